@@ -1,0 +1,25 @@
+/* Borrowed strings from a message: counted, not terminated, and not trusted. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+struct text {
+    const char *bytes;
+    size_t size;
+};
+
+/* The arguments for "%.*s", cut to a length that suits a message. */
+#define TEXT_ARG(text) (int)((text).size < 80 ? (text).size : 80), (text).bytes
+
+static inline struct text text_of(const char *string) {
+    return (struct text){string, strlen(string)};
+}
+
+static inline bool text_is(struct text text, const char *string) {
+    return text.size == strlen(string) && !memcmp(text.bytes, string, text.size);
+}
+
+/* How many bytes at the start of `text` are well-formed UTF-8. */
+size_t text_valid_prefix(struct text text);

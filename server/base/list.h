@@ -1,0 +1,40 @@
+/* A circular list that is threaded through its members, so joining one never allocates. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct list {
+    struct list *previous, *next;
+};
+
+#define container_of(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* The body may remove `link`, and no other member. */
+#define list_for_each(link, head)                                                                  \
+    for (struct list *link = (head)->next, *link##_after = link->next; link != (head);             \
+         link = link##_after, link##_after = link->next)
+
+/* Makes an empty list, or a link that is in none. */
+static inline void list_init(struct list *link) {
+    link->previous = link->next = link;
+}
+
+static inline bool list_is_empty(const struct list *head) {
+    return head->next == head;
+}
+
+static inline void list_append(struct list *head, struct list *link) {
+    link->previous = head->previous;
+    link->next = head;
+    head->previous->next = link;
+    head->previous = link;
+}
+
+/* Does nothing to a link that is in no list. */
+static inline void list_remove(struct list *link) {
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    list_init(link);
+}

@@ -1,0 +1,69 @@
+/* The daemon's listeners, behind one interface. Every call and every callback is on the thread
+ * that runs the loop.
+ *
+ * A client is one connection. It has `joined`, then any number of `request`s, then `left`. Each
+ * request ends with exactly one net_reply(), even if its client has left by then. */
+#pragma once
+
+#include "base/blob.h"
+#include "wire/fault.h"
+
+#include <uv.h>
+
+struct net;
+struct net_request;
+
+struct net_peer {
+    bool same_machine; /* came through ipc or a loopback address */
+    bool needs_token;  /* came through a listener that asks for the token */
+};
+
+struct net_handlers {
+    void *context;
+    /* Returns the service's state for the new client, or null to close the connection. */
+    void *(*joined)(void *context, const struct net_peer *peer);
+    /* `body` lasts until the reply, and other threads may read it until then. */
+    void (*request)(void *client, struct net_request *request, const void *body, size_t size);
+    /* Never called from inside net_reply(). */
+    void (*left)(void *client);
+};
+
+/* Zero means the default. */
+struct net_options {
+    size_t max_request_bytes;
+    unsigned max_in_flight;   /* one client's requests whose replies have not been sent in full */
+    unsigned send_timeout_ms; /* a client that reads nothing for this long is closed */
+    bool has_token;           /* without one, a listener beyond loopback is refused */
+};
+
+enum {
+    NET_MAX_IN_FLIGHT = 8,
+    NET_SEND_TIMEOUT_MS = 30000
+};
+
+/* A stretch of a reply. Bytes that lie in a blob are borrowed until they are sent; others are sent
+ * or copied before net_reply() returns. */
+struct net_part {
+    const void *bytes;
+    size_t size;
+    struct blob *blob;
+};
+
+struct net *net_create(uv_loop_t *loop, const struct net_options *options,
+                       const struct net_handlers *handlers, struct fault *fault);
+
+bool net_listen(struct net *net, const char *url, struct fault *fault);
+
+/* The URL of the listener that was added `index`th, with the port that it really has. Null beyond
+ * the last. */
+const char *net_listener_url(const struct net *net, size_t index);
+
+/* Ends a request. With no parts, or without memory, nothing is sent and the client is closed. */
+void net_reply(struct net_request *request, const struct net_part *parts, size_t count);
+
+/* Stops listening, removes socket files, and calls `left` for every client before it returns.
+ * Requests that are still open may be replied to afterwards. */
+void net_close(struct net *net);
+
+/* After net_close(), once every request has ended and the loop has run dry. */
+void net_destroy(struct net *net);
