@@ -1,0 +1,30 @@
+/* Where the protocol puts a viewport and its chunks, along one axis, in zoomed pixels. The results
+ * are whole numbers, kept as doubles because a camera may be anywhere. */
+#pragma once
+
+#include "wire/protocol.h"
+
+#include <isobake/grid.h>
+
+#include <math.h>
+
+static inline double zoom_clamped(double zoom) {
+    return fmin(fmax(zoom, PROTOCOL_MIN_ZOOM), PROTOCOL_MAX_ZOOM);
+}
+
+/* The coarsest level whose pixels are no larger than the screen's. */
+static inline int zoom_level(double zoom) {
+    int level = 0;
+    while (level < PROTOCOL_MAX_LEVEL && zoom * (2 << level) <= 1)
+        level++;
+    return level;
+}
+
+static inline double viewport_origin(double world_center, double zoom, double size) {
+    return floor(world_center * zoom - size / 2 + 0.5);
+}
+
+/* Chunk `index` reaches from this edge to the next one's, so neighbours always abut. */
+static inline double chunk_edge(int64_t index, int level, double zoom) {
+    return floor((double)index * (ISOBAKE_CHUNK_SIZE << level) * zoom + 0.5);
+}
