@@ -55,3 +55,8 @@ static inline struct box box_union(struct box a, struct box b) {
         return box_is_empty(a) ? b : a;
     return (struct box){min64(a.x0, b.x0), min64(a.y0, b.y0), max64(a.x1, b.x1), max64(a.y1, b.y1)};
 }
+
+static inline bool box_encloses(struct box outer, struct box inner) {
+    return outer.x0 <= inner.x0 && outer.y0 <= inner.y0 && inner.x1 <= outer.x1 &&
+           inner.y1 <= outer.y1;
+}

@@ -11,8 +11,9 @@
 struct map {
     atomic_uint references;
     struct plan *plan;
-    struct box changed;  /* the world pixels that may differ from the version it was drafted from */
-    bool differs;        /* from that version, in any way */
+    bool drafted;       /* from an earlier version, which the next two compare it with */
+    bool differs;       /* in any way */
+    struct box changed; /* the world pixels that may differ */
     struct tree trees[]; /* one for each layer; only tile layers fill theirs */
 };
 

@@ -32,3 +32,9 @@ bool outlook_switch(struct outlook *outlook, const struct plan *plan, struct tex
 /* The smallest box of the world around all the art that is shown. A repeating image counts as far
  * as the editor's canvas goes. */
 struct box outlook_bounds(const struct outlook *outlook, const struct map *map);
+
+/* Whether the layer can add to a chunk's pixels. */
+static inline bool outlook_bakes(const struct outlook *outlook, const struct plan *plan,
+                                 size_t layer) {
+    return layer_set_has(&outlook->layers, layer) && plan->layers[layer].tint != 0;
+}

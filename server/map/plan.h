@@ -98,3 +98,6 @@ int32_t plan_stagger_shift(const struct plan *plan);
 
 /* Whether an edit may go to this tile of the grid. */
 bool plan_contains(const struct plan *plan, int64_t x, int64_t y);
+
+/* The smallest box of the grid around `cells`. */
+struct box plan_tile_bounds(const struct plan *plan);

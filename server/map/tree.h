@@ -27,7 +27,7 @@ struct digest {
 
 enum {
     NODE_HAS_BACKDROPS = 1,
-    NODE_HAS_HEIGHTS = 2
+    NODE_HAS_SLOPES = 2
 };
 
 struct summary {

@@ -1,0 +1,45 @@
+/* The pixels that one tile of ground covers, given the heights of its corners.
+ *
+ * The baker paints by this and picking reads it back, so the two cannot disagree. Neighbours work
+ * out a shared edge from the same two corners in integers, so there is never a crack between them.
+ * The grid's sides must be even. */
+#pragma once
+
+#include <isobake/grid.h>
+
+#include <stdbool.h>
+
+/* Heights in world pixels at the corners (x, y), (x + 1, y), (x + 1, y + 1) and (x, y + 1). */
+struct facet {
+    int32_t top, right, bottom, left;
+};
+
+/* Rows [back, front), counted from the top of the tile's box on flat ground. Where the ground faces
+ * away from the viewer, front <= back. */
+struct facet_span {
+    int32_t back, front;
+};
+
+static inline bool facet_is_level(struct facet facet) {
+    return facet.top == facet.right && facet.top == facet.bottom && facet.top == facet.left;
+}
+
+/* The first row whose centre is not above an edge, `column` pixels into its run of tile_w / 2. */
+static inline int32_t facet_edge_row(int32_t from, int32_t to, int32_t column, int32_t tile_w) {
+    int32_t scaled = (to - from) * (2 * column + 1) - tile_w / 2;
+    return from + scaled / tile_w + (scaled % tile_w > 0);
+}
+
+/* `column` counts from the left of the tile's box, up to tile_w. */
+static inline struct facet_span facet_column(isobake_grid grid, struct facet facet,
+                                             int32_t column) {
+    int32_t half = grid.tile_w / 2, top = -facet.top, bottom = grid.tile_h - facet.bottom;
+    if (column < half) {
+        int32_t left = grid.tile_h / 2 - facet.left;
+        return (struct facet_span){facet_edge_row(left, top, column, grid.tile_w),
+                                   facet_edge_row(left, bottom, column, grid.tile_w)};
+    }
+    int32_t right = grid.tile_h / 2 - facet.right;
+    return (struct facet_span){facet_edge_row(top, right, column - half, grid.tile_w),
+                               facet_edge_row(bottom, right, column - half, grid.tile_w)};
+}
