@@ -140,3 +140,9 @@ void wire_put_bin(struct wire_writer *writer, const char *key, const void *bytes
     wire_put_bin_header(writer, key, size);
     append(writer, bytes, size);
 }
+
+void wire_put_members(struct wire_writer *writer, uint32_t count, const void *bytes, size_t size) {
+    if (!writer->failed)
+        writer->open[writer->depth - 1].members += count;
+    append(writer, bytes, size);
+}

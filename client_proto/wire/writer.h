@@ -42,3 +42,6 @@ void wire_put_bin(struct wire_writer *writer, const char *key, const void *bytes
 
 /* Only the header of a bin: whoever sends the message splices its bytes in at `writer->size`. */
 void wire_put_bin_header(struct wire_writer *writer, const char *key, size_t size);
+
+/* Adds `count` members to the open map or array from bytes that are msgpack already. */
+void wire_put_members(struct wire_writer *writer, uint32_t count, const void *bytes, size_t size);
