@@ -32,6 +32,11 @@ static int open_draft(struct output_file *file) {
     return descriptor;
 }
 
+bool output_file_is_direct(const char *path) {
+    struct stat status;
+    return !strcmp(path, "-") || (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
 static int open_output(struct output_file *file) {
     if (!strcmp(file->name, "-"))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);

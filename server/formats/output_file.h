@@ -13,6 +13,8 @@ struct output_file {
     char draft[PATH_MAX];  /* empty when there is none */
 };
 
+bool output_file_is_direct(const char *path);
+
 /* After success, either commit the file or discard it. */
 bool output_file_open(struct output_file *file, const char *path, struct fault *fault);
 bool output_file_write(struct output_file *file, const void *bytes, size_t size,

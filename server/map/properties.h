@@ -32,4 +32,8 @@ struct property {
 };
 
 const struct property *properties_find(const struct properties *properties, const char *name);
+
+/* A string property with no string yet, in place of any of that name. Null without memory. */
+struct property *properties_put(struct properties *properties, const char *name);
+
 void properties_finish(struct properties *properties);

@@ -1,0 +1,149 @@
+#include "cli/command.h"
+
+#include "base/log.h"
+#include "cli/render_png.h"
+#include "formats/tiled.h"
+#include "map/demo.h"
+#include "wire/protocol.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+struct render_options {
+    const char *output, *canvas, *rect;
+    struct string_list hidden, shown;
+    int64_t time_ms, workers;
+};
+
+static bool parse_rect(const char *text, struct box *box) {
+    double numbers[4];
+    if (!parse_numbers(text, ',', numbers, 4))
+        return false;
+    for (int i = 0; i < 4; i++)
+        if (numbers[i] != floor(numbers[i]) || fabs(numbers[i]) > 0x1p42)
+            return false;
+    *box = box_moved((struct box){0, 0, (int64_t)numbers[2], (int64_t)numbers[3]},
+                     (int64_t)numbers[0], (int64_t)numbers[1]);
+    return !box_is_empty(*box);
+}
+
+static void log_map_warning(void *context, const char *message) {
+    (void)context;
+    log_warning("%s", message);
+}
+
+/* Guards against a slip such as `-o tiles.png`, which would destroy the map's own art. */
+static bool check_output(const char *output, const struct file_list *inputs, struct fault *fault) {
+    struct stat target, input;
+    if (stat(output, &target))
+        return true;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!stat(inputs->paths[i], &input) && input.st_dev == target.st_dev &&
+            input.st_ino == target.st_ino)
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "cannot write %s: it is a part of the map",
+                        output);
+    return true;
+}
+
+static struct map *load(const char *name, const char *output, struct fault *fault) {
+    if (!strcmp(name, "demo"))
+        return demo_map_create(fault);
+    struct file_list inputs = {0};
+    struct map *map =
+        tiled_load(name, &(struct tiled_options){.files = &inputs, .warn = log_map_warning}, fault);
+    if (map && !check_output(output, &inputs, fault)) {
+        map_unref(map);
+        map = NULL;
+    }
+    file_list_finish(&inputs);
+    return map;
+}
+
+static bool switch_layers(struct render_job *job, const struct string_list *names, bool shown,
+                          struct fault *fault) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!outlook_switch(&job->outlook, job->map->plan, text_of(names->items[i]), shown))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
+                        names->items[i]);
+    return true;
+}
+
+static bool render_map(const struct map *map, const struct render_options *options, struct box rect,
+                       struct fault *fault) {
+    struct render_job job = {map,
+                             outlook_default(map->plan),
+                             rect,
+                             (int)options->workers,
+                             options->output,
+                             .shows_progress = isatty(STDERR_FILENO)};
+    job.outlook.time_ms = options->time_ms;
+    if (!switch_layers(&job, &options->hidden, false, fault) ||
+        !switch_layers(&job, &options->shown, true, fault))
+        return false;
+    if (!options->rect && !(options->canvas && !strcmp(options->canvas, "tiled")))
+        job.box = outlook_bounds(&job.outlook, map);
+    if (box_is_empty(job.box))
+        job.box = map->plan->canvas;
+    if (box_is_empty(job.box))
+        return FAIL(fault, ISOBAKE_BAD_MAP, "the map has nothing to draw");
+    return render_png(&job, fault);
+}
+
+static const char *misuse_of(const struct render_options *options, size_t maps, struct box *rect) {
+    if (maps != 1)
+        return "name one map: a Tiled file, or 'demo'";
+    if (!options->output)
+        return "name the file to write with -o";
+    if (options->canvas && options->rect)
+        return "give --canvas or --rect, not both";
+    if (options->canvas && strcmp(options->canvas, "tiled") && strcmp(options->canvas, "art"))
+        return "--canvas takes 'art' or 'tiled'";
+    if (options->rect && !parse_rect(options->rect, rect))
+        return "--rect takes X,Y,W,H: whole numbers, with W and H above 0";
+    if (!strcmp(options->output, "-") && isatty(STDOUT_FILENO))
+        return "a PNG is no use on a terminal: redirect it, or name a file with -o";
+    return NULL;
+}
+
+static int run_render(int argc, char **argv) {
+    struct render_options options = {.workers =
+                                         min64(uv_available_parallelism(), RENDER_MAX_WORKERS)};
+    const struct flag flags[] = {
+        {"output", 'o', "FILE", "The PNG to write, or - for standard output",
+         .string = &options.output},
+        {"canvas", 0, "art|tiled", "Frame all of the art (default), or what Tiled exports",
+         .string = &options.canvas},
+        {"rect", 0, "X,Y,W,H", "Frame this rectangle of world pixels", .string = &options.rect},
+        {"time-ms", 0, "N", "Show animations at this time (default 0)", .integer = &options.time_ms,
+         .max = PROTOCOL_MAX_INTEGER},
+        {"hide", 0, "LAYER", "Leave out a layer or a group; may be repeated",
+         .strings = &options.hidden},
+        {"show", 0, "LAYER", "Draw a layer or a group that is hidden; may be repeated",
+         .strings = &options.shown},
+        {"workers", 0, "N", "Threads to use (default: one for each core)",
+         .integer = &options.workers, .min = 1, .max = RENDER_MAX_WORKERS},
+        {0}};
+    struct string_list maps = {0};
+    struct box rect = {0};
+    int status;
+    if (!command_parse(&render_command, flags, argc, argv, &maps, &status))
+        return status;
+    const char *misuse = misuse_of(&options, maps.count, &rect);
+    if (misuse)
+        return command_misused(&render_command, "%s", misuse);
+
+    struct fault fault;
+    struct map *map = load(maps.items[0], options.output, &fault);
+    bool ok = map && render_map(map, &options, rect, &fault);
+    map_unref(map);
+    return ok ? EXIT_SUCCESS : command_failed(&fault);
+}
+
+const struct command render_command = {
+    "render", "MAP -o OUT.png [OPTION]...",
+    "Draw a map to a PNG file, without a daemon.\n"
+    "MAP is a Tiled map or 'demo'. The background is transparent.",
+    run_render};

@@ -1,0 +1,22 @@
+/* Streams any rectangle of a map to a PNG file, in bands that workers bake and compress. */
+#pragma once
+
+#include "map/outlook.h"
+
+enum {
+    RENDER_MAX_SIDE = 1 << 22,
+    RENDER_MAX_WORKERS = 256
+};
+
+struct render_job {
+    const struct map *map;
+    struct outlook outlook;
+    struct box box;
+    int workers;
+    const char *path;
+    bool shows_progress; /* as a bar on standard error */
+};
+
+/* The file is whole or untouched. A signal that asks the process to end does so once the unfinished
+ * file is gone, so call this on the process's only thread. */
+bool render_png(const struct render_job *job, struct fault *fault);

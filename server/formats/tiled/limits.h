@@ -1,0 +1,16 @@
+/* What one map may ask of the loader. docs/maps.md lists these. */
+#pragma once
+
+enum {
+    TILED_MAX_FILE_BYTES = 1 << 30,
+    TILED_MAX_DOCUMENT_BYTES = 1 << 29, /* of all parsed files, without their payloads */
+    TILED_MAX_TEXT_BYTES = 1 << 23,     /* of one name or value */
+    TILED_MAX_DEPTH = 128,
+    TILED_MAX_CELLS = 1 << 28, /* of all layers */
+    TILED_MAX_COORDINATE = 1 << 28,
+    TILED_MAX_PIXELS = 1 << 28,     /* of all images */
+    TILED_MAX_ART_PIXELS = 1 << 28, /* of image layers and differently posed tile objects */
+    TILED_MAX_FRAMES = 4096,
+    TILED_MAX_PROPERTIES = 4096, /* of one thing */
+    TILED_MAX_PROPERTY_BYTES = 1 << 28,
+};
