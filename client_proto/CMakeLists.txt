@@ -18,3 +18,7 @@ target_include_directories(isobake_shared INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(isobake_shared PRIVATE
   $<TARGET_PROPERTY:isobake_core,INTERFACE_LINK_LIBRARIES>)
+
+if(ISOBAKE_EXAMPLES)
+  add_subdirectory(examples)
+endif()

@@ -1,0 +1,119 @@
+#include "client/client.h"
+
+#include "base/clock.h"
+#include "client/request.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    DEFAULT_TIMEOUT_MS = 10000,
+    DEFAULT_LOOKAHEAD = 32,
+    MAX_STRUCT_BYTES = 4096
+};
+
+static size_t size_of(const void *sized) {
+    return *(const size_t *)sized;
+}
+
+bool sized_check(const void *theirs, const char *name, struct fault *fault) {
+    if (!theirs)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s is null", name);
+    /* The size of a pointer is what `sizeof` gives by mistake. */
+    return (size_of(theirs) > sizeof(void *) && size_of(theirs) <= MAX_STRUCT_BYTES) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "%s.size must be set to the struct's size", name);
+}
+
+bool sized_read(void *ours, size_t size, const void *theirs, const char *name,
+                struct fault *fault) {
+    memset(ours, 0, size);
+    if (!sized_check(theirs, name, fault))
+        return false;
+    memcpy(ours, theirs, size < size_of(theirs) ? size : size_of(theirs));
+    return true;
+}
+
+void sized_write(void *theirs, const void *ours, size_t size) {
+    size_t their_size = size_of(theirs);
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, size < their_size ? size : their_size);
+    *(size_t *)theirs = their_size;
+}
+
+static bool set_url(isobake_client *client, const char *url, struct fault *fault) {
+    if (!url)
+        return default_url(client->url, sizeof client->url, fault);
+    return snprintf(client->url, sizeof client->url, "%s", url) < URL_MAX_BYTES ||
+           FAIL(fault, ISOBAKE_TOO_LARGE, "the URL is longer than %d bytes", URL_MAX_BYTES - 1);
+}
+
+static bool start(isobake_client *client, const isobake_options *options, struct fault *fault) {
+    list_init(&client->requests);
+    list_init(&client->spare_requests);
+    stage_init(&client->stage, options);
+    client->sharing.wanted = options->shared_memory;
+    client->timeout_ms = options->timeout_ms > 0 ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
+    client->lookahead = options->lookahead ? options->lookahead : DEFAULT_LOOKAHEAD;
+    if (!set_url(client, options->url, fault))
+        return false;
+    client->token = options->token ? strdup(options->token) : NULL;
+    if (options->token && !client->token)
+        return fail_no_memory(fault);
+    int64_t deadline = options->must_connect ? clock_now() + client->timeout_ms * NS_PER_MS : 0;
+    client->link = link_create(client->url, deadline, fault);
+    return client->link != NULL;
+}
+
+isobake_client *client_create(const isobake_options *options, struct fault *fault) {
+    isobake_client *client = calloc(1, sizeof *client);
+    if (client ? start(client, options, fault) : fail_no_memory(fault))
+        return client;
+    isobake_client_destroy(client);
+    return NULL;
+}
+
+isobake_client *isobake_client_create(const isobake_options *options, isobake_error *error) {
+    isobake_options known = {0};
+    isobake_client *client = NULL;
+    struct fault fault = {0};
+    if (!options || sized_read(&known, sizeof known, options, "options", &fault))
+        client = client_create(&known, &fault);
+    if (error) {
+        error->status = fault.status;
+        snprintf(error->message, sizeof error->message, "%s", fault.message);
+    }
+    return client;
+}
+
+void isobake_client_destroy(isobake_client *client) {
+    if (!client)
+        return;
+    requests_finish(client);
+    link_destroy(client->link);
+    stage_finish(&client->stage);
+    sharing_finish(&client->sharing);
+    nng_msg_free(client->rendered_message);
+    nng_msg_free(client->called_message);
+    wire_parser_finish(&client->parser);
+    wire_writer_finish(&client->draft);
+    free(client->token);
+    free(client);
+}
+
+const char *isobake_message(const isobake_client *client) {
+    return client->fault.message;
+}
+
+bool isobake_connected(const isobake_client *client) {
+    return link_is_connected(client->link);
+}
+
+uint64_t isobake_epoch(const isobake_client *client) {
+    return (uint64_t)client->epoch;
+}
+
+bool isobake_restarted(isobake_client *client) {
+    bool restarted = client->restarted;
+    client->restarted = false;
+    return restarted;
+}

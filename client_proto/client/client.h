@@ -1,0 +1,49 @@
+/* The inside of a client, for the files that implement its operations. */
+#pragma once
+
+#include "client/default_url.h"
+#include "client/link.h"
+#include "client/sharing.h"
+#include "client/stage.h"
+
+
+struct isobake_client {
+    struct link *link;
+    char url[URL_MAX_BYTES];
+    char *token;
+    int32_t timeout_ms, lookahead;
+    struct fault fault;
+
+    struct wire_writer draft; /* the request that is being written */
+    struct wire_parser parser;
+    struct list requests, spare_requests;
+    size_t request_count;
+    uint64_t last_ticket;
+
+    int64_t epoch;
+    int64_t epoch_seen_at; /* when that reply arrived; 0 before the first */
+    bool restarted;
+
+    struct {
+        int64_t last_arrival; /* of the reply that was read last */
+        uint64_t bytes_received;
+    } traffic;
+
+    struct sharing sharing;
+    struct stage stage;
+    isobake_ticket frame_ticket; /* 0 unless a frame is awaited */
+    bool frame_is_update;
+
+    /* Results that the game is borrowing. */
+    isobake_picture rendered;
+    int64_t rendered_revision;
+    nng_msg *rendered_message, *called_message;
+};
+
+/* isobake_client_create(), for options of this very release. */
+isobake_client *client_create(const isobake_options *options, struct fault *fault);
+
+/* Structs that begin with their size. A caller's may be of an older release or a newer one. */
+bool sized_check(const void *theirs, const char *name, struct fault *fault);
+bool sized_read(void *ours, size_t size, const void *theirs, const char *name, struct fault *fault);
+void sized_write(void *theirs, const void *ours, size_t size);

@@ -1,0 +1,115 @@
+/* `frame` and `render`. */
+#include "client/request.h"
+#include "client/view.h"
+#include "iso/box.h"
+
+enum {
+    /* Long enough that a frame seldom comes with holes, short enough that a game hardly sees it. */
+    UPDATE_WAIT_MS = 50
+};
+
+static bool read_frame(isobake_client *client, struct reply *reply, void *result,
+                       struct fault *fault) {
+    if (!stage_show(&client->stage, reply, fault))
+        return false;
+    if (result)
+        *(const isobake_frame **)result = &client->stage.shown.frame;
+    return true;
+}
+
+/* One frame at a time, so that no picture named in `have` is evicted before the reply is read. */
+static isobake_status ask_for_frame(isobake_client *client, const isobake_view *view,
+                                    const isobake_frame **frame, isobake_ticket *ticket) {
+    request_cancel(client, client->frame_ticket);
+    struct wire_writer *out = request_begin(client, "frame");
+    view_put(out, view);
+    view_put_format(out, view);
+    gallery_put_stamps(&client->stage.gallery, out, "have");
+    if (view->wait_ms)
+        wire_put_int(out, "wait_ms", max64(view->wait_ms, 0));
+    if (view->blocks)
+        wire_put_bool(out, "blocks", true);
+    struct request_plan plan = {read_frame, frame, LANE_FRAMES, .has_pixels = true};
+    return request_submit(client, plan, ticket);
+}
+
+isobake_status isobake_get_frame(isobake_client *client, const isobake_view *view,
+                                 const isobake_frame **frame, isobake_ticket *ticket) {
+    isobake_view known;
+    if (!view_read(&known, view, &client->fault))
+        return client->fault.status;
+    client->frame_is_update = false;
+    return ask_for_frame(client, &known, frame, ticket);
+}
+
+/* By the same on both sides, which keeps every chunk where it is. */
+static int32_t widened(int32_t size, int32_t margin) {
+    if (size <= 0 || size > PROTOCOL_MAX_VIEWPORT)
+        return size;
+    return size + 2 * (int32_t)clamp64(margin, 0, (PROTOCOL_MAX_VIEWPORT - size) / 2);
+}
+
+static isobake_status ask_ahead(isobake_client *client, isobake_view view) {
+    isobake_ticket ticket;
+    view.width = widened(view.width, client->lookahead);
+    view.height = widened(view.height, client->lookahead);
+    view.wait_ms = view.wait_ms ? view.wait_ms : UPDATE_WAIT_MS;
+    client->frame_is_update = true;
+    return ask_for_frame(client, &view, NULL, &ticket);
+}
+
+static bool awaits_update(const isobake_client *client) {
+    return client->frame_ticket.id && client->frame_is_update;
+}
+
+isobake_status isobake_update(isobake_client *client, const isobake_view *view,
+                              const isobake_frame **frame) {
+    isobake_view known;
+    if (frame)
+        *frame = &client->stage.shown.frame;
+    if (!view_read(&known, view, &client->fault))
+        return client->fault.status;
+    isobake_status status =
+        awaits_update(client) ? isobake_poll(client, client->frame_ticket) : ISOBAKE_PENDING;
+    if (!awaits_update(client) && ask_ahead(client, known) != ISOBAKE_PENDING)
+        status = client->fault.status;
+    stage_place(&client->stage, &known);
+    return status;
+}
+
+static bool read_render(isobake_client *client, struct reply *reply, void *result,
+                        struct fault *fault) {
+    const wire_value *body = reply->body;
+    isobake_picture picture = {0};
+    int64_t revision = 0;
+    if (!reply_int32(body, "w", 0, PROTOCOL_MAX_VIEWPORT, &picture.w, fault) ||
+        !reply_int32(body, "h", 0, PROTOCOL_MAX_VIEWPORT, &picture.h, fault) ||
+        !wire_optional_int(body, "revision", 0, INT64_MAX, &revision, fault) ||
+        !reply_format(reply, &picture.format, fault) || !reply_pixels(reply, body, &picture, fault))
+        return false;
+    if (!picture.pixels && picture.w && picture.h)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "pixels is missing");
+    sharing_hold(&client->sharing, wire_find(body, "pixels") ? NULL : picture.pixels);
+    request_keep_reply(reply, &client->rendered_message);
+    client->rendered = picture;
+    client->rendered_revision = revision;
+    if (result)
+        *(const isobake_picture **)result = &client->rendered;
+    return true;
+}
+
+isobake_status isobake_render(isobake_client *client, const isobake_view *view,
+                              const isobake_picture **picture, isobake_ticket *ticket) {
+    isobake_view known;
+    if (!view_read(&known, view, &client->fault))
+        return client->fault.status;
+    struct wire_writer *out = request_begin(client, "render");
+    view_put(out, &known);
+    view_put_format(out, &known);
+    request_put_string(out, "filter", known.nearest ? "nearest" : NULL);
+    request_put_string(out, "background", known.background);
+    if (known.fresh)
+        wire_put_bool(out, "fresh", true);
+    struct request_plan plan = {read_render, picture, .has_pixels = true};
+    return request_submit(client, plan, ticket);
+}

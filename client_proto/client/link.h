@@ -1,0 +1,50 @@
+/* The connection to the daemon: bytes out, bytes back. This is the client's only concurrent part.
+ *
+ * Each lane carries one exchange at a time, in the order in which they were started, and begins the
+ * next from nng's thread without waiting for the owner. An exchange goes out again on a new
+ * connection until it is answered or withdrawn. Only link_create() and link_await() ever wait. */
+#pragma once
+
+#include "base/list.h"
+#include "wire/fault.h"
+
+#include <nng/nng.h>
+
+enum lane_name {
+    LANE_CALLS,
+    LANE_FRAMES,
+    LANE_COUNT
+};
+
+/* The link's, from link_start() until link_await() is true or link_withdraw() returns. */
+struct exchange {
+    enum lane_name lane;
+    const void *bytes;
+    size_t size;
+
+    struct list in_lane;
+    bool ended;
+    int error;      /* nng's */
+    nng_msg *reply; /* for the owner to free */
+    int64_t ended_at;
+};
+
+struct link;
+
+/* With a deadline, waits for the first connection. With 0, connects in the background. */
+struct link *link_create(const char *url, int64_t deadline, struct fault *fault);
+
+/* Every exchange must have ended or been withdrawn. */
+void link_destroy(struct link *link);
+
+bool link_is_connected(const struct link *link);
+
+void link_start(struct link *link, struct exchange *exchange);
+
+/* Whether the exchange has ended by the deadline. With 0 it only looks. */
+bool link_await(struct link *link, struct exchange *exchange, int64_t deadline);
+
+void link_withdraw(struct link *link, struct exchange *exchange);
+
+/* Gives up a connection that has gone silent, since a network need not say that a peer is gone. */
+void link_redial(struct link *link);

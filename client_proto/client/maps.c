@@ -1,0 +1,137 @@
+/* The operations that make, change and describe maps. */
+#include "client/request.h"
+
+static bool read_revision(isobake_client *client, struct reply *reply, void *result,
+                          struct fault *fault) {
+    (void)client;
+    return !result || reply_int(reply->body, "revision", 0, INT64_MAX, result, fault);
+}
+
+static isobake_status submit_change(isobake_client *client, int64_t if_revision, int64_t *revision,
+                                    isobake_ticket *ticket) {
+    if (if_revision)
+        wire_put_int(&client->draft, "if_revision", if_revision);
+    return request_submit(client, (struct request_plan){.read = read_revision, .result = revision},
+                          ticket);
+}
+
+static bool check_array(const void *items, uint64_t count, const char *name, struct fault *fault) {
+    if (count > PROTOCOL_MAX_REQUEST_BYTES)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "%s does not fit the %d bytes of a request", name,
+                    PROTOCOL_MAX_REQUEST_BYTES);
+    return items || !count || FAIL(fault, ISOBAKE_BAD_REQUEST, "%s is null", name);
+}
+
+static void put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
+                        size_t count) {
+    wire_open_array(out, "palette");
+    for (const isobake_palette_entry *entry = palette; entry < palette + count; entry++) {
+        wire_open_map(out, NULL);
+        wire_put_int(out, "tile", entry->tile);
+        request_put_string(out, "color", entry->color);
+        wire_put_int(out, "elevation", entry->elevation);
+        if (entry->cost)
+            wire_put_int(out, "cost", entry->cost == ISOBAKE_BLOCKED ? 0 : entry->cost);
+        wire_close(out);
+    }
+    wire_close(out);
+}
+
+static uint64_t tile_count(const isobake_map *map) {
+    return map->width > 0 && map->height > 0 ? (uint64_t)map->width * map->height : 0;
+}
+
+isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, int64_t *revision,
+                               isobake_ticket *ticket) {
+    isobake_map known;
+    struct fault *fault = &client->fault;
+    if (!sized_read(&known, sizeof known, map, "map", fault) ||
+        !check_array(known.tiles, tile_count(&known), "map.tiles", fault) ||
+        !check_array(known.palette, known.palette_count, "map.palette", fault))
+        return fault->status;
+    struct wire_writer *out = request_begin(client, "put_map");
+    request_put_string(out, "map", known.name);
+    wire_put_int(out, "width", known.width);
+    wire_put_int(out, "height", known.height);
+    wire_put_bin(out, "tiles", known.tiles, tile_count(&known));
+    if (known.palette)
+        put_palette(out, known.palette, known.palette_count);
+    if (known.biome)
+        wire_put_int(out, "biome", known.biome);
+    return submit_change(client, known.if_revision, revision, ticket);
+}
+
+isobake_status isobake_load_map(isobake_client *client, const char *map, const char *file,
+                                int64_t *revision, isobake_ticket *ticket) {
+    struct wire_writer *out = request_begin(client, "load_map");
+    request_put_string(out, "map", map);
+    request_put_string(out, "file", file);
+    return submit_change(client, 0, revision, ticket);
+}
+
+isobake_status isobake_drop_map(isobake_client *client, const char *map, isobake_ticket *ticket) {
+    request_put_string(request_begin(client, "drop_map"), "map", map);
+    return submit_change(client, 0, NULL, ticket);
+}
+
+isobake_status isobake_set_tiles(isobake_client *client, const isobake_edit *edit,
+                                 int64_t *revision, isobake_ticket *ticket) {
+    isobake_edit known;
+    struct fault *fault = &client->fault;
+    if (!sized_read(&known, sizeof known, edit, "edit", fault) ||
+        !check_array(known.changes, known.change_count, "edit.changes", fault))
+        return fault->status;
+    struct wire_writer *out = request_begin(client, "set_tiles");
+    request_put_string(out, "map", known.map);
+    request_put_string(out, "layer", known.layer);
+    wire_open_array(out, "tiles");
+    for (size_t i = 0; i < known.change_count; i++) {
+        wire_open_array(out, NULL);
+        wire_put_int(out, NULL, known.changes[i].x);
+        wire_put_int(out, NULL, known.changes[i].y);
+        wire_put_int(out, NULL, known.changes[i].tile);
+        wire_close(out);
+    }
+    wire_close(out);
+    return submit_change(client, known.if_revision, revision, ticket);
+}
+
+static bool read_rect(const wire_value *map, isobake_rect *rect, struct fault *fault) {
+    return wire_optional_finite(map, "x", &rect->x, fault) &&
+           wire_optional_finite(map, "y", &rect->y, fault) &&
+           wire_optional_finite(map, "w", &rect->w, fault) &&
+           wire_optional_finite(map, "h", &rect->h, fault);
+}
+
+static bool read_area(const wire_value *map, isobake_area *area, struct fault *fault) {
+    return !map || (reply_int32(map, "x", INT32_MIN, INT32_MAX, &area->x, fault) &&
+                    reply_int32(map, "y", INT32_MIN, INT32_MAX, &area->y, fault) &&
+                    reply_int32(map, "w", 0, INT32_MAX, &area->w, fault) &&
+                    reply_int32(map, "h", 0, INT32_MAX, &area->h, fault));
+}
+
+static bool read_description(isobake_client *client, struct reply *reply, void *result,
+                             struct fault *fault) {
+    (void)client;
+    const wire_value *body = reply->body;
+    isobake_map_info info = {0};
+    if (!reply_int32(body, "tile_width", 1, INT32_MAX, &info.grid.tile_w, fault) ||
+        !reply_int32(body, "tile_height", 1, INT32_MAX, &info.grid.tile_h, fault) ||
+        !reply_int(body, "revision", 0, INT64_MAX, &info.revision, fault) ||
+        !wire_optional_bool(body, "endless", &info.endless, fault) ||
+        !read_rect(wire_find(body, "bounds"), &info.bounds, fault) ||
+        !read_area(wire_find(body, "tile_bounds"), &info.tile_bounds, fault))
+        return false;
+    if (result)
+        sized_write(result, &info, sizeof info);
+    return true;
+}
+
+isobake_status isobake_describe(isobake_client *client, const char *map, isobake_map_info *info,
+                                isobake_ticket *ticket) {
+    if (info && !sized_check(info, "info", &client->fault))
+        return client->fault.status;
+    request_put_string(request_begin(client, "describe"), "map", map);
+    return request_submit(client, (struct request_plan){.read = read_description, .result = info},
+                          ticket);
+}

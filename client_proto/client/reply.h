@@ -1,0 +1,44 @@
+/* What all replies have in common. Nothing here touches a socket, and nothing trusts the bytes. */
+#pragma once
+
+#include "client/region.h"
+
+#include <isobake/client.h>
+
+struct reply {
+    isobake_bytes bytes;
+    const wire_value *body;
+    int64_t epoch;
+    bool ok;
+    const struct region *region; /* where its `shm_offset`s lead, or null */
+    void *storage;               /* what holds the bytes */
+};
+
+/* Reads the envelope, and fails only if that is malformed. The body lasts until the parser's next
+ * use. */
+bool reply_open(struct reply *reply, struct wire_parser *parser, isobake_bytes bytes,
+                struct fault *fault);
+
+/* False, with the daemon's own error, for a reply that is not `ok`. */
+bool reply_succeeded(const struct reply *reply, struct fault *fault);
+
+/* The wire's readers blame a request. This turns their fault into one of the reply. */
+bool reply_is_bad(struct fault *fault);
+
+/* A required member that is a whole number. */
+bool reply_int(const wire_value *map, const char *key, int64_t min, int64_t max, int64_t *out,
+               struct fault *fault);
+bool reply_int32(const wire_value *map, const char *key, int32_t min, int32_t max, int32_t *out,
+                 struct fault *fault);
+
+/* The reply's `format`, or rgba without one. */
+bool reply_format(const struct reply *reply, isobake_format *format, struct fault *fault);
+
+/* Points a picture whose size and format are set at the pixels that `holder` has, inline or in
+ * shared memory. They stay null if it has none. */
+bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_picture *picture,
+                  struct fault *fault);
+
+/* The protocol's word for a format, or null. */
+const char *format_word(isobake_format format);
+bool format_from_word(struct text word, isobake_format *format);

@@ -1,0 +1,266 @@
+#include "client/request.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_REQUESTS = 1024,
+    MAX_SPARE_BYTES = 256 << 10,
+    ROUTING_BYTES = 64 /* the most that nng and its devices put before a request */
+};
+
+struct request {
+    struct list in_client;
+    uint64_t ticket; /* 0 once it is forgotten */
+    struct request_plan plan;
+    int64_t deadline;
+    struct wire_writer writer;
+    size_t shm_start; /* where its last member, `shm`, begins, or 0 without one */
+    struct exchange exchange;
+};
+
+static struct request *request_of(struct list *link) {
+    return container_of(link, struct request, in_client);
+}
+
+static struct request *find(isobake_client *client, isobake_ticket ticket) {
+    list_for_each (link, &client->requests)
+        if (ticket.id && request_of(link)->ticket == ticket.id)
+            return request_of(link);
+    return NULL;
+}
+
+static void retire(isobake_client *client, struct request *request) {
+    link_withdraw(client->link, &request->exchange);
+    nng_msg_free(request->exchange.reply);
+    if (request->shm_start)
+        client->sharing.awaited = false;
+    if (request->plan.lane == LANE_FRAMES)
+        client->frame_ticket.id = 0;
+    if (request->writer.capacity > MAX_SPARE_BYTES)
+        wire_writer_finish(&request->writer);
+    list_remove(&request->in_client);
+    list_append(&client->spare_requests, &request->in_client);
+    client->request_count--;
+}
+
+static void send_request(isobake_client *client, struct request *request) {
+    request->exchange = (struct exchange){
+        .lane = request->plan.lane, .bytes = request->writer.bytes, .size = request->writer.size};
+    link_start(client->link, &request->exchange);
+}
+
+static void send_without_shm(isobake_client *client, struct request *request) {
+    struct wire_writer *writer = &request->writer;
+    nng_msg_free(request->exchange.reply);
+    writer->size = request->shm_start;
+    writer->depth = 1;
+    writer->open[0].members--;
+    wire_close(writer);
+    request->shm_start = 0;
+    client->sharing.awaited = false;
+    send_request(client, request);
+}
+
+/* Tickets end in any order, and an old daemon's last reply must not pass for another restart. */
+static void note_epoch(isobake_client *client, int64_t epoch, int64_t arrival) {
+    if (arrival < client->epoch_seen_at)
+        return;
+    if (client->epoch_seen_at && epoch != client->epoch) {
+        client->restarted = true;
+        client->sharing.refused = false;
+    }
+    client->epoch = epoch;
+    client->epoch_seen_at = arrival;
+}
+
+static bool open_reply(isobake_client *client, const struct exchange *exchange, struct reply *reply,
+                       struct fault *fault) {
+    if (exchange->error)
+        return FAIL(fault, exchange->error == NNG_ENOMEM ? ISOBAKE_NO_MEMORY : ISOBAKE_IO_ERROR,
+                    "cannot talk to %s: %s", client->url, nng_strerror(exchange->error));
+    isobake_bytes bytes = {nng_msg_body(exchange->reply), nng_msg_len(exchange->reply)};
+    client->traffic.last_arrival = exchange->ended_at;
+    client->traffic.bytes_received += bytes.size;
+    if (!reply_open(reply, &client->parser, bytes, fault))
+        return false;
+    reply->storage = exchange->reply;
+    note_epoch(client, reply->epoch, exchange->ended_at);
+    return true;
+}
+
+static bool deliver(isobake_client *client, const struct request_plan *plan, struct reply *reply,
+                    struct fault *fault) {
+    if (plan->read && (reply->ok || plan->reads_failures) &&
+        !plan->read(client, reply, plan->result, fault))
+        return reply_is_bad(fault);
+    return reply_succeeded(reply, fault);
+}
+
+static isobake_status conclude(isobake_client *client, struct request *request,
+                               struct fault *fault) {
+    struct reply reply;
+    bool ok = open_reply(client, &request->exchange, &reply, fault);
+    if (ok && request->shm_start && !sharing_accept(&client->sharing, &reply)) {
+        send_without_shm(client, request);
+        return ISOBAKE_PENDING;
+    }
+    if (ok) {
+        ok = deliver(client, &request->plan, &reply, fault);
+        request->exchange.reply = reply.storage;
+    }
+    retire(client, request);
+    return ok ? ISOBAKE_OK : fault->status;
+}
+
+static isobake_status expire(isobake_client *client, struct request *request, struct fault *fault) {
+    retire(client, request);
+    if (link_is_connected(client->link))
+        fault_set(fault, ISOBAKE_TIMED_OUT, "the daemon at %s did not answer within %d ms",
+                  client->url, client->timeout_ms);
+    else
+        fault_set(fault, ISOBAKE_TIMED_OUT, "no daemon listens at %s", client->url);
+    link_redial(client->link);
+    return ISOBAKE_TIMED_OUT;
+}
+
+static isobake_status attend(isobake_client *client, struct request *request, bool wait,
+                             struct fault *fault) {
+    while (link_await(client->link, &request->exchange, wait ? request->deadline : 0)) {
+        isobake_status status = conclude(client, request, fault);
+        if (status != ISOBAKE_PENDING)
+            return status;
+    }
+    if (!wait && clock_now() < request->deadline)
+        return ISOBAKE_PENDING;
+    return expire(client, request, fault);
+}
+
+static void attend_forgotten(isobake_client *client) {
+    struct fault ignored;
+    list_for_each (link, &client->requests)
+        if (!request_of(link)->ticket)
+            attend(client, request_of(link), false, &ignored);
+}
+
+struct wire_writer *request_begin(isobake_client *client, const char *op) {
+    attend_forgotten(client);
+    struct wire_writer *out = &client->draft;
+    wire_writer_reset(out);
+    wire_open_map(out, NULL);
+    if (op) {
+        wire_put_string(out, "op", op);
+        wire_put_int(out, "v", PROTOCOL_VERSION);
+    }
+    return out;
+}
+
+void request_put_string(struct wire_writer *out, const char *key, const char *value) {
+    if (value)
+        wire_put_string(out, key, value);
+}
+
+/* The daemon closes the connection on a request that is too large, and nng would send it again. */
+static bool check_draft(const isobake_client *client, struct fault *fault) {
+    if (client->draft.failed)
+        return fail_no_memory(fault);
+    if (client->draft.size > PROTOCOL_MAX_REQUEST_BYTES - ROUTING_BYTES)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "the request takes %zu bytes, and the limit is %d",
+                    client->draft.size, PROTOCOL_MAX_REQUEST_BYTES - ROUTING_BYTES);
+    return client->request_count < MAX_REQUESTS ||
+           FAIL(fault, ISOBAKE_BUSY, "%d requests are unfinished already", MAX_REQUESTS);
+}
+
+static struct request *take_spare(isobake_client *client, struct fault *fault) {
+    if (list_is_empty(&client->spare_requests)) {
+        struct request *request = calloc(1, sizeof *request);
+        if (!request)
+            fail_no_memory(fault);
+        return request;
+    }
+    struct list *last = client->spare_requests.previous;
+    list_remove(last);
+    return request_of(last);
+}
+
+isobake_status request_submit(isobake_client *client, struct request_plan plan,
+                              isobake_ticket *ticket) {
+    struct wire_writer *out = &client->draft;
+    request_put_string(out, "token", plan.has_token ? NULL : client->token);
+    size_t shm_start = out->size;
+    bool shares = plan.has_pixels && sharing_offer(&client->sharing, out);
+    wire_close(out);
+
+    struct fault *fault = &client->fault;
+    struct request *request = check_draft(client, fault) ? take_spare(client, fault) : NULL;
+    if (!request) {
+        client->sharing.awaited &= !shares;
+        wire_writer_finish(out);
+        return fault->status;
+    }
+    struct wire_writer unused = request->writer;
+    *request = (struct request){.ticket = ++client->last_ticket,
+                                .plan = plan,
+                                .deadline = clock_now() + client->timeout_ms * NS_PER_MS,
+                                .writer = *out,
+                                .shm_start = shares ? shm_start : 0};
+    *out = unused;
+    list_append(&client->requests, &request->in_client);
+    client->request_count++;
+    if (plan.lane == LANE_FRAMES)
+        client->frame_ticket.id = request->ticket;
+    send_request(client, request);
+    if (!ticket)
+        return attend(client, request, true, fault);
+    ticket->id = request->ticket;
+    return ISOBAKE_PENDING;
+}
+
+static isobake_status attend_ticket(isobake_client *client, isobake_ticket ticket, bool wait) {
+    struct request *request = find(client, ticket);
+    if (request)
+        return attend(client, request, wait, &client->fault);
+    fault_set(&client->fault, ISOBAKE_BAD_REQUEST, "the ticket has ended, or was never given out");
+    return ISOBAKE_BAD_REQUEST;
+}
+
+isobake_status isobake_poll(isobake_client *client, isobake_ticket ticket) {
+    return attend_ticket(client, ticket, false);
+}
+
+isobake_status isobake_wait(isobake_client *client, isobake_ticket ticket) {
+    return attend_ticket(client, ticket, true);
+}
+
+void isobake_forget(isobake_client *client, isobake_ticket ticket) {
+    struct request *request = find(client, ticket);
+    if (request && request->plan.lane == LANE_FRAMES) {
+        retire(client, request);
+    } else if (request) {
+        request->ticket = 0;
+        request->plan.read = NULL;
+    }
+}
+
+void request_cancel(isobake_client *client, isobake_ticket ticket) {
+    struct request *request = find(client, ticket);
+    if (request)
+        retire(client, request);
+}
+
+void request_keep_reply(struct reply *reply, nng_msg **kept) {
+    nng_msg_free(*kept);
+    *kept = reply->storage;
+    reply->storage = NULL;
+}
+
+void requests_finish(isobake_client *client) {
+    /* From the last, or each one withdrawn would set off the next. */
+    while (!list_is_empty(&client->requests))
+        retire(client, request_of(client->requests.previous));
+    list_for_each (link, &client->spare_requests) {
+        wire_writer_finish(&request_of(link)->writer);
+        free(request_of(link));
+    }
+}

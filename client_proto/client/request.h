@@ -1,0 +1,37 @@
+/* The life of a request, from its bytes to its result. Every operation has this shape:
+ *
+ *     struct wire_writer *out = request_begin(client, "op");
+ *     wire_put_...(out, ...);
+ *     return request_submit(client, (struct request_plan){.read = read_it, .result = it}, ticket);
+ *
+ * and so gets both ways of waiting, the token, the size check, timeouts and errors. */
+#pragma once
+
+#include "client/client.h"
+
+struct request_plan {
+    /* Reads a reply that is `ok`. If it fails with `bad_request`, the reply gets the blame. */
+    bool (*read)(isobake_client *client, struct reply *reply, void *result, struct fault *fault);
+    void *result;
+    enum lane_name lane;
+    bool has_pixels;     /* so it may come through shared memory */
+    bool reads_failures; /* `read` gets every reply */
+    bool has_token;      /* the request brings its own */
+};
+
+/* Opens the request's map. With a null `op` it is left empty. */
+struct wire_writer *request_begin(isobake_client *client, const char *op);
+
+isobake_status request_submit(isobake_client *client, struct request_plan plan,
+                              isobake_ticket *ticket);
+
+/* Ends a ticket without a result, and sends nothing that is not sent yet. */
+void request_cancel(isobake_client *client, isobake_ticket ticket);
+
+/* From `read`: keeps the reply's bytes in `*kept`, and frees the message that was there. */
+void request_keep_reply(struct reply *reply, nng_msg **kept);
+
+/* Leaves the member out if the string is null. */
+void request_put_string(struct wire_writer *out, const char *key, const char *value);
+
+void requests_finish(isobake_client *client);

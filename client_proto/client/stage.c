@@ -1,0 +1,215 @@
+#include "client/stage.h"
+
+#include "base/array.h"
+#include "iso/viewport.h"
+
+#include <stdlib.h>
+
+enum {
+    SIDE = ISOBAKE_CHUNK_SIZE,
+    MAX_SCREEN_OFFSET = 1 << 24
+};
+
+/* As far from 0 as chunk_edge() stays exact. */
+#define MAX_CHUNK_INDEX (INT64_C(1) << 40)
+
+struct stage_chunk {
+    isobake_blit blit; /* without a picture while there is nothing to draw */
+    isobake_picture sent;
+    bool has_fallback;
+    int64_t fallback_stamp;
+    isobake_area fallback_source;
+};
+
+void stage_init(struct stage *stage, const isobake_options *options) {
+    *stage = (struct stage){.shown.frame.zoom = 1};
+    gallery_init(&stage->gallery, options);
+}
+
+static void scene_finish(struct stage_scene *scene) {
+    free(scene->chunks);
+    free(scene->blocks);
+}
+
+void stage_finish(struct stage *stage) {
+    gallery_finish(&stage->gallery);
+    scene_finish(&stage->shown);
+    scene_finish(&stage->draft);
+}
+
+static bool read_fallback(const wire_value *map, struct stage_chunk *chunk, struct fault *fault) {
+    isobake_area *source = &chunk->fallback_source;
+    chunk->has_fallback = map != NULL;
+    return !map || (reply_int(map, "stamp", 0, INT64_MAX, &chunk->fallback_stamp, fault) &&
+                    reply_int32(map, "sx", 0, SIDE - 1, &source->x, fault) &&
+                    reply_int32(map, "sy", 0, SIDE - 1, &source->y, fault) &&
+                    reply_int32(map, "sw", 1, SIDE - source->x, &source->w, fault) &&
+                    reply_int32(map, "sh", 1, SIDE - source->y, &source->h, fault));
+}
+
+static bool read_place(const wire_value *map, isobake_blit *blit, struct fault *fault) {
+    isobake_area *target = &blit->target;
+    return reply_int(map, "cx", -MAX_CHUNK_INDEX, MAX_CHUNK_INDEX, &blit->cx, fault) &&
+           reply_int(map, "cy", -MAX_CHUNK_INDEX, MAX_CHUNK_INDEX, &blit->cy, fault) &&
+           reply_int32(map, "level", 0, PROTOCOL_MAX_LEVEL, &blit->level, fault) &&
+           reply_int32(map, "x", -MAX_SCREEN_OFFSET, MAX_SCREEN_OFFSET, &target->x, fault) &&
+           reply_int32(map, "y", -MAX_SCREEN_OFFSET, MAX_SCREEN_OFFSET, &target->y, fault) &&
+           reply_int32(map, "w", 0, MAX_SCREEN_OFFSET, &target->w, fault) &&
+           reply_int32(map, "h", 0, MAX_SCREEN_OFFSET, &target->h, fault);
+}
+
+static bool read_chunks(const struct reply *reply, struct stage_scene *scene, struct fault *fault) {
+    struct wire_list list;
+    isobake_format format;
+    if (!wire_as_list(wire_find(reply->body, "chunks"), "chunks", &list, fault) ||
+        !reply_format(reply, &format, fault))
+        return false;
+    if (list.count > GALLERY_MAX_PICTURES)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "no viewport has %zu chunks", list.count);
+    if (!ARRAY_RESERVE(scene->chunks, scene->chunk_capacity, list.count))
+        return fail_no_memory(fault);
+    scene->chunk_count = list.count;
+    for (size_t i = 0; i < list.count; i++) {
+        const wire_value *item = &list.items[i];
+        struct stage_chunk *chunk = &scene->chunks[i];
+        int64_t stamp;
+        *chunk = (struct stage_chunk){.sent = {.w = SIDE, .h = SIDE, .format = format}};
+        if (!read_place(item, &chunk->blit, fault) ||
+            !reply_int(item, "stamp", 0, INT64_MAX, &stamp, fault) ||
+            !reply_pixels(reply, item, &chunk->sent, fault) ||
+            !read_fallback(wire_find(item, "fallback"), chunk, fault))
+            return false;
+        chunk->sent.stamp = (uint64_t)stamp;
+    }
+    return true;
+}
+
+static bool read_blocks(const wire_value *value, struct stage_scene *scene, struct fault *fault) {
+    struct wire_list list = {0}, pair;
+    if (value && !wire_as_list(value, "blocks", &list, fault))
+        return false;
+    if (!ARRAY_RESERVE(scene->blocks, scene->block_capacity, list.count))
+        return fail_no_memory(fault);
+    for (size_t i = 0; i < list.count; i++) {
+        int64_t x, y;
+        if (!wire_as_list(&list.items[i], "a block", &pair, fault) || pair.count != 2 ||
+            !wire_as_int(&pair.items[0], "x", INT32_MIN, INT32_MAX, &x, fault) ||
+            !wire_as_int(&pair.items[1], "y", INT32_MIN, INT32_MAX, &y, fault))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "a block must be two whole numbers");
+        scene->blocks[i] = (isobake_tile){(int32_t)x, (int32_t)y};
+    }
+    scene->frame.blocks = scene->blocks;
+    scene->frame.block_count = list.count;
+    return true;
+}
+
+static bool read_scene(const struct reply *reply, struct stage_scene *scene, struct fault *fault) {
+    const wire_value *body = reply->body;
+    isobake_frame *frame = &scene->frame;
+    int64_t tile_w = 0, tile_h = 0;
+    *frame = (isobake_frame){.zoom = 1};
+    if (!reply_int(body, "revision", 0, INT64_MAX, &frame->revision, fault) ||
+        !wire_as_bool(wire_find(body, "complete"), "complete", &frame->complete, fault) ||
+        !wire_optional_bool(body, "clamped", &frame->clamped, fault) ||
+        !wire_optional_finite(body, "zoom", &frame->zoom, fault) ||
+        !wire_optional_int(body, "tile_width", 1, INT32_MAX, &tile_w, fault) ||
+        !wire_optional_int(body, "tile_height", 1, INT32_MAX, &tile_h, fault))
+        return false;
+    frame->zoom = zoom_clamped(frame->zoom);
+    scene->grid = (isobake_grid){(int32_t)tile_w, (int32_t)tile_h};
+    return read_chunks(reply, scene, fault) && read_blocks(wire_find(body, "blocks"), scene, fault);
+}
+
+static const isobake_picture *use_fallback(struct gallery *gallery,
+                                           const struct stage_chunk *chunk) {
+    return chunk->has_fallback ? gallery_use(gallery, (uint64_t)chunk->fallback_stamp) : NULL;
+}
+
+static bool choose_picture(struct gallery *gallery, struct stage_chunk *chunk,
+                           struct fault *fault) {
+    isobake_blit *blit = &chunk->blit;
+    blit->source = (isobake_area){0, 0, SIDE, SIDE};
+    blit->picture = gallery_use(gallery, chunk->sent.stamp);
+    if (!blit->picture && chunk->sent.pixels) {
+        blit->picture = gallery_add(gallery, &chunk->sent, fault);
+        return blit->picture != NULL;
+    }
+    if (!blit->picture) {
+        blit->picture = use_fallback(gallery, chunk);
+        blit->source = chunk->fallback_source;
+        blit->stand_in = true;
+    }
+    return true;
+}
+
+static bool choose_pictures(struct gallery *gallery, struct stage_scene *scene,
+                            struct fault *fault) {
+    bool all_kept = true;
+    gallery_begin(gallery);
+    for (size_t i = 0; i < scene->chunk_count; i++)
+        if (!gallery_use(gallery, scene->chunks[i].sent.stamp))
+            use_fallback(gallery, &scene->chunks[i]);
+    for (size_t i = 0; i < scene->chunk_count; i++) {
+        struct stage_chunk *chunk = &scene->chunks[i];
+        all_kept &= choose_picture(gallery, chunk, fault);
+        scene->frame.complete &= chunk->blit.picture && !chunk->blit.stand_in;
+    }
+    gallery_end(gallery);
+    return all_kept;
+}
+
+static void list_blits(struct stage_scene *scene) {
+    isobake_frame *frame = &scene->frame;
+    frame->blits = NULL;
+    frame->blit_count = 0;
+    for (size_t i = scene->chunk_count; i-- > 0;) {
+        isobake_blit *blit = &scene->chunks[i].blit;
+        if (blit->picture && blit->target.w && blit->target.h) {
+            blit->next = frame->blits;
+            frame->blits = blit;
+            frame->blit_count++;
+        }
+    }
+}
+
+bool stage_show(struct stage *stage, const struct reply *reply, struct fault *fault) {
+    if (!read_scene(reply, &stage->draft, fault))
+        return false;
+    struct stage_scene former = stage->shown;
+    stage->shown = stage->draft;
+    stage->draft = former;
+    bool all_kept = choose_pictures(&stage->gallery, &stage->shown, fault);
+    list_blits(&stage->shown);
+    return all_kept;
+}
+
+/* Along one axis. A chunk that is off the screen gets no length. */
+static void place(int64_t index, int level, double zoom, double origin, int32_t size,
+                  int32_t *start, int32_t *length) {
+    double from = chunk_edge(index, level, zoom) - origin;
+    double to = chunk_edge(index + 1, level, zoom) - origin;
+    bool is_seen = size > 0 && to > 0 && from < fmin(size, MAX_SCREEN_OFFSET);
+    *start = is_seen ? (int32_t)from : 0;
+    *length = is_seen ? (int32_t)(to - from) : 0;
+}
+
+static double finite_or_zero(double value) {
+    return isfinite(value) ? value : 0;
+}
+
+void stage_place(struct stage *stage, const isobake_view *view) {
+    struct stage_scene *scene = &stage->shown;
+    if (view->zoom > 0 && isfinite(view->zoom))
+        scene->frame.zoom = zoom_clamped(view->zoom);
+    double zoom = scene->frame.zoom;
+    isobake_point position = {finite_or_zero(view->x), finite_or_zero(view->y)};
+    isobake_point center = isobake_grid_to_world(scene->grid, position, finite_or_zero(view->z));
+    double left = viewport_origin(center.x, zoom, view->width);
+    double top = viewport_origin(center.y, zoom, view->height);
+    for (size_t i = 0; i < scene->chunk_count; i++) {
+        isobake_blit *blit = &scene->chunks[i].blit;
+        place(blit->cx, blit->level, zoom, left, view->width, &blit->target.x, &blit->target.w);
+        place(blit->cy, blit->level, zoom, top, view->height, &blit->target.y, &blit->target.h);
+    }
+    list_blits(scene);
+}

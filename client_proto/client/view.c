@@ -1,0 +1,71 @@
+#include "client/view.h"
+
+#include "client/client.h"
+
+enum {
+    DEFAULT_WIDTH = 390,
+    DEFAULT_HEIGHT = 844
+};
+
+void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
+    /* A snapped centre is as far as can be from where rounding would move the picture a pixel. */
+    isobake_camera snapped = isobake_camera_snapped(camera);
+    isobake_point position =
+        isobake_world_to_grid(isobake_camera_grid(camera), isobake_camera_center(&snapped), 0);
+    isobake_rect viewport = isobake_camera_viewport(camera);
+    view->x = position.x;
+    view->y = position.y;
+    view->z = 0;
+    view->zoom = isobake_camera_zoom(camera);
+    view->width = viewport.w > 0 ? (int32_t)viewport.w : -1; /* 0 by 0 would mean the default */
+    view->height = (int32_t)viewport.h;
+}
+
+bool view_read(isobake_view *view, const isobake_view *given, struct fault *fault) {
+    if (!sized_read(view, sizeof *view, given, "view", fault))
+        return false;
+    if (view->zoom == 0)
+        view->zoom = 1;
+    if (!view->width && !view->height) {
+        view->width = DEFAULT_WIDTH;
+        view->height = DEFAULT_HEIGHT;
+    }
+    return format_word(view->format) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "view.format %d is no format", (int)view->format);
+}
+
+static void put_names(struct wire_writer *out, const char *key, const char *const *names) {
+    if (!names)
+        return;
+    wire_open_array(out, key);
+    while (*names)
+        wire_put_string(out, NULL, *names++);
+    wire_close(out);
+}
+
+void view_put(struct wire_writer *out, const isobake_view *view) {
+    if (view->map)
+        wire_put_string(out, "map", view->map);
+    wire_open_map(out, "camera");
+    wire_put_double(out, "x", view->x);
+    wire_put_double(out, "y", view->y);
+    wire_put_double(out, "zoom", view->zoom);
+    if (view->z != 0)
+        wire_put_double(out, "z", view->z);
+    wire_close(out);
+    wire_open_map(out, "viewport");
+    wire_put_int(out, "w", view->width);
+    wire_put_int(out, "h", view->height);
+    wire_close(out);
+    if (view->time_ms != 0)
+        wire_put_double(out, "time_ms", view->time_ms);
+    put_names(out, "hide", view->hide);
+    put_names(out, "show", view->show);
+}
+
+void view_put_format(struct wire_writer *out, const isobake_view *view) {
+    if (view->format != ISOBAKE_RGBA)
+        wire_put_string(out, "format", format_word(view->format));
+    if (view->quality)
+        wire_put_int(out, "quality", view->quality);
+}
