@@ -9,6 +9,9 @@
 
 static const struct command *const commands[] = {
     &render_command,
+    &snapshot_command,
+    &stats_command,
+    &call_command,
     NULL,
 };
 

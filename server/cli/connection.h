@@ -1,0 +1,40 @@
+/* What the commands that are clients of a daemon share. */
+#pragma once
+
+#include "cli/command.h"
+#include "cli/token_file.h"
+#include "client/client.h"
+
+/* Zero it to start. */
+struct connection {
+    const char *url, *token_file;
+    double timeout;
+    char token[TOKEN_MAX_BYTES + 1];
+};
+
+/* clang-format off */
+#define CONNECTION_FLAGS(connection)                                                               \
+    {"connect", 0, "URL", "The daemon (default: where 'isobake serve' listens by default)",        \
+     .string = &(connection).url},                                                                 \
+    {"token-file", 0, "FILE", "The token, for a listener that asks for one",                       \
+     .string = &(connection).token_file},                                                          \
+    {"timeout", 0, "SECONDS", "How long to wait for a reply (default 10)",                         \
+     .number = &(connection).timeout, .max = 86400}
+/* clang-format on */
+
+/* A client with these options and the flags' own. It fails at once if no daemon listens. */
+isobake_client *connection_open(struct connection *connection, isobake_options options,
+                                struct fault *fault);
+
+/* Turns a call's status into the usual result and fault. */
+bool succeeded(const isobake_client *client, isobake_status status, struct fault *fault);
+
+/* Copies `wanted`, or if that is null the name of the daemon's first map, and describes the map. */
+bool choose_map(isobake_client *client, const char *wanted, char name[PROTOCOL_MAX_NAME + 1],
+                isobake_map_info *info, struct fault *fault);
+
+/* Reads "WIDTHxHEIGHT", within the protocol's limit. */
+bool parse_viewport(const char *text, int32_t *width, int32_t *height, struct fault *fault);
+
+/* Fails if anything that was printed could not be written. */
+bool flush_output(struct fault *fault);
