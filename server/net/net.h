@@ -7,6 +7,7 @@
 
 #include "base/blob.h"
 #include "wire/fault.h"
+#include "wire/text.h"
 
 #include <uv.h>
 
@@ -26,6 +27,9 @@ struct net_handlers {
     void (*request)(void *client, struct net_request *request, const void *body, size_t size);
     /* Never called from inside net_reply(). */
     void (*left)(void *client);
+    /* Optional. Takes the place of `request` for one whose body was not kept, being `too_large`,
+     * `busy` or `no_memory`, and replies likewise. Without it, such a client is closed. */
+    void (*refused)(void *client, struct net_request *request, const struct fault *fault);
 };
 
 /* Zero means the default. */
@@ -33,12 +37,18 @@ struct net_options {
     size_t max_request_bytes;
     unsigned max_in_flight;   /* one client's requests whose replies have not been sent in full */
     unsigned send_timeout_ms; /* a client that reads nothing for this long is closed */
-    bool has_token;           /* without one, a listener beyond loopback is refused */
+    /* With one, every listener but ipc asks for it. Without, one beyond loopback is refused. */
+    bool has_token;
+    unsigned handshake_timeout_ms;
+    /* All clients' large requests together, whole or half received. The default leaves room for
+     * three of the largest. */
+    size_t max_held_bytes;
 };
 
 enum {
     NET_MAX_IN_FLIGHT = 8,
-    NET_SEND_TIMEOUT_MS = 30000
+    NET_SEND_TIMEOUT_MS = 30000,
+    NET_HANDSHAKE_TIMEOUT_MS = 10000
 };
 
 /* A stretch of a reply. Bytes that lie in a blob are borrowed until they are sent; others are sent
@@ -49,10 +59,35 @@ struct net_part {
     struct blob *blob;
 };
 
+struct net_page_query {
+    struct text path;   /* as it was sent, less any query string */
+    struct text bearer; /* the token of an Authorization header, or empty */
+};
+
+struct net_page {
+    int status;
+    const char *type;
+    struct net_part body;
+};
+
+/* What ws:// listeners offer to browsers. */
+struct net_site {
+    void *context;
+    /* `page` starts as a 404. Its body need only last until the next call. */
+    void (*page)(void *context, const struct net_page_query *query, struct net_page *page);
+    /* Other sites whose pages may connect, such as "https://game.example", or "*" for all. */
+    const char *const *origins;
+    size_t origin_count;
+};
+
 struct net *net_create(uv_loop_t *loop, const struct net_options *options,
                        const struct net_handlers *handlers, struct fault *fault);
 
+/* `url` is ipc://PATH, tcp://HOST:PORT or ws://HOST:PORT. */
 bool net_listen(struct net *net, const char *url, struct fault *fault);
+
+/* What `site` points to must last until net_close(). */
+void net_set_site(struct net *net, const struct net_site *site);
 
 /* The URL of the listener that was added `index`th, with the port that it really has. Null beyond
  * the last. */

@@ -1,0 +1,10 @@
+set(ISOBAKE_IPC auto CACHE STRING "What listens on ipc://: auto, libuv or nng")
+set_property(CACHE ISOBAKE_IPC PROPERTY STRINGS auto libuv nng)
+if(NOT ISOBAKE_IPC MATCHES "^(auto|libuv|nng)$")
+  message(FATAL_ERROR "ISOBAKE_IPC is \"${ISOBAKE_IPC}\", but must be auto, libuv or nng")
+elseif(NOT ISOBAKE_IPC STREQUAL auto)
+  target_compile_definitions(isobake_server PRIVATE IPC_BY_NNG=$<STREQUAL:${ISOBAKE_IPC},nng>)
+endif()
+
+pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
+target_link_libraries(isobake_server PUBLIC PkgConfig::MD)

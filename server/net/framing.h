@@ -1,0 +1,64 @@
+/* Cuts a stream of bytes into messages, in nng's ipc format or as a WebSocket. It does no I/O and
+ * allocates nothing, and the stream may be split anywhere.
+ *
+ * A stream's first message is its greeting: 8 bytes on ipc, and the head of an HTTP request on a
+ * WebSocket. Every later message is a route followed by a request. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    IPC_GREETING_BYTES = 8,
+    MAX_HEADER_BYTES = 14,
+    MAX_CONTROL_BYTES = 125,
+    MAX_ROUTE_BYTES = 16 * 4,
+};
+
+/* Zero it to start. */
+struct framing {
+    bool greeted;
+    uint8_t header[MAX_HEADER_BYTES];
+    size_t header_size;
+    uint64_t remaining; /* of the payload whose header has been read */
+
+    /* WebSockets only */
+    bool at_line_start, inside_message;
+    uint64_t offset;
+    uint8_t control[MAX_CONTROL_BYTES];
+};
+
+struct piece {
+    enum {
+        PIECE_NONE,
+        PIECE_MESSAGE, /* the next bytes of one, perhaps none */
+        PIECE_PING,
+        PIECE_GOODBYE,
+        PIECE_BROKEN, /* the stream cannot go on */
+    } kind;
+    const uint8_t *bytes;
+    size_t size;
+    bool last; /* of its message */
+};
+
+/* Each reads at most one piece from `size` bytes, and returns how many it used: at least one, as
+ * `size` must be. A WebSocket's bytes are unmasked in place. */
+size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
+size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
+
+enum websocket_opcode {
+    WEBSOCKET_CONTINUATION = 0,
+    WEBSOCKET_BINARY = 2,
+    WEBSOCKET_CLOSE = 8,
+    WEBSOCKET_PING = 9,
+    WEBSOCKET_PONG = 10
+};
+
+/* Each writes what goes before `size` bytes, and returns its length. */
+size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size);
+size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode opcode,
+                        uint64_t size);
+
+/* The length of the routing words that start a message, or 0 if they do not end in time. */
+size_t route_size(const uint8_t *message, size_t size);
