@@ -1,7 +1,7 @@
 #include "cli/json_message.h"
 
-#include "cli/base64.h"
 #include "cli/input_file.h"
+#include "formats/tiled/payload.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -72,14 +72,13 @@ static int on_number(void *context, const char *text, size_t size) {
 }
 
 static bool put_base64(struct translation *t, struct text text) {
-    size_t size;
-    uint8_t *bytes = malloc(text.size + 1);
-    if (!bytes)
-        return fail_no_memory(t->fault);
-    bool ok = base64_decode(text, bytes, &size);
-    wire_put_bin(t->out, take_key(t), bytes, size);
-    free(bytes);
-    return ok || FAIL(t->fault, ISOBAKE_BAD_REQUEST, "$base64 is not base64");
+    struct payload payload = {0};
+    bool ok = payload_add_base64(&payload, text, t->fault);
+    wire_put_bin(t->out, take_key(t), payload.bytes, payload.size);
+    payload_finish(&payload);
+    if (!ok && t->fault->status == ISOBAKE_BAD_MAP)
+        t->fault->status = ISOBAKE_BAD_REQUEST;
+    return ok;
 }
 
 static bool put_file(struct translation *t, struct text text) {

@@ -1,7 +1,5 @@
 #include "cli/json_message.h"
 
-#include "cli/base64.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -35,20 +33,31 @@ static void print_number(struct printer *printer, const wire_value *value) {
     yajl_gen_number(printer->generator, digits, strlen(digits));
 }
 
+static bool print_base64(struct printer *printer, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = malloc(size / 3 * 4 + 4);
+    size_t length = 0;
+    if (!text)
+        return fail_no_memory(printer->fault);
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            text[length++] = at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=';
+    }
+    print_text(printer, (struct text){text, length});
+    free(text);
+    return true;
+}
+
 static bool print_bin(struct printer *printer, const msgpack_object_bin *bin) {
     yajl_gen_map_open(printer->generator);
-    if (printer->style.bin_as_size) {
-        print_text(printer, text_of("$size"));
+    print_text(printer, text_of(printer->style.bin_as_size ? "$size" : "$base64"));
+    if (printer->style.bin_as_size)
         yajl_gen_integer(printer->generator, bin->size);
-    } else {
-        char *text = malloc(base64_size(bin->size) + 1);
-        if (!text)
-            return fail_no_memory(printer->fault);
-        base64_encode((const uint8_t *)bin->ptr, bin->size, text);
-        print_text(printer, text_of("$base64"));
-        print_text(printer, (struct text){text, base64_size(bin->size)});
-        free(text);
-    }
+    else if (!print_base64(printer, (const uint8_t *)bin->ptr, bin->size))
+        return false;
     yajl_gen_map_close(printer->generator);
     return true;
 }

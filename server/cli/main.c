@@ -12,6 +12,7 @@ static const struct command *const commands[] = {
     &snapshot_command,
     &stats_command,
     &call_command,
+    &load_command,
     NULL,
 };
 

@@ -1,0 +1,138 @@
+#include "cli/load/actor.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+enum {
+    SWEEP_GAP = 8, /* tiles from one pass to the next, which a phone's screen spans twice over */
+    EDIT_REACH = 4
+};
+
+static double draw(struct actor *actor, struct range range) {
+    double share = (double)(hash_with(actor->seed, actor->draws++) >> 11) * 0x1p-53;
+    return range.low + (range.high - range.low) * share;
+}
+
+static double draw_whole(struct actor *actor, struct range range) {
+    return fmin(floor(draw(actor, (struct range){range.low, range.high + 1})), range.high);
+}
+
+static double draw_coordinate(struct actor *actor, struct coordinate coordinate, double start,
+                              double span) {
+    double value = draw(actor, coordinate.range);
+    return coordinate.is_percent ? start + span * value / 100 : value;
+}
+
+static isobake_point draw_place(struct actor *actor, struct coordinate x, struct coordinate y) {
+    isobake_area area = actor->setting->area;
+    double across = draw_coordinate(actor, x, area.x, area.w);
+    return (isobake_point){across, draw_coordinate(actor, y, area.y, area.h)};
+}
+
+static void turn(struct actor *actor, double most) {
+    double angle = atan2(actor->heading.y, actor->heading.x);
+    angle += draw(actor, (struct range){-most, most});
+    actor->heading = (isobake_point){cos(angle), sin(angle)};
+}
+
+void actor_init(struct actor *actor, const struct script *script, const struct setting *setting,
+                uint64_t seed) {
+    const struct coordinate anywhere = {{0, 100}, true};
+    *actor = (struct actor){.zoom = 1, .script = script, .setting = setting, .seed = seed};
+    actor->position = draw_place(actor, anywhere, anywhere);
+    turn(actor, M_PI);
+}
+
+static int32_t draw_nearby(struct actor *actor, double position, double start, double span) {
+    double tile = floor(position) + draw_whole(actor, (struct range){-EDIT_REACH, EDIT_REACH});
+    return (int32_t)fmin(fmax(tile, start), start + span - 1);
+}
+
+static uint32_t draw_tile(struct actor *actor, const struct step *step) {
+    const struct setting *setting = actor->setting;
+    if (step->has_tile || !setting->tile_count)
+        return (uint32_t)draw_whole(actor, step->tile);
+    struct range index = {0, (double)setting->tile_count - 1};
+    return setting->tiles[(size_t)draw_whole(actor, index)];
+}
+
+static void edit(struct actor *actor, const struct step *step) {
+    isobake_area area = actor->setting->area;
+    isobake_tile_change change;
+    change.x = draw_nearby(actor, actor->position.x, area.x, area.w);
+    change.y = draw_nearby(actor, actor->position.y, area.y, area.h);
+    change.tile = draw_tile(actor, step);
+    if (actor->change_count < ACTOR_MAX_CHANGES)
+        actor->changes[actor->change_count++] = change;
+}
+
+/* Bouncing at a shallow angle zigzags over all of the map. */
+static void aim_sweep(struct actor *actor) {
+    double width = actor->setting->area.w, length = hypot(width, SWEEP_GAP);
+    actor->heading = (isobake_point){copysign(width / length, actor->heading.x),
+                                     copysign(SWEEP_GAP / length, actor->heading.y)};
+}
+
+static void begin_step(struct actor *actor, const struct step *step) {
+    actor->kind = step->kind;
+    actor->seconds_left = draw(actor, step->seconds);
+    actor->speed = draw(actor, step->speed);
+    actor->target_zoom = draw(actor, step->zoom);
+    actor->target = draw_place(actor, step->x, step->y);
+    if (step->kind == STEP_MOVE)
+        actor->seconds_left =
+            hypot(actor->target.x - actor->position.x, actor->target.y - actor->position.y) /
+            actor->speed;
+    else if (step->kind == STEP_SWEEP)
+        aim_sweep(actor);
+    else if (step->kind == STEP_EDIT)
+        edit(actor, step);
+}
+
+/* Folds a position back between two walls, as often as it has passed one. */
+static void bounce(double *position, double *heading, double start, double span) {
+    double along = *position - start;
+    along -= 2 * span * floor(along / (2 * span));
+    *heading = along > span ? -*heading : *heading;
+    *position = start + (along > span ? 2 * span - along : along);
+}
+
+static void stride(struct actor *actor, double seconds) {
+    isobake_area area = actor->setting->area;
+    actor->position.x += actor->heading.x * actor->speed * seconds;
+    actor->position.y += actor->heading.y * actor->speed * seconds;
+    bounce(&actor->position.x, &actor->heading.x, area.x, area.w);
+    bounce(&actor->position.y, &actor->heading.y, area.y, area.h);
+}
+
+static void play(struct actor *actor, double seconds) {
+    double share = seconds < actor->seconds_left ? seconds / actor->seconds_left : 1;
+    actor->seconds_left -= seconds;
+    if (actor->kind == STEP_JUMP || actor->kind == STEP_MOVE) {
+        actor->position.x += (actor->target.x - actor->position.x) * share;
+        actor->position.y += (actor->target.y - actor->position.y) * share;
+    } else if (actor->kind == STEP_WALK) {
+        turn(actor, sqrt(seconds)); /* so that a path winds alike at every frame rate */
+        stride(actor, seconds);
+    } else if (actor->kind == STEP_SWEEP) {
+        stride(actor, seconds);
+    } else if (actor->kind == STEP_ZOOM) {
+        actor->zoom = actor->target_zoom * pow(actor->zoom / actor->target_zoom, 1 - share);
+    }
+}
+
+void actor_advance(struct actor *actor, double seconds) {
+    const struct script *script = actor->script;
+    for (size_t begun = 0; seconds > 0;) {
+        if (actor->seconds_left <= 0) {
+            if (begun++ == script->count)
+                return;
+            begin_step(actor, &script->steps[actor->next_step]);
+            actor->next_step = (actor->next_step + 1) % script->count;
+        }
+        double spent = fmin(seconds, actor->seconds_left);
+        play(actor, spent);
+        seconds -= spent;
+    }
+}

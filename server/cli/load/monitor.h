@@ -1,0 +1,25 @@
+/* The load test's own connection: it learns the map, and follows the daemon's counters. */
+#pragma once
+
+#include "cli/load/actor.h"
+#include "cli/load/tally.h"
+#include "wire/protocol.h"
+
+/* Zero it and set `client` to start. */
+struct monitor {
+    isobake_client *client;
+    char map[PROTOCOL_MAX_NAME + 1];
+    isobake_grid grid;
+    struct setting setting;
+
+    isobake_ticket ticket;
+    isobake_stats latest, counted;
+    bool has_baseline;
+};
+
+/* `map` is null for the daemon's first. */
+bool monitor_survey(struct monitor *monitor, const char *map, bool for_edits, struct fault *fault);
+
+/* Adds what the counters have gained since the last answer, and asks again. With `wait`, it brings
+ * the tally up to now. */
+void monitor_update(struct monitor *monitor, struct tally *tally, bool wait);

@@ -1,0 +1,209 @@
+#include "cli/load/run.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "cli/load/monitor.h"
+#include "cli/load/player.h"
+#include "cli/load/report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* Clients are spread over a frame's time in this many groups, each of which costs one wake-up. */
+enum { PHASES = 16 };
+
+#define MONITOR_PERIOD (250 * NS_PER_MS)
+#define VERIFIER_POLL (2 * NS_PER_MS)
+
+struct run {
+    struct load_plan *plan;
+    struct monitor monitor;
+    struct verifier verifier;
+    struct troupe troupe;
+    struct player *players;
+    int64_t samples;
+    int64_t counted_from, next_monitoring, next_sample; /* times */
+};
+
+static bool discard_pixels(void *context, isobake_picture *picture) {
+    (void)context, (void)picture;
+    return true;
+}
+
+static bool needs_map_tiles(const struct load_plan *plan) {
+    for (size_t i = 0; i < plan->script_count; i++)
+        for (size_t j = 0; j < plan->scripts[i].count; j++)
+            if (plan->scripts[i].steps[j].kind == STEP_EDIT && !plan->scripts[i].steps[j].has_tile)
+                return true;
+    return false;
+}
+
+static void allow_many_descriptors(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static bool open_verifier(struct run *run, struct fault *fault) {
+    struct load_plan *plan = run->plan;
+    isobake_options options = {.shared_memory = plan->shared_memory};
+    isobake_client *client = connection_open(&plan->connection, options, fault);
+    run->troupe.verifier = &run->verifier;
+    return client && verifier_init(&run->verifier, client, run->monitor.grid, plan->renders, fault);
+}
+
+static bool open_players(struct run *run, struct fault *fault) {
+    struct load_plan *plan = run->plan;
+    isobake_options options = {.upload = plan->verifies ? verifier_upload : discard_pixels,
+                               .context = &run->verifier,
+                               .cache_bytes = (size_t)plan->cache_mb << 20,
+                               .shared_memory = plan->shared_memory};
+    run->players = calloc((size_t)plan->clients, sizeof *run->players);
+    if (!run->players)
+        return fail_no_memory(fault);
+    for (int64_t i = 0; i < plan->clients; i++) {
+        struct player *player = &run->players[i];
+        actor_init(&player->actor, &plan->scripts[(size_t)i % plan->script_count],
+                   &run->monitor.setting, hash_with((uint64_t)plan->seed, (uint64_t)i));
+        player->client = connection_open(&plan->connection, options, fault);
+        if (!player->client) {
+            fault_prefix(fault, "client %" PRId64, i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool open_all(struct run *run, struct fault *fault) {
+    struct load_plan *plan = run->plan;
+    allow_many_descriptors();
+    run->monitor.client = connection_open(&plan->connection, (isobake_options){0}, fault);
+    return run->monitor.client && monitor_survey(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
+           (!plan->verifies || open_verifier(run, fault)) && open_players(run, fault);
+}
+
+static void close_all(struct run *run) {
+    for (int64_t i = 0; run->players && i < run->plan->clients; i++)
+        isobake_client_destroy(run->players[i].client);
+    free(run->players);
+    verifier_finish(&run->verifier);
+    isobake_client_destroy(run->monitor.client);
+}
+
+static int64_t frames_to_ns(const struct run *run, double frames) {
+    return (int64_t)(frames * NS_PER_SECOND / run->plan->fps);
+}
+
+static void schedule(struct run *run, int64_t start) {
+    const struct load_plan *plan = run->plan;
+    struct troupe *troupe = &run->troupe;
+    troupe->view = plan->view;
+    troupe->view.map = run->monitor.map;
+    troupe->renders = plan->renders;
+    troupe->fps = plan->fps;
+    troupe->late_after =
+        plan->late_ms > 0 ? (int64_t)(plan->late_ms * NS_PER_MS) : frames_to_ns(run, 1);
+    troupe->first_counted = llround(plan->warmup * plan->fps);
+    troupe->frame_count = troupe->first_counted + max64(llround(plan->seconds * plan->fps), 1);
+    run->counted_from = start + frames_to_ns(run, (double)troupe->first_counted);
+    run->next_monitoring = run->counted_from;
+    for (int64_t i = 0; i < plan->clients; i++) {
+        int64_t phase = i * PHASES / plan->clients;
+        run->players[i].start = start + frames_to_ns(run, (double)phase / PHASES);
+        run->players[i].wake_at = run->players[i].start;
+    }
+}
+
+/* Each of these does what is due, and says when it next has something to do. */
+
+static int64_t step_players(struct run *run, int64_t now) {
+    int64_t wake_at = NEVER;
+    for (struct player *player = run->players; player < run->players + run->plan->clients;
+         player++) {
+        if (player->wake_at <= now)
+            player_step(player, &run->troupe, now);
+        wake_at = min64(wake_at, player->wake_at);
+    }
+    return wake_at;
+}
+
+static int64_t step_verifier(struct run *run, int64_t now) {
+    verifier_poll(&run->verifier, run->troupe.tally);
+    if (run->verifier.sampled)
+        return now + VERIFIER_POLL;
+    if (run->plan->verifies && !run->troupe.next_sampled && now >= run->next_sample) {
+        run->troupe.next_sampled = &run->players[run->samples++ % run->plan->clients];
+        run->next_sample = now + run->plan->verify_ms * NS_PER_MS;
+    }
+    return NEVER;
+}
+
+static int64_t step_monitor(struct run *run, int64_t now) {
+    if (now >= run->next_monitoring) {
+        monitor_update(&run->monitor, run->troupe.tally, false);
+        run->next_monitoring = now + MONITOR_PERIOD;
+        if (run->plan->shows_progress)
+            report_progress(run->troupe.tally, (double)(now - run->counted_from) / NS_PER_SECOND);
+    }
+    return run->next_monitoring;
+}
+
+/* False if a signal came first. */
+static bool sleep_until(int64_t time, const sigset_t *signals) {
+    struct timespec duration = clock_timespec(max64(time - clock_now(), 0));
+    return sigtimedwait(signals, NULL, &duration) < 0;
+}
+
+/* Ends the schedule with the frame that is due now, and lets those on their way arrive. */
+static void cut_short(struct run *run) {
+    double seconds = (double)(clock_now() - run->players[0].start) / NS_PER_SECOND;
+    run->troupe.frame_count = min64(run->troupe.frame_count, (int64_t)(seconds * run->plan->fps) + 1);
+}
+
+static int64_t last_moment(const struct run *run) {
+    return run->players[0].start + frames_to_ns(run, (double)run->troupe.frame_count + 1) +
+           run->monitor.client->timeout_ms * NS_PER_MS;
+}
+
+static void play(struct run *run, const sigset_t *signals) {
+    int signals_taken = 0;
+    for (int64_t now = clock_now(); now < last_moment(run) && signals_taken < 2;
+         now = clock_now()) {
+        int64_t wake_at = step_verifier(run, now);
+        wake_at = min64(wake_at, step_players(run, now));
+        if (wake_at == NEVER)
+            return;
+        if (!sleep_until(min64(wake_at, step_monitor(run, now)), signals)) {
+            signals_taken++;
+            cut_short(run);
+        }
+    }
+    for (int64_t i = 0; i < run->plan->clients; i++)
+        player_give_up(&run->players[i], &run->troupe, clock_now());
+}
+
+bool load_run(struct load_plan *plan, struct tally *tally, struct fault *fault) {
+    struct run run = {.plan = plan, .troupe.tally = tally};
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL); /* before nng makes its threads */
+    bool ok = open_all(&run, fault);
+    if (ok) {
+        if (plan->warmup == 0)
+            monitor_update(&run.monitor, tally, true);
+        schedule(&run, clock_now());
+        play(&run, &signals);
+        monitor_update(&run.monitor, tally, true);
+        int64_t frames = max64(run.troupe.frame_count - run.troupe.first_counted, 0);
+        tally->seconds = (double)frames / plan->fps;
+    }
+    close_all(&run);
+    return ok;
+}

@@ -1,0 +1,40 @@
+/* What a simulated client does, as docs/load.md describes it. Parsing does no I/O. */
+#pragma once
+
+#include "wire/fault.h"
+#include "wire/text.h"
+
+#include <stdint.h>
+
+enum step_kind { STEP_WAIT, STEP_JUMP, STEP_MOVE, STEP_WALK, STEP_SWEEP, STEP_ZOOM, STEP_EDIT };
+
+/* A value that is drawn anew each time that its step begins. */
+struct range {
+    double low, high;
+};
+
+struct coordinate {
+    struct range range;
+    bool is_percent; /* of the map, else in tiles */
+};
+
+struct step {
+    enum step_kind kind;
+    struct coordinate x, y;
+    struct range seconds, speed, zoom, tile;
+    bool has_tile;
+};
+
+struct script {
+    struct step *steps;
+    size_t count, capacity;
+};
+
+/* A fault names the line. The script is zeroed on failure. */
+bool script_parse(struct script *script, struct text source, struct fault *fault);
+void script_finish(struct script *script);
+
+/* The source of a built-in script, or null. */
+const char *script_built_in(const char *name);
+
+#define SCRIPT_BUILT_IN_NAMES "rest, walk, pan, teleport, zoom, edit"
