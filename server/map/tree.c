@@ -64,7 +64,7 @@ static bool copy_block(struct block *copy, const struct block *block) {
 }
 
 /* Makes `*slot` a node that only this tree holds. */
-static bool unshare(struct node **slot, unsigned level, int32_t bx, int32_t by) {
+static bool unshare(struct tree *tree, struct node **slot, unsigned level, int32_t bx, int32_t by) {
     struct node *shared = *slot;
     if (shared && shared->unsealed)
         return true;
@@ -76,6 +76,7 @@ static bool unshare(struct node **slot, unsigned level, int32_t bx, int32_t by) 
     }
     for (int i = 0; shared && level && i < BRANCH_CHILDREN; i++)
         ((struct branch *)copy)->children[i] = node_ref(((struct branch *)shared)->children[i]);
+    tree->new_bytes += level ? sizeof(struct branch) : sizeof(struct block);
     *slot = copy;
     node_unref(shared);
     return true;
@@ -113,7 +114,7 @@ struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
     }
     struct node **slot = &tree->root;
     for (unsigned level = tree->root ? tree->root->level : 0;; level--) {
-        if (!unshare(slot, level, bx, by))
+        if (!unshare(tree, slot, level, bx, by))
             return NULL;
         if (level == 0)
             return tree->recent = (struct block *)*slot;

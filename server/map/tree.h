@@ -62,6 +62,7 @@ struct branch {
 struct tree {
     struct node *root;
     struct block *recent; /* the block that a draft last wrote to */
+    size_t new_bytes; /* that a draft has taken for nodes of its own */
 };
 
 static inline size_t block_cell_index(int64_t x, int64_t y) {

@@ -1,18 +1,16 @@
 #include "raster/viewport.h"
 
 #include "iso/grid.h"
-#include "wire/protocol.h"
+#include "iso/viewport.h"
 
 #include <math.h>
 
 struct viewport viewport_around(isobake_point centre, double zoom, int32_t w, int32_t h) {
-    struct viewport viewport = {.zoom = zoom};
-    while (viewport.level < PROTOCOL_MAX_LEVEL && zoom * (2 << viewport.level) <= 1)
-        viewport.level++;
+    struct viewport viewport = {.zoom = zoom, .level = zoom_level(zoom)};
     if (w > 0 && h > 0 && fabs(centre.x) < (double)WORLD_REACH &&
         fabs(centre.y) < (double)WORLD_REACH) {
-        viewport.left = (int64_t)floor(centre.x * zoom - w / 2.0 + 0.5);
-        viewport.top = (int64_t)floor(centre.y * zoom - h / 2.0 + 0.5);
+        viewport.left = (int64_t)viewport_origin(centre.x, zoom, w);
+        viewport.top = (int64_t)viewport_origin(centre.y, zoom, h);
         viewport.w = w;
         viewport.h = h;
     }
@@ -24,7 +22,7 @@ static double chunk_on_screen(const struct viewport *viewport) {
 }
 
 int64_t viewport_edge(const struct viewport *viewport, int64_t index) {
-    return (int64_t)floor((double)index * chunk_on_screen(viewport) + 0.5);
+    return (int64_t)chunk_edge(index, viewport->level, viewport->zoom);
 }
 
 int64_t viewport_chunk_at(const struct viewport *viewport, int64_t place) {

@@ -1,0 +1,48 @@
+/* A bounded priority queue of jobs that is fair between requests.
+ *
+ * A request's nth job takes the turn n after the one being served. So a thousand jobs from one
+ * request do not stand in front of the next request's first: the two are served alternately. */
+#pragma once
+
+#include "base/list.h"
+
+#include <stdint.h>
+
+enum priority {
+    PRIORITY_NOW,   /* on a screen */
+    PRIORITY_SOON,  /* just ahead of a moving camera */
+    PRIORITY_LATER, /* the rest */
+    PRIORITY_COUNT,
+};
+
+struct worker;
+
+struct job {
+    void (*run)(struct job *job, struct worker *worker); /* on a worker */
+    void (*done)(struct job *job);                       /* afterwards, on the frame thread */
+
+    /* The queue's and the pool's own. */
+    enum priority priority;
+    uint64_t turn, arrival;
+    size_t slot; /* its place in the heap, from 1; 0 if it is not queued */
+    struct list finished;
+};
+
+struct queue {
+    struct job **heap;
+    size_t count, capacity;
+    uint64_t turns[PRIORITY_COUNT], arrivals;
+};
+
+bool queue_init(struct queue *queue, size_t capacity);
+void queue_finish(struct queue *queue);
+
+/* `place` counts the jobs that the same request queued before. False if the queue is full, which
+ * for jobs that are not urgent means half full. */
+bool queue_push(struct queue *queue, struct job *job, enum priority priority, unsigned place);
+
+/* Moves a queued job forward, if this would put it further forward. */
+void queue_promote(struct queue *queue, struct job *job, enum priority priority, unsigned place);
+
+void queue_remove(struct queue *queue, struct job *job);
+struct job *queue_pop(struct queue *queue);
