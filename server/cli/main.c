@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
+    &serve_command,
     &render_command,
     &snapshot_command,
     &stats_command,

@@ -1,0 +1,196 @@
+#include "cli/command.h"
+
+#include "base/array.h"
+#include "base/log.h"
+#include "cli/token_file.h"
+#include "client/default_url.h"
+#include "map/demo.h"
+#include "service/load.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_WORKERS = 256, MAX_MB = 1 << 20, GRACE_SECONDS = 2 };
+
+struct settings {
+    struct string_list maps, urls;
+    const char *token_file;
+    struct service_options service;
+};
+
+static const int stop_signals[] = {SIGTERM, SIGINT};
+
+struct daemon {
+    uv_loop_t loop;
+    uv_signal_t signals[COUNT_OF(stop_signals)];
+    struct service *service;
+    struct net *net;
+};
+
+static void on_stop_signal(uv_signal_t *handle, int number) {
+    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    uv_stop(handle->loop);
+}
+
+/* Every client takes a descriptor, and the usual soft limit is only 1024. */
+static void allow_more_descriptors(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static bool check_folder(const char *folder, struct fault *fault) {
+    struct stat status;
+    if (folder && stat(folder, &status))
+        return FAIL(fault, ISOBAKE_IO_ERROR, "--maps %s: %s", folder, strerror(errno));
+    return !folder || S_ISDIR(status.st_mode) ||
+           FAIL(fault, ISOBAKE_IO_ERROR, "--maps %s: not a folder", folder);
+}
+
+static bool load_maps(struct daemon *daemon, const struct string_list *maps, struct fault *fault) {
+    for (size_t i = 0; i < maps->count; i++)
+        if (!load_at_start(daemon->service, maps->items[i], fault))
+            return false;
+    return maps->count || load_at_start(daemon->service, DEMO_MAP_NAME, fault);
+}
+
+static bool listen_all(struct daemon *daemon, const struct settings *settings,
+                       struct fault *fault) {
+    struct net_handlers handlers = service_handlers(daemon->service);
+    struct net_options options = {.max_request_bytes = PROTOCOL_MAX_REQUEST_BYTES,
+                                  .has_token = settings->service.token != NULL};
+    daemon->net = net_create(&daemon->loop, &options, &handlers, fault);
+    if (!daemon->net)
+        return false;
+    for (size_t i = 0; i < settings->urls.count; i++)
+        if (!net_listen(daemon->net, settings->urls.items[i], fault))
+            return false;
+    char url[URL_MAX_BYTES];
+    return settings->urls.count ||
+           (default_url(url, sizeof url, fault) && net_listen(daemon->net, url, fault));
+}
+
+static bool start(struct daemon *daemon, const struct settings *settings, struct fault *fault) {
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_signal_init(&daemon->loop, &daemon->signals[i]);
+        uv_signal_start(&daemon->signals[i], on_stop_signal, stop_signals[i]);
+    }
+    daemon->service = service_create(&daemon->loop, &settings->service, fault);
+    return daemon->service && load_maps(daemon, &settings->maps, fault) &&
+           listen_all(daemon, settings, fault);
+}
+
+static void announce(const struct daemon *daemon) {
+    const struct service *service = daemon->service;
+    log_info("version " ISOBAKE_VERSION ", %zu map%s, %u workers, %s kernels, %zu MiB of cache",
+             service->atlas.count, service->atlas.count == 1 ? "" : "s", service->options.workers,
+             kernels_select()->name, service->options.cache_bytes >> 20);
+    fputs("isobake is ready on", stdout);
+    for (size_t i = 0; net_listener_url(daemon->net, i); i++)
+        printf(" %s", net_listener_url(daemon->net, i));
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void leave_now(int number) {
+    (void)number;
+    _exit(EXIT_SUCCESS);
+}
+
+static void stop(struct daemon *daemon, bool served) {
+    if (daemon->net)
+        net_close(daemon->net);
+    /* The sockets are gone and nothing is ever saved, so a long chore is not worth waiting for. */
+    if (served) {
+        signal(SIGALRM, leave_now);
+        alarm(GRACE_SECONDS);
+    }
+    if (daemon->service)
+        service_close(daemon->service);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        uv_close((uv_handle_t *)&daemon->signals[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        signal(stop_signals[i], SIG_IGN);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    if (daemon->net)
+        net_destroy(daemon->net);
+    service_destroy(daemon->service);
+    uv_loop_close(&daemon->loop);
+    alarm(0);
+}
+
+static bool serve(const struct settings *settings, struct fault *fault) {
+    struct daemon daemon = {0};
+    allow_more_descriptors();
+    int error = uv_loop_init(&daemon.loop);
+    if (error)
+        return FAIL(fault, ISOBAKE_IO_ERROR, "cannot start: %s", uv_strerror(error));
+    bool started = start(&daemon, settings, fault);
+    if (started) {
+        announce(&daemon);
+        uv_run(&daemon.loop, UV_RUN_DEFAULT);
+    }
+    stop(&daemon, started);
+    return started;
+}
+
+static int run(int argc, char **argv) {
+    struct settings settings = {0};
+    struct service_options *options = &settings.service;
+    int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0, reply_mb = 0;
+    const struct flag flags[] = {
+        {.name = "listen", .value_name = "URL", .strings = &settings.urls,
+         .help = "Where to listen; may be repeated (default: a private ipc socket)"},
+        {.name = "workers", .value_name = "N", .integer = &workers, .min = 1, .max = MAX_WORKERS,
+         .help = "Threads that bake (default: one for each core)"},
+        {.name = "cache-mb", .value_name = "N", .integer = &cache_mb, .min = 0, .max = MAX_MB,
+         .help = "MiB of baked chunks to keep (default: 256)"},
+        {.name = "maps", .value_name = "DIR", .string = &options->maps_folder,
+         .help = "The folder that load_map may read"},
+        {.name = "token-file", .value_name = "FILE", .string = &settings.token_file,
+         .help = "Ask every client that is not on ipc for the token in this file"},
+        {.name = "read-only", .present = &options->read_only,
+         .help = "Refuse every request that changes something"},
+        {.name = "max-maps", .value_name = "N", .integer = &maps, .min = 1, .max = 1 << 16,
+         .help = "Maps at once (default: 256)"},
+        {.name = "max-map-mb", .value_name = "N", .integer = &map_mb, .min = 1, .max = MAX_MB,
+         .help = "MiB for all maps together (default: 4096)"},
+        {.name = "max-clients", .value_name = "N", .integer = &clients, .min = 1, .max = 1 << 20,
+         .help = "Clients at once (default: 4096)"},
+        {.name = "max-reply-mb", .value_name = "N", .integer = &reply_mb, .min = 1, .max = MAX_MB,
+         .help = "MiB of pixels in unsent replies, beyond the cache (default: 2048)"},
+        {0},
+    };
+    int status;
+    if (!command_parse(&serve_command, flags, argc, argv, &settings.maps, &status))
+        return status;
+    options->workers = (unsigned)workers;
+    options->cache_bytes = cache_mb ? (size_t)cache_mb << 20 : 1; /* 0 would mean the default */
+    options->max_maps = (size_t)maps;
+    options->max_map_bytes = (size_t)map_mb << 20;
+    options->max_clients = (size_t)clients;
+    options->max_reply_bytes = (size_t)reply_mb << 20;
+
+    struct fault fault;
+    char token[TOKEN_MAX_BYTES + 1];
+    options->token = settings.token_file ? token : NULL;
+    if ((settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
+        !check_folder(options->maps_folder, &fault) || !serve(&settings, &fault))
+        return command_failed(&fault);
+    return EXIT_SUCCESS;
+}
+
+const struct command serve_command = {
+    "serve",
+    "[MAP...] [OPTION]...",
+    "Run the daemon.\n"
+    "Each MAP is a Tiled file, served under its stem. With none, the built-in map 'demo' is served.",
+    run,
+};

@@ -1,0 +1,8 @@
+/* Parts of a map, as replies show them. */
+#pragma once
+
+#include "map/properties.h"
+#include "wire/writer.h"
+
+void write_properties(struct wire_writer *reply, const char *key,
+                      const struct properties *properties);

@@ -1,0 +1,68 @@
+/* Gets together the chunks of a view, for `frame` to send or `render` to compose. */
+#pragma once
+
+#include "bakery/bakery.h"
+#include "raster/compose.h"
+#include "service/stamp_set.h"
+#include "service/view.h"
+
+struct call;
+struct client;
+
+/* One place in the range of chunks. */
+struct slot {
+    struct chunk_key key;
+    struct stamp stamp;
+    struct picture *picture; /* held as a need; null if the chunk is empty or the client has it */
+    struct waiter waiter;
+    struct call *call;
+};
+
+/* What `render` adds. */
+struct finished_frame {
+    struct composition composition;
+    const uint32_t **chunks;
+    size_t chunk_capacity;
+    struct blob *canvas;       /* null when composing straight into shared memory */
+    struct blob *fresh_chunks; /* baked for this call alone */
+    struct image image;
+    uint8_t *encoded;
+    size_t encoded_size;
+};
+
+struct gather {
+    struct view view; /* holds a reference to its map once it is open */
+    bool open;
+    struct stamp_source source; /* its history is good only until the call is first handed on */
+    struct encoding encoding;
+    struct stamp_set have;
+    bool shares_memory, lists_blocks;
+    size_t shared_bytes; /* copied into shared memory for this reply */
+
+    struct box range;
+    struct slot *slots; /* row by row */
+    size_t count, capacity, missing;
+
+    bool (*then)(struct call *call);
+    uint64_t deadline_ms;
+    struct finished_frame frame;
+};
+
+/* Reads the view, the format and `shm` from the request. */
+bool gather_open(struct call *call);
+
+/* Finds the stamps of a range of chunks, and orders those that are neither in `have` nor cached. */
+bool gather_order(struct call *call, struct box range, struct encoding encoding);
+
+#define GATHER_NO_DEADLINE UINT64_MAX
+
+/* Runs `then` as soon as no chunk is missing, or when the time is up. */
+bool gather_wait(struct call *call, uint64_t wait_ms, bool (*then)(struct call *call));
+
+/* Ends the waits of a client that has left. */
+void gather_abandon(struct client *client);
+
+/* At the end of every call. If it was answered, chunks that are still missing stay on order for the
+ * client's next frame. */
+void gather_release(struct call *call, bool answered);
+void gather_finish(struct gather *gather);

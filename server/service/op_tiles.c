@@ -1,0 +1,111 @@
+/* Writing and reading a map's cells. */
+#include "service/operations.h"
+
+#include "iso/grid.h"
+#include "service/change.h"
+
+#include <inttypes.h>
+
+enum { TILES_READ_AT_ONCE = 4096 };
+
+/* The tile layer that the request names, or else the first. */
+static bool find_layer(const wire_value *request, const struct plan *plan, size_t *layer,
+                       struct fault *fault) {
+    const wire_value *field = wire_find(request, "layer");
+    struct text name = {0};
+    if (field && !wire_as_text(field, "layer", &name, fault))
+        return false;
+    for (*layer = 0; *layer < plan->layer_count; ++*layer)
+        if (plan->layers[*layer].kind == LAYER_TILES &&
+            (!field || text_is(name, plan->layers[*layer].name)))
+            return true;
+    if (!field)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no tile layer");
+    return FAIL(fault, ISOBAKE_BAD_REQUEST, "layer: the map has no tile layer '%.*s'",
+                TEXT_ARG(name));
+}
+
+static bool write_tile(const wire_value *item, struct map *draft, size_t layer,
+                       struct fault *fault) {
+    const struct plan *plan = draft->plan;
+    struct wire_list triple;
+    int64_t x, y, cell;
+    if (!wire_as_list(item, "", &triple, fault) || triple.count != 3)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "an edit must be [x, y, tile]");
+    if (!wire_as_int(&triple.items[0], "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
+        !wire_as_int(&triple.items[1], "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
+        !wire_as_int(&triple.items[2], "tile", 0, plan->has_palette ? UINT8_MAX : UINT32_MAX, &cell,
+                     fault))
+        return false;
+    if (!plan_contains(plan, x, y))
+        return FAIL(fault, ISOBAKE_BAD_REQUEST,
+                    "(%" PRId64 ", %" PRId64 ") is outside the map, which is %" PRId64
+                    " by %" PRId64,
+                    x, y, plan->cells.x1 - plan->cells.x0, plan->cells.y1 - plan->cells.y0);
+    return map_set_cell(draft, layer, (int32_t)x, (int32_t)y, (uint32_t)cell, fault);
+}
+
+static bool write_tiles(struct call *call, struct map *draft, size_t room) {
+    struct wire_list edits;
+    size_t layer;
+    if (!wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault) ||
+        !find_layer(call->request, draft->plan, &layer, &call->fault))
+        return false;
+    for (size_t i = 0; i < edits.count; i++) {
+        if (!write_tile(&edits.items[i], draft, layer, &call->fault) ||
+            !change_fits(&draft->trees[layer], room, &call->fault)) {
+            fault_prefix(&call->fault, "tiles[%zu]", i);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool op_set_tiles(struct call *call) {
+    struct wire_list edits;
+    return wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault) &&
+           change_edit(call, edits.count, write_tiles, op_set_tiles);
+}
+
+struct reading {
+    struct map *map;
+    size_t layer;
+    struct box box;
+};
+
+static void finish_reading(struct call *call) {
+    map_unref(((struct reading *)call->state)->map);
+}
+
+static bool read_tiles(struct call *call) {
+    const struct reading *reading = call->state;
+    wire_open_array(&call->reply, "tiles");
+    for (int64_t y = reading->box.y0; y < reading->box.y1; y++)
+        for (int64_t x = reading->box.x0; x < reading->box.x1; x++)
+            wire_put_int(&call->reply, NULL,
+                         map_cell(reading->map, reading->layer, (int32_t)x, (int32_t)y));
+    wire_close(&call->reply);
+    return true;
+}
+
+bool op_get_tiles(struct call *call) {
+    const wire_value *request = call->request;
+    struct fault *fault = &call->fault;
+    const struct served_map *served = call_map(call);
+    int64_t x, y, w = 1, h = 1;
+    size_t layer;
+    if (!served || !find_layer(request, served->map->plan, &layer, fault) ||
+        !wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
+        !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
+        !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
+        !wire_optional_int(request, "h", 1, GRID_LIMIT + 1 - y, &h, fault))
+        return false;
+    if (w * h > GET_TILES_MAX)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "w times h may be %d at most", GET_TILES_MAX);
+    struct reading *reading = call_make_state(call, sizeof *reading, finish_reading);
+    if (!reading)
+        return false;
+    *reading = (struct reading){map_ref(served->map), layer, {x, y, x + w, y + h}};
+    wire_put_int(&call->reply, "revision", served->revision);
+    return w * h <= TILES_READ_AT_ONCE ? read_tiles(call) : call_chore(call, read_tiles, NULL);
+}

@@ -1,0 +1,66 @@
+#include "service/operations.h"
+
+#include "base/array.h"
+
+enum effect { READS, CHANGES };
+
+static const struct operation {
+    const char *name;
+    call_step *run;
+    enum effect effect;
+} operations[] = {
+    {"frame", op_frame, READS},
+    {"render", op_render, READS},
+    {"hello", op_hello, READS},
+    {"stats", op_stats, READS},
+    {"describe", op_describe, READS},
+    {"get_tiles", op_get_tiles, READS},
+    {"set_tiles", op_set_tiles, CHANGES},
+    {"put_map", op_put_map, CHANGES},
+    {"load_map", op_load_map, CHANGES},
+    {"drop_map", op_drop_map, CHANGES},
+};
+
+/* Its time depends on the length of the guess alone. */
+static bool is_token(struct text guess, struct text token) {
+    volatile size_t difference = guess.size ^ token.size;
+    for (size_t i = 0; i < guess.size; i++)
+        difference |= (unsigned char)(guess.bytes[i] ^ token.bytes[i % token.size]);
+    return difference == 0;
+}
+
+static bool check_token(struct call *call) {
+    if (!call->client->peer.needs_token)
+        return true;
+    const char *token = call->service->options.token;
+    struct text guess;
+    if (token && *token &&
+        wire_as_text(wire_find(call->request, "token"), "token", &guess, &call->fault) &&
+        is_token(guess, text_of(token)))
+        return true;
+    return FAIL(&call->fault, ISOBAKE_UNAUTHORIZED, "token is missing or wrong");
+}
+
+static bool check_version(struct call *call) {
+    int64_t version;
+    return wire_optional_int(call->request, "v", PROTOCOL_VERSION, PROTOCOL_VERSION, &version,
+                             &call->fault) ||
+           FAIL(&call->fault, ISOBAKE_BAD_REQUEST, "v must be %d, the protocol version spoken here",
+                PROTOCOL_VERSION);
+}
+
+bool operation_dispatch(struct call *call) {
+    struct text name;
+    if (!check_token(call) || !check_version(call) ||
+        !wire_as_text(wire_find(call->request, "op"), "op", &name, &call->fault))
+        return false;
+    for (const struct operation *op = operations; op < operations + COUNT_OF(operations); op++) {
+        if (!text_is(name, op->name))
+            continue;
+        if (op->effect == CHANGES && call->service->options.read_only)
+            return FAIL(&call->fault, ISOBAKE_READ_ONLY, "%s is refused: the daemon is read-only",
+                        op->name);
+        return op->run(call);
+    }
+    return FAIL(&call->fault, ISOBAKE_UNKNOWN_OP, "there is no op '%.*s'", TEXT_ARG(name));
+}
