@@ -1,0 +1,58 @@
+/* The order in which to paint things that stand on an isometric map. It does no I/O.
+ *
+ * A footprint covers [x, x + w) by [y, y + d) of the grid. A is behind B when A.x + A.w <= B.x or
+ * A.y + A.d <= B.y; height plays no part. Of two footprints that share screen columns and do not
+ * overlap, the one behind always comes first. As far as that allows, the order is by depth (x + y
+ * of the centre), then by the centre's x, then by insertion. It is the same on every machine.
+ *
+ * Only create and reserve allocate. Any thread may use a sorter that no other is changing. */
+#ifndef ISOBAKE_DEPTH_H
+#define ISOBAKE_DEPTH_H
+
+#include <isobake/status.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ISOBAKE_SORTER_MAX_CAPACITY 16777216
+
+typedef struct isobake_sorter isobake_sorter;
+
+/* An empty sorter with room for `capacity` footprints, which may be 0. The caller owns it. Null if
+ * there is no memory or the capacity is beyond the greatest. */
+ISOBAKE_API isobake_sorter *isobake_sorter_create(size_t capacity);
+
+/* Accepts null. */
+ISOBAKE_API void isobake_sorter_destroy(isobake_sorter *sorter);
+
+/* Makes room for at least `capacity` footprints. It keeps those that were added, and their order.
+ * ISOBAKE_TOO_LARGE and ISOBAKE_NO_MEMORY change nothing. */
+ISOBAKE_API isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity);
+
+ISOBAKE_API size_t isobake_sorter_capacity(const isobake_sorter *sorter);
+ISOBAKE_API size_t isobake_sorter_count(const isobake_sorter *sorter);
+
+ISOBAKE_API void isobake_sorter_clear(isobake_sorter *sorter);
+
+/* Footprints are numbered from 0 as they are added. A side may be 0. ISOBAKE_BAD_REQUEST if a side
+ * is negative, or a number is not finite or is beyond 1e15 either way; ISOBAKE_TOO_LARGE if the
+ * sorter is full. A failure changes nothing. */
+ISOBAKE_API isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w,
+                                              double d);
+
+/* Takes O(n log n) time at worst, and cannot fail. */
+ISOBAKE_API void isobake_sorter_sort(isobake_sorter *sorter);
+
+/* The footprints' numbers from back to front. The sorter owns them, until it is next changed or
+ * reserved. ISOBAKE_STALE, with null and 0, unless it was sorted since the last add or clear. */
+ISOBAKE_API isobake_status isobake_sorter_order(const isobake_sorter *sorter,
+                                                const uint32_t **order, size_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
