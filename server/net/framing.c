@@ -4,7 +4,8 @@
 
 enum {
     IPC_MESSAGE = 1,
-    IPC_HEADER_BYTES = 9,
+    TCP_HEADER_BYTES = 8,
+    IPC_HEADER_BYTES = 1 + TCP_HEADER_BYTES,
 
     /* A WebSocket frame's first byte, and its second. See RFC 6455, section 5.2. */
     FINAL = 0x80,
@@ -51,11 +52,12 @@ size_t route_size(const uint8_t *message, size_t size) {
 
 size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size) {
     header[0] = IPC_MESSAGE;
-    write_big_endian(header + 1, 8, size);
+    write_big_endian(header + 1, TCP_HEADER_BYTES, size);
     return IPC_HEADER_BYTES;
 }
 
-size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+/* ipc and tcp differ only in a byte before the length. */
+static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
     *piece = (struct piece){.kind = PIECE_NONE};
     if (framing->remaining) {
         size_t used = at_most(size, framing->remaining);
@@ -64,7 +66,7 @@ size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct pi
         return used;
     }
 
-    size_t wanted = framing->greeted ? IPC_HEADER_BYTES : IPC_GREETING_BYTES;
+    size_t wanted = framing->greeted ? header_size : SP_GREETING_BYTES;
     size_t used = gather_header(framing, wanted, bytes, size);
     if (framing->header_size < wanted)
         return used;
@@ -72,13 +74,21 @@ size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct pi
     if (!framing->greeted) {
         framing->greeted = true;
         *piece = (struct piece){PIECE_MESSAGE, framing->header, wanted, .last = true};
-    } else if (framing->header[0] == IPC_MESSAGE) {
-        framing->remaining = read_big_endian(framing->header + 1, 8);
+    } else if (header_size == TCP_HEADER_BYTES || framing->header[0] == IPC_MESSAGE) {
+        framing->remaining = read_big_endian(framing->header + header_size - TCP_HEADER_BYTES, TCP_HEADER_BYTES);
         *piece = (struct piece){PIECE_MESSAGE, bytes, 0, .last = !framing->remaining};
     } else {
         piece->kind = PIECE_BROKEN;
     }
     return used;
+}
+
+size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+    return sp_parse(IPC_HEADER_BYTES, framing, bytes, size, piece);
+}
+
+size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+    return sp_parse(TCP_HEADER_BYTES, framing, bytes, size, piece);
 }
 
 size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode opcode,

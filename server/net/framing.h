@@ -1,7 +1,7 @@
-/* Cuts a stream of bytes into messages, in nng's ipc format or as a WebSocket. It does no I/O and
+/* Cuts a stream of bytes into messages, in nng's ipc or tcp format or as a WebSocket. It does no I/O and
  * allocates nothing, and the stream may be split anywhere.
  *
- * A stream's first message is its greeting: 8 bytes on ipc, and the head of an HTTP request on a
+ * A stream's first message is its greeting: 8 bytes on ipc and tcp, and the head of an HTTP request on a
  * WebSocket. Every later message is a route followed by a request. */
 #pragma once
 
@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 enum {
-    IPC_GREETING_BYTES = 8,
+    SP_GREETING_BYTES = 8,
     MAX_HEADER_BYTES = 14,
     MAX_CONTROL_BYTES = 125,
     MAX_ROUTE_BYTES = 16 * 4,
@@ -45,6 +45,7 @@ struct piece {
 /* Each reads at most one piece from `size` bytes, and returns how many it used: at least one, as
  * `size` must be. A WebSocket's bytes are unmasked in place. */
 size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
+size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
 size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
 
 enum websocket_opcode {

@@ -79,7 +79,7 @@ bool http_parse(struct text head, struct http_request *request) {
     request->method = cut(&line, ' ');
     struct text target = cut(&line, ' ');
     request->path = cut(&target, '?');
-    if (!request->path.size || !(text_is(line, "HTTP/1.1") || text_is(line, "HTTP/1.0")))
+    if (!text_is(line, "HTTP/1.1") && !text_is(line, "HTTP/1.0"))
         return false;
 
     while (head.size)

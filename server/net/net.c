@@ -5,9 +5,14 @@
 #include <nng/nng.h>
 #include <stdlib.h>
 
-/* Before 1.9, nng's ipc listener hangs for good when a client leaves during a large reply. */
+/* Before 1.9, nng's clean-up thread hangs for good if a connection ends between two parts of a
+ * message. Every later connection then leaks its descriptor, and closing the socket never ends. */
+#define NNG_IS_SOUND (NNG_MAJOR_VERSION > 1 || NNG_MINOR_VERSION >= 9)
 #ifndef IPC_BY_NNG
-#define IPC_BY_NNG (NNG_MAJOR_VERSION > 1 || NNG_MINOR_VERSION >= 9)
+#define IPC_BY_NNG NNG_IS_SOUND
+#endif
+#ifndef TCP_BY_NNG
+#define TCP_BY_NNG NNG_IS_SOUND
 #endif
 
 static struct net_options with_defaults(struct net_options options) {
@@ -40,6 +45,12 @@ void net_set_site(struct net *net, const struct net_site *site) {
     net->site = *site;
 }
 
+static bool is_served_by_nng(const struct net *net, enum scheme scheme) {
+    static const bool by_default[] = {[SCHEME_IPC] = IPC_BY_NNG, [SCHEME_TCP] = TCP_BY_NNG};
+    enum net_backend backend = net->options.backend;
+    return scheme != SCHEME_WS && (backend == NET_AUTO ? by_default[scheme] : backend == NET_NNG);
+}
+
 static bool add_listener(struct net *net, const char *url, struct fault *fault) {
     struct address address;
     if (!address_parse(&address, url, fault))
@@ -52,7 +63,7 @@ static bool add_listener(struct net *net, const char *url, struct fault *fault) 
     struct socket_file file = {0};
     if (ipc && !socket_file_claim(&file, &address.socket.local, fault))
         return false;
-    bool by_nng = ipc ? IPC_BY_NNG : address.scheme == SCHEME_TCP;
+    bool by_nng = is_served_by_nng(net, address.scheme);
     struct listener *listener = by_nng ? rep_listener_create(net, &address, fault)
                                        : stream_listener_create(net, &address, fault);
     if (!listener) {

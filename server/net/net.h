@@ -32,6 +32,13 @@ struct net_handlers {
     void (*refused)(void *client, struct net_request *request, const struct fault *fault);
 };
 
+/* What serves ipc and tcp. By default the build decides. */
+enum net_backend {
+    NET_AUTO,
+    NET_LIBUV,
+    NET_NNG
+};
+
 /* Zero means the default. */
 struct net_options {
     size_t max_request_bytes;
@@ -43,6 +50,7 @@ struct net_options {
     /* All clients' large requests together, whole or half received. The default leaves room for
      * three of the largest. */
     size_t max_held_bytes;
+    enum net_backend backend;
 };
 
 enum {

@@ -164,16 +164,9 @@ static void await_next_event(struct stream *stream);
 static void reply(struct net_request *request, const struct net_part *parts, size_t count) {
     struct message *message = container_of(request, struct message, request);
     struct stream *stream = message->stream;
-    uint8_t header[MAX_HEADER_BYTES];
-    size_t route = route_size(message->bytes, message->size);
-    const struct net_part envelope[] = {
-        {.bytes = header,
-         .size = stream->listener->dialect->header(header, route + parts_size(parts, count))},
-        {.bytes = message->bytes, .size = route},
-    };
-    post(stream, message,
-         count && parcel_add(&message->parcel, envelope, COUNT_OF(envelope)) &&
-             parcel_add(&message->parcel, parts, count));
+    uint8_t scratch[MAX_HEADER_BYTES];
+    struct net_part route = {.bytes = message->bytes, .size = route_size(message->bytes, message->size)};
+    post(stream, message, count && stream->listener->dialect->pack(&message->parcel, route, parts, count, scratch));
     if (stream->state == CLOSED)
         free_if_unused(stream);
     else

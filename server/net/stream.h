@@ -12,16 +12,17 @@
 
 struct stream; /* one connection */
 
-/* What differs between ipc and WebSockets. */
+/* What differs between ipc, tcp and WebSockets. */
 struct dialect {
     size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
-    size_t (*header)(uint8_t header[MAX_HEADER_BYTES], uint64_t size);
+    /* Frames a reply. What it adds to the parcel may point into `scratch`. */
+    bool (*pack)(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
     struct net_part opening; /* sent unasked */
     /* Answers the peer's greeting. True makes it a client, and false sends it away. */
     bool (*greet)(struct stream *stream, struct text greeting);
 };
 
-extern const struct dialect ipc_dialect, websocket_dialect;
+extern const struct dialect websocket_dialect;
 
 struct stream_listener {
     struct listener base;

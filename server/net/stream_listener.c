@@ -15,20 +15,43 @@ enum {
     IPC_SEND_BUFFER_BYTES = 1 << 20
 };
 
-static const char req_greeting[IPC_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x30, 0, 0};
-static const char rep_greeting[IPC_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x31, 0, 0};
+static const char req_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x30, 0, 0};
+static const char rep_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x31, 0, 0};
 
-static bool ipc_greet(struct stream *stream, struct text greeting) {
+static bool sp_greet(struct stream *stream, struct text greeting) {
     (void)stream;
     return !memcmp(greeting.bytes, req_greeting, sizeof req_greeting);
 }
 
-const struct dialect ipc_dialect = {
+static bool ipc_pack(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
+    size_t size = ipc_header(scratch, route.size + parts_size(parts, count));
+    const struct net_part envelope[] = {{.bytes = scratch, .size = size}, route};
+    return parcel_add(parcel, envelope, 2) && parcel_add(parcel, parts, count);
+}
+
+static bool tcp_pack(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
+    if (!ipc_pack(parcel, route, parts, count, scratch))
+        return false;
+    parcel_advance(parcel, 1); /* tcp's header is ipc's without its first byte */
+    return true;
+}
+
+static const struct dialect ipc_dialect = {
     .parse = ipc_parse,
-    .header = ipc_header,
+    .pack = ipc_pack,
     .opening = {.bytes = rep_greeting, .size = sizeof rep_greeting},
-    .greet = ipc_greet,
+    .greet = sp_greet,
 };
+
+static const struct dialect tcp_dialect = {
+    .parse = tcp_parse,
+    .pack = tcp_pack,
+    .opening = {.bytes = rep_greeting, .size = sizeof rep_greeting},
+    .greet = sp_greet,
+};
+
+static const struct dialect *const dialects[] = {
+    [SCHEME_IPC] = &ipc_dialect, [SCHEME_TCP] = &tcp_dialect, [SCHEME_WS] = &websocket_dialect};
 
 static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);
@@ -117,7 +140,7 @@ struct listener *stream_listener_create(struct net *net, const struct address *a
     }
     listener->base = (struct listener){
         .net = net, .address = *address, .close = close_listener, .destroy = destroy_listener};
-    listener->dialect = address->scheme == SCHEME_IPC ? &ipc_dialect : &websocket_dialect;
+    listener->dialect = dialects[address->scheme];
     list_init(&listener->streams);
     list_init(&listener->spare_messages);
 

@@ -130,9 +130,54 @@ static bool greet(struct stream *stream, struct text head) {
     return false;
 }
 
-static size_t binary_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size) {
-    return websocket_header(header, WEBSOCKET_BINARY, size);
+/* libnng's clients take no frame beyond 1 MiB, so a longer reply goes in several. */
+struct frames {
+    struct parcel *parcel;
+    uint8_t *last_header;
+    size_t unframed, room; /* bytes of the reply beyond this frame, and those that it still needs */
+    bool started;
+};
+
+static bool start_frame(struct frames *frames) {
+    enum { FRAME_BYTES = 1 << 20 };
+    static const uint8_t full_headers[2][10] = {
+        {WEBSOCKET_BINARY, 127, [7] = FRAME_BYTES >> 16},
+        {WEBSOCKET_CONTINUATION, 127, [7] = FRAME_BYTES >> 16},
+    };
+    struct net_part header = {.bytes = full_headers[frames->started], .size = sizeof *full_headers};
+    frames->room = FRAME_BYTES;
+    if (frames->unframed <= FRAME_BYTES) {
+        frames->room = frames->unframed;
+        header.size = websocket_header(frames->last_header, full_headers[frames->started][0], frames->room);
+        header.bytes = frames->last_header;
+    }
+    frames->unframed -= frames->room;
+    frames->started = true;
+    return parcel_add(frames->parcel, &header, 1);
 }
 
-const struct dialect websocket_dialect = {
-    .parse = websocket_parse, .header = binary_header, .greet = greet};
+static bool add_to_frames(struct frames *frames, struct net_part part) {
+    while (part.size) {
+        if (!frames->room && !start_frame(frames))
+            return false;
+        struct net_part fitting = part;
+        if (fitting.size > frames->room)
+            fitting.size = frames->room;
+        if (!parcel_add(frames->parcel, &fitting, 1))
+            return false;
+        frames->room -= fitting.size;
+        part.bytes = (const uint8_t *)part.bytes + fitting.size;
+        part.size -= fitting.size;
+    }
+    return true;
+}
+
+static bool pack(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
+    struct frames frames = {parcel, scratch, .unframed = route.size + parts_size(parts, count)};
+    bool packed = add_to_frames(&frames, route);
+    for (size_t i = 0; packed && i < count; i++)
+        packed = add_to_frames(&frames, parts[i]);
+    return packed;
+}
+
+const struct dialect websocket_dialect = {.parse = websocket_parse, .pack = pack, .greet = greet};
