@@ -1,0 +1,106 @@
+"""Writes maps with the features that the public maps lack, for Tiled's rasterizer to judge.
+
+usage: feature_maps.py FOLDER
+"""
+
+import random
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+FOLDER = Path(sys.argv[1])
+ISOMETRIC = 'orientation="isometric"'
+STAGGERS = {
+    f"{axis}-{index}": f'orientation="staggered" staggeraxis="{axis}" staggerindex="{index}"'
+    for axis in "xy"
+    for index in ("odd", "even")
+}
+ALIGNMENTS = "topleft top topright left center right bottomleft bottom bottomright".split()
+dice = random.Random(1)
+
+
+def picture(name, w, h, alphas=(0, 130, 255, 255, 255)):
+    """Noise, in which any shift or flip shows."""
+    image = Image.new("RGBA", (w, h))
+    image.putdata([(*dice.randbytes(3), dice.choice(alphas)) for _ in range(w * h)])
+    image.save(FOLDER / name)
+    return image
+
+
+def sheet(first=1, more="", inside=""):
+    return (f'<tileset firstgid="{first}" name="s{first}" tilewidth="32" tileheight="41" {more}>'
+            f'{inside}<image source="sheet.png" width="96" height="82"/></tileset>')
+
+
+def cells(count, ids, flips):
+    return ",".join(str(dice.choice(ids) | dice.randrange(flips) << 29) for _ in range(count))
+
+
+def layer(more="", ids=range(1, 7), flips=1, size=(6, 5)):
+    return (f'<layer name="l" width="{size[0]}" height="{size[1]}" {more}><data encoding="csv">'
+            f"{cells(size[0] * size[1], ids, flips)}</data></layer>")
+
+
+def chunks(*corners):
+    return '<layer name="l" width="6" height="5"><data encoding="csv">' + "".join(
+        f'<chunk x="{x}" y="{y}" width="16" height="16">{cells(256, range(7), 1)}</chunk>'
+        for x, y in corners) + "</data></layer>"
+
+
+def objects(*extras, more="", ids=(1, 2, 3), whole=False):
+    def spot():
+        return dice.randrange(0, 96, 16) if whole else round(dice.uniform(0, 90), 2)
+
+    return f'<objectgroup name="o" {more}>' + "".join(
+        f'<object id="{i + 1}" gid="{dice.choice(ids) | dice.randrange(4) << 30}" '
+        f'x="{spot()}" y="{spot()}" {extra}/>' for i, extra in enumerate(extras)) + "</objectgroup>"
+
+
+def save(name, body, shape=ISOMETRIC, size=(6, 5), grid=(32, 16)):
+    (FOLDER / f"{name}.tmx").write_text(
+        f'<map version="1.8" {shape} width="{size[0]}" height="{size[1]}" '
+        f'tilewidth="{grid[0]}" tileheight="{grid[1]}">{body}</map>')
+
+
+FOLDER.mkdir(parents=True, exist_ok=True)
+picture("sheet.png", 96, 82)
+picture("wide.png", 70, 20)
+picture("tall.png", 13, 60)
+picture("dot.png", 5, 3)
+picture("photo.png", 64, 48, [255]).convert("RGB").save(FOLDER / "photo.jpg")
+keyed = picture("keyed.png", 64, 32, [255]).quantize(4)
+keyed.save(FOLDER / "keyed.png")
+key = bytes(keyed.getpalette()[:3]).hex()
+OFFSET = '<tileoffset x="5" y="-7"/>'
+
+save("flips", sheet(inside=OFFSET) + layer(flips=8))
+save("margins", sheet(more='margin="3" spacing="2"') + layer(ids=(1, 2)))
+save("collection", '<tileset firstgid="3" name="c" tilewidth="70" tileheight="60">'
+     '<tile id="2"><image source="wide.png"/></tile><tile id="40"><image source="tall.png"/></tile>'
+     "</tileset>" + layer(ids=(5, 43), flips=8) + objects("", "", ids=(5, 43)))
+save("key", '<tileset firstgid="1" name="k" tilewidth="32" tileheight="16">'
+     f'<image source="keyed.png" trans="{key}"/></tileset>' + layer(ids=range(1, 5)))
+save("groups", sheet() + '<group name="g" offsetx="-20.5" offsety="3.25" opacity="0.8" '
+     'tintcolor="#ffc080">' + layer('offsetx="7" tintcolor="#c080ffff"') + "</group>"
+     + layer('visible="0" offsety="40"'))
+save("images", sheet() + layer() + "".join(
+    f'<imagelayer name="i" {more}><image source="{source}"/></imagelayer>' for source, more in (
+        ("dot.png", 'repeatx="1" repeaty="1" offsetx="2" opacity="0.5"'),
+        ("tall.png", 'repeaty="1" offsetx="30" offsety="-9"'), ("photo.jpg", 'offsetx="70.5"'))))
+save("aligned", "".join(sheet(1 + 6 * i, f'objectalignment="{word}"', OFFSET)
+                        for i, word in enumerate(ALIGNMENTS))
+     + objects(*[""] * 30, ids=range(1, 55)))
+save("index-order", sheet() + objects(*[""] * 9, 'visible="0"',
+                                      more='draworder="index" offsetx="3.5" opacity="0.7"'))
+save("odd-grid-objects", sheet() + objects(*[""] * 9), grid=(33, 17))
+save("doubled", sheet(inside=OFFSET) + objects(*['width="64" height="82"'] * 5, whole=True))
+save("quarter-turns", sheet(inside=OFFSET) + objects(
+    *(f'rotation="{angle}"' for angle in (90, 180, 270, -90)), whole=True))
+save("stretched", sheet(inside=OFFSET) + objects(
+    'width="50.5" height="30"', 'width="16" height="70"', 'width="64" height="82"'))
+save("turned-between-pixels", sheet(inside=OFFSET) + objects('rotation="90"', 'rotation="180"'))
+for name, shape in STAGGERS.items():
+    save(name, sheet() + layer(flips=8) + objects("", "", ""), shape, grid=(33, 17))
+    save(f"{name}-infinite", sheet() + chunks((-16, -32), (0, -16)), shape + ' infinite="1"')
+    save(f"{name}-single", sheet() + layer(size=(1, 1)), shape, size=(1, 1))
