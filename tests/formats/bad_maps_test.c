@@ -5,6 +5,7 @@
 #include "support/map_files.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
