@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include "base/log.h"
 #include "cli/render_png.h"
 #include "formats/tiled.h"
 #include "map/demo.h"
@@ -30,18 +29,13 @@ static bool parse_rect(const char *text, struct box *box) {
     return !box_is_empty(*box);
 }
 
-static void log_map_warning(void *context, const char *message) {
-    (void)context;
-    log_warning("%s", message);
-}
-
 /* Guards against a slip such as `-o tiles.png`, which would destroy the map's own art. */
 static bool check_output(const char *output, const struct file_list *inputs, struct fault *fault) {
     struct stat target, input;
     if (stat(output, &target))
         return true;
     for (size_t i = 0; i < inputs->count; i++)
-        if (!stat(inputs->paths[i], &input) && input.st_dev == target.st_dev &&
+        if (!stat(inputs->items[i].path, &input) && input.st_dev == target.st_dev &&
             input.st_ino == target.st_ino)
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "cannot write %s: it is a part of the map",
                         output);
@@ -49,11 +43,11 @@ static bool check_output(const char *output, const struct file_list *inputs, str
 }
 
 static struct map *load(const char *name, const char *output, struct fault *fault) {
-    if (!strcmp(name, "demo"))
+    if (!strcmp(name, DEMO_MAP_NAME) && access(name, F_OK))
         return demo_map_create(fault);
     struct file_list inputs = {0};
     struct map *map =
-        tiled_load(name, &(struct tiled_options){.files = &inputs, .warn = log_map_warning}, fault);
+        tiled_load(name, &(struct tiled_options){.files = &inputs, .warn = tiled_log_warning}, fault);
     if (map && !check_output(output, &inputs, fault)) {
         map_unref(map);
         map = NULL;

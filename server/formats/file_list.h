@@ -2,15 +2,22 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-/* A set of paths, in the order in which they were added. Zero is an empty one. */
+struct listed_file {
+    char *path;
+    uint64_t version; /* a hash of the file's status when it was listed; 0 if it was absent */
+};
+
+/* A set of files, in the order in which they were added. Zero is an empty one. */
 struct file_list {
-    char **paths;
+    struct listed_file *items;
     size_t count, capacity;
 };
 
-bool file_list_has(const struct file_list *list, const char *path);
-
-/* Keeps a copy, unless the list has the path already. False without memory. */
+/* Keeps a copy of the path, unless the list has it already. False without memory. */
 bool file_list_add(struct file_list *list, const char *path);
 void file_list_finish(struct file_list *list);
+
+/* Whether any was written, replaced, made or removed since it was listed. */
+bool file_list_is_stale(const struct file_list *list);

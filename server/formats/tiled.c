@@ -1,5 +1,7 @@
 #include "formats/tiled/loader.h"
 
+#include "base/log.h"
+
 #include <math.h>
 
 static bool read_stagger(const struct element *map, enum stagger *stagger, struct fault *fault) {
@@ -132,4 +134,9 @@ struct map *tiled_load(const char *path, const struct tiled_options *options, st
     struct map *map = root && read_map(&loader, root) ? map_ref(loader.map) : NULL;
     loader_finish(&loader);
     return map;
+}
+
+void tiled_log_warning(void *context, const char *message) {
+    (void)context;
+    log_warning("%s", message);
 }

@@ -19,3 +19,6 @@ struct tiled_options {
 /* A sealed map, or null with `bad_map`, `too_large` or `no_memory`. `options` may be null. It reads
  * only regular files, so it never waits on a pipe or a device. Any thread. */
 struct map *tiled_load(const char *path, const struct tiled_options *options, struct fault *fault);
+
+/* A `warn` that writes to the log. */
+void tiled_log_warning(void *context, const char *message);

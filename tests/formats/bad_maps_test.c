@@ -150,8 +150,8 @@ static void a_failed_load_lists_the_file_that_it_missed(void **state) {
     struct fault fault;
     assert_null(try_text(IMAGE("art/later.png") "</map>", &files, &fault));
     assert_int_equal(files.count, 2);
-    assert_contains(files.paths[0], "/maps/a.tmx");
-    assert_contains(files.paths[1], "/maps/art/later.png");
+    assert_contains(files.items[0].path, "/maps/a.tmx");
+    assert_contains(files.items[1].path, "/maps/art/later.png");
     file_list_finish(&files);
 }
 
