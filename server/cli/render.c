@@ -46,8 +46,8 @@ static struct map *load(const char *name, const char *output, struct fault *faul
     if (!strcmp(name, DEMO_MAP_NAME) && access(name, F_OK))
         return demo_map_create(fault);
     struct file_list inputs = {0};
-    struct map *map =
-        tiled_load(name, &(struct tiled_options){.files = &inputs, .warn = tiled_log_warning}, fault);
+    struct map *map = tiled_load(
+        name, &(struct tiled_options){.files = &inputs, .warn = tiled_log_warning}, fault);
     if (map && !check_output(output, &inputs, fault)) {
         map_unref(map);
         map = NULL;

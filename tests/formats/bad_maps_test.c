@@ -65,7 +65,8 @@ static void errors_name_the_file_the_line_and_the_cause(void **state) {
         {MAP "<tileset source='gone.tsx'/></map>", "a.tmx:2: cannot read gone.tsx: No such file"},
         {MAP "<tileset source='broken.tsx'/></map>", "a.tmx:2: broken.tsx:3: the XML is truncated"},
         {MAP "<tileset source='a.tmx'/></map>", "holds a 'map', not a Tiled tileset"},
-        {MAP "<objectgroup><object template='gone.tx'/></objectgroup></map>", "cannot read gone.tx"},
+        {MAP "<objectgroup><object template='gone.tx'/></objectgroup></map>",
+         "cannot read gone.tx"},
         {MAP "<objectgroup name='o'><object gid='9'/></objectgroup></map>",
          "a.tmx:2: layer 'o': an object's tile id 9 is outside every tileset"},
         {MAP "<layer name='floor'/></map>", "layer 'floor': it has no data"},
@@ -87,6 +88,8 @@ static void errors_name_the_file_the_line_and_the_cause(void **state) {
         {JSON_DATA("[0,0"), "a.tmx:3: the JSON is truncated"},
         {JSON_DATA("\"AAAA"), "a.tmx:3: the JSON is truncated"},
         {JSON_DATA("[0,0,\n0,]}]}"), "a.tmx:4: broken JSON"},
+        {JSON_DATA("1\"AAAA\"}]}"), "a.tmx:3: broken JSON"},
+        {JSON_DATA("[],\"x\":0},{\"type\":\"mesh\"}]}"), "the unknown type 'mesh'"},
         {JSON_DATA("[0,0,0,-1]}]}"), "'-' cannot be part of a tile id"},
         {JSON_DATA("[0,0,0,7]}]}"), "a.tmx:3: layer 'floor': tile id 7 at (1, 1)"},
         {"<!DOCTYPE map [<!ENTITY e SYSTEM 'text.png'>]>" MAP "&e;</map>", "not declare entities"},
@@ -119,6 +122,10 @@ static void limits_refuse_before_the_work_is_done(void **state) {
     assert_refused(IMAGE("tile.png") "<objectgroup><object gid='1' width='30000' height='30000'/>"
                                      "</objectgroup></map>",
                    ISOBAKE_TOO_LARGE, "cover more than");
+    assert_repeats_refused("<map orientation='isometric' width='1' height='1' tilewidth='4096' "
+                           "tileheight='4096'><tileset tilerendersize='grid'>",
+                           "<tile id='0'><image source='tile.png'/></tile>", 40, "</tileset></map>",
+                           "tiles and their frames cover more than");
     assert_repeats_refused(MAP, "<group>", 200, "", "nests more than 128");
     assert_repeats_refused("{\"a\":", "[", 200, "", "nests more than 128");
     assert_repeats_refused(MAP, "<group/>", 1025, "</map>", "more than 1024 layers");
@@ -170,7 +177,8 @@ static void a_cut_file_never_loads_and_a_damaged_one_never_crashes(void **state)
         for (int round = 0; round < 60; round++) {
             struct fault fault;
             memcpy(text, whole, sizeof text);
-            text[random_int(&random, 0, size - 1)] = "0179-\"<>{}[],:\\e"[random_int(&random, 0, 15)];
+            text[random_int(&random, 0, size - 1)] =
+                "0179-\"<>{}[],:\\e"[random_int(&random, 0, 15)];
             map_unref(try_text(text, NULL, &fault));
             snprintf(text, sizeof text, "%.*s", random_int(&random, 0, size - 2), whole);
             assert_refused(text, ISOBAKE_BAD_MAP, "a.tmx:");

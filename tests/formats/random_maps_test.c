@@ -11,7 +11,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHEETS = 3, SHEET_TILES = 4, MAX_LAYERS = 4, MAX_SIDE = 48, SEEDS = 40 };
+enum {
+    SHEETS = 3,
+    SHEET_TILES = 4,
+    MAX_LAYERS = 4,
+    MAX_SIDE = 48,
+    SEEDS = 40
+};
 
 struct test_sheet {
     int w, h, offset_x, offset_y;
@@ -66,11 +72,10 @@ static void write_sheet(FILE *file, const struct scene *scene, int i) {
     snprintf(name, sizeof name, "sheet%d.png", i);
     write_png(scratch_path(name), &sheet->image);
     fprintf(file,
-            scene->syntax.json
-                ? "%s{\"firstgid\":%d,\"tilewidth\":%d,\"tileheight\":%d,"
-                  "\"tileoffset\":{\"x\":%d,\"y\":%d},\"image\":\"%s\"}\n"
-                : "%s<tileset firstgid='%d' tilewidth='%d' tileheight='%d'>"
-                  "<tileoffset x='%d' y='%d'/><image source='%s'/></tileset>\n",
+            scene->syntax.json ? "%s{\"firstgid\":%d,\"tilewidth\":%d,\"tileheight\":%d,"
+                                 "\"tileoffset\":{\"x\":%d,\"y\":%d},\"image\":\"%s\"}\n"
+                               : "%s<tileset firstgid='%d' tilewidth='%d' tileheight='%d'>"
+                                 "<tileoffset x='%d' y='%d'/><image source='%s'/></tileset>\n",
             scene->syntax.json && i ? "," : "", 1 + i * SHEET_TILES, sheet->w, sheet->h,
             sheet->offset_x, sheet->offset_y, name);
 }
@@ -177,8 +182,8 @@ static void paint_tile(struct scene *scene, const struct test_layer *layer, stru
         for (int x = 0; x < w; x++) {
             int u = stamp.cell >> 31 ? w - 1 - x : x, v = stamp.cell >> 30 & 1 ? h - 1 - y : y;
             const uint32_t *row = image_row(&sheet->image, transposed ? u : v);
-            out[x] = blend(row[(int)(index % SHEET_TILES) * sheet->w + (transposed ? v : u)], out[x],
-                           tint);
+            out[x] = blend(row[(int)(index % SHEET_TILES) * sheet->w + (transposed ? v : u)],
+                           out[x], tint);
         }
     }
 }
@@ -252,9 +257,9 @@ static void check_and_destroy(struct scene *scene) {
     for (int i = 0; i < 60; i++) {
         int x = random_int(&random, (int)world.x0 - 20, (int)world.x1);
         int y = random_int(&random, (int)world.y0 - 20, (int)world.y1), most = i ? 40 : 700;
-        check_view(scene, map,
-                   (struct box){x, y, x + random_int(&random, 1, most),
-                                y + random_int(&random, 1, most)});
+        check_view(
+            scene, map,
+            (struct box){x, y, x + random_int(&random, 1, most), y + random_int(&random, 1, most)});
     }
     map_unref(map);
     for (int i = 0; i < SHEETS; i++)
@@ -263,14 +268,23 @@ static void check_and_destroy(struct scene *scene) {
     free(scene);
 }
 
-enum { FLAT = 1, WIDE = FLAT + SHEET_TILES, TALL = WIDE + SHEET_TILES };
+enum {
+    FLAT = 1,
+    WIDE = FLAT + SHEET_TILES,
+    TALL = WIDE + SHEET_TILES
+};
 
 /* An empty isometric map of 64x32 cells, with flat, wide and tall tiles to put on it. */
 static struct scene *plain_scene(int side) {
     struct scene *scene = malloc(sizeof *scene);
     assert_non_null(scene);
-    *scene = (struct scene){.w = side, .h = side, .tile_w = 64, .tile_h = 32, .columns = side,
-                            .rows = side, .sheets = {{64, 32}, {200, 48, -68}, {64, 256}},
+    *scene = (struct scene){.w = side,
+                            .h = side,
+                            .tile_w = 64,
+                            .tile_h = 32,
+                            .columns = side,
+                            .rows = side,
+                            .sheets = {{64, 32}, {200, 48, -68}, {64, 256}},
                             .layer_count = 1};
     for (int i = 0; i < MAX_LAYERS; i++)
         scene->layers[i] = (struct test_layer){.opacity = 1, .tint = 0xffffff};
@@ -337,8 +351,8 @@ static struct scene *random_scene(uint64_t seed) {
     scene->stagger_axis = "\0\0xy"[seed % 4];
     scene->stagger_even = seed / 4 % 2;
     scene->infinite = seed % 3 == 0;
-    scene->syntax = (struct map_syntax){random_int(&random, 0, 1),
-                                        random_int(&random, 0, CELL_ENCODINGS - 1)};
+    scene->syntax =
+        (struct map_syntax){random_int(&random, 0, 1), random_int(&random, 0, CELL_ENCODINGS - 1)};
     scene->columns = scene->w = random_int(&random, 1, 36);
     scene->rows = scene->h = random_int(&random, 1, 36);
     if (scene->infinite) {

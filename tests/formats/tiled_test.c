@@ -98,8 +98,9 @@ static void files_load_as_people_save_them(void **state) {
     write_plain_png(scratch_path("Größe sets/Blue Tile.PNG"), 2, 2, BLUE);
     save("Größe sets/a.JSON", "\xef\xbb\xbf{'tilewidth':2,\r\n'tileheight':2,'name':null,"
                               "'image':'.\\\\blue tile.png'}\r\n");
-    save("MAP.TMX", "\xef\xbb\xbf\r\n<?xml version='1.0'?>\r\n<!DOCTYPE map SYSTEM 'map.dtd'>\r\n" MAP
-                    "<tileset source='nowhere\\..\\Größe sets\\a.JSON'/>" LAYER("\r\n1\r\n") "</map>");
+    save("MAP.TMX",
+         "\xef\xbb\xbf\r\n<?xml version='1.0'?>\r\n<!DOCTYPE map SYSTEM 'map.dtd'>\r\n" MAP
+         "<tileset source='nowhere\\..\\Größe sets\\a.JSON'/>" LAYER("\r\n1\r\n") "</map>");
     assert_shows_and_unref(load_file("MAP.TMX"), first_cell, BLUE);
 
     struct map *map = load("<?xml version='1.0' encoding='windows-1252'?>" MAP
@@ -107,11 +108,11 @@ static void files_load_as_people_save_them(void **state) {
     assert_string_equal(map->plan->layers[0].name, "€ café");
     map_unref(map);
 
-    assert_shows_and_unref(
-        load(JSON_MAP "'layers':[{'data':'AgAA\\nAA\\u003d\\u003d','encoding':'base64',"
-                      "'type':'tilelayer'}],'tilesets':[{'tilewidth':2,'tileheight':2,"
-                      "'image':'rgb.png'}]}"),
-        first_cell, GREEN);
+    assert_shows_and_unref(load(JSON_MAP
+                                "'layers':[{'data':'AgAA\\nAA\\u003d\\u003d','encoding':'base64',"
+                                "'type':'tilelayer'}],'tilesets':[{'tilewidth':2,'tileheight':2,"
+                                "'image':'rgb.png'}]}"),
+                           first_cell, GREEN);
 }
 
 static void images_may_be_embedded_cut_or_keyed(void **state) {
@@ -148,9 +149,10 @@ static void a_sheet_that_grew_leaves_the_next_its_ids(void **state) {
 
 static void tiles_can_be_drawn_at_the_size_of_the_grid(void **state) {
     (void)state;
-    assert_shows_and_unref(load(MAP SHEET("tilerendersize='grid'") "<tileoffset x='1' y='1'/>"
-                                                                   "</tileset>" LAYER("1") "</map>"),
-                           (struct box){0, 2, 8, 6}, RED);
+    assert_shows_and_unref(
+        load(MAP SHEET("tilerendersize='grid'") "<tileoffset x='1' y='1'/>"
+                                                "</tileset>" LAYER("1") "</map>"),
+        (struct box){0, 2, 8, 6}, RED);
     assert_shows_and_unref(load(MAP SHEET("tilerendersize='grid' fillmode='preserve-aspect-fit'") //
                                 "</tileset>" LAYER("1") "</map>"),
                            (struct box){-2, 0, 2, 4}, RED);
@@ -170,10 +172,11 @@ static void objects_override_their_templates(void **state) {
     save("rock.tj", "{'type':'template','tileset':{'firstgid':1,'source':'rgb.tsx'},"
                     "'object':{'gid':3,'visible':false}}");
 
-    struct map *map = load(MAP "<tileset firstgid='40' source='rgb.tsx'/><objectgroup>"
-                               "<object id='7' template='Größe sets/tree.tx' x='8' y='4' height='2'>"
-                               "<properties><property name='b' value='3'/></properties></object>"
-                               "<object template='rock.tj'/></objectgroup></map>");
+    struct map *map =
+        load(MAP "<tileset firstgid='40' source='rgb.tsx'/><objectgroup>"
+                 "<object id='7' template='Größe sets/tree.tx' x='8' y='4' height='2'>"
+                 "<properties><property name='b' value='3'/></properties></object>"
+                 "<object template='rock.tj'/></objectgroup></map>");
     const struct decal *tree = map->plan->layers[0].decals;
     assert_int_equal(tree->id, 7);
     assert_int_equal(tree->cell, 41);
@@ -205,10 +208,11 @@ static void objects_turn_about_their_position_and_share_art(void **state) {
 
 static void tiles_and_objects_are_animated(void **state) {
     (void)state;
-    struct map *map = load(MAP SHEET("") "<tile id='0'><animation><frame tileid='1' duration='100'/>"
-                                         "<frame tileid='2' duration='50'/></animation></tile>"
-                                         "</tileset>" LAYER("1") //
-                           "<objectgroup><object gid='1' width='8'/></objectgroup></map>");
+    struct map *map =
+        load(MAP SHEET("") "<tile id='0'><animation><frame tileid='1' duration='100'/>"
+                           "<frame tileid='2' duration='50'/></animation></tile>"
+                           "</tileset>" LAYER("1") //
+             "<objectgroup><object gid='1' width='8'/></objectgroup></map>");
     const int64_t times[] = {0, 99, 100, 149, 150};
     const uint32_t colors[] = {GREEN, GREEN, BLUE, BLUE, GREEN};
     for (int i = 0; i < 5; i++) {
@@ -250,11 +254,11 @@ static void properties_load_in_every_form(void **state) {
                       "{'name':'door','type':'class','value':{'open':true}}],"
                       "'tilesets':[{'tilewidth':2,'tileheight':2,'image':'rgb.png','tiles':["
                       "{'id':1,'properties':[{'name':'cost','type':'int','value':0}]}]}]}"));
-    assert_properties_and_unref(
-        load(JSON_MAP "'properties':{'data':'two\\nlines','lives':-3,'wind':2,'door':{'open':true}},"
-                      "'propertytypes':{'wind':'float'},'tilesets':[{'tiles':{"
-                      "'0':{'image':'rgb.png'},'1':{'image':'rgb.png'}},"
-                      "'tileproperties':{'1':{'cost':'0'}}}]}"));
+    assert_properties_and_unref(load(
+        JSON_MAP "'properties':{'data':'two\\nlines','lives':-3,'wind':2,'door':{'open':true}},"
+                 "'propertytypes':{'wind':'float'},'tilesets':[{'tiles':{"
+                 "'0':{'image':'rgb.png'},'1':{'image':'rgb.png'}},"
+                 "'tileproperties':{'1':{'cost':'0'}}}]}"));
 }
 
 static void what_is_not_drawn_gets_one_warning(void **state) {
@@ -271,11 +275,12 @@ static void what_is_not_drawn_gets_one_warning(void **state) {
 
 static void an_infinite_map_is_framed_by_its_used_areas(void **state) {
     (void)state;
-    struct map *map = load("<map orientation='isometric' infinite='1' width='9' height='5' "
-                           "tilewidth='8' tileheight='4'>" SHEET("") //
-                           "</tileset><layer><data encoding='csv'/></layer><layer>"
-                           "<data encoding='csv'><chunk x='-1' y='16' width='1' height='1'>1</chunk>"
-                           "<chunk x='64' y='0' width='1' height='1'>0</chunk></data></layer></map>");
+    struct map *map =
+        load("<map orientation='isometric' infinite='1' width='9' height='5' "
+             "tilewidth='8' tileheight='4'>" SHEET("") //
+             "</tileset><layer><data encoding='csv'/></layer><layer>"
+             "<data encoding='csv'><chunk x='-1' y='16' width='1' height='1'>1</chunk>"
+             "<chunk x='64' y='0' width='1' height='1'>0</chunk></data></layer></map>");
     assert_memory_equal(&map->plan->cells, (&(struct box){-16, 16, 0, 32}), sizeof(struct box));
     assert_memory_equal(&map->plan->canvas, (&(struct box){-192, 0, -64, 64}), sizeof(struct box));
     map_unref(map);

@@ -101,7 +101,10 @@ void write_cells(FILE *file, const uint32_t *cells, size_t count, struct map_syn
     }
 }
 
-enum { TILE_W = 64, VARIANTS = 16 };
+enum {
+    TILE_W = 64,
+    VARIANTS = 16
+};
 
 static uint32_t grainy(uint32_t red, uint32_t green, uint32_t blue, double alpha, uint32_t grain) {
     uint32_t coverage = (uint32_t)lround(255 * fmax(0, fmin(alpha, 1)));
@@ -110,11 +113,13 @@ static uint32_t grainy(uint32_t red, uint32_t green, uint32_t blue, double alpha
 }
 
 static uint32_t ground_pixel(double x, double y, uint32_t variant, uint32_t grain) {
-    return grainy(50 + variant * 3, 110 + variant, 40, fabs(x) / 32 + fabs(y + 16) / 16 <= 1, grain);
+    return grainy(50 + variant * 3, 110 + variant, 40, fabs(x) / 32 + fabs(y + 16) / 16 <= 1,
+                  grain);
 }
 
 static uint32_t patch_pixel(double x, double y, uint32_t variant, uint32_t grain) {
-    return grainy(140, 110 + variant * 2, 70, 3 - hypot(x, 2 * y + 32) / (5 + variant / 6.0), grain);
+    return grainy(140, 110 + variant * 2, 70, 3 - hypot(x, 2 * y + 32) / (5 + variant / 6.0),
+                  grain);
 }
 
 static uint32_t tree_pixel(double x, double y, uint32_t variant, uint32_t grain) {

@@ -2,9 +2,9 @@
 
 #include "formats/decode.h"
 #include "raster/bake.h"
+#include "support/daemon.h"
 #include "support/testing.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 struct image picture_of_map(const struct map *map, const struct outlook *outlook, struct box box) {
@@ -31,31 +31,11 @@ struct image picture_of_map(const struct map *map, const struct outlook *outlook
 }
 
 struct image picture_of_file(const char *path) {
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    fseek(file, 0, SEEK_END);
-    size_t size = (size_t)ftell(file);
-    rewind(file);
-    void *bytes = malloc(size + 1);
-    assert_int_equal(fread(bytes, 1, size, file), size);
-    fclose(file);
+    size_t size;
+    char *bytes = file_contents(path, &size);
     struct image picture;
     struct fault fault;
     assert_ok(decode_image(bytes, size, &picture, &fault), fault);
     free(bytes);
     return picture;
-}
-
-void assert_same_picture(const struct image *actual, const struct image *expected) {
-    assert_int_equal(actual->w, expected->w);
-    assert_int_equal(actual->h, expected->h);
-    for (int32_t y = 0; y < actual->h; y++) {
-        const uint32_t *got = image_row(actual, y), *wanted = image_row(expected, y);
-        if (!memcmp(got, wanted, (size_t)actual->w * sizeof *got))
-            continue;
-        int32_t x = 0;
-        while (got[x] == wanted[x])
-            x++;
-        fail_msg("the pixel at (%d, %d) is %08x, not %08x", x, y, got[x], wanted[x]);
-    }
 }

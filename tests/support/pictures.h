@@ -6,6 +6,3 @@
 /* Any rectangle of the world, baked without a cache. */
 struct image picture_of_map(const struct map *map, const struct outlook *outlook, struct box box);
 struct image picture_of_file(const char *path);
-
-/* Names the first pixel that differs. */
-void assert_same_picture(const struct image *actual, const struct image *expected);

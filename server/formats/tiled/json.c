@@ -39,7 +39,8 @@ static bool add_value(struct json_parser *parser, enum element_kind kind, struct
     if (parent->kind == ELEMENT_ARRAY)
         return payload_add_cell(parent->payload, text, builder->fault);
     builder_close(builder); /* the base64 string has ended */
-    return true;
+    return kind == ELEMENT_STRING ||
+           FAIL(builder->fault, ISOBAKE_BAD_MAP, "broken JSON: a quote follows a number");
 }
 
 static int on_null(void *parser) {

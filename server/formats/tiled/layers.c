@@ -166,8 +166,9 @@ static bool read_group(struct loader *loader, const struct element *group, struc
         if (!find_kind(element, &kind)) {
             if (element->kind == ELEMENT_TAG)
                 continue; /* XML's layers stand among other things */
-            return FAIL_AT(element, loader->fault, ISOBAKE_BAD_MAP, "layer '%s' has the unknown type '%.40s'",
-                            element_string(element, "name", ""), element_string(element, "type", ""));
+            return FAIL_AT(
+                element, loader->fault, ISOBAKE_BAD_MAP, "layer '%s' has the unknown type '%.40s'",
+                element_string(element, "name", ""), element_string(element, "type", ""));
         }
         if (!read_layer(loader, element, kind, &own))
             return false;

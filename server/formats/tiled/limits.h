@@ -8,8 +8,9 @@ enum {
     TILED_MAX_DEPTH = 128,
     TILED_MAX_CELLS = 1 << 28, /* of all layers */
     TILED_MAX_COORDINATE = 1 << 28,
-    TILED_MAX_PIXELS = 1 << 28,     /* of all images */
-    TILED_MAX_ART_PIXELS = 1 << 28, /* of image layers and differently posed tile objects */
+    TILED_MAX_PIXELS = 1 << 28,      /* of all images */
+    TILED_MAX_ART_PIXELS = 1 << 28,  /* of image layers and differently posed tile objects */
+    TILED_MAX_TILE_PIXELS = 1 << 29, /* of all tiles and frames, at the size that they are drawn */
     TILED_MAX_FRAMES = 4096,
     TILED_MAX_PROPERTIES = 4096, /* of one thing */
     TILED_MAX_PROPERTY_BYTES = 1 << 28,

@@ -28,6 +28,13 @@ bool loader_charge_art(struct loader *loader, const struct element *where, doubl
     return true;
 }
 
+bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes) {
+    loader->property_bytes += bytes;
+    return loader->property_bytes <= TILED_MAX_PROPERTY_BYTES ||
+           FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
+                   "names and properties take more than %d MiB", TILED_MAX_PROPERTY_BYTES >> 20);
+}
+
 static int compare_paths(const void *a, const void *b) {
     return strcmp(((const struct document *)a)->path, ((const struct document *)b)->path);
 }

@@ -41,7 +41,8 @@ struct loader {
     size_t sheet_count, sheet_capacity;
     void *documents, *images, *looks; /* search trees of what is shared */
 
-    size_t document_bytes, property_bytes, pixels, art_pixels, cells; /* used of the limits */
+    /* How much of each limit is used. */
+    size_t document_bytes, property_bytes, pixels, tile_pixels, art_pixels, cells;
 };
 
 /* Says it only the first time that a load meets this kind of thing. */
@@ -50,6 +51,9 @@ void loader_warn(struct loader *loader, enum warning kind, const struct element 
 
 /* Counts art that is about to be made for `where` against the limit. */
 bool loader_charge_art(struct loader *loader, const struct element *where, double pixels);
+
+/* Likewise names and properties, of which a template gives each of its objects a copy. */
+bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes);
 
 /* The root of the "map", "tileset" or "template" in the file that `reference` names. Each file is
  * parsed once, and lasts as long as the loader. Null on failure. */

@@ -86,6 +86,8 @@ static int compare_depths(const void *left, const void *right) {
 
 static bool add_decal(struct loader *loader, struct layer *layer, const struct ranked *entry) {
     const struct object *object = &entry->object;
+    if (!loader_charge_text(loader, entry->element, strlen(object->name)))
+        return false;
     struct decal *decal = layer_add_decal(layer);
     if (!decal)
         return fail_no_memory(loader->fault);

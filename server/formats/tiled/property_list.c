@@ -39,11 +39,12 @@ static bool set_scalar(struct property *property, const char *type, const char *
 
 static bool add_property(struct loader *loader, const char *name, const char *type,
                          const struct element *value, struct properties *out) {
-    loader->property_bytes += sizeof(struct property) + strlen(name) + strlen(value->text);
-    if (out->count == TILED_MAX_PROPERTIES || loader->property_bytes > TILED_MAX_PROPERTY_BYTES)
-        return FAIL_AT(value, loader->fault, ISOBAKE_TOO_LARGE,
-                       "properties are limited to %d in one place and %d MiB in all",
-                       TILED_MAX_PROPERTIES, TILED_MAX_PROPERTY_BYTES >> 20);
+    if (out->count == TILED_MAX_PROPERTIES)
+        return FAIL_AT(value, loader->fault, ISOBAKE_TOO_LARGE, "there are more than %d properties",
+                       TILED_MAX_PROPERTIES);
+    if (!loader_charge_text(loader, value,
+                            sizeof(struct property) + strlen(name) + strlen(value->text)))
+        return false;
     struct property *property = properties_put(out, name);
     if (!property)
         return fail_no_memory(loader->fault);

@@ -26,6 +26,16 @@ static void fit_to_grid(struct tile *tile, const struct sheet *sheet, isobake_gr
     tile->offset_y = (int32_t)clamp64((int64_t)y, -PLAN_MAX_OFFSET, PLAN_MAX_OFFSET);
 }
 
+/* Small files can ask for much art, by scaling tiles up or by showing one image many times. */
+static bool charge_tile(struct loader *loader, const struct element *where,
+                        const struct tile *tile) {
+    loader->tile_pixels += tile->draw_w ? (size_t)tile->draw_w * (size_t)tile->draw_h
+                                        : (size_t)tile->image.w * (size_t)tile->image.h;
+    return loader->tile_pixels <= TILED_MAX_TILE_PIXELS ||
+           FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
+                   "the tiles and their frames cover more than %d pixels", TILED_MAX_TILE_PIXELS);
+}
+
 /* An image that grew after the map was saved has tiles whose ids belong to the next tileset. */
 static bool add_tile(struct loader *loader, const struct sheet *sheet, int32_t local_id,
                      struct image image) {
@@ -40,7 +50,7 @@ static bool add_tile(struct loader *loader, const struct sheet *sheet, int32_t l
     tile->offset_y = sheet->offset_y;
     if (sheet->fits_grid)
         fit_to_grid(tile, sheet, loader->editor_grid);
-    return true;
+    return charge_tile(loader, sheet->element, tile);
 }
 
 static bool cut_sheet(struct loader *loader, const struct sheet *sheet, const struct image *image) {
@@ -116,6 +126,8 @@ static bool read_animation(struct loader *loader, const struct sheet *sheet,
                         "an animation is not played: its tileset has no tile %d", id);
             return true;
         }
+        if (!charge_tile(loader, frame, tile_in(loader, sheet, id)))
+            return false;
         ids[count] = sheet->first_id + (uint32_t)id;
         durations[count++] = (uint32_t)duration;
         /* Tiled stops for good on a frame that has no duration. */
