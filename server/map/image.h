@@ -46,9 +46,17 @@ static inline uint32_t pixel_premultiply(uint32_t straight) {
     return pixel_scale(straight | 0xff000000u, straight >> 24);
 }
 
-/* Channel by channel. A premultiplied tint carries an opacity too. */
+/* A tint is premultiplied, so it carries an opacity too, and may be no more than that. */
+static inline bool tint_has_color(uint32_t tint) {
+    return tint != (tint >> 24) * 0x01010101u;
+}
+
+/* Channel by channel. Tiled colours a pixel as if it lay on white and then cuts it out again, which
+ * lightens a translucent one, and maps are made to look right that way. */
 static inline uint32_t pixel_tint(uint32_t pixel, uint32_t tint) {
-    uint32_t result = 0;
+    uint32_t alpha = pixel >> 24, result = 0;
+    if (tint_has_color(tint))
+        pixel = pixel_scale(pixel + (255 - alpha) * 0x01010101u, alpha);
     for (int shift = 0; shift < 32; shift += 8)
         result |= pixel_scale(pixel >> shift & 0xff, tint >> shift & 0xff) << shift;
     return result;

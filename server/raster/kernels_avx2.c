@@ -34,12 +34,21 @@ AVX2 static inline __m256i scale(__m256i a, __m256i b) {
     return _mm256_mulhi_epu16(product, _mm256_set1_epi16(0x101));
 }
 
-AVX2 static inline __m256i source_over(__m256i source, __m256i under) {
+AVX2 static inline __m256i alphas(__m256i pixels) {
     const __m256i spread_alpha = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
-    __m256i clear =
-        _mm256_xor_si256(_mm256_shuffle_epi8(source, spread_alpha), _mm256_set1_epi16(0xff));
+    return _mm256_shuffle_epi8(pixels, spread_alpha);
+}
+
+AVX2 static inline __m256i source_over(__m256i source, __m256i under) {
+    __m256i clear = _mm256_xor_si256(alphas(source), _mm256_set1_epi16(0xff));
     return _mm256_add_epi32(source, join(scale(even(under), clear), scale(odd(under), clear)));
+}
+
+/* The first step of pixel_tint(). */
+AVX2 static inline __m256i lighten(__m256i pixels) {
+    __m256i alpha = alphas(pixels), on_white = source_over(pixels, _mm256_set1_epi8(-1));
+    return join(scale(even(on_white), alpha), scale(odd(on_white), alpha));
 }
 
 AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
@@ -77,6 +86,8 @@ AVX2 static void blend_tinted(uint32_t *target, const uint32_t *source, size_t s
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
         __m256i in = load(source + vector_offset(mask, stride));
+        if (tint_has_color(tint))
+            in = lighten(in);
         in = join(scale(even(in), even(tints)), scale(odd(in), odd(tints)));
         store(out, source_over(in, load(out)));
     }
@@ -93,8 +104,8 @@ AVX2 static void fill_columns(uint32_t *target, const struct columns *columns, i
             _mm256_or_si256(_mm256_cmpgt_epi32(top, row), _mm256_cmpgt_epi32(row, bottom));
         __m256i at_end =
             _mm256_or_si256(_mm256_cmpeq_epi32(top, row), _mm256_cmpeq_epi32(row, bottom));
-        store(out,
-              _mm256_blendv_epi8(_mm256_blendv_epi8(fills, end_colors, at_end), load(out), outside));
+        store(out, _mm256_blendv_epi8(_mm256_blendv_epi8(fills, end_colors, at_end), load(out),
+                                      outside));
     }
 }
 
@@ -148,8 +159,8 @@ AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *p
     size_t i = 0;
     for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
         const uint32_t *at = positions + i;
-        __m256 low = _mm256_castsi256_ps(
-            _mm256_setr_m128i(load_pairs(line, at), load_pairs(line, at + 4)));
+        __m256 low =
+            _mm256_castsi256_ps(_mm256_setr_m128i(load_pairs(line, at), load_pairs(line, at + 4)));
         __m256 high = _mm256_castsi256_ps(
             _mm256_setr_m128i(load_pairs(line, at + 2), load_pairs(line, at + 6)));
         store(out + i, mix_pixels(_mm256_castps_si256(_mm256_shuffle_ps(low, high, 0x88)),
