@@ -15,7 +15,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_WORKERS = 256, MAX_MB = 1 << 20, GRACE_SECONDS = 2 };
+enum {
+    MAX_WORKERS = 256,
+    MAX_MB = 1 << 20,
+    GRACE_SECONDS = 2
+};
 
 struct settings {
     struct string_list maps, urls;
@@ -144,27 +148,62 @@ static bool serve(const struct settings *settings, struct fault *fault) {
 static int run(int argc, char **argv) {
     struct settings settings = {0};
     struct service_options *options = &settings.service;
-    int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0, reply_mb = 0;
+    int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
+            reply_mb = 0;
     const struct flag flags[] = {
-        {.name = "listen", .value_name = "URL", .strings = &settings.urls,
+        {.name = "listen",
+         .value_name = "URL",
+         .strings = &settings.urls,
          .help = "Where to listen; may be repeated (default: a private ipc socket)"},
-        {.name = "workers", .value_name = "N", .integer = &workers, .min = 1, .max = MAX_WORKERS,
+        {.name = "workers",
+         .value_name = "N",
+         .integer = &workers,
+         .min = 1,
+         .max = MAX_WORKERS,
          .help = "Threads that bake (default: one for each core)"},
-        {.name = "cache-mb", .value_name = "N", .integer = &cache_mb, .min = 0, .max = MAX_MB,
+        {.name = "cache-mb",
+         .value_name = "N",
+         .integer = &cache_mb,
+         .min = 0,
+         .max = MAX_MB,
          .help = "MiB of baked chunks to keep (default: 256)"},
-        {.name = "maps", .value_name = "DIR", .string = &options->maps_folder,
+        {.name = "maps",
+         .value_name = "DIR",
+         .string = &options->maps_folder,
          .help = "The folder that load_map may read"},
-        {.name = "token-file", .value_name = "FILE", .string = &settings.token_file,
+        {.name = "watch",
+         .present = &options->watch,
+         .help = "Reload a map when its file, a tileset or an image changes"},
+        {.name = "token-file",
+         .value_name = "FILE",
+         .string = &settings.token_file,
          .help = "Ask every client that is not on ipc for the token in this file"},
-        {.name = "read-only", .present = &options->read_only,
+        {.name = "read-only",
+         .present = &options->read_only,
          .help = "Refuse every request that changes something"},
-        {.name = "max-maps", .value_name = "N", .integer = &maps, .min = 1, .max = 1 << 16,
+        {.name = "max-maps",
+         .value_name = "N",
+         .integer = &maps,
+         .min = 1,
+         .max = 1 << 16,
          .help = "Maps at once (default: 256)"},
-        {.name = "max-map-mb", .value_name = "N", .integer = &map_mb, .min = 1, .max = MAX_MB,
+        {.name = "max-map-mb",
+         .value_name = "N",
+         .integer = &map_mb,
+         .min = 1,
+         .max = MAX_MB,
          .help = "MiB for all maps together (default: 4096)"},
-        {.name = "max-clients", .value_name = "N", .integer = &clients, .min = 1, .max = 1 << 20,
+        {.name = "max-clients",
+         .value_name = "N",
+         .integer = &clients,
+         .min = 1,
+         .max = 1 << 20,
          .help = "Clients at once (default: 4096)"},
-        {.name = "max-reply-mb", .value_name = "N", .integer = &reply_mb, .min = 1, .max = MAX_MB,
+        {.name = "max-reply-mb",
+         .value_name = "N",
+         .integer = &reply_mb,
+         .min = 1,
+         .max = MAX_MB,
          .help = "MiB of pixels in unsent replies, beyond the cache (default: 2048)"},
         {0},
     };
@@ -191,6 +230,7 @@ const struct command serve_command = {
     "serve",
     "[MAP...] [OPTION]...",
     "Run the daemon.\n"
-    "Each MAP is a Tiled file, served under its stem. With none, the built-in map 'demo' is served.",
+    "Each MAP is a Tiled file, served under its stem. With none, the built-in map 'demo' is "
+    "served.",
     run,
 };

@@ -3,9 +3,13 @@
 #include <malloc.h>
 
 /* Each may copy and sum up a block, so this many take about a millisecond at worst. */
-enum { WRITES_AT_ONCE = 128 };
+enum {
+    WRITES_AT_ONCE = 128
+};
 
-enum { TRIM_AFTER_BYTES = 1 << 20 };
+enum {
+    TRIM_AFTER_BYTES = 1 << 20
+};
 
 struct replacement {
     map_builder *build;
@@ -30,22 +34,30 @@ static bool may_replace(struct call *call, size_t bytes, struct text *name) {
            call_check_revision(call, atlas_find(atlas, *name));
 }
 
-static bool install_map(struct call *call) {
-    struct map *map = ((struct replacement *)call->state)->map;
+bool change_may_replace(struct call *call) {
+    struct text name;
+    return may_replace(call, 0, &name);
+}
+
+const struct served_map *change_install(struct call *call, struct map *map) {
     struct text name;
     if (!may_replace(call, map_bytes(map), &name))
-        return false;
+        return NULL;
     const struct served_map *served = atlas_put(&call->service->atlas, name, map, &call->fault);
     if (served)
         wire_put_int(&call->reply, "revision", served->revision);
-    return served != NULL;
+    return served;
+}
+
+static bool install_map(struct call *call) {
+    return change_install(call, ((struct replacement *)call->state)->map) != NULL;
 }
 
 bool change_replace(struct call *call, map_builder *build) {
-    struct text name;
-    if (!may_replace(call, 0, &name))
+    if (!change_may_replace(call))
         return false;
-    struct replacement *replacement = call_make_state(call, sizeof *replacement, finish_replacement);
+    struct replacement *replacement =
+        call_make_state(call, sizeof *replacement, finish_replacement);
     if (!replacement)
         return false;
     replacement->build = build;
@@ -63,7 +75,7 @@ struct edit {
 static void finish_edit(struct call *call) {
     struct service *service = call->service;
     map_unref(((struct edit *)call->state)->draft);
-    list_for_each(link, &service->atlas.maps) {
+    list_for_each (link, &service->atlas.maps) {
         struct served_map *served = container_of(link, struct served_map, link);
         if (served->busy_editor == call)
             served->busy_editor = NULL;

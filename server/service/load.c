@@ -1,19 +1,34 @@
 #include "service/load.h"
 
-#include "base/log.h"
 #include "formats/tiled.h"
 #include "map/demo.h"
 #include "service/change.h"
 #include "service/operations.h"
+#include "service/watch.h"
 
 #include <limits.h>
 #include <malloc.h>
-#include <stdio.h>
 #include <unistd.h>
 
-static void log_map_warning(void *context, const char *message) {
-    (void)context;
-    log_warning("%s", message);
+struct loading {
+    const char *root;
+    bool watched;
+    struct file_list files;
+    struct map *map;
+    char path[PATH_MAX];
+};
+
+static bool load_file(struct loading *loading, const char *path, struct fault *fault) {
+    struct tiled_options options = {loading->root, loading->watched ? &loading->files : NULL,
+                                    tiled_log_warning, NULL};
+    loading->map = tiled_load(path, &options, fault);
+    malloc_trim(0); /* what parsing took and freed would otherwise stay resident */
+    return loading->map != NULL;
+}
+
+static void loading_finish(struct loading *loading) {
+    map_unref(loading->map);
+    file_list_finish(&loading->files);
 }
 
 static struct text stem_of(const char *path) {
@@ -27,36 +42,54 @@ bool load_at_start(struct service *service, const char *path, struct fault *faul
     if (atlas_find(&service->atlas, name))
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s: another map is already named '%.*s'", path,
                     TEXT_ARG(name));
-    bool built_in = !strcmp(path, DEMO_MAP_NAME) && access(path, F_OK) != 0;
-    struct map *map = built_in
-                          ? demo_map_create(fault)
-                          : tiled_load(path, &(struct tiled_options){.warn = log_map_warning}, fault);
-    bool served = map && atlas_put(&service->atlas, name, map, fault);
-    map_unref(map);
-    malloc_trim(0);
-    return served;
+    struct loading loading = {.watched = service->options.watch};
+    if (!strcmp(path, DEMO_MAP_NAME) && access(path, F_OK) != 0)
+        loading.map = demo_map_create(fault);
+    else
+        load_file(&loading, path, fault);
+    const struct served_map *served =
+        loading.map ? atlas_put(&service->atlas, name, loading.map, fault) : NULL;
+    if (served && loading.files.count)
+        watch_start(service, served, NULL, path, &loading.files);
+    loading_finish(&loading);
+    return served != NULL;
 }
 
-static struct map *build_from_file(struct call *call) {
-    struct text file;
-    char path[PATH_MAX];
-    if (!wire_as_text(wire_find(call->request, "file"), "file", &file, &call->fault))
-        return NULL;
-    if (!file.size || file.size >= sizeof path || memchr(file.bytes, '\0', file.size) ||
-        file.bytes[0] == '/') {
-        fault_set(&call->fault, ISOBAKE_BAD_REQUEST,
-                  "file must be a path inside the --maps folder, relative to it");
-        return NULL;
-    }
-    snprintf(path, sizeof path, "%.*s", (int)file.size, file.bytes);
-    struct tiled_options options = {.root = call->service->options.maps_folder,
-                                    .warn = log_map_warning};
-    return tiled_load(path, &options, &call->fault);
+static void finish_request(struct call *call) {
+    loading_finish(call->state);
+}
+
+static bool load_requested(struct call *call) {
+    struct loading *loading = call->state;
+    return load_file(loading, loading->path, &call->fault);
+}
+
+static bool install_requested(struct call *call) {
+    struct loading *loading = call->state;
+    const struct served_map *served = change_install(call, loading->map);
+    if (served && loading->watched)
+        watch_start(call->service, served, loading->root, loading->path, &loading->files);
+    return served != NULL;
 }
 
 bool op_load_map(struct call *call) {
-    if (!call->service->options.maps_folder)
+    const struct service_options *options = &call->service->options;
+    struct text file;
+    if (!options->maps_folder)
         return FAIL(&call->fault, ISOBAKE_BAD_REQUEST,
                     "file cannot be loaded: the daemon was started without --maps");
-    return change_replace(call, build_from_file);
+    if (!change_may_replace(call) ||
+        !wire_as_text(wire_find(call->request, "file"), "file", &file, &call->fault))
+        return false;
+    if (!file.size || file.size >= PATH_MAX || memchr(file.bytes, '\0', file.size) ||
+        file.bytes[0] == '/')
+        return FAIL(&call->fault, ISOBAKE_BAD_REQUEST,
+                    "file must be a path inside the --maps folder, relative to it");
+    struct loading *loading = call_make_state(call, sizeof *loading, finish_request);
+    if (!loading)
+        return false;
+    loading->root = options->maps_folder;
+    loading->watched = options->watch;
+    memcpy(loading->path, file.bytes, file.size);
+    return call_chore(call, load_requested, install_requested);
 }

@@ -1,11 +1,14 @@
 #include "service/service.h"
 
 #include "service/call.h"
+#include "service/watch.h"
 
 #include <stdlib.h>
 
 /* Enough that one client's long chore, or two, leaves a thread for the others'. */
-enum { EXTRA_CHORE_THREADS = 2 };
+enum {
+    EXTRA_CHORE_THREADS = 2
+};
 
 static size_t or_default(size_t value, size_t fallback) {
     return value ? value : fallback;
@@ -56,6 +59,7 @@ struct service *service_create(uv_loop_t *loop, const struct service_options *op
     service->epoch = new_epoch();
     service->started_ms = uv_now(loop);
     atlas_init(&service->atlas, service->options.max_maps, service->options.max_map_bytes);
+    list_init(&service->watches);
     list_init(&service->clients);
     list_init(&service->spare_calls);
     list_init(&service->waiting_calls);
@@ -86,12 +90,16 @@ static void on_left(void *client) {
 }
 
 struct net_handlers service_handlers(struct service *service) {
-    return (struct net_handlers){
-        .context = service, .joined = on_joined, .request = on_request, .left = on_left, .refused = on_refused};
+    return (struct net_handlers){.context = service,
+                                 .joined = on_joined,
+                                 .request = on_request,
+                                 .left = on_left,
+                                 .refused = on_refused};
 }
 
 void service_close(struct service *service) {
     pool_destroy(service->chores);
+    watch_stop_all(service);
     bakery_close(&service->bakery);
     uv_close((uv_handle_t *)&service->deadline, NULL);
 }

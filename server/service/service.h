@@ -12,6 +12,7 @@ struct service_options {
     unsigned workers;
     size_t cache_bytes;
     const char *maps_folder; /* without one, `load_map` is refused */
+    bool watch;              /* reloads a map when its files change */
     const char *token;
     bool read_only;
 
@@ -39,6 +40,7 @@ struct service {
     struct counters counters;
 
     struct atlas atlas;
+    struct list watches;
     struct bakery bakery;
     /* Parsing, searching and large encodes take long, so they never share a thread with bakes. */
     struct pool *chores;
