@@ -50,7 +50,7 @@ isobake_status isobake_call(isobake_client *client, isobake_bytes request, isoba
     const uint8_t *bytes = request.data;
     const wire_value *map =
         wire_parse(&client->parser, bytes, bytes ? request.size : 0, &client->fault);
-    if (!map)
+    if (!map || !bytes)
         return client->fault.status;
     size_t header = map_header_size(bytes[0]);
     wire_put_members(out, map->via.map.size, bytes + header, request.size - header);
