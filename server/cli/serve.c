@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "base/log.h"
+#include "cli/pages.h"
+#include "cli/supervisor.h"
 #include "cli/token_file.h"
 #include "client/default_url.h"
 #include "map/demo.h"
@@ -22,7 +24,8 @@ enum {
 };
 
 struct settings {
-    struct string_list maps, urls;
+    struct string_list maps, urls, origins;
+    pid_t followed; /* the process to exit with, or 0 */
     const char *token_file;
     struct service_options service;
 };
@@ -34,6 +37,8 @@ struct daemon {
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct service *service;
     struct net *net;
+    struct pages pages;
+    struct supervisor supervisor;
 };
 
 static void on_stop_signal(uv_signal_t *handle, int number) {
@@ -86,9 +91,13 @@ static bool start(struct daemon *daemon, const struct settings *settings, struct
         uv_signal_init(&daemon->loop, &daemon->signals[i]);
         uv_signal_start(&daemon->signals[i], on_stop_signal, stop_signals[i]);
     }
+    if (settings->followed &&
+        !supervisor_follow(&daemon->supervisor, &daemon->loop, settings->followed, fault))
+        return false;
     daemon->service = service_create(&daemon->loop, &settings->service, fault);
     return daemon->service && load_maps(daemon, &settings->maps, fault) &&
-           listen_all(daemon, settings, fault);
+           listen_all(daemon, settings, fault) &&
+ pages_offer(&daemon->pages, daemon->service, daemon->net, &settings->origins, fault);
 }
 
 static void announce(const struct daemon *daemon) {
@@ -109,6 +118,7 @@ static void leave_now(int number) {
 }
 
 static void stop(struct daemon *daemon, bool served) {
+    supervisor_close(&daemon->supervisor);
     if (daemon->net)
         net_close(daemon->net);
     /* The sockets are gone and nothing is ever saved, so a long chore is not worth waiting for. */
@@ -125,6 +135,7 @@ static void stop(struct daemon *daemon, bool served) {
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     if (daemon->net)
         net_destroy(daemon->net);
+    pages_finish(&daemon->pages);
     service_destroy(daemon->service);
     uv_loop_close(&daemon->loop);
     alarm(0);
@@ -139,6 +150,7 @@ static bool serve(const struct settings *settings, struct fault *fault) {
     bool started = start(&daemon, settings, fault);
     if (started) {
         announce(&daemon);
+        supervisor_ready(&daemon.supervisor, &daemon.loop);
         uv_run(&daemon.loop, UV_RUN_DEFAULT);
     }
     stop(&daemon, started);
@@ -150,11 +162,13 @@ static int run(int argc, char **argv) {
     struct service_options *options = &settings.service;
     int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
             reply_mb = 0;
+    int64_t followed = 0;
+    bool follow_parent = false;
     const struct flag flags[] = {
         {.name = "listen",
          .value_name = "URL",
          .strings = &settings.urls,
-         .help = "Where to listen; may be repeated (default: a private ipc socket)"},
+         .help = "ipc://, tcp:// or ws://; may be repeated (default: a private ipc socket)"},
         {.name = "workers",
          .value_name = "N",
          .integer = &workers,
@@ -178,6 +192,12 @@ static int run(int argc, char **argv) {
          .value_name = "FILE",
          .string = &settings.token_file,
          .help = "Ask every client that is not on ipc for the token in this file"},
+        {.name = "allow-origin", .value_name = "ORIGIN", .strings = &settings.origins,
+         .help = "Let pages from this origin use a ws:// listener; may be repeated"},
+        {.name = "exit-with-parent", .present = &follow_parent,
+         .help = "Stop when the process that started the daemon ends"},
+        {.name = "exit-with-pid", .value_name = "PID", .integer = &followed, .min = 1, .max = INT32_MAX,
+         .help = "Stop when this process ends"},
         {.name = "read-only",
          .present = &options->read_only,
          .help = "Refuse every request that changes something"},
@@ -210,6 +230,12 @@ static int run(int argc, char **argv) {
     int status;
     if (!command_parse(&serve_command, flags, argc, argv, &settings.maps, &status))
         return status;
+    for (size_t i = 0; i < settings.origins.count; i++)
+        if (!is_origin(settings.origins.items[i]))
+            return command_misused(&serve_command, "--allow-origin takes SCHEME://HOST[:PORT] or *, not '%s'", settings.origins.items[i]);
+    if (follow_parent && followed)
+        return command_misused(&serve_command, "give --exit-with-parent or --exit-with-pid, not both");
+    settings.followed = (pid_t)followed;
     options->workers = (unsigned)workers;
     options->cache_bytes = cache_mb ? (size_t)cache_mb << 20 : 1; /* 0 would mean the default */
     options->max_maps = (size_t)maps;
@@ -220,7 +246,8 @@ static int run(int argc, char **argv) {
     struct fault fault;
     char token[TOKEN_MAX_BYTES + 1];
     options->token = settings.token_file ? token : NULL;
-    if ((settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
+    if ((follow_parent && !supervisor_parent(&settings.followed, &fault)) ||
+ (settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
         !check_folder(options->maps_folder, &fault) || !serve(&settings, &fault))
         return command_failed(&fault);
     return EXIT_SUCCESS;

@@ -78,6 +78,10 @@ struct net_page {
     struct net_part body;
 };
 
+static inline struct net_page net_plain_page(int status, const char *text) {
+    return (struct net_page){status, "text/plain; charset=utf-8", {text, strlen(text), NULL}};
+}
+
 /* What ws:// listeners offer to browsers. */
 struct net_site {
     void *context;

@@ -29,11 +29,6 @@ static const char *reason_for(int status) {
     return "Service Unavailable";
 }
 
-static struct net_page plain_page(int status, const char *text) {
-    return (struct net_page){
-        status, "text/plain; charset=utf-8", {.bytes = text, .size = strlen(text)}};
-}
-
 static void send_page(struct stream *stream, struct net_page page, bool with_body) {
     char head[512];
     snprintf(head, sizeof head,
@@ -54,7 +49,7 @@ static void send_page(struct stream *stream, struct net_page page, bool with_bod
 }
 
 static bool turn_away(struct stream *stream, int status, const char *why) {
-    send_page(stream, plain_page(status, why), true);
+    send_page(stream, net_plain_page(status, why), true);
     return false;
 }
 
@@ -109,8 +104,8 @@ static bool upgrade(struct stream *stream, const struct http_request *request) {
 
 static struct net_page find_page(const struct net *net, const struct http_request *request) {
     if (!host_is_ours(net, request))
-        return plain_page(403, "This host name needs --allow-origin.\n");
-    struct net_page page = plain_page(404, "There is no such page.\n");
+        return net_plain_page(403, "This host name needs --allow-origin.\n");
+    struct net_page page = net_plain_page(404, "There is no such page.\n");
     struct net_page_query query = {request->path, request->bearer};
     if (net->site.page)
         net->site.page(net->site.context, &query, &page);

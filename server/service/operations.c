@@ -1,6 +1,7 @@
 #include "service/operations.h"
 
 #include "base/array.h"
+#include "service/token.h"
 
 enum effect { READS, CHANGES };
 
@@ -21,22 +22,14 @@ static const struct operation {
     {"drop_map", op_drop_map, CHANGES},
 };
 
-/* Its time depends on the length of the guess alone. */
-static bool is_token(struct text guess, struct text token) {
-    volatile size_t difference = guess.size ^ token.size;
-    for (size_t i = 0; i < guess.size; i++)
-        difference |= (unsigned char)(guess.bytes[i] ^ token.bytes[i % token.size]);
-    return difference == 0;
-}
-
 static bool check_token(struct call *call) {
     if (!call->client->peer.needs_token)
         return true;
     const char *token = call->service->options.token;
     struct text guess;
-    if (token && *token &&
+    if (token &&
         wire_as_text(wire_find(call->request, "token"), "token", &guess, &call->fault) &&
-        is_token(guess, text_of(token)))
+        token_matches(token, guess))
         return true;
     return FAIL(&call->fault, ISOBAKE_UNAUTHORIZED, "token is missing or wrong");
 }
