@@ -95,6 +95,7 @@ save("index-order", sheet() + objects(*[""] * 9, 'visible="0"',
                                       more='draworder="index" offsetx="3.5" opacity="0.7"'))
 save("odd-grid-objects", sheet() + objects(*[""] * 9), grid=(33, 17))
 save("doubled", sheet(inside=OFFSET) + objects(*['width="64" height="82"'] * 5, whole=True))
+save("halved", sheet() + objects(*['width="16" height="41"'] * 8, whole=True))
 save("quarter-turns", sheet(inside=OFFSET) + objects(
     *(f'rotation="{angle}"' for angle in (90, 180, 270, -90)), whole=True))
 save("stretched", sheet(inside=OFFSET) + objects(

@@ -62,17 +62,15 @@ static struct box bounds_of(const struct pose *pose, const struct placing *p) {
 }
 
 /* The image's pixel under a point that is measured from the object's position. A point on the line
- * between two pixels takes the one that lies up or left on screen. */
+ * between two pixels takes the first of them. */
 static uint32_t sample(const struct image *image, uint32_t cell, const struct placing *p, double x,
                        double y) {
     const double nudge = 1e-7;
-    x -= nudge;
-    y -= nudge;
     double u = x * p->cos + y * p->sin - p->x, v = y * p->cos - x * p->sin - p->y;
     u = cell & CELL_FLIP_X ? -u : u;
     v = cell & CELL_FLIP_Y ? -v : v;
-    double column = (cell & CELL_TRANSPOSE ? v : u) / p->scale_x + image->w / 2.0;
-    double row = (cell & CELL_TRANSPOSE ? u : v) / p->scale_y + image->h / 2.0;
+    double column = (cell & CELL_TRANSPOSE ? v : u) / p->scale_x + image->w / 2.0 - nudge;
+    double row = (cell & CELL_TRANSPOSE ? u : v) / p->scale_y + image->h / 2.0 - nudge;
     bool inside = column >= 0 && column < image->w && row >= 0 && row < image->h;
     return inside ? image_row(image, (int64_t)row)[(size_t)column] : 0;
 }
