@@ -5,12 +5,12 @@
 #include "cli/load/monitor.h"
 #include "cli/load/player.h"
 #include "cli/load/report.h"
+#include "cli/load/tuning.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 /* Clients are spread over a frame's time in this many groups, each of which costs one wake-up. */
 enum { PHASES = 16 };
@@ -39,14 +39,6 @@ static bool needs_map_tiles(const struct load_plan *plan) {
             if (plan->scripts[i].steps[j].kind == STEP_EDIT && !plan->scripts[i].steps[j].has_tile)
                 return true;
     return false;
-}
-
-static void allow_many_descriptors(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
 }
 
 static bool open_verifier(struct run *run, struct fault *fault) {
@@ -81,7 +73,6 @@ static bool open_players(struct run *run, struct fault *fault) {
 
 static bool open_all(struct run *run, struct fault *fault) {
     struct load_plan *plan = run->plan;
-    allow_many_descriptors();
     run->monitor.client = connection_open(&plan->connection, (isobake_options){0}, fault);
     return run->monitor.client && monitor_survey(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
            (!plan->verifies || open_verifier(run, fault)) && open_players(run, fault);
@@ -113,9 +104,11 @@ static void schedule(struct run *run, int64_t start) {
     run->counted_from = start + frames_to_ns(run, (double)troupe->first_counted);
     run->next_monitoring = run->counted_from;
     for (int64_t i = 0; i < plan->clients; i++) {
-        int64_t phase = i * PHASES / plan->clients;
-        run->players[i].start = start + frames_to_ns(run, (double)phase / PHASES);
-        run->players[i].wake_at = run->players[i].start;
+        struct player *player = &run->players[i];
+        int64_t phase = i % PHASES * PHASES / min64(plan->clients, PHASES);
+        player->start = player->wake_at = start + frames_to_ns(run, (double)phase / PHASES);
+        /* They join one by one, over the first half of the warm-up. */
+        player->asked = player->settled = i * troupe->first_counted / 2 / plan->clients;
     }
 }
 
@@ -194,7 +187,9 @@ bool load_run(struct load_plan *plan, struct tally *tally, struct fault *fault) 
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &signals, NULL); /* before nng makes its threads */
+    tune_before_connecting();
     bool ok = open_all(&run, fault);
+    tune_after_connecting();
     if (ok) {
         if (plan->warmup == 0)
             monitor_update(&run.monitor, tally, true);

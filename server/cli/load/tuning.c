@@ -1,0 +1,39 @@
+#include "cli/load/tuning.h"
+
+#include <limits.h>
+#include <malloc.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+static void allow_many_descriptors(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+/* nng allocates each reply, and memory that is fresh from the kernel costs a fault a page. */
+static void recycle_large_buffers(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
+static void change_policy(int from, int to) {
+    if (sched_getscheduler(0) == from)
+        sched_setscheduler(0, to, &(struct sched_param){0});
+}
+
+void tune_before_connecting(void) {
+    allow_many_descriptors();
+    recycle_large_buffers();
+    /* Or each request would wake a thread that takes the core from its waker, locks and all. */
+    change_policy(SCHED_OTHER, SCHED_BATCH);
+}
+
+void tune_after_connecting(void) {
+    change_policy(SCHED_BATCH, SCHED_OTHER);
+}
