@@ -3,6 +3,7 @@
 #include "support/testing.h"
 
 #include <fcntl.h>
+#include <nng/nng.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,3 +118,12 @@ void program_run(struct outcome *outcome, const char *const *words) {
     read_start(out, outcome->out, sizeof outcome->out);
     read_start(err, outcome->err, sizeof outcome->err);
 }
+
+#if NNG_MAJOR_VERSION == 1 && NNG_MINOR_VERSION < 11
+/* nng 1.5 leaks a request that it is handed just as the connection closes, as when a test kills the
+ * daemon, and 1.11 does not. Tests with a mock daemon still check libisobake's own part. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:send_exchange\n";
+}
+#endif
