@@ -43,3 +43,21 @@ static inline struct facet_span facet_column(isobake_grid grid, struct facet fac
     return (struct facet_span){facet_edge_row(top, right, column - half, grid.tile_w),
                                facet_edge_row(bottom, right, column - half, grid.tile_w)};
 }
+
+/* Rows [y0, y1) of one column, from the top of the tile's box. */
+struct stripe {
+    int32_t y0, y1;
+};
+
+struct ground_column {
+    struct stripe top;
+    struct stripe side; /* under a raised top; behind a sunken one, as part of the backdrop */
+};
+
+static inline struct ground_column ground_column(isobake_grid grid, struct facet facet,
+                                                 int32_t elevation, int32_t column) {
+    struct facet_span span = facet_column(grid, facet, column);
+    struct stripe top = {span.back - elevation, span.front - elevation};
+    return (struct ground_column){top, elevation >= 0 ? (struct stripe){top.y1, span.front}
+                                                      : (struct stripe){span.back, top.y0}};
+}

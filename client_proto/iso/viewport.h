@@ -28,3 +28,12 @@ static inline double viewport_origin(double world_center, double zoom, double si
 static inline double chunk_edge(int64_t index, int level, double zoom) {
     return floor((double)index * (ISOBAKE_CHUNK_SIZE << level) * zoom + 0.5);
 }
+
+/* The index of the chunk that covers a place. */
+static inline int64_t chunk_covering(double place, int level, double zoom) {
+    int64_t index = (int64_t)floor(place / ((ISOBAKE_CHUNK_SIZE << level) * zoom));
+    /* Edges are rounded, so the guess can be one out. */
+    if (chunk_edge(index, level, zoom) > place)
+        return index - 1;
+    return index + (chunk_edge(index + 1, level, zoom) <= place);
+}

@@ -5,28 +5,10 @@
 #include "iso/facet.h"
 #include "map/tileset.h"
 
-/* Rows [y0, y1) of one column, from the top of the tile's box. */
-struct stripe {
-    int32_t y0, y1;
-};
-
-struct ground_column {
-    struct stripe top;
-    struct stripe side; /* under a raised top; behind a sunken one, as part of the backdrop */
-};
-
 struct ground_colors {
     uint32_t top, outline;
     uint32_t sides[2]; /* in the left and the right half of the tile */
 };
-
-static inline struct ground_column ground_column(isobake_grid grid, struct facet facet,
-                                                 int32_t elevation, int32_t column) {
-    struct facet_span span = facet_column(grid, facet, column);
-    struct stripe top = {span.back - elevation, span.front - elevation};
-    return (struct ground_column){top, elevation >= 0 ? (struct stripe){top.y1, span.front}
-                                                      : (struct stripe){span.back, top.y0}};
-}
 
 /* Light comes from the left. Level ground has exactly the tile's colour. */
 struct ground_colors ground_colors(isobake_grid grid, const struct tile *tile, struct facet facet);

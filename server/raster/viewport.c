@@ -26,11 +26,7 @@ int64_t viewport_edge(const struct viewport *viewport, int64_t index) {
 }
 
 int64_t viewport_chunk_at(const struct viewport *viewport, int64_t place) {
-    int64_t index = (int64_t)floor((double)place / chunk_on_screen(viewport));
-    /* Edges are rounded, so the guess can be one out. */
-    if (viewport_edge(viewport, index) > place)
-        return index - 1;
-    return index + (viewport_edge(viewport, index + 1) <= place);
+    return chunk_covering((double)place, viewport->level, viewport->zoom);
 }
 
 bool viewport_is_unscaled(const struct viewport *viewport) {

@@ -3,22 +3,21 @@
 #include "base/array.h"
 #include "service/token.h"
 
-enum effect { READS, CHANGES };
+enum effect {
+    READS,
+    CHANGES
+};
 
 static const struct operation {
     const char *name;
     call_step *run;
     enum effect effect;
 } operations[] = {
-    {"frame", op_frame, READS},
-    {"render", op_render, READS},
-    {"hello", op_hello, READS},
-    {"stats", op_stats, READS},
-    {"describe", op_describe, READS},
-    {"get_tiles", op_get_tiles, READS},
-    {"set_tiles", op_set_tiles, CHANGES},
-    {"put_map", op_put_map, CHANGES},
-    {"load_map", op_load_map, CHANGES},
+    {"frame", op_frame, READS},         {"render", op_render, READS},
+    {"pick", op_pick, READS},           {"hello", op_hello, READS},
+    {"stats", op_stats, READS},         {"describe", op_describe, READS},
+    {"get_tiles", op_get_tiles, READS}, {"set_tiles", op_set_tiles, CHANGES},
+    {"put_map", op_put_map, CHANGES},   {"load_map", op_load_map, CHANGES},
     {"drop_map", op_drop_map, CHANGES},
 };
 
@@ -27,8 +26,7 @@ static bool check_token(struct call *call) {
         return true;
     const char *token = call->service->options.token;
     struct text guess;
-    if (token &&
-        wire_as_text(wire_find(call->request, "token"), "token", &guess, &call->fault) &&
+    if (token && wire_as_text(wire_find(call->request, "token"), "token", &guess, &call->fault) &&
         token_matches(token, guess))
         return true;
     return FAIL(&call->fault, ISOBAKE_UNAUTHORIZED, "token is missing or wrong");

@@ -9,6 +9,7 @@ call_step operation_dispatch;
 call_step op_hello, op_stats, op_describe;
 call_step op_put_map, op_load_map, op_drop_map;
 call_step op_set_tiles, op_get_tiles;
+call_step op_pick;
 call_step op_frame, op_render;
 
 enum {

@@ -1,0 +1,10 @@
+/* All of the library's geometry. None of it does I/O or needs a daemon. */
+#ifndef ISOBAKE_GEOMETRY_H
+#define ISOBAKE_GEOMETRY_H
+
+#include <isobake/camera.h>
+#include <isobake/footprint.h>
+#include <isobake/hit.h>
+#include <isobake/terrain.h>
+
+#endif

@@ -1,0 +1,91 @@
+/* A source of tiles and heights, which picking, footprints and paths all read. It is either a
+ * bounded grid that the game writes to, or a pair of functions that has no edge.
+ *
+ * Only creating one allocates. Any number of threads may read one that none is changing. */
+#ifndef ISOBAKE_TERRAIN_H
+#define ISOBAKE_TERRAIN_H
+
+#include <isobake/grid.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ISOBAKE_MAX_COST 65535
+#define ISOBAKE_MAX_ELEVATION 1024 /* of a tile, up or down */
+
+typedef struct isobake_terrain isobake_terrain;
+
+/* What lies on one tile. */
+typedef struct isobake_ground {
+    uint32_t tile;     /* the game's own number; 0 is empty, whatever the rest says */
+    int32_t elevation; /* in world pixels above its corners: a gate at 18, a chasm at -6 */
+    uint32_t cost;     /* of walking onto it; 0 blocks */
+} isobake_ground;
+
+/* Making one. A tile's sides may be up to 4096, and must be even unless the terrain stays flat. */
+
+/* `columns` by `rows` tiles from (0, 0), all empty and at height 0. */
+ISOBAKE_API isobake_status isobake_terrain_create(isobake_grid grid, int32_t columns, int32_t rows,
+                                                  isobake_terrain **terrain);
+
+/* The functions must keep giving the same answers until isobake_terrain_touch(). */
+typedef struct isobake_terrain_functions {
+    size_t size; /* the struct's sizeof */
+    isobake_grid grid;
+    isobake_ground (*ground)(void *context, isobake_tile tile);
+    int16_t (*height)(void *context, isobake_tile corner); /* null for flat ground */
+    void *context;
+    int32_t lowest, highest; /* no height lies beyond these, with or without a tile's elevation */
+    uint32_t least_cost;     /* no open tile costs less; the closer, the faster paths are; 1 */
+} isobake_terrain_functions;
+
+ISOBAKE_API isobake_status isobake_terrain_create_endless(
+    const isobake_terrain_functions *functions, isobake_terrain **terrain);
+
+/* Accepts null. */
+ISOBAKE_API void isobake_terrain_destroy(isobake_terrain *terrain);
+
+/* Writing. A value out of range, a place off the grid or an endless terrain gives
+ * ISOBAKE_BAD_REQUEST and changes nothing. */
+
+ISOBAKE_API isobake_status isobake_terrain_set_ground(isobake_terrain *terrain, isobake_tile tile,
+                                                      isobake_ground ground);
+
+/* Corner (x, y) is the top corner of tile (x, y), so a grid has one more each way than tiles. */
+ISOBAKE_API isobake_status isobake_terrain_set_height(isobake_terrain *terrain, isobake_tile corner,
+                                                      int16_t pixels);
+
+/* Height units to world pixels, as the daemon does it: floor(units * scale + 0.5). Fails unless
+ * that lies from -32768 to 32767. */
+ISOBAKE_API isobake_status isobake_height_to_pixels(double units, double scale, int16_t *pixels);
+
+/* Raises the version, as every write does. It says that the functions' answers have changed. */
+ISOBAKE_API void isobake_terrain_touch(isobake_terrain *terrain);
+
+/* Reading. Off the terrain, tiles are empty and heights are 0. */
+
+ISOBAKE_API uint64_t isobake_terrain_version(const isobake_terrain *terrain);
+ISOBAKE_API isobake_grid isobake_terrain_grid(const isobake_terrain *terrain);
+ISOBAKE_API bool isobake_terrain_contains(const isobake_terrain *terrain, isobake_tile tile);
+ISOBAKE_API isobake_ground isobake_terrain_ground(const isobake_terrain *terrain,
+                                                  isobake_tile tile);
+ISOBAKE_API int16_t isobake_terrain_height(const isobake_terrain *terrain, isobake_tile corner);
+
+typedef struct isobake_surface {
+    double elevation;    /* to stand at: the corners' heights, interpolated, plus the tile's own */
+    isobake_point slope; /* pixels of rise for a tile along the grid's x, and along its y */
+} isobake_surface;
+
+/* The surface at a grid position. Fails with ISOBAKE_BAD_REQUEST unless that is finite. */
+ISOBAKE_API isobake_status isobake_terrain_surface(const isobake_terrain *terrain,
+                                                   isobake_point position,
+                                                   isobake_surface *surface);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
