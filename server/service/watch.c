@@ -42,6 +42,7 @@ struct watch {
     /* While it is busy, the chore owns these and reads `files`. */
     bool busy;
     struct job chore;
+    struct map *replaced; /* for the next chore to free, since that may take long */
     struct {
         enum suspicion cause;
         bool tried;
@@ -64,6 +65,7 @@ static void close_folders(struct folder *folder) {
 
 static void free_watch(uv_handle_t *timer) {
     struct watch *watch = container_of(timer, struct watch, timer);
+    map_unref(watch->replaced);
     file_list_finish(&watch->files);
     free(watch);
 }
@@ -151,6 +153,11 @@ static void watch_folders(struct watch *watch) {
 static void reload(struct job *chore, struct worker *worker) {
     (void)worker;
     struct watch *watch = container_of(chore, struct watch, chore);
+    if (watch->replaced) {
+        map_unref(watch->replaced);
+        watch->replaced = NULL;
+        malloc_trim(0);
+    }
     watch->reload.tried = watch->reload.cause == SUSPECT_FILE || file_list_is_stale(&watch->files);
     if (!watch->reload.tried)
         return;
@@ -161,6 +168,8 @@ static void reload(struct job *chore, struct worker *worker) {
 
 static void install(struct watch *watch) {
     struct map *map = watch->reload.map;
+    if (map)
+        watch->replaced = map_ref(atlas_find(&watch->service->atlas, text_of(watch->name))->map);
     const struct served_map *served =
         map ? atlas_put(&watch->service->atlas, text_of(watch->name), map, &watch->reload.fault)
             : NULL;

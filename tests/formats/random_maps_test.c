@@ -278,14 +278,15 @@ enum {
 static struct scene *plain_scene(int side) {
     struct scene *scene = malloc(sizeof *scene);
     assert_non_null(scene);
-    *scene = (struct scene){.w = side,
-                            .h = side,
-                            .tile_w = 64,
-                            .tile_h = 32,
-                            .columns = side,
-                            .rows = side,
-                            .sheets = {{64, 32}, {200, 48, -68}, {64, 256}},
-                            .layer_count = 1};
+    *scene = (struct scene){
+        .w = side,
+        .h = side,
+        .tile_w = 64,
+        .tile_h = 32,
+        .columns = side,
+        .rows = side,
+        .sheets = {{.w = 64, .h = 32}, {.w = 200, .h = 48, .offset_x = -68}, {.w = 64, .h = 256}},
+        .layer_count = 1};
     for (int i = 0; i < MAX_LAYERS; i++)
         scene->layers[i] = (struct test_layer){.opacity = 1, .tint = 0xffffff};
     return scene;

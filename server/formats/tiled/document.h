@@ -49,9 +49,11 @@ const struct element *element_first(const struct element *parent, const char *li
                                     const char *tag);
 const struct element *element_next(const struct element *member, const char *tag);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name to declare */
 #define element_for_each(member, parent, list, tag)                                                \
     for (const struct element *member = element_first(parent, list, tag); member;                  \
          member = element_next(member, tag))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const char *element_string(const struct element *parent, const char *name, const char *fallback);
 
