@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if !defined(__x86_64__)
+#if !defined(__x86_64__) && !defined(__aarch64__)
 const struct kernels *simd_kernels(void) {
     return NULL;
 }

@@ -1,0 +1,118 @@
+/* Checks every SIMD kernel against the scalar one, on random input and at every small size.
+ * It needs only libc, so that it can be built for another processor and run under an emulator. */
+#include "raster/kernels.h"
+#include "support/random.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    TRIALS = 1500,
+    MOST_COUNT = 70,
+    TARGET_PIXELS = CELL_H * TARGET_STRIDE, /* all of it is compared, so stray writes show */
+    SOURCE_PIXELS = 1024,
+};
+
+struct trial {
+    uint32_t source[SOURCE_PIXELS], positions[MOST_COUNT];
+    struct columns columns;
+    size_t count, stride, skew;
+    uint64_t mask;
+    uint32_t color, weight;
+    int32_t first, end;
+};
+
+/* The extremes of alpha and of colour come up often. */
+static uint32_t random_pixel(struct random *random) {
+    uint32_t bits = (uint32_t)random_next(random);
+    const uint32_t kinds[] = {0, PIXEL_WHITE, bits | 0xff000000, bits | 0x00ffffff, bits, bits};
+    return pixel_premultiply(kinds[random_int(random, 0, 5)]);
+}
+
+static void make_trial(struct trial *trial, struct random *random, int index) {
+    const uint64_t masks[] = {0, UINT64_MAX, UINT64_C(1) << 63, random_next(random), random_next(random)};
+    for (int i = 0; i < SOURCE_PIXELS; i++)
+        trial->source[i] = random_pixel(random);
+    for (int i = 0; i < MOST_COUNT; i++)
+        trial->positions[i] = (uint32_t)random_int(random, 0, (SOURCE_PIXELS - 1) * 256 - 1);
+    for (int i = 0; i < VECTOR_PIXELS; i++) {
+        trial->columns.y0[i] = random_int(random, -2, CELL_H);
+        trial->columns.y1[i] = random_int(random, -2, CELL_H + 2);
+    }
+    trial->count = (size_t)index % (MOST_COUNT + 1);
+    trial->stride = (size_t)random_int(random, 8, 120);
+    trial->skew = (size_t)random_int(random, 0, 9);
+    trial->mask = masks[index % 5];
+    trial->color = random_pixel(random);
+    trial->weight = (uint32_t)index % 256;
+    trial->first = random_int(random, 0, CELL_H);
+    trial->end = random_int(random, 0, CELL_H);
+}
+
+#define CALL(name, ...)                                                                            \
+    static void call_##name(const struct kernels *kernels, uint32_t *out, const struct trial *t) { \
+        const uint32_t *in = t->source + t->skew;                                                  \
+        (void)in;                                                                                  \
+        kernels->name(__VA_ARGS__);                                                                \
+    }
+
+CALL(clear, out, t->mask)
+CALL(copy, out, in, t->stride, t->mask)
+CALL(blend, out, in, t->stride, t->mask)
+CALL(blend_tinted, out, in, t->stride, t->mask, t->color)
+CALL(fill_columns, out, &t->columns, t->first, t->end, t->color, in[0])
+CALL(over, out + t->stride, in, t->count)
+CALL(halve, out + t->stride, in, in + 301, t->count)
+CALL(mix, out + t->stride, in, in + 301, t->weight, t->count)
+CALL(resample, out + t->stride, t->source, t->positions, t->count)
+CALL(stream, out + t->stride, in, t->count)
+
+#define CHECK(name)                                                                                \
+    { #name, call_##name }
+
+static const struct check {
+    const char *name;
+    void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
+} checks[] = {CHECK(clear), CHECK(copy),  CHECK(blend), CHECK(blend_tinted), CHECK(fill_columns),
+              CHECK(over),  CHECK(halve), CHECK(mix),   CHECK(resample),     CHECK(stream)};
+
+enum { CHECKS = sizeof checks / sizeof *checks };
+
+_Static_assert(sizeof(struct kernels) == (CHECKS + 2) * sizeof(void *),
+               "every kernel has a check, but for the name and the fence");
+
+static bool agrees(const struct check *check, const struct kernels *simd) {
+    static _Alignas(64) uint32_t before[TARGET_PIXELS], expected[TARGET_PIXELS], actual[TARGET_PIXELS];
+    static struct trial trial;
+    struct random random = {1};
+    int changes = 0;
+    for (int i = 0; i < TARGET_PIXELS; i++)
+        before[i] = random_pixel(&random);
+    for (int index = 0; index < TRIALS; index++) {
+        make_trial(&trial, &random, index);
+        memcpy(expected, before, sizeof before);
+        memcpy(actual, before, sizeof before);
+        check->call(&scalar_kernels, expected, &trial);
+        check->call(simd, actual, &trial);
+        simd->stream_fence();
+        changes += memcmp(expected, before, sizeof before) != 0;
+        if (memcmp(actual, expected, sizeof expected) != 0) {
+            printf("%s %s differs in trial %d\n", simd->name, check->name, index);
+            return false;
+        }
+    }
+    return changes > TRIALS / 4;
+}
+
+int main(void) {
+    const struct kernels *simd = simd_kernels();
+    if (!simd) {
+        puts("skipped: this processor has only the scalar kernels");
+        return 77;
+    }
+    int passed = 0;
+    for (int i = 0; i < CHECKS; i++)
+        passed += agrees(&checks[i], simd);
+    printf("%s: %d passed, %d failed\n", simd->name, passed, CHECKS - passed);
+    return passed != CHECKS;
+}

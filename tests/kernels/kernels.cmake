@@ -1,0 +1,6 @@
+add_executable(check_kernels EXCLUDE_FROM_ALL kernels/check_kernels.c)
+target_include_directories(check_kernels PRIVATE .)
+target_link_libraries(check_kernels PRIVATE isobake_server)
+add_dependencies(tests check_kernels)
+add_test(NAME kernels/native COMMAND check_kernels)
+set_tests_properties(kernels/native PROPERTIES SKIP_RETURN_CODE 77)
