@@ -12,9 +12,11 @@ struct list {
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* The body may remove `link`, and no other member. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `link` is a name to declare */
 #define list_for_each(link, head)                                                                  \
     for (struct list *link = (head)->next, *link##_after = link->next; link != (head);             \
          link = link##_after, link##_after = link->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes an empty list, or a link that is in none. */
 static inline void list_init(struct list *link) {
