@@ -64,8 +64,9 @@ static void a_snapshot_shows_the_whole_map_by_default(void **state) {
 
 static void call_sends_json_and_prints_the_reply(void **state) {
     (void)state;
-    RUN("call", "{\"op\": \"put_map\", \"map\": \"m\", \"width\": 2, \"height\": 1, \"biome\": 1,"
-                "\"tiles\": {\"$base64\": \"AQI=\"}}");
+    const char *put_map = "{\"op\": \"put_map\", \"map\": \"m\", \"width\": 2, \"height\": 1,"
+                          "\"biome\": 1, \"tiles\": {\"$base64\": \"AQI=\"}}";
+    RUN("call", put_map);
     assert_ended(0, "\"revision\":");
     RUN("call", "{\"op\": \"get_tiles\", \"map\": \"m\", \"x\": 0, \"y\": 0, \"w\": 2, \"h\": 1}");
     assert_ended(0, "\"tiles\":[1,2]");
