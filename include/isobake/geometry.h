@@ -3,8 +3,11 @@
 #define ISOBAKE_GEOMETRY_H
 
 #include <isobake/camera.h>
+#include <isobake/curve.h>
+#include <isobake/flow.h>
 #include <isobake/footprint.h>
 #include <isobake/hit.h>
+#include <isobake/path.h>
 #include <isobake/terrain.h>
 
 #endif

@@ -3,10 +3,16 @@
 
 #include "map/biome.h"
 #include "service/change.h"
+#include "service/heights.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-enum { MIN_TILE_W = 8, MIN_TILE_H = 4, MAX_TILE_SIDE = 512 };
+enum {
+    MIN_TILE_W = 8,
+    MIN_TILE_H = 4,
+    MAX_TILE_SIDE = 512
+};
 
 static bool read_entry(const wire_value *item, struct palette *palette, struct fault *fault) {
     int64_t tile, elevation = 0, cost = 1;
@@ -89,7 +95,14 @@ static struct map *build_from_grid(struct call *call) {
     if (!read_grid(call->request, &source, &call->fault) ||
         !read_palette(call->request, &palette, &call->fault))
         return NULL;
-    return palette_map_create(&source, &palette, &call->fault);
+    int16_t *heights;
+    struct map *map = NULL;
+    if (heights_from_request(call->request, source.width, source.height, &heights, &call->fault)) {
+        source.heights = heights;
+        map = palette_map_create(&source, &palette, &call->fault);
+    }
+    free(heights);
+    return map;
 }
 
 bool op_put_map(struct call *call) {

@@ -3,6 +3,8 @@
 
 #include "base/array.h"
 
+#include <isobake/path.h>
+
 static void put_count(struct wire_writer *reply, const char *key, uint64_t count) {
     wire_put_int(reply, key, (int64_t)(count & PROTOCOL_MAX_INTEGER));
 }
@@ -20,6 +22,7 @@ static void write_limits(const struct service_options *options, struct wire_writ
     put_count(reply, "maps", options->max_maps);
     put_count(reply, "map_bytes", options->max_map_bytes);
     put_count(reply, "map_cells", PLAN_MAX_CELLS);
+    put_count(reply, "path_nodes", ISOBAKE_MAX_NODES);
     put_count(reply, "clients", options->max_clients);
     put_count(reply, "queued_bakes", SERVICE_MAX_JOBS);
     put_count(reply, "queued_chores", SERVICE_MAX_CHORES);
@@ -37,7 +40,7 @@ bool op_hello(struct call *call) {
     wire_put_int(reply, "protocol", PROTOCOL_VERSION);
     wire_put_bool(reply, "read_only", service->options.read_only);
     wire_open_array(reply, "maps");
-    list_for_each(link, &service->atlas.maps)
+    list_for_each (link, &service->atlas.maps)
         wire_put_string(reply, NULL, container_of(link, struct served_map, link)->name);
     wire_close(reply);
     write_limits(&service->options, reply);

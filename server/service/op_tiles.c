@@ -1,4 +1,4 @@
-/* Writing and reading a map's cells. */
+/* Writing a map's cells, and reading those and its heights. */
 #include "service/operations.h"
 
 #include "iso/grid.h"
@@ -6,7 +6,9 @@
 
 #include <inttypes.h>
 
-enum { TILES_READ_AT_ONCE = 4096 };
+enum {
+    TILES_READ_AT_ONCE = 4096
+};
 
 /* The tile layer that the request names, or else the first. */
 static bool find_layer(const wire_value *request, const struct plan *plan, size_t *layer,
@@ -70,6 +72,7 @@ bool op_set_tiles(struct call *call) {
 struct reading {
     struct map *map;
     size_t layer;
+    bool heights; /* of corners, in place of the layer's cells */
     struct box box;
 };
 
@@ -77,24 +80,29 @@ static void finish_reading(struct call *call) {
     map_unref(((struct reading *)call->state)->map);
 }
 
-static bool read_tiles(struct call *call) {
+static int64_t value_at(const struct reading *reading, int32_t x, int32_t y) {
+    if (reading->heights)
+        return map_height(reading->map, x, y);
+    return map_cell(reading->map, reading->layer, x, y);
+}
+
+static bool read_values(struct call *call) {
     const struct reading *reading = call->state;
-    wire_open_array(&call->reply, "tiles");
+    wire_open_array(&call->reply, reading->heights ? "heights" : "tiles");
     for (int64_t y = reading->box.y0; y < reading->box.y1; y++)
         for (int64_t x = reading->box.x0; x < reading->box.x1; x++)
-            wire_put_int(&call->reply, NULL,
-                         map_cell(reading->map, reading->layer, (int32_t)x, (int32_t)y));
+            wire_put_int(&call->reply, NULL, value_at(reading, (int32_t)x, (int32_t)y));
     wire_close(&call->reply);
     return true;
 }
 
-bool op_get_tiles(struct call *call) {
+static bool read_rectangle(struct call *call, bool heights) {
     const wire_value *request = call->request;
     struct fault *fault = &call->fault;
     const struct served_map *served = call_map(call);
     int64_t x, y, w = 1, h = 1;
-    size_t layer;
-    if (!served || !find_layer(request, served->map->plan, &layer, fault) ||
+    size_t layer = 0;
+    if (!served || (!heights && !find_layer(request, served->map->plan, &layer, fault)) ||
         !wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
         !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
         !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
@@ -105,7 +113,15 @@ bool op_get_tiles(struct call *call) {
     struct reading *reading = call_make_state(call, sizeof *reading, finish_reading);
     if (!reading)
         return false;
-    *reading = (struct reading){map_ref(served->map), layer, {x, y, x + w, y + h}};
+    *reading = (struct reading){map_ref(served->map), layer, heights, {x, y, x + w, y + h}};
     wire_put_int(&call->reply, "revision", served->revision);
-    return w * h <= TILES_READ_AT_ONCE ? read_tiles(call) : call_chore(call, read_tiles, NULL);
+    return w * h <= TILES_READ_AT_ONCE ? read_values(call) : call_chore(call, read_values, NULL);
+}
+
+bool op_get_tiles(struct call *call) {
+    return read_rectangle(call, false);
+}
+
+bool op_get_heights(struct call *call) {
+    return read_rectangle(call, true);
 }

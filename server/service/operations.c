@@ -13,11 +13,19 @@ static const struct operation {
     call_step *run;
     enum effect effect;
 } operations[] = {
-    {"frame", op_frame, READS},         {"render", op_render, READS},
-    {"pick", op_pick, READS},           {"hello", op_hello, READS},
-    {"stats", op_stats, READS},         {"describe", op_describe, READS},
-    {"get_tiles", op_get_tiles, READS}, {"set_tiles", op_set_tiles, CHANGES},
-    {"put_map", op_put_map, CHANGES},   {"load_map", op_load_map, CHANGES},
+    {"frame", op_frame, READS},
+    {"render", op_render, READS},
+    {"pick", op_pick, READS},
+    {"path", op_path, READS},
+    {"hello", op_hello, READS},
+    {"stats", op_stats, READS},
+    {"describe", op_describe, READS},
+    {"get_tiles", op_get_tiles, READS},
+    {"set_tiles", op_set_tiles, CHANGES},
+    {"get_heights", op_get_heights, READS},
+    {"set_heights", op_set_heights, CHANGES},
+    {"put_map", op_put_map, CHANGES},
+    {"load_map", op_load_map, CHANGES},
     {"drop_map", op_drop_map, CHANGES},
 };
 

@@ -1,0 +1,11 @@
+/* What the operations that change a map have in common. */
+#pragma once
+
+#include "client/request.h"
+
+/* That a caller's array is there, and could fit a request. */
+bool request_check_array(const void *items, uint64_t count, const char *name, struct fault *fault);
+
+/* Adds `if_revision` unless it is 0, and submits a request whose result is a revision. */
+isobake_status request_submit_change(isobake_client *client, int64_t if_revision, int64_t *revision,
+                                     isobake_ticket *ticket);

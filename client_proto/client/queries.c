@@ -1,0 +1,176 @@
+/* The operations on a map's ground: picking, paths and heights. */
+#include <isobake/queries.h>
+
+#include "client/change.h"
+#include "client/view.h"
+#include "iso/outcome.h"
+
+#include <stdio.h>
+
+static bool read_tile(const wire_value *value, const char *name, isobake_tile *tile,
+                      struct fault *fault) {
+    struct wire_list pair;
+    int64_t x, y;
+    if (!wire_as_list(value, name, &pair, fault) || pair.count != 2)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be [x, y]", name);
+    if (!wire_as_int(&pair.items[0], name, INT32_MIN, INT32_MAX, &x, fault) ||
+        !wire_as_int(&pair.items[1], name, INT32_MIN, INT32_MAX, &y, fault))
+        return false;
+    *tile = (isobake_tile){(int32_t)x, (int32_t)y};
+    return true;
+}
+
+static bool read_picked(isobake_client *client, struct reply *reply, void *result,
+                        struct fault *fault) {
+    (void)client;
+    const wire_value *tile = wire_find(reply->body, "tile");
+    isobake_picked picked = {.has_tile = tile != NULL};
+    if ((tile && !read_tile(tile, "tile", &picked.tile, fault)) ||
+        !reply_int(reply->body, "revision", 0, INT64_MAX, &picked.revision, fault))
+        return false;
+    if (result)
+        sized_write(result, &picked, sizeof picked);
+    return true;
+}
+
+isobake_status isobake_pick(isobake_client *client, const isobake_view *view, isobake_point screen,
+                            isobake_picked *picked, isobake_ticket *ticket) {
+    isobake_view known;
+    if (!view_read(&known, view, &client->fault) ||
+        (picked && !sized_check(picked, "picked", &client->fault)))
+        return client->fault.status;
+    struct wire_writer *out = request_begin(client, "pick");
+    view_put(out, &known);
+    wire_put_double(out, "x", screen.x);
+    wire_put_double(out, "y", screen.y);
+    return request_submit(client, (struct request_plan){.read = read_picked, .result = picked},
+                          ticket);
+}
+
+static bool read_failure(const wire_value *body, isobake_path *path, struct fault *fault) {
+    struct text reason, message;
+    if (!wire_as_text(wire_find(body, "reason"), "reason", &reason, fault) ||
+        !wire_as_text(wire_find(body, "message"), "message", &message, fault))
+        return false;
+    path->outcome = outcome_from_name(reason);
+    snprintf(path->message, sizeof path->message, "%.*s", (int)message.size, message.bytes);
+    return true;
+}
+
+static bool read_nodes(const wire_value *body, isobake_path *path, struct fault *fault) {
+    struct wire_list nodes;
+    isobake_tile checked;
+    if (!reply_int(body, "cost", 0, INT64_MAX, &path->cost, fault) ||
+        !wire_as_list(wire_find(body, "nodes"), "nodes", &nodes, fault))
+        return false;
+    for (size_t i = 0; i < nodes.count; i++)
+        if (!read_tile(&nodes.items[i], "a node", &checked, fault))
+            return false;
+    path->outcome = ISOBAKE_FOUND;
+    path->count = nodes.count;
+    for (size_t i = 0; path->nodes && nodes.count <= path->capacity && i < nodes.count; i++)
+        read_tile(&nodes.items[i], "a node", &path->nodes[i], fault);
+    return true;
+}
+
+static bool read_path(isobake_client *client, struct reply *reply, void *result,
+                      struct fault *fault) {
+    (void)client;
+    isobake_path given = {0};
+    int64_t visited, revision;
+    if ((result && !sized_read(&given, sizeof given, result, "path", fault)) ||
+        !reply_int(reply->body, "visited", 0, INT32_MAX, &visited, fault) ||
+        !reply_int(reply->body, "revision", 0, INT64_MAX, &revision, fault))
+        return false;
+    isobake_path path = {.nodes = given.nodes,
+                         .capacity = given.capacity,
+                         .visited = (size_t)visited,
+                         .version = (uint64_t)revision};
+    if (!wire_as_bool(wire_find(reply->body, "found"), "found", &path.found, fault) ||
+        !(path.found ? read_nodes : read_failure)(reply->body, &path, fault))
+        return false;
+    if (result)
+        sized_write(result, &path, sizeof path);
+    return !path.nodes || path.count <= path.capacity ||
+           FAIL(fault, ISOBAKE_TOO_LARGE, "the path has %zu nodes, and path.capacity is %zu",
+                path.count, path.capacity);
+}
+
+isobake_status isobake_get_path(isobake_client *client, const isobake_path_query *query,
+                                isobake_path *path, isobake_ticket *ticket) {
+    isobake_path_query known;
+    if (!sized_read(&known, sizeof known, query, "query", &client->fault) ||
+        (path && !sized_check(path, "path", &client->fault)))
+        return client->fault.status;
+    struct wire_writer *out = request_begin(client, "path");
+    request_put_string(out, "map", known.map);
+    wire_put_pair(out, "from", known.from.x, known.from.y);
+    wire_put_pair(out, "to", known.to.x, known.to.y);
+    wire_put_bool(out, "simplify", known.simplify);
+    if (known.max_nodes)
+        wire_put_int(out, "max_nodes", known.max_nodes);
+    request_put_string(out, "cost_property", known.cost_property);
+    request_put_string(out, "collision_layer", known.collision_layer);
+    return request_submit(client, (struct request_plan){.read = read_path, .result = path}, ticket);
+}
+
+isobake_status isobake_set_heights(isobake_client *client, const isobake_height_edit *edit,
+                                   int64_t *revision, isobake_ticket *ticket) {
+    isobake_height_edit known;
+    struct fault *fault = &client->fault;
+    if (!sized_read(&known, sizeof known, edit, "edit", fault) ||
+        !request_check_array(known.changes, known.change_count, "edit.changes", fault))
+        return fault->status;
+    struct wire_writer *out = request_begin(client, "set_heights");
+    request_put_string(out, "map", known.map);
+    wire_open_array(out, "heights");
+    for (size_t i = 0; i < known.change_count; i++) {
+        wire_open_array(out, NULL);
+        wire_put_int(out, NULL, known.changes[i].x);
+        wire_put_int(out, NULL, known.changes[i].y);
+        wire_put_double(out, NULL, known.changes[i].height);
+        wire_close(out);
+    }
+    wire_close(out);
+    if (known.height_scale != 0)
+        wire_put_double(out, "height_scale", known.height_scale);
+    return request_submit_change(client, known.if_revision, revision, ticket);
+}
+
+static bool read_heights(isobake_client *client, struct reply *reply, void *result,
+                         struct fault *fault) {
+    (void)client;
+    isobake_heights heights;
+    struct wire_list list;
+    int64_t height;
+    if (!sized_read(&heights, sizeof heights, result, "heights", fault) ||
+        !reply_int(reply->body, "revision", 0, INT64_MAX, &heights.revision, fault) ||
+        !wire_as_list(wire_find(reply->body, "heights"), "heights", &list, fault))
+        return false;
+    if ((int64_t)list.count != (int64_t)heights.corners.w * heights.corners.h)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "heights is not of the size that was asked for");
+    for (size_t i = 0; i < list.count; i++)
+        if (!wire_as_int(&list.items[i], "a height", INT16_MIN, INT16_MAX, &height, fault))
+            return false;
+    for (size_t i = 0; heights.pixels && i < list.count; i++) {
+        wire_as_int(&list.items[i], "a height", INT16_MIN, INT16_MAX, &height, fault);
+        heights.pixels[i] = (int16_t)height;
+    }
+    sized_write(result, &heights, sizeof heights);
+    return true;
+}
+
+isobake_status isobake_get_heights(isobake_client *client, const char *map,
+                                   isobake_heights *heights, isobake_ticket *ticket) {
+    isobake_heights known;
+    if (!sized_read(&known, sizeof known, heights, "heights", &client->fault))
+        return client->fault.status;
+    struct wire_writer *out = request_begin(client, "get_heights");
+    request_put_string(out, "map", map);
+    wire_put_int(out, "x", known.corners.x);
+    wire_put_int(out, "y", known.corners.y);
+    wire_put_int(out, "w", known.corners.w);
+    wire_put_int(out, "h", known.corners.h);
+    return request_submit(client, (struct request_plan){.read = read_heights, .result = heights},
+                          ticket);
+}
