@@ -8,13 +8,6 @@
 
 #define WS_PREFIX "ws://"
 
-static const char no_viewer[] = "The viewer's files were not installed with this daemon.\n";
-static const char no_msgpack[] =
-    "The viewer needs the JavaScript package @msgpack/msgpack.\n\n"
-    "In isobake's source folder, run\n\n"
-    "    npm ci --omit=dev --prefix client_proto/web\n\n"
-    "Then install isobake again, if you had installed it, and restart the daemon.\n";
-
 bool is_origin(const char *text) {
     const char *separator = strstr(text, "://");
     if (!separator)
@@ -39,11 +32,8 @@ static struct net_page metrics_page(struct pages *pages, struct text bearer) {
     return net_plain_page(503, "The daemon is out of memory.\n");
 }
 
-/* Null if the viewer has all that it needs. */
-static const char *viewer_problem(const struct pages *pages) {
-    if (!web_files_find(&pages->files, text_of("/index.html")))
-        return no_viewer;
-    return web_files_find(&pages->files, text_of("/msgpack/index.mjs")) ? NULL : no_msgpack;
+static bool has_file(const struct pages *pages, const char *path) {
+    return web_files_find(&pages->files, text_of(path)) != NULL;
 }
 
 static void find_page(void *context, const struct net_page_query *query, struct net_page *page) {
@@ -54,8 +44,6 @@ static void find_page(void *context, const struct net_page_query *query, struct 
         *page = net_plain_page(200, "ok\n");
     else if (text_is(path, "/metrics"))
         *page = metrics_page(pages, query->bearer);
-    else if (text_is(path, "/index.html") && viewer_problem(pages))
-        *page = net_plain_page(503, viewer_problem(pages));
     else if (file)
         *page = (struct net_page){
             200, file->type, {file->contents.bytes, file->contents.size, &file->contents}};
@@ -73,8 +61,12 @@ bool pages_offer(struct pages *pages, struct service *service, struct net *net,
     if (!web_files_load(&pages->files, fault))
         return false;
     net_set_site(net, &(struct net_site){pages, find_page, origins->items, origins->count});
-    log_info("the viewer is at http://%s/%s", url + strlen(WS_PREFIX),
-             viewer_problem(pages) ? ", which says what it still needs" : "");
+    if (!has_file(pages, "/index.html"))
+        log_warning("the viewer's files are not installed beside this program");
+    else if (!has_file(pages, "/msgpack/index.mjs"))
+        log_warning("the viewer needs 'npm ci --omit=dev' in client_proto/web, and a restart");
+    else
+        log_info("the viewer is at http://%s/", url + strlen(WS_PREFIX));
     return true;
 }
 
