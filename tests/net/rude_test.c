@@ -15,7 +15,6 @@
 
 enum {
     SIDE = 200,
-    CHUNK_BYTES = 1 << 20, /* the least that a frame of that view brings */
     TRANSPORTS = 3
 };
 
