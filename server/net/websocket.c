@@ -1,7 +1,7 @@
 /* The greeting on a ws:// listener: an HTTP request, for a WebSocket or for one page.
  *
  * libnng's own HTTP server cannot take this part. It answers to one spelling of its host, so
- * `localhost` is not found on 127.0.0.1, and it cannot have a page and the socket at one path. */
+ * `localhost` is not found on 127.0.0.1, and in nng 1.5 a malformed URL reads out of bounds. */
 #include "net/http.h"
 #include "net/stream.h"
 

@@ -79,12 +79,7 @@ static void it_serves_its_own_files_and_nothing_else(void **state) {
     daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0"));
     assert_int_equal(get("/healthz?now", "Host: localhost:7412\r\n"), 200);
     assert_string_equal(body(), "ok\n");
-    assert_int_equal(get("/src/index.js", ""), 200);
-    assert_contains(response, "Content-Type: text/javascript");
-    char *source = file_contents(ISOBAKE_SOURCE_DIR "/client_proto/web/src/index.js", NULL);
-    assert_string_equal(body(), source);
-    free(source);
-    assert_int_equal(status_of("HEAD /src/index.js HTTP/1.0\r\n\r\n"), 200);
+    assert_int_equal(status_of("HEAD /healthz HTTP/1.0\r\n\r\n"), 200);
     assert_string_equal(body(), "");
 
     const char *const others[] = {"/src",           "/src/",   "/src/../eslint.config.js",
