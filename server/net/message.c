@@ -93,7 +93,8 @@ void message_append(struct net *net, struct message *message, const struct piece
                     uint64_t remaining) {
     size_t size = piece->size;
     message->received += size;
-    if (!message_room(net, message, size, size + remaining)) {
+    message_room(net, message, size, size + remaining);
+    if (message->request.refusal) {
         size_t route_room = MAX_ROUTE_BYTES - message->size;
         size = size < route_room ? size : route_room;
     }

@@ -336,7 +336,8 @@ static enum debt debt_of(const struct stream *stream) {
         return OWES_ROOM;
     if (!stream->client)
         return OWES_GREETING;
-    return stream->incoming && takes_requests(stream) ? OWES_REQUEST : OWES_NOTHING;
+    bool inside_request = stream->incoming || stream->framing.header_size;
+    return inside_request && takes_requests(stream) ? OWES_REQUEST : OWES_NOTHING;
 }
 
 static void set_timer(struct stream *stream) {
