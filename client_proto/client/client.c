@@ -88,6 +88,8 @@ isobake_client *isobake_client_create(const isobake_options *options, isobake_er
 void isobake_client_destroy(isobake_client *client) {
     if (!client)
         return;
+    if (client->link)
+        link_drain(client->link);
     requests_finish(client);
     link_destroy(client->link);
     stage_finish(&client->stage);

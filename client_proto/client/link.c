@@ -11,6 +11,7 @@
 enum {
     REDIAL_MIN_MS = 20,
     REDIAL_MAX_MS = 250,
+    PARTING_MS = 1000,
     MAX_REPLY_BYTES = 1280 << 20 /* every chunk of the largest viewport */
 };
 
@@ -42,19 +43,18 @@ struct link {
     struct lane lanes[LANE_COUNT];
 };
 
-static void end_exchange(struct link *link, struct exchange *exchange, int error, nng_msg *reply) {
+static void end_exchange(struct exchange *exchange, int error, nng_msg *reply) {
     exchange->ended = true;
     exchange->error = error;
     exchange->reply = reply;
     exchange->ended_at = clock_now();
-    pthread_cond_signal(&link->changed);
 }
 
 static void send_exchange(struct lane *lane, struct exchange *exchange) {
     nng_msg *message;
     int error = nng_msg_alloc(&message, exchange->size);
     if (error) {
-        end_exchange(lane->link, exchange, error, NULL);
+        end_exchange(exchange, error, NULL);
         return;
     }
     memcpy(nng_msg_body(message), exchange->bytes, exchange->size);
@@ -84,8 +84,9 @@ static void end_turn(struct lane *lane, int error) {
     else if (error == NNG_ECONNRESET) /* an older nng sends again by itself */
         send_exchange(lane, exchange);
     else
-        end_exchange(lane->link, exchange, error, reply);
+        end_exchange(exchange, error, reply);
     advance(lane);
+    pthread_cond_signal(&lane->link->changed);
 }
 
 static void on_progress(void *context) {
@@ -199,9 +200,24 @@ struct link *link_create(const char *url, int64_t deadline, struct fault *fault)
     return link;
 }
 
-void link_destroy(struct link *link) {
-    if (!link)
-        return;
+static bool is_busy(const struct link *link) {
+    for (int i = 0; i < LANE_COUNT; i++)
+        if (link->lanes[i].state != IDLE)
+            return true;
+    return false;
+}
+
+void link_drain(struct link *link) {
+    struct timespec until = clock_timespec(clock_now() + PARTING_MS * NS_PER_MS);
+    pthread_mutex_lock(&link->mutex);
+    while (is_busy(link) && link_is_connected(link) &&
+           pthread_cond_timedwait(&link->changed, &link->mutex, &until) == 0)
+        continue;
+    pthread_mutex_unlock(&link->mutex);
+}
+
+static void *dismantle(void *context) {
+    struct link *link = context;
     for (int i = 0; i < LANE_COUNT && link->lanes[i].aio; i++) {
  nng_aio_stop(link->lanes[i].aio);
  nng_aio_free(link->lanes[i].aio);
@@ -211,6 +227,22 @@ void link_destroy(struct link *link) {
     pthread_cond_destroy(&link->changed);
     pthread_mutex_destroy(&link->mutex);
     free(link);
+    return NULL;
+}
+
+void link_destroy(struct link *link) {
+    pthread_t thread;
+    struct timespec now;
+    if (!link)
+        return;
+    if (pthread_create(&thread, NULL, dismantle, link) != 0) {
+        dismantle(link);
+        return;
+    }
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct timespec until = {now.tv_sec + PARTING_MS / 1000, now.tv_nsec};
+    if (pthread_timedjoin_np(thread, NULL, &until) != 0)
+        pthread_detach(thread);
 }
 
 bool link_is_connected(const struct link *link) {

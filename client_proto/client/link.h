@@ -2,7 +2,10 @@
  *
  * Each lane carries one exchange at a time, in the order in which they were started, and begins the
  * next from nng's thread without waiting for the owner. An exchange goes out again on a new
- * connection until it is answered or withdrawn. Only link_create() and link_await() ever wait. */
+ * connection until it is answered or withdrawn. Starting and withdrawing never wait.
+ *
+ * nng before 1.9 hangs its clean-up thread for good if a connection closes between two reads or
+ * writes of one message. So a link is drained before it closes, and closing has a time limit. */
 #pragma once
 
 #include "base/list.h"
@@ -33,6 +36,9 @@ struct link;
 
 /* With a deadline, waits for the first connection. With 0, connects in the background. */
 struct link *link_create(const char *url, int64_t deadline, struct fault *fault);
+
+/* Gives the exchanges that are on their way a moment to end, if there is a connection. */
+void link_drain(struct link *link);
 
 /* Every exchange must have ended or been withdrawn. */
 void link_destroy(struct link *link);

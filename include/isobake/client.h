@@ -80,7 +80,8 @@ typedef struct isobake_error {
 ISOBAKE_API isobake_client *isobake_client_create(const isobake_options *options,
                                                   isobake_error *error);
 
-/* Drops unfinished requests and releases every picture. Accepts null, as no other call does. */
+/* Waits up to a second for unfinished operations, whose results are not written, and releases every
+ * picture. Accepts null, as no other call does. */
 ISOBAKE_API void isobake_client_destroy(isobake_client *client);
 
 /* Why the last failed call failed. It changes with the next failure. */

@@ -31,8 +31,8 @@ static int start(void **state) {
 
 static int stop(void **state) {
     (void)state;
-    isobake_client_destroy(client);
     mock_stop(&mock);
+    isobake_client_destroy(client);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "client/client.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -275,6 +276,33 @@ static void a_late_reply_is_not_taken_for_the_next(void **state) {
     isobake_client_destroy(client);
 }
 
+static int open_descriptors(void) {
+    int count = 0;
+    for (int descriptor = 0; descriptor < 1024; descriptor++)
+        count += fcntl(descriptor, F_GETFD) >= 0;
+    return count;
+}
+
+static void a_client_can_be_destroyed_while_a_reply_arrives(void **state) {
+    (void)state;
+    struct random random = {50};
+    isobake_client *anchor = connect_client(false);
+    sow(anchor, 50);
+    int before = open_descriptors();
+    for (int i = 0; i < 40; i++) {
+        isobake_client *client = connect_client(false);
+        isobake_ticket ticket;
+        assert_done(client, isobake_get_stats(client, NULL, NULL));
+        assert_int_equal(isobake_get_frame(client, &middle, NULL, &ticket), ISOBAKE_PENDING);
+        usleep((useconds_t)random_int(&random, 0, 3000));
+        isobake_client_destroy(client);
+    }
+    for (int tick = 0; tick < PATIENCE && open_descriptors() > before; tick++)
+        usleep(1000);
+    assert_true(open_descriptors() <= before);
+    isobake_client_destroy(anchor);
+}
+
 #define with_daemon(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
 int main(void) {
@@ -286,6 +314,7 @@ int main(void) {
         with_daemon(a_request_that_is_sent_twice_does_no_harm),
         with_daemon(a_request_cut_off_by_a_crash_reaches_the_next_daemon),
         with_daemon(a_late_reply_is_not_taken_for_the_next),
+        with_daemon(a_client_can_be_destroyed_while_a_reply_arrives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,6 +16,7 @@
 enum { PHASES = 16 };
 
 #define MONITOR_PERIOD (250 * NS_PER_MS)
+#define CLOSING_TIME (5 * NS_PER_SECOND)
 #define VERIFIER_POLL (2 * NS_PER_MS)
 
 struct run {
@@ -78,8 +79,10 @@ static bool open_all(struct run *run, struct fault *fault) {
            (!plan->verifies || open_verifier(run, fault)) && open_players(run, fault);
 }
 
+/* Each client of a daemon that has hung takes a second to close, so the exit closes the rest. */
 static void close_all(struct run *run) {
-    for (int64_t i = 0; run->players && i < run->plan->clients; i++)
+    int64_t deadline = clock_now() + CLOSING_TIME;
+    for (int64_t i = 0; run->players && i < run->plan->clients && clock_now() < deadline; i++)
         isobake_client_destroy(run->players[i].client);
     free(run->players);
     verifier_finish(&run->verifier);
