@@ -3,7 +3,11 @@
  * A footprint covers [x, x + w) by [y, y + d) of the grid. A is behind B when A.x + A.w <= B.x or
  * A.y + A.d <= B.y; height plays no part. Of two footprints that share screen columns and do not
  * overlap, the one behind always comes first. As far as that allows, the order is by depth (x + y
- * of the centre), then by the centre's x, then by insertion. It is the same on every machine.
+ * of the centre). At equal depth it is by insertion where columns are shared, and otherwise from
+ * left to right. Edges are rounded to 2^-24 of a tile, and the order is the same on every machine.
+ *
+ * Footprints that overlap, such as two walls that cross, can force others into a ring in which each
+ * is behind the next. No order is right then, and one member of the ring is painted early.
  *
  * Only create and reserve allocate. Any thread may use a sorter that no other is changing. */
 #ifndef ISOBAKE_DEPTH_H
@@ -39,7 +43,7 @@ ISOBAKE_API size_t isobake_sorter_count(const isobake_sorter *sorter);
 ISOBAKE_API void isobake_sorter_clear(isobake_sorter *sorter);
 
 /* Footprints are numbered from 0 as they are added. A side may be 0. ISOBAKE_BAD_REQUEST if a side
- * is negative, or a number is not finite or is beyond 1e15 either way; ISOBAKE_TOO_LARGE if the
+ * is negative, or a number is not finite or is beyond 1e10 either way; ISOBAKE_TOO_LARGE if the
  * sorter is full. A failure changes nothing. */
 ISOBAKE_API isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w,
                                               double d);

@@ -10,6 +10,12 @@
 
 #include <stddef.h>
 
+/* Both are where the two costs cross, as the `culling` benchmark shows. */
+enum {
+    INDEX_TREE_KEYS = 4096,    /* fewer keys are scanned faster than a tree is searched */
+    INDEX_REST_QUERIES = 1024, /* scanning a key so often costs as much as a stay in the tree */
+};
+
 struct index;
 
 /* Null without memory. */
@@ -32,6 +38,7 @@ bool index_contains(const struct index *index, uint32_t key);
 void index_retain(struct index *index, bool (*keep)(uint32_t key, void *context), void *context);
 
 size_t index_count(const struct index *index);
+size_t index_count_in_tree(const struct index *index);
 size_t index_bytes(const struct index *index);
 
 /* Points `keys` at exactly the keys whose boxes meet `box`, in no fixed order, and returns their
@@ -43,3 +50,6 @@ size_t index_query(struct index *index, struct box box, uint32_t **keys);
  * take a second for a million keys, so it is for a loader's thread. Without memory, keys stay in
  * the scan. */
 void index_build(struct index *index);
+
+/* Null if the index is sound. Otherwise it says what is wrong. It visits every key. */
+const char *index_validate(const struct index *index);
