@@ -2,13 +2,20 @@
 
 #include "base/hash.h"
 #include "map/survey.h"
+#include "map/world/prospect.h"
 
 #include <stdlib.h>
 
 /* Raise this with any change to how a map is drawn: clients keep stamps across upgrades. */
-enum { DRAWING_RULES = 1 };
+enum {
+    DRAWING_RULES = 1
+};
 
-enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
+enum {
+    SETS = 2048,
+    WAYS = 4,
+    STAMP_BITS = 53
+};
 
 struct survey {
     uint64_t edits; /* how much of the history it has seen */
@@ -51,7 +58,9 @@ static uint64_t stamp_of(const struct stamp_source *source, const struct digest 
     if (!digest->count)
         return 0;
     uint64_t frames = survey_clocks(source->map->plan, digest->clocks, source->outlook->time_ms);
-    uint64_t stamp = hash_with(digest->sum + frames, place + DRAWING_RULES) >> (64 - STAMP_BITS);
+    uint64_t stamp =
+        hash_with(digest->sum + frames, (digest_is_uniform(*digest) ? 0 : place) + DRAWING_RULES) >>
+        (64 - STAMP_BITS);
     return stamp ? stamp : 1;
 }
 
@@ -73,14 +82,31 @@ static struct box changed_since(const struct history *history, uint64_t edits, s
     return changed;
 }
 
-static void catch_up(struct survey *survey, const struct stamp_source *source, struct box chunk) {
-    struct box changed = changed_since(source->history, survey->edits, chunk);
+static struct digest survey_chunk(const struct stamp_source *source, struct chunk_key key) {
+    const struct map *map = source->map;
+    if (!map->world || !outlook_bakes(source->outlook, map->plan, 0))
+        return survey_box(map, source->outlook, chunk_box(key));
+    struct digest digest = prospect_chunk(map, chunk_box(key), key.level);
+    store_count(map->world->store, CHUNKS_UNIFORM, digest_is_uniform(digest));
+    return digest;
+}
+
+static void catch_up(struct survey *survey, const struct stamp_source *source,
+                     struct chunk_key key) {
+    struct box chunk = chunk_box(key);
+    struct box reach = source->map->world ? prospect_reach(chunk, key.level) : chunk;
+    struct box changed = changed_since(source->history, survey->edits, reach);
     survey->edits = source->history->edits;
     if (box_is_empty(changed))
         return;
-    struct digest now = survey_box(source->map, source->outlook, chunk);
-    if (now.sum != survey->now.sum)
-        *survey = (struct survey){survey->edits, now, survey->now, changed};
+    struct digest now = survey_chunk(source, key);
+    if (now.sum == survey->now.sum)
+        return;
+    /* A picture that other chunks share is not for painting over, and an overview is never patched.
+     */
+    bool patchable = !digest_is_uniform(survey->now) && box_encloses(chunk, reach);
+    *survey =
+        (struct survey){survey->edits, now, patchable ? survey->now : (struct digest){0}, changed};
 }
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
@@ -89,13 +115,13 @@ struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *sourc
     struct survey_set *set = &stamps->sets[name % SETS];
     struct survey *survey = remembered(set, name);
     if (survey) {
-        catch_up(survey, source, chunk_box(key));
+        catch_up(survey, source, key);
     } else {
         unsigned way = set->next_out++ % WAYS;
         set->names[way] = name;
         survey = &set->surveys[way];
-        *survey = (struct survey){.edits = source->history->edits,
-                                  .now = survey_box(source->map, source->outlook, chunk_box(key))};
+        *survey =
+            (struct survey){.edits = source->history->edits, .now = survey_chunk(source, key)};
     }
     return (struct stamp){stamp_of(source, &survey->now, place),
                           stamp_of(source, &survey->earlier, place), survey->changed};

@@ -2,7 +2,9 @@
 
 #include "cli/render_png.h"
 #include "formats/tiled.h"
+#include "map/biome.h"
 #include "map/demo.h"
+#include "map/world/world.h"
 #include "wire/protocol.h"
 
 #include <math.h>
@@ -12,7 +14,8 @@
 #include <uv.h>
 
 struct render_options {
-    const char *output, *canvas, *rect;
+    const char *output, *canvas, *rect, *generate;
+    bool without_verdicts;
     struct string_list hidden, shown;
     int64_t time_ms, workers;
 };
@@ -56,6 +59,20 @@ static struct map *load(const char *name, const char *output, struct fault *faul
     return map;
 }
 
+static struct map *generate(struct recipe recipe, bool without_verdicts, struct fault *fault) {
+    struct store *store = store_create((size_t)STORE_DEFAULT_MB << 20);
+    if (!store) {
+        fail_no_memory(fault);
+        return NULL;
+    }
+    struct palette palette;
+    biome_palette(BIOME_MEADOW, &palette);
+    recipe.without_verdicts = without_verdicts;
+    struct map *map = world_map_create(&recipe, &palette, store, fault);
+    store_unref(store);
+    return map;
+}
+
 static bool switch_layers(struct render_job *job, const struct string_list *names, bool shown,
                           struct fault *fault) {
     for (size_t i = 0; i < names->count; i++)
@@ -87,8 +104,10 @@ static bool render_map(const struct map *map, const struct render_options *optio
 }
 
 static const char *misuse_of(const struct render_options *options, size_t maps, struct box *rect) {
-    if (maps != 1)
-        return "name one map: a Tiled file, or 'demo'";
+    if (maps + (options->generate != NULL) != 1)
+        return "name one map: a Tiled file, 'demo', or --generate SEED";
+    if (options->generate && !options->rect)
+        return "a generated map is endless: give the rectangle to draw with --rect=X,Y,W,H";
     if (!options->output)
         return "name the file to write with -o";
     if (options->canvas && options->rect)
@@ -111,6 +130,10 @@ static int run_render(int argc, char **argv) {
         {"canvas", 0, "art|tiled", "Frame all of the art (default), or what Tiled exports",
          .string = &options.canvas},
         {"rect", 0, "X,Y,W,H", "Frame this rectangle of world pixels", .string = &options.rect},
+        {"generate", 0, "SEED[,NAME=VALUE]...",
+         "Draw a generated map in place of MAP; needs --rect", .string = &options.generate},
+        {"no-verdicts", .help = "Take no shortcuts on a generated map, for comparison",
+         .present = &options.without_verdicts},
         {"time-ms", 0, "N", "Show animations at this time (default 0)", .integer = &options.time_ms,
          .max = PROTOCOL_MAX_INTEGER},
         {"hide", 0, "LAYER", "Leave out a layer or a group; may be repeated",
@@ -130,7 +153,11 @@ static int run_render(int argc, char **argv) {
         return command_misused(&render_command, "%s", misuse);
 
     struct fault fault;
-    struct map *map = load(maps.items[0], options.output, &fault);
+    struct recipe recipe;
+    if (options.generate && !recipe_parse(options.generate, &recipe, &fault))
+        return command_misused(&render_command, "--generate: %s", fault.message);
+    struct map *map = options.generate ? generate(recipe, options.without_verdicts, &fault)
+                                       : load(maps.items[0], options.output, &fault);
     bool ok = map && render_map(map, &options, rect, &fault);
     map_unref(map);
     return ok ? EXIT_SUCCESS : command_failed(&fault);

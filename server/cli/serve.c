@@ -7,6 +7,7 @@
 #include "cli/token_file.h"
 #include "client/default_url.h"
 #include "map/demo.h"
+#include "service/generate.h"
 #include "service/load.h"
 
 #include <errno.h>
@@ -26,7 +27,8 @@ enum {
 struct settings {
     struct string_list maps, urls, origins;
     pid_t followed; /* the process to exit with, or 0 */
-    const char *token_file;
+    const char *token_file, *generate;
+    struct recipe recipe;
     struct service_options service;
 };
 
@@ -63,10 +65,13 @@ static bool check_folder(const char *folder, struct fault *fault) {
            FAIL(fault, ISOBAKE_IO_ERROR, "--maps %s: not a folder", folder);
 }
 
-static bool load_maps(struct daemon *daemon, const struct string_list *maps, struct fault *fault) {
+static bool load_maps(struct daemon *daemon, const struct settings *settings, struct fault *fault) {
+    const struct string_list *maps = &settings->maps;
     for (size_t i = 0; i < maps->count; i++)
         if (!load_at_start(daemon->service, maps->items[i], fault))
             return false;
+    if (settings->generate)
+        return generate_at_start(daemon->service, &settings->recipe, fault);
     return maps->count || load_at_start(daemon->service, DEMO_MAP_NAME, fault);
 }
 
@@ -95,9 +100,9 @@ static bool start(struct daemon *daemon, const struct settings *settings, struct
         !supervisor_follow(&daemon->supervisor, &daemon->loop, settings->followed, fault))
         return false;
     daemon->service = service_create(&daemon->loop, &settings->service, fault);
-    return daemon->service && load_maps(daemon, &settings->maps, fault) &&
+    return daemon->service && load_maps(daemon, settings, fault) &&
            listen_all(daemon, settings, fault) &&
- pages_offer(&daemon->pages, daemon->service, daemon->net, &settings->origins, fault);
+           pages_offer(&daemon->pages, daemon->service, daemon->net, &settings->origins, fault);
 }
 
 static void announce(const struct daemon *daemon) {
@@ -162,7 +167,7 @@ static int run(int argc, char **argv) {
     struct service_options *options = &settings.service;
     int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
             reply_mb = 0;
-    int64_t followed = 0;
+    int64_t followed = 0, block_mb = STORE_DEFAULT_MB;
     bool follow_parent = false;
     const struct flag flags[] = {
         {.name = "listen",
@@ -181,6 +186,12 @@ static int run(int argc, char **argv) {
          .min = 0,
          .max = MAX_MB,
          .help = "MiB of baked chunks to keep (default: 256)"},
+        {"generate", 0, "SEED[,NAME=VALUE]...", "Serve an endless generated map as 'world'",
+         .string = &settings.generate},
+        {"block-mb", 0, "N", "MiB of generated blocks to keep (default: 16)", .integer = &block_mb,
+         .max = MAX_MB},
+        {"no-verdicts", .help = "Take no shortcuts on generated maps, for comparison",
+         .present = &options->without_verdicts},
         {.name = "maps",
          .value_name = "DIR",
          .string = &options->maps_folder,
@@ -192,11 +203,18 @@ static int run(int argc, char **argv) {
          .value_name = "FILE",
          .string = &settings.token_file,
          .help = "Ask every client that is not on ipc for the token in this file"},
-        {.name = "allow-origin", .value_name = "ORIGIN", .strings = &settings.origins,
+        {.name = "allow-origin",
+         .value_name = "ORIGIN",
+         .strings = &settings.origins,
          .help = "Let pages from this origin use a ws:// listener; may be repeated"},
-        {.name = "exit-with-parent", .present = &follow_parent,
+        {.name = "exit-with-parent",
+         .present = &follow_parent,
          .help = "Stop when the process that started the daemon ends"},
-        {.name = "exit-with-pid", .value_name = "PID", .integer = &followed, .min = 1, .max = INT32_MAX,
+        {.name = "exit-with-pid",
+         .value_name = "PID",
+         .integer = &followed,
+         .min = 1,
+         .max = INT32_MAX,
          .help = "Stop when this process ends"},
         {.name = "read-only",
          .present = &options->read_only,
@@ -232,22 +250,28 @@ static int run(int argc, char **argv) {
         return status;
     for (size_t i = 0; i < settings.origins.count; i++)
         if (!is_origin(settings.origins.items[i]))
-            return command_misused(&serve_command, "--allow-origin takes SCHEME://HOST[:PORT] or *, not '%s'", settings.origins.items[i]);
+            return command_misused(&serve_command,
+                                   "--allow-origin takes SCHEME://HOST[:PORT] or *, not '%s'",
+                                   settings.origins.items[i]);
     if (follow_parent && followed)
-        return command_misused(&serve_command, "give --exit-with-parent or --exit-with-pid, not both");
+        return command_misused(&serve_command,
+                               "give --exit-with-parent or --exit-with-pid, not both");
     settings.followed = (pid_t)followed;
     options->workers = (unsigned)workers;
     options->cache_bytes = cache_mb ? (size_t)cache_mb << 20 : 1; /* 0 would mean the default */
+    options->block_bytes = block_mb ? (size_t)block_mb << 20 : 1;
     options->max_maps = (size_t)maps;
     options->max_map_bytes = (size_t)map_mb << 20;
     options->max_clients = (size_t)clients;
     options->max_reply_bytes = (size_t)reply_mb << 20;
 
     struct fault fault;
+    if (settings.generate && !recipe_parse(settings.generate, &settings.recipe, &fault))
+        return command_misused(&serve_command, "--generate: %s", fault.message);
     char token[TOKEN_MAX_BYTES + 1];
     options->token = settings.token_file ? token : NULL;
     if ((follow_parent && !supervisor_parent(&settings.followed, &fault)) ||
- (settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
+        (settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
         !check_folder(options->maps_folder, &fault) || !serve(&settings, &fault))
         return command_failed(&fault);
     return EXIT_SUCCESS;

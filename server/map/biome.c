@@ -23,12 +23,20 @@ static const struct {
     [TILE_TOWER] = {52, 0, {0x7f92b8, 0x4fa3a5, 0x6f80a8, 0x8c3038}},
     [TILE_HOUSE] = {20, 0, {0xcf664b, 0xf3e8d2, 0xa5524a, 0xa39488}},
     [TILE_CRAG] = {34, 0, {0xadaba6, 0xb3713f, 0xb0bac6, 0x4b3438}},
+    [TILE_SEA] = {-5, 0, {0x4aa1cd, 0x43b0b5, 0x73a9c9, 0xf0822d}},
+    [TILE_PRAIRIE] = {0, 2, {0xa9bd66, 0xe9cf98, 0xd9dfdc, 0x655650}},
+    [TILE_WOODLAND] = {0, 4, {0x53924a, 0xb5ac62, 0xa9c2bb, 0x41363a}},
+    [TILE_HEATH] = {0, 4, {0x8f9c62, 0xd3a066, 0xbcc7cc, 0x4d4146}},
+    [TILE_SCREE] = {0, 6, {0x9c9482, 0xc48a57, 0x9ca7b2, 0x403a41}},
+    [TILE_CLIFF] = {0, 0, {0x88868a, 0xa96a42, 0x7d8898, 0x332d35}},
+    [TILE_SNOW] = {0, 8, {0xe6edf3, 0xe6c39a, 0xf0f5fb, 0xb5482b}},
 };
 
 void biome_palette(enum biome biome, struct palette *palette) {
     *palette = (struct palette){0};
     for (int tile = TILE_GROUND; tile < BIOME_TILE_END; tile++) {
         uint32_t color = __builtin_bswap32(tiles[tile].rgb[biome - 1] << 8 | 0xff);
-        palette->tiles[tile] = (struct palette_entry){color, tiles[tile].elevation, tiles[tile].cost};
+        palette->tiles[tile] =
+            (struct palette_entry){color, tiles[tile].elevation, tiles[tile].cost};
     }
 }

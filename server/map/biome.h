@@ -3,7 +3,13 @@
 
 #include "map/palette.h"
 
-enum biome { BIOME_MEADOW = 1, BIOME_DESERT, BIOME_TUNDRA, BIOME_VOLCANO, BIOME_COUNT = 4 };
+enum biome {
+    BIOME_MEADOW = 1,
+    BIOME_DESERT,
+    BIOME_TUNDRA,
+    BIOME_VOLCANO,
+    BIOME_COUNT = 4
+};
 
 enum biome_tile {
     TILE_GROUND = 1,
@@ -24,6 +30,13 @@ enum biome_tile {
     TILE_TOWER,
     TILE_HOUSE,
     TILE_CRAG,
+    TILE_SEA,
+    TILE_PRAIRIE,
+    TILE_WOODLAND,
+    TILE_HEATH,
+    TILE_SCREE,
+    TILE_CLIFF,
+    TILE_SNOW,
     BIOME_TILE_END,
 };
 

@@ -1,26 +1,21 @@
 #include "map/ground.h"
 
 /* Light in 256ths. */
-enum { FULL_LIGHT = 256, OUTLINE_LIGHT = 232, LIT_SIDE = 200, DARK_SIDE = 152 };
-enum { DARKEST_SLOPE = 120, BRIGHTEST_SLOPE = 330, LIGHT_PER_X_RISE = 110, LIGHT_PER_Y_RISE = 35 };
-
-static uint32_t lit(uint32_t color, int64_t light) {
-    uint32_t result = 0xff000000u;
-    for (int shift = 0; shift < 24; shift += 8)
-        result |= (uint32_t)min64((color >> shift & 0xff) * light / FULL_LIGHT, 255) << shift;
-    return result;
-}
+enum {
+    OUTLINE_LIGHT = 232,
+    LIT_SIDE = 200,
+    DARK_SIDE = 152
+};
 
 struct ground_colors ground_colors(isobake_grid grid, const struct tile *tile, struct facet facet) {
     int64_t rise_x = facet.right + facet.bottom - facet.top - facet.left;
     int64_t rise_y = facet.left + facet.bottom - facet.top - facet.right;
-    int64_t tilt = (rise_x * LIGHT_PER_X_RISE - rise_y * LIGHT_PER_Y_RISE) / grid.tile_h;
-    uint32_t top = lit(tile->color, clamp64(FULL_LIGHT + tilt, DARKEST_SLOPE, BRIGHTEST_SLOPE));
+    uint32_t top = ground_lit(tile->color, ground_tilt(rise_x, rise_y) / grid.tile_h);
     bool raised = tile->elevation >= 0; /* a pit's walls face the other way */
     return (struct ground_colors){top,
-                                  lit(top, OUTLINE_LIGHT),
-                                  {lit(tile->color, raised ? LIT_SIDE : DARK_SIDE),
-                                   lit(tile->color, raised ? DARK_SIDE : LIT_SIDE)}};
+                                  color_lit(top, OUTLINE_LIGHT),
+                                  {color_lit(tile->color, raised ? LIT_SIDE : DARK_SIDE),
+                                   color_lit(tile->color, raised ? DARK_SIDE : LIT_SIDE)}};
 }
 
 static void draw_stripe(const struct image *image, int32_t x, int32_t origin, struct stripe stripe,

@@ -1,6 +1,8 @@
 #include "map/map.h"
 
 #include "map/placement.h"
+#include "map/world/edits.h"
+#include "map/world/world.h"
 
 #include <stdlib.h>
 
@@ -42,6 +44,7 @@ struct map *map_draft(const struct map *map, struct fault *fault) {
     if (!draft)
         return NULL;
     draft->drafted = true;
+    draft->world = world_ref(map->world);
     for (size_t i = 0; i < map->plan->layer_count; i++)
         draft->trees[i] = tree_share(&map->trees[i]);
     return draft;
@@ -57,6 +60,7 @@ void map_unref(struct map *map) {
         return;
     for (size_t i = 0; i < map->plan->layer_count; i++)
         tree_finish(&map->trees[i]);
+    world_unref(map->world);
     plan_unref(map->plan);
     free(map);
 }
@@ -84,6 +88,8 @@ bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_
         return true;
     if (cell && !tileset_prepare(&draft->plan->tileset, cell, fault))
         return false;
+    if (draft->world && !edits_open(draft, x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, fault))
+        return false;
     struct block *block = tree_write(&draft->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
     if (!block)
         return fail_no_memory(fault);
@@ -101,6 +107,9 @@ static void note_corner_change(struct map *draft, int32_t x, int32_t y) {
 bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, struct fault *fault) {
     if (height == map_height(draft, x, y))
         return true;
+    for (int i = 0; draft->world && i < 4; i++)
+        if (!edits_open(draft, (x - i % 2) >> BLOCK_SHIFT, (y - i / 2) >> BLOCK_SHIFT, fault))
+            return false;
     note_corner_change(draft, x, y);
     for (int32_t by = (y - 1) >> BLOCK_SHIFT; by <= y >> BLOCK_SHIFT; by++) {
         for (int32_t bx = (x - 1) >> BLOCK_SHIFT; bx <= x >> BLOCK_SHIFT; bx++) {
@@ -138,6 +147,14 @@ static void summarise(struct block *block, const void *context) {
                           (placed.sloped ? NODE_HAS_SLOPES : 0);
     }
     block->node.summary = total;
+    if (block->origin)
+        edits_summarise(block);
+}
+
+void map_seal_block(const struct map *map, struct block *block) {
+    struct placer placer = placer_of(map->plan, 0);
+    summarise(block, &placer);
+    block->node.unsealed = false;
 }
 
 void map_seal(struct map *draft) {
@@ -149,16 +166,21 @@ void map_seal(struct map *draft) {
 
 uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y) {
     const struct block *block = block_at(map, layer, x, y);
+    if (!block && map->world)
+        return world_cell(map->world, x, y);
     return block ? block->cells[block_cell_index(x, y)] : 0;
 }
 
 int16_t map_height(const struct map *map, int32_t x, int32_t y) {
     const struct block *block = map->plan->has_palette ? block_at(map, 0, x, y) : NULL;
+    if (!block && map->world)
+        return world_height(map->world, x, y);
     return (int16_t)(block ? block_facet(block, x, y).top : 0);
 }
 
 size_t map_bytes(const struct map *map) {
-    size_t bytes = sizeof *map->plan + map->plan->tileset.bytes;
+    size_t bytes =
+        sizeof *map->plan + map->plan->tileset.bytes + (map->world ? sizeof *map->world : 0);
     for (size_t i = 0; i < map->plan->layer_count; i++) {
         bytes += sizeof(struct layer) + map->plan->layers[i].decal_capacity * sizeof(struct decal);
         if (map->trees[i].root)

@@ -11,9 +11,10 @@
 struct map {
     atomic_uint references;
     struct plan *plan;
-    bool drafted;       /* from an earlier version, which the next two compare it with */
-    bool differs;       /* in any way */
-    struct box changed; /* the world pixels that may differ */
+    struct world *world; /* null unless it is generated (world/world.h) */
+    bool drafted;        /* from an earlier version, which the next two compare it with */
+    bool differs;        /* in any way */
+    struct box changed;  /* the world pixels that may differ */
     struct tree trees[]; /* one for each layer; only tile layers fill theirs */
 };
 
@@ -33,6 +34,10 @@ bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, str
 
 void map_seal(struct map *draft);
 
+/* Seals a block that is in no tree, as one of the first layer. */
+void map_seal_block(const struct map *map, struct block *block);
+
+/* On a generated map, each may take a sample of the noise. Neither allocates. */
 uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y);
 int16_t map_height(const struct map *map, int32_t x, int32_t y);
 size_t map_bytes(const struct map *map);

@@ -41,6 +41,8 @@ static struct box decals_box(const struct plan *plan, const struct layer *layer)
 }
 
 struct box outlook_bounds(const struct outlook *outlook, const struct map *map) {
+    if (map->world)
+        return map->plan->canvas;
     struct box bounds = {0};
     for (size_t i = 0; i < map->plan->layer_count; i++) {
         if (!layer_set_has(&outlook->layers, i))

@@ -1,6 +1,7 @@
 #include "map/survey.h"
 
 #include "map/walk.h"
+#include "map/world/excerpt.h"
 
 struct layer_survey {
     struct placer placer;
@@ -58,7 +59,8 @@ static struct digest survey_layer(const struct map *map, size_t layer, struct bo
 
 struct digest survey_box(const struct map *map, const struct outlook *outlook, struct box box) {
     const struct plan *plan = map->plan;
-    struct digest total = {.sum = hash_with((uint32_t)plan->grid.tile_w, (uint32_t)plan->grid.tile_h)};
+    struct digest total = {.sum =
+                               hash_with((uint32_t)plan->grid.tile_w, (uint32_t)plan->grid.tile_h)};
     for (size_t layer = 0; layer < plan->layer_count; layer++) {
         if (!outlook_bakes(outlook, plan, layer))
             continue;
@@ -107,6 +109,11 @@ static bool report_block(const struct node *node, void *context) {
 
 void survey_blocks(const struct map *map, const struct outlook *outlook, struct box box,
                    bool (*found)(int32_t bx, int32_t by, void *context), void *context) {
+    if (map->world) {
+        if (layer_set_has(&outlook->layers, 0))
+            world_blocks(map, box, found, context);
+        return;
+    }
     struct block_search search = {.map = map,
                                   .outlook = outlook,
                                   .area = extent_of_box(map->plan->grid, box),

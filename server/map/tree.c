@@ -5,7 +5,9 @@
 
 /* Added to block coordinates to make them positive. Every base-4 digit is 1, so the origin lies
  * inside a branch at every level, and a map around it needs no taller a tree than one beside it. */
-enum { BIAS = 0x5555555 };
+enum {
+    BIAS = 0x5555555
+};
 
 static int level_shift(unsigned level) {
     return (int)level * BRANCH_SHIFT;
@@ -34,8 +36,10 @@ static struct node *node_ref(struct node *node) {
 static void node_unref(struct node *node) {
     if (!node || atomic_fetch_sub(&node->references, 1) != 1)
         return;
-    if (node->level == 0)
+    if (node->level == 0) {
         free(((struct block *)node)->heights);
+        block_unref(((struct block *)node)->origin);
+    }
     for (int i = 0; node->level > 0 && i < BRANCH_CHILDREN; i++)
         node_unref(((struct branch *)node)->children[i]);
     free(node);
@@ -53,7 +57,21 @@ static struct node *node_create(unsigned level, int32_t bx, int32_t by) {
     return node;
 }
 
-static bool copy_block(struct block *copy, const struct block *block) {
+struct block *block_create(int32_t bx, int32_t by) {
+    return (struct block *)node_create(0, bx, by);
+}
+
+struct block *block_ref(const struct block *block) {
+    return (struct block *)node_ref((struct node *)block);
+}
+
+void block_unref(struct block *block) {
+    node_unref((struct node *)block);
+}
+
+bool block_copy(struct block *copy, const struct block *block) {
+    if (block->origin)
+        copy->origin = block_ref(block->origin);
     memcpy(copy->cells, block->cells, sizeof copy->cells);
     if (!block->heights)
         return true;
@@ -70,7 +88,7 @@ static bool unshare(struct tree *tree, struct node **slot, unsigned level, int32
         return true;
     struct node *copy = node_create(level, bx, by);
     if (!copy ||
-        (shared && !level && !copy_block((struct block *)copy, (const struct block *)shared))) {
+        (shared && !level && !block_copy((struct block *)copy, (const struct block *)shared))) {
         node_unref(copy);
         return false;
     }
@@ -102,9 +120,8 @@ const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by) {
     return (const struct block *)node;
 }
 
-struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
-    if (tree->recent && covers(&tree->recent->node, bx, by))
-        return tree->recent;
+/* Where a block belongs, under branches that only this tree holds. Null without memory. */
+static struct node **block_slot(struct tree *tree, int32_t bx, int32_t by) {
     while (tree->root && !covers(tree->root, bx, by)) {
         struct node *old = tree->root, *root = node_create(old->level + 1u, old->bx, old->by);
         if (!root)
@@ -113,13 +130,28 @@ struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
         tree->root = root;
     }
     struct node **slot = &tree->root;
-    for (unsigned level = tree->root ? tree->root->level : 0;; level--) {
+    for (unsigned level = tree->root ? tree->root->level : 0; level > 0; level--) {
         if (!unshare(tree, slot, level, bx, by))
             return NULL;
-        if (level == 0)
-            return tree->recent = (struct block *)*slot;
         slot = &((struct branch *)*slot)->children[child_index(*slot, bx, by)];
     }
+    return slot;
+}
+
+struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
+    if (tree->recent && covers(&tree->recent->node, bx, by))
+        return tree->recent;
+    struct node **slot = block_slot(tree, bx, by);
+    if (!slot || !unshare(tree, slot, 0, bx, by))
+        return NULL;
+    return tree->recent = (struct block *)*slot;
+}
+
+bool tree_graft(struct tree *tree, const struct block *block) {
+    struct node **slot = block_slot(tree, block->node.bx, block->node.by);
+    if (slot)
+        *slot = &block_ref(block)->node;
+    return slot != NULL;
 }
 
 static void seal_node(struct node *node, void (*summarise)(struct block *, const void *),
@@ -140,6 +172,7 @@ static void seal_node(struct node *node, void (*summarise)(struct block *, const
         extent_add(&total.extent, &child->summary.extent);
         digest_add(&total.digest, &child->summary.digest);
         total.overhang = box_union(total.overhang, child->summary.overhang);
+        total.edits += child->summary.edits;
         total.features |= child->summary.features;
         total.bytes += child->summary.bytes;
     }

@@ -34,6 +34,7 @@ struct summary {
     struct extent extent; /* of the ink, in the world */
     struct box overhang;  /* the furthest that ink lies from the anchor of its own cell */
     struct digest digest; /* of the cells that have ink */
+    uint64_t edits;       /* in a generated map: the sum of a hash of each edited tile */
     unsigned features;
     size_t bytes;
 };
@@ -50,6 +51,7 @@ struct block {
     struct node node;
     /* Null on flat ground. Corners on a border are repeated in each block that they touch. */
     int16_t *heights;
+    struct block *origin; /* in a generated map: the block as it was before any edit */
     uint32_t cells[BLOCK_CELLS];
 };
 
@@ -62,7 +64,7 @@ struct branch {
 struct tree {
     struct node *root;
     struct block *recent; /* the block that a draft last wrote to */
-    size_t new_bytes; /* that a draft has taken for nodes of its own */
+    size_t new_bytes;     /* that a draft has taken for nodes of its own */
 };
 
 static inline size_t block_cell_index(int64_t x, int64_t y) {
@@ -75,6 +77,14 @@ static inline void digest_add(struct digest *total, const struct digest *part) {
     total->count += part->count;
 }
 
+/* An empty, unsealed block outside any tree. Null without memory. */
+struct block *block_create(int32_t bx, int32_t by);
+struct block *block_ref(const struct block *block);
+void block_unref(struct block *block);
+
+/* Gives an empty block the cells and heights of another. False without memory. */
+bool block_copy(struct block *copy, const struct block *block);
+
 struct tree tree_share(const struct tree *tree);
 void tree_finish(struct tree *tree);
 
@@ -82,6 +92,9 @@ const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by);
 
 /* A block that only this tree holds, made or copied if need be. Null without memory. */
 struct block *tree_write(struct tree *tree, int32_t bx, int32_t by);
+
+/* Makes a sealed block a part of the tree too, where it has none. False without memory. */
+bool tree_graft(struct tree *tree, const struct block *block);
 
 /* Brings the summaries up to date, through `summarise` for each block that was written to. */
 void tree_seal(struct tree *tree, void (*summarise)(struct block *block, const void *context),

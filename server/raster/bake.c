@@ -1,6 +1,9 @@
 #include "raster/bake.h"
 
 #include "map/survey.h"
+#include "map/world/excerpt.h"
+#include "map/world/prospect.h"
+#include "raster/overview.h"
 #include "raster/sampler.h"
 #include "raster/slopes.h"
 
@@ -69,8 +72,11 @@ static void paint(struct painter *painter, const struct map *map, const struct o
 
 bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
               struct box box, uint32_t *pixels, struct fault *fault) {
-    (void)fault;
-    paint(&baker->painter, map, outlook, box, box.x0, box.y0, pixels);
+    struct map *excerpt = map->world ? world_excerpt(map, box, fault) : NULL;
+    if (map->world && !excerpt)
+        return false;
+    paint(&baker->painter, excerpt ? excerpt : map, outlook, box, box.x0, box.y0, pixels);
+    map_unref(excerpt);
     return true;
 }
 
@@ -103,8 +109,8 @@ static void bake_part(struct baker *baker, const struct map *map, const struct o
 }
 
 static void bake_coarse(struct baker *baker, const struct map *map, const struct outlook *outlook,
-                        struct chunk_key key, struct box wanted, uint32_t *pixels) {
-    int level = key.level, shift = sampler_shift(map->plan->grid, level);
+                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
+    int level = key.level;
     int64_t pixel = INT64_C(1) << level, step = (int64_t)CHUNK_SIZE << shift;
     struct box chunk = chunk_box(key);
     struct image target = {pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
@@ -121,16 +127,48 @@ static void bake_coarse(struct baker *baker, const struct map *map, const struct
     }
 }
 
-bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
-                struct chunk_key key, const struct box *changed, uint32_t *pixels,
-                struct fault *fault) {
-    (void)fault;
-    struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
-    if (box_is_empty(wanted))
-        return true;
+static void bake_tiles(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                       struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
+    struct box chunk = chunk_box(key);
     if (key.level == 0)
         paint(&baker->painter, map, outlook, wanted, chunk.x0, chunk.y0, pixels);
     else
-        bake_coarse(baker, map, outlook, key, wanted, pixels);
+        bake_coarse(baker, map, outlook, key, shift, wanted, pixels);
+}
+
+/* Painting snaps outwards to whole cells, so all of the chunk's blocks are gathered for any part.
+ */
+static bool bake_generated(struct baker *baker, const struct map *map,
+                           const struct outlook *outlook, struct chunk_key key, struct box wanted,
+                           uint32_t *pixels, struct fault *fault) {
+    struct box chunk = chunk_box(key);
+    store_count(map->world->store, CHUNKS_UNIFORM_BAKED,
+                digest_is_uniform(prospect_chunk(map, chunk, key.level)));
+    if (key.level >= WORLD_OVERVIEW_LEVEL && outlook_bakes(outlook, map->plan, 0)) {
+        overview_paint(map, chunk, key.level,
+                       &(struct image){baker->fine, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE},
+                       &(struct image){pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE});
+        return true;
+    }
+    struct map *excerpt =
+        world_excerpt(map, outlook_bakes(outlook, map->plan, 0) ? chunk : (struct box){0}, fault);
+    if (!excerpt)
+        return false;
+    /* Where a tile is down to 8 by 4 pixels, 4 samples to a pixel are enough. */
+    int shift = key.level == WORLD_OVERVIEW_LEVEL - 1 ? key.level - 1 : 0;
+    bake_tiles(baker, excerpt, outlook, key, shift, wanted, pixels);
+    map_unref(excerpt);
+    return true;
+}
+
+bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                struct chunk_key key, const struct box *changed, uint32_t *pixels,
+                struct fault *fault) {
+    struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
+    if (box_is_empty(wanted))
+        return true;
+    if (map->world)
+        return bake_generated(baker, map, outlook, key, wanted, pixels, fault);
+    bake_tiles(baker, map, outlook, key, sampler_shift(map->plan->grid, key.level), wanted, pixels);
     return true;
 }

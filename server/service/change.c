@@ -121,7 +121,7 @@ bool change_edit(struct call *call, size_t writes, map_editor *editor, call_step
                           atlas->max_bytes - atlas->bytes + served->bytes};
     if (!edit->draft)
         return false;
-    if (writes <= WRITES_AT_ONCE)
+    if (writes <= WRITES_AT_ONCE && !served->map->world) /* an edit may have to generate a block */
         return write_draft(call) && commit_draft(call);
     served->busy_editor = call;
     return call_chore(call, write_draft, commit_draft);

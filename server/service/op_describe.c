@@ -1,5 +1,6 @@
 #include "service/describe.h"
 
+#include "service/generate.h"
 #include "service/operations.h"
 
 #include <stdio.h>
@@ -14,7 +15,8 @@ void write_properties(struct wire_writer *reply, const char *key,
             wire_put_string(reply, property->name, property->string);
             break;
         case PROPERTY_INT:
-            if (property->integer < -PROTOCOL_MAX_INTEGER || property->integer > PROTOCOL_MAX_INTEGER)
+            if (property->integer < -PROTOCOL_MAX_INTEGER ||
+                property->integer > PROTOCOL_MAX_INTEGER)
                 wire_put_double(reply, property->name, (double)property->integer);
             else
                 wire_put_int(reply, property->name, property->integer);
@@ -113,7 +115,9 @@ bool op_describe(struct call *call) {
     wire_put_int(reply, "tile_width", plan->grid.tile_w);
     wire_put_int(reply, "tile_height", plan->grid.tile_h);
     wire_put_bool(reply, "infinite", plan->infinite);
-    wire_put_bool(reply, "endless", false);
+    wire_put_bool(reply, "endless", served->map->world != NULL);
+    if (served->map->world)
+        generate_describe(served->map->world, reply);
     write_box(reply, "bounds", outlook_bounds(&served->outlook, served->map));
     write_box(reply, "tile_bounds", plan_tile_bounds(plan));
     write_color(reply, "background", plan->background);

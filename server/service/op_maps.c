@@ -3,6 +3,7 @@
 
 #include "map/biome.h"
 #include "service/change.h"
+#include "service/generate.h"
 #include "service/heights.h"
 
 #include <inttypes.h>
@@ -34,10 +35,10 @@ static bool read_entry(const wire_value *item, struct palette *palette, struct f
 }
 
 /* With both fields, the palette's entries replace or add to the biome's. */
-static bool read_palette(const wire_value *request, struct palette *palette, struct fault *fault) {
+static bool read_palette(const wire_value *request, int64_t biome, struct palette *palette,
+                         struct fault *fault) {
     const wire_value *list = wire_find(request, "palette");
     struct wire_list entries = {0};
-    int64_t biome = 0;
     if (!wire_optional_int(request, "biome", 1, BIOME_COUNT, &biome, fault) ||
         (list && !wire_as_list(list, "palette", &entries, fault)))
         return false;
@@ -93,7 +94,7 @@ static struct map *build_from_grid(struct call *call) {
     struct palette_grid source;
     struct palette palette;
     if (!read_grid(call->request, &source, &call->fault) ||
-        !read_palette(call->request, &palette, &call->fault))
+        !read_palette(call->request, 0, &palette, &call->fault))
         return NULL;
     int16_t *heights;
     struct map *map = NULL;
@@ -105,8 +106,16 @@ static struct map *build_from_grid(struct call *call) {
     return map;
 }
 
+static struct map *build_generated(struct call *call) {
+    struct palette palette;
+    if (!read_palette(call->request, BIOME_MEADOW, &palette, &call->fault))
+        return NULL;
+    return generate_from_request(call, &palette);
+}
+
 bool op_put_map(struct call *call) {
-    return change_replace(call, build_from_grid);
+    return change_replace(call,
+                          wire_find(call->request, "generate") ? build_generated : build_from_grid);
 }
 
 bool op_drop_map(struct call *call) {

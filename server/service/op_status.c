@@ -2,6 +2,7 @@
 #include "service/operations.h"
 
 #include "base/array.h"
+#include "service/generate.h"
 
 #include <isobake/path.h>
 
@@ -30,6 +31,7 @@ static void write_limits(const struct service_options *options, struct wire_writ
     put_count(reply, "unread_bytes", CALL_MAX_UNREAD_BYTES);
     put_count(reply, "reply_bytes", options->max_reply_bytes);
     put_count(reply, "cache_bytes", options->cache_bytes);
+    put_count(reply, "block_bytes", options->block_bytes);
     wire_close(reply);
 }
 
@@ -90,5 +92,6 @@ bool op_stats(struct call *call) {
     put_count(reply, "hits", counters->hits);
     put_count(reply, "misses", counters->misses);
     write_bakery(&service->bakery, reply);
+    generate_write_stats(service->blocks, reply);
     return true;
 }

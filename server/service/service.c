@@ -1,5 +1,6 @@
 #include "service/service.h"
 
+#include "map/world/store.h"
 #include "service/call.h"
 #include "service/watch.h"
 
@@ -17,6 +18,7 @@ static size_t or_default(size_t value, size_t fallback) {
 static struct service_options with_defaults(struct service_options options) {
     options.workers = (unsigned)or_default(options.workers, uv_available_parallelism());
     options.cache_bytes = or_default(options.cache_bytes, (size_t)SERVICE_CACHE_MB << 20);
+    options.block_bytes = or_default(options.block_bytes, (size_t)STORE_DEFAULT_MB << 20);
     options.max_maps = or_default(options.max_maps, SERVICE_MAX_MAPS);
     options.max_map_bytes = or_default(options.max_map_bytes, (size_t)SERVICE_MAX_MAP_MB << 20);
     options.max_clients = or_default(options.max_clients, SERVICE_MAX_CLIENTS);
@@ -43,6 +45,9 @@ static bool start_workers(struct service *service, struct fault *fault) {
                                   .background = true};
     if (!bakery_init(&service->bakery, service->loop, &bakery, fault))
         return false;
+    service->blocks = store_create(options->block_bytes);
+    if (!service->blocks)
+        return fail_no_memory(fault);
     service->chores = pool_create(service->loop, &chores, fault);
     return service->chores != NULL;
 }
@@ -109,5 +114,6 @@ void service_destroy(struct service *service) {
         return;
     call_free_spares(service);
     atlas_finish(&service->atlas);
+    store_unref(service->blocks);
     free(service);
 }

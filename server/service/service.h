@@ -11,6 +11,8 @@
 struct service_options {
     unsigned workers;
     size_t cache_bytes;
+    size_t block_bytes; /* for the blocks of generated maps */
+    bool without_verdicts;
     const char *maps_folder; /* without one, `load_map` is refused */
     bool watch;              /* reloads a map when its files change */
     const char *token;
@@ -42,6 +44,7 @@ struct service {
     struct atlas atlas;
     struct list watches;
     struct bakery bakery;
+    struct store *blocks; /* of generated maps */
     /* Parsing, searching and large encodes take long, so they never share a thread with bakes. */
     struct pool *chores;
 

@@ -1,0 +1,236 @@
+#include "map/world/terrain.h"
+
+#include "base/hash.h"
+#include "base/simd.h"
+#include "iso/box.h"
+#include "map/biome.h"
+
+#include <stdlib.h>
+
+/* Land is measured from the sea, in thousandths of the most that a fractal can be. */
+enum {
+    FRACTAL_BOUND = NOISE_BOUND * (FRACTAL_ONE / NOISE_ONE),
+    MILLE = FRACTAL_BOUND / 1000
+};
+enum {
+    DEEPS_END = -55 * MILLE,
+    SEA_END = -18 * MILLE,
+    BEACH_RISES = 3 * MILLE,
+    BEACH_END = 8 * MILLE,
+    HILLS_BEGIN = 110 * MILLE,
+    HILLS_END = 560 * MILLE,
+    VALLEY = 560 * MILLE, /* the value of `ridges` at a valley's floor */
+};
+
+/* Altitude is the share of the relief, of which each part of the land has its own. */
+enum {
+    FULL = 1 << 16,
+    PERCENT = FULL / 100
+};
+enum {
+    PLAINS_SHARE = 14 * PERCENT,
+    MASSIF_SHARE = 16 * PERCENT,
+    RIDGES_SHARE = 70 * PERCENT
+};
+enum {
+    TREE_LINE = 13 * PERCENT,
+    ROCK_LINE = 19 * PERCENT,
+    CLIFF_LINE = 27 * PERCENT
+};
+enum {
+    SNOW_LINE = 38 * PERCENT
+};
+
+enum {
+    DRY = -170 * MILLE,
+    DAMP = -20 * MILLE,
+    WET = 70 * MILLE
+};
+
+/* How far `value` has come from `from` to `to`. */
+static int64_t progress(int32_t value, int32_t from, int32_t to) {
+    return (clamp64(value, from, to) - from) * ((INT64_C(1) << 32) / (to - from)) >> 16;
+}
+
+static int32_t altitude_of(int32_t above, int32_t ridges) {
+    int64_t plains = progress(above, BEACH_RISES, HILLS_END);
+    int64_t hills = progress(above, HILLS_BEGIN, HILLS_END);
+    int64_t crest = FULL - progress(ridges, 0, VALLEY);
+    int64_t mountains = MASSIF_SHARE * hills + RIDGES_SHARE * (crest * crest >> 16);
+    return (int32_t)((PLAINS_SHARE * plains + (hills * mountains >> 16)) >> 16);
+}
+
+static int32_t height_of(const struct terrain *terrain, int32_t altitude) {
+    return (int32_t)((int64_t)altitude * terrain->relief >> 16);
+}
+
+int32_t terrain_height(const struct terrain *terrain, int32_t land, int32_t ridges) {
+    return height_of(terrain, altitude_of(land - terrain->sea_level, ridges));
+}
+
+bool terrain_has_ridges(const struct terrain *terrain, int32_t land) {
+    return land - terrain->sea_level > HILLS_BEGIN;
+}
+
+uint8_t terrain_plain_tile(const struct terrain *terrain, int32_t land) {
+    int32_t above = land - terrain->sea_level;
+    if (above < SEA_END)
+        return above < DEEPS_END ? TILE_DEEPS : TILE_SEA;
+    return above < 0 ? TILE_SHALLOWS : above < BEACH_END ? TILE_SHORE : 0;
+}
+
+/* `luck` scatters trees and boulders, and frays the borders between one tile and the next. */
+static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t luck) {
+    int32_t fray = (int32_t)(luck & 0xff) - 128, dice = (int32_t)(luck >> 8 & 0xff);
+    altitude += fray * 4 + moisture / 16;
+    if (altitude >= CLIFF_LINE)
+        return altitude >= SNOW_LINE ? TILE_SNOW : TILE_CLIFF;
+    if (altitude >= TREE_LINE)
+        return dice < 4 ? TILE_ROCK : altitude >= ROCK_LINE ? TILE_SCREE : TILE_HEATH;
+    moisture += fray * 20;
+    if (moisture >= WET) {
+        int32_t density = (int32_t)min64(30 + (moisture - WET) / 200, 150);
+        return dice >= density ? TILE_WOODLAND : dice % 4 ? TILE_TREE : TILE_THICKET;
+    }
+    if (moisture >= DAMP)
+        return dice < 4 ? TILE_THICKET : TILE_SCRUB;
+    return moisture >= DRY ? TILE_GROUND : TILE_PRAIRIE;
+}
+
+/* Places in the noise, with room for one fractal's values at each. */
+struct probes {
+    uint64_t x[TERRAIN_RUN], y[TERRAIN_RUN];
+    int32_t values[TERRAIN_RUN];
+    uint16_t owners[TERRAIN_RUN]; /* which of the run's places each is for */
+    size_t count;
+};
+
+static void probe(const struct terrain *terrain, const struct fractal *fractal,
+                  struct probes *probes) {
+    terrain->kernel(fractal, probes->x, probes->y, probes->values, probes->count);
+}
+
+static void warp(const struct terrain *terrain, struct probes *probes) {
+    int32_t along_x[TERRAIN_RUN];
+    terrain->kernel(&terrain->warp_x, probes->x, probes->y, along_x, probes->count);
+    probe(terrain, &terrain->warp_y, probes);
+    for (size_t i = 0; i < probes->count; i++) {
+        probes->x[i] += (uint64_t)(along_x[i] * terrain->warp);
+        probes->y[i] += (uint64_t)(probes->values[i] * terrain->warp);
+    }
+}
+
+static void keep(struct probes *kept, const struct probes *probes, size_t i, bool wanted) {
+    size_t count = kept->count;
+    kept->x[count] = probes->x[i];
+    kept->y[count] = probes->y[i];
+    kept->owners[count] = (uint16_t)i;
+    kept->count = count + wanted;
+}
+
+/* Ridges and moisture are worked out only at the places where they have a say. */
+void terrain_sample(const struct terrain *terrain, struct run *run) {
+    struct probes all, inland, hills;
+    all.count = run->count;
+    inland.count = hills.count = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        all.x[i] = terrain->origin_x + (uint64_t)run->x[i] * terrain->step;
+        all.y[i] = terrain->origin_y + (uint64_t)run->y[i] * terrain->step;
+    }
+    warp(terrain, &all);
+    probe(terrain, &terrain->land, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        int32_t land = all.values[i];
+        uint8_t tile = terrain_plain_tile(terrain, land);
+        run->tiles[i] = tile;
+        run->heights[i] = tile == TILE_SHORE ? terrain_height(terrain, land, 0) : 0;
+        if (!tile) {
+            keep(&inland, &all, i, true);
+            keep(&hills, &all, i, terrain_has_ridges(terrain, land));
+        }
+    }
+    probe(terrain, &terrain->moisture, &inland);
+    probe(terrain, &terrain->ridges, &hills);
+    for (size_t n = 0, hill = 0; n < inland.count; n++) {
+        size_t i = inland.owners[n];
+        int32_t ridges = hill < hills.count && hills.owners[hill] == i ? hills.values[hill++] : 0;
+        int32_t altitude = altitude_of(all.values[i] - terrain->sea_level, ridges);
+        uint64_t tile = (uint64_t)(run->x[i] >> 1) << 32 | (uint32_t)(run->y[i] >> 1);
+        run->heights[i] = height_of(terrain, altitude);
+        run->tiles[i] = inland_tile(altitude, inland.values[n], hash_mix(tile ^ terrain->seed));
+    }
+}
+
+static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) {
+    const double *values = recipe->values;
+    uint64_t seed = hash_with(0, (uint64_t)(int64_t)values[SETTING_SEED]);
+    int octaves = (int)values[SETTING_OCTAVES];
+    double roughness = values[SETTING_ROUGHNESS];
+    *terrain = (struct terrain){
+        .warp_x = fractal_make(seed + 1, 1, 1, 0, false),
+        .warp_y = fractal_make(seed + 2, 1, 1, 0, false),
+        .land = fractal_make(seed + 3, 0, octaves, roughness, false),
+        .ridges = fractal_make(seed + 4, 3, (int)clamp64(octaves - 3, 1, 5), roughness * 0.9, true),
+        .moisture = fractal_make(seed + 5, 2, (int)clamp64(octaves - 2, 1, 5), 0.7, false),
+        .kernel = fractal_simd() && !simd_is_refused() ? fractal_simd() : fractal_scalar,
+        .seed = seed,
+        .step = (uint64_t)(0x1p31 / values[SETTING_SCALE]),
+        .warp = (int64_t)(values[SETTING_WARP] * (0x1p32 / FRACTAL_ONE)),
+        .sea_level = (int32_t)(values[SETTING_SEA_LEVEL] * FRACTAL_BOUND),
+        .relief = (int32_t)(values[SETTING_RELIEF] * (1 << HEIGHT_SHIFT)),
+        .noise_bound = NOISE_BOUND,
+        .noise_slope = NOISE_SLOPE,
+        .has_verdicts = !recipe->without_verdicts};
+}
+
+/* Picks a place in the noise for tile (0, 0): just behind a beach, with high land not far off. It
+ * depends on the seed alone, so that a change of settings reshapes the same country. */
+static void choose_origin(struct terrain *terrain, const struct recipe *recipe) {
+    enum {
+        IDEAL = 16 * MILLE,
+        NEIGHBOURS = 8
+    };
+    static const int64_t around[NEIGHBOURS][2] = {{3, 0},  {2, 2},   {0, 3},  {-2, 2},
+                                                  {-3, 0}, {-2, -2}, {0, -3}, {2, -2}};
+    struct recipe usual = recipe_default();
+    struct terrain model;
+    usual.values[SETTING_SEED] = recipe->values[SETTING_SEED];
+    follow_recipe(&model, &usual);
+    struct probes spots;
+    int64_t best = INT64_MIN;
+    for (uint64_t i = 0; i < 1024; i++) {
+        uint64_t x = hash_with(model.seed, 2 * i), y = hash_with(model.seed, 2 * i + 1);
+        spots.count = NEIGHBOURS + 1;
+        for (size_t n = 0; n < spots.count; n++) {
+            spots.x[n] = x + (n < NEIGHBOURS ? (uint64_t)around[n][0] << 27 : 0);
+            spots.y[n] = y + (n < NEIGHBOURS ? (uint64_t)around[n][1] << 27 : 0);
+        }
+        warp(&model, &spots);
+        probe(&model, &model.land, &spots);
+        int64_t highest = 0;
+        for (size_t n = 0; n < NEIGHBOURS; n++)
+            highest = max64(highest, spots.values[n]);
+        int64_t score = highest - 16 * (int64_t)abs(spots.values[NEIGHBOURS] - IDEAL);
+        if (score > best) {
+            best = score;
+            terrain->origin_x = x;
+            terrain->origin_y = y;
+        }
+    }
+}
+
+void terrain_init(struct terrain *terrain, const struct recipe *recipe) {
+    follow_recipe(terrain, recipe);
+    choose_origin(terrain, recipe);
+}
+
+void terrain_coarsen(struct terrain *terrain, int pitch) {
+    /* An octave stays if each side of its cells gets two samples. */
+    int doublings = -1;
+    while ((2 * terrain->step * (uint64_t)pitch) << (doublings + 1) <= UINT64_C(1)
+                                                                           << NOISE_CELL_SHIFT)
+        doublings++;
+    fractal_coarsen(&terrain->land, doublings);
+    fractal_coarsen(&terrain->ridges, doublings);
+    fractal_coarsen(&terrain->moisture, doublings);
+}
