@@ -1,0 +1,130 @@
+/* Baking chunks, beside 2D libraries that draw the same pictures. */
+#include "bench/harness.h"
+
+#include "base/array.h"
+#include "bench/bake_scene.h"
+#include "formats/tiled.h"
+#include "map/demo.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { ROUNDS = 15 };
+
+struct own {
+    const struct bake_scene *scene;
+    struct baker *baker;
+};
+
+static void bake(const struct own *own, size_t chunk, uint32_t *pixels) {
+    struct fault fault;
+    assert_ok(bake_chunk(own->baker, own->scene->map, &own->scene->outlook,
+                         own->scene->chunks[chunk].key, NULL, pixels, &fault),
+              fault);
+}
+
+static double draw_own(void *own, size_t first, size_t end, size_t buffers) {
+    double start = bench_seconds();
+    for (size_t i = first; i < end; i++)
+        bake(own, i, chunk_buffer(i % buffers));
+    return bench_seconds() - start;
+}
+
+static const struct library own_library = {.name = "isobake", .draw = draw_own};
+
+struct entrant {
+    const struct library *library;
+    void *self;
+    size_t chunks, buffers;
+};
+
+static double measure(void *context) {
+    const struct entrant *entrant = context;
+    /* A scene may have fewer chunks than there are buffers, so first push them all out. */
+    for (size_t i = 0; entrant->buffers > 1 && i < COLD_BUFFERS; i++)
+        memset(chunk_buffer(i), 0, CHUNK_BYTES);
+    return entrant->library->draw(entrant->self, 0, entrant->chunks, entrant->buffers);
+}
+
+/* The mean difference of a channel from the baker's, in the chunk where that is worst. */
+static double worst_difference(const struct own *own, const struct entrant *entrant) {
+    double worst = 0;
+    for (size_t chunk = 0; chunk < entrant->chunks; chunk++) {
+        entrant->library->draw(entrant->self, chunk, chunk + 1, 1);
+        if (entrant->library->fetch)
+            entrant->library->fetch(entrant->self);
+        bake(own, chunk, chunk_buffer(1));
+        int64_t total = 0;
+        for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++) {
+            uint32_t theirs = chunk_buffer(0)[i] & ~entrant->library->ignored_bits;
+            uint32_t ours = chunk_buffer(1)[i] & ~entrant->library->ignored_bits;
+            for (int shift = 0; theirs != ours && shift < 32; shift += 8)
+                total += abs((int)(theirs >> shift & 0xff) - (int)(ours >> shift & 0xff));
+        }
+        worst = fmax(worst, (double)total / CHUNK_BYTES);
+    }
+    return worst;
+}
+
+static void race(struct bench *bench, const char *scene_name, struct entrant *entrants, size_t count,
+                 size_t buffers, double target) {
+    char work[64], claim[64];
+    struct contender contenders[8];
+    snprintf(work, sizeof work, "%s, %s buffers", scene_name, buffers > 1 ? "cold" : "warm");
+    for (size_t i = 0; i < count; i++) {
+        entrants[i].buffers = buffers;
+        contenders[i] = (struct contender){entrants[i].library->name, &entrants[i], .measure = measure};
+    }
+    bench_race(bench, work, contenders, count, ROUNDS, (double)entrants[0].chunks);
+    const struct contender *fastest = &contenders[1];
+    for (size_t i = 2; i < count; i++)
+        fastest = contenders[i].median < fastest->median ? &contenders[i] : fastest;
+    snprintf(claim, sizeof claim, "times as fast as %s", fastest->name);
+    bench_target(bench, work, claim, fastest->median / contenders[0].median, AT_LEAST, target);
+}
+
+static void race_scene(struct bench *bench, const char *name, struct map *map, double target) {
+    /* Rounding differs between libraries, and so does where a path's edge falls. */
+    const double image_tolerance = 0.5, path_tolerance = 3;
+    static const struct library *const libraries[] = {&pixman_library, &sdl_library, &cairo_library,
+                                                      &skia_library};
+    struct bake_scene scene;
+    bake_scene_init(&scene, map);
+    bool paths = map->plan->has_palette;
+    size_t chunks = bench_is_quick(bench) ? 4 : scene.chunk_count, count = 1;
+    struct own own = {&scene, baker_create()};
+    struct entrant entrants[1 + COUNT_OF(libraries)] = {{&own_library, &own, chunks, 1}};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        if (!(paths ? libraries[i]->draws_paths : libraries[i]->draws_images))
+            continue;
+        entrants[count] = (struct entrant){libraries[i], libraries[i]->open(&scene), chunks, 1};
+        if (!entrants[count].self) {
+            bench_skip(bench, libraries[i]->name, "it is not installed");
+            continue;
+        }
+        double difference = worst_difference(&own, &entrants[count++]);
+        bench_figure(bench, name, libraries[i]->name, difference, "of 255 from our picture");
+        assert_true(difference <= (paths ? path_tolerance : image_tolerance));
+    }
+    race(bench, name, entrants, count, 1, target);
+    race(bench, name, entrants, count, COLD_BUFFERS, target);
+    for (size_t i = 1; i < count; i++)
+        entrants[i].library->close(entrants[i].self);
+    baker_destroy(own.baker);
+    bake_scene_finish(&scene);
+}
+
+BENCH_SUITE(bake) {
+    static const char frontier[] = ISOBAKE_SOURCE_DIR
+        "/../shared/maps/clintbellanger+flare/tiled/frontier/frontier_outpost.tmx";
+    struct fault fault;
+    race_scene(bench, "textured, 1 layer", textured_scene_map(1), 3);
+    race_scene(bench, "textured, 3 layers", textured_scene_map(3), 3);
+    if (access(frontier, R_OK) == 0)
+        race_scene(bench, "frontier_outpost", tiled_load(frontier, NULL, &fault), 2.5);
+    else
+        bench_skip(bench, "frontier_outpost", "there are no public maps in ../shared/maps");
+    race_scene(bench, "palette", demo_map_create(&fault), 10);
+}

@@ -1,0 +1,65 @@
+/* The work that the baker and its peers all do: every chunk of one map.
+ *
+ * Peers are handed each chunk's draws ready made, in order and with trimmed images. The baker has to
+ * find and order its own tiles. */
+#pragma once
+
+#include "raster/bake.h"
+
+struct blit {
+    int image;
+    int32_t x, y;
+};
+
+/* A four-sided face of a palette tile. With an outline, its first two edges are stroked. */
+struct face {
+    double x[4], y[4];
+    uint32_t fill, outline;
+};
+
+/* An edge's outline lies half in each of two tiles, a pixel deep in every column. */
+#define FACE_OUTLINE_WIDTH 1.8
+
+struct scene_chunk {
+    struct chunk_key key;
+    bool has_gaps; /* so a peer must clear its surface first */
+    struct blit *blits;
+    size_t blit_count, blit_capacity;
+    struct face *faces;
+    size_t face_count, face_capacity;
+};
+
+struct bake_scene {
+    struct map *map;
+    struct outlook outlook;
+    const struct art **images;
+    size_t image_count, image_capacity;
+    struct scene_chunk *chunks;
+    size_t chunk_count, chunk_capacity;
+};
+
+/* Takes over the map. A palette map's chunks have faces, and any other's have blits. */
+void bake_scene_init(struct bake_scene *scene, struct map *map);
+void bake_scene_finish(struct bake_scene *scene);
+
+/* A map of 120 by 90 textured tiles. */
+struct map *textured_scene_map(int layers);
+
+/* More buffers than a processor's caches hold, for drawing on cold memory. */
+enum { COLD_BUFFERS = 96 };
+
+uint32_t *chunk_buffer(size_t index);
+
+/* A 2D library, set up to draw one scene on the chunk buffers. */
+struct library {
+    const char *name;
+    bool draws_images, draws_paths;
+    uint32_t ignored_bits; /* of a pixel, which it does not keep right */
+    void *(*open)(const struct bake_scene *scene); /* null if it is not installed */
+    /* Draws chunks [first, end) on `buffers` buffers in turn, and gives the seconds that took. */
+    double (*draw)(void *self, size_t first, size_t end, size_t buffers);
+    void (*fetch)(void *self); /* optional: brings chunk_buffer(0) up to date */
+    void (*close)(void *self);
+};
+
+extern const struct library pixman_library, sdl_library, cairo_library, skia_library;
