@@ -29,7 +29,7 @@ static const struct {
     [TILE_HEATH] = {0, 4, {0x8f9c62, 0xd3a066, 0xbcc7cc, 0x4d4146}},
     [TILE_SCREE] = {0, 6, {0x9c9482, 0xc48a57, 0x9ca7b2, 0x403a41}},
     [TILE_CLIFF] = {0, 0, {0x88868a, 0xa96a42, 0x7d8898, 0x332d35}},
-    [TILE_SNOW] = {0, 8, {0xe6edf3, 0xe6c39a, 0xf0f5fb, 0xb5482b}},
+    [TILE_SNOW] = {0, 8, {0xd3e0f0, 0xe6c39a, 0xf0f5fb, 0xb5482b}},
 };
 
 void biome_palette(enum biome biome, struct palette *palette) {

@@ -5,8 +5,6 @@
 #include "iso/box.h"
 #include "map/biome.h"
 
-#include <stdlib.h>
-
 /* Land is measured from the sea, in thousandths of the most that a fractal can be. */
 enum {
     FRACTAL_BOUND = NOISE_BOUND * (FRACTAL_ONE / NOISE_ONE),
@@ -17,8 +15,8 @@ enum {
     SEA_END = -18 * MILLE,
     BEACH_RISES = 3 * MILLE,
     BEACH_END = 8 * MILLE,
-    HILLS_BEGIN = 110 * MILLE,
-    HILLS_END = 560 * MILLE,
+    HILLS_BEGIN = 60 * MILLE,
+    HILLS_END = 440 * MILLE,
     VALLEY = 560 * MILLE, /* the value of `ridges` at a valley's floor */
 };
 
@@ -29,16 +27,16 @@ enum {
 };
 enum {
     PLAINS_SHARE = 14 * PERCENT,
-    MASSIF_SHARE = 16 * PERCENT,
-    RIDGES_SHARE = 70 * PERCENT
+    MASSIF_SHARE = 36 * PERCENT,
+    RIDGES_SHARE = 50 * PERCENT
 };
 enum {
-    TREE_LINE = 13 * PERCENT,
-    ROCK_LINE = 19 * PERCENT,
-    CLIFF_LINE = 27 * PERCENT
+    TREE_LINE = 16 * PERCENT,
+    ROCK_LINE = 22 * PERCENT,
+    CLIFF_LINE = 31 * PERCENT
 };
 enum {
-    SNOW_LINE = 38 * PERCENT
+    SNOW_LINE = 45 * PERCENT
 };
 
 enum {
@@ -93,8 +91,10 @@ static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t luck) {
         return dice >= density ? TILE_WOODLAND : dice % 4 ? TILE_TREE : TILE_THICKET;
     }
     if (moisture >= DAMP)
-        return dice < 4 ? TILE_THICKET : TILE_SCRUB;
-    return moisture >= DRY ? TILE_GROUND : TILE_PRAIRIE;
+        return dice < 3 ? TILE_TREE : dice < 8 ? TILE_THICKET : TILE_SCRUB;
+    if (moisture >= DRY)
+        return dice < 2 ? TILE_THICKET : dice < 18 ? TILE_SCRUB : TILE_GROUND;
+    return dice < 1 ? TILE_ROCK : TILE_PRAIRIE;
 }
 
 /* Places in the noise, with room for one fractal's values at each. */
@@ -170,8 +170,8 @@ static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) 
         .warp_x = fractal_make(seed + 1, 1, 1, 0, false),
         .warp_y = fractal_make(seed + 2, 1, 1, 0, false),
         .land = fractal_make(seed + 3, 0, octaves, roughness, false),
-        .ridges = fractal_make(seed + 4, 3, (int)clamp64(octaves - 3, 1, 5), roughness * 0.9, true),
-        .moisture = fractal_make(seed + 5, 2, (int)clamp64(octaves - 2, 1, 5), 0.7, false),
+        .ridges = fractal_make(seed + 4, 3, (int)clamp64(octaves - 3, 1, 5), roughness * 0.8, true),
+        .moisture = fractal_make(seed + 5, 2, (int)clamp64(octaves - 2, 1, 6), 0.72, false),
         .kernel = fractal_simd() && !simd_is_refused() ? fractal_simd() : fractal_scalar,
         .seed = seed,
         .step = (uint64_t)(0x1p31 / values[SETTING_SCALE]),
@@ -183,38 +183,65 @@ static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) 
         .has_verdicts = !recipe->without_verdicts};
 }
 
-/* Picks a place in the noise for tile (0, 0): just behind a beach, with high land not far off. It
- * depends on the seed alone, so that a change of settings reshapes the same country. */
+static int32_t land_at_origin(const struct terrain *terrain) {
+    struct probes origin;
+    origin.count = 1;
+    origin.x[0] = terrain->origin_x;
+    origin.y[0] = terrain->origin_y;
+    warp(terrain, &origin);
+    probe(terrain, &terrain->land, &origin);
+    return origin.values[0] - terrain->sea_level;
+}
+
+/* How good a first sight the origin is: open ground, with water and trees beside it and a mountain
+ * not far off. */
+static int64_t charm(const struct terrain *terrain) {
+    enum {
+        RING = 8,
+        NEAR = 4,
+        FAR = 60
+    }; /* the last two scale `ring` to half tiles */
+    static const int ring[RING][2] = {{4, 0},  {3, 3},   {0, 4},  {-3, 3},
+                                      {-4, 0}, {-3, -3}, {0, -4}, {3, -3}};
+    struct run run = {.count = 2 * RING + 1}; /* a near ring, a far one, and the origin */
+    for (int i = 0; i < RING; i++) {
+        run.x[i] = NEAR * ring[i][0];
+        run.y[i] = NEAR * ring[i][1];
+        run.x[RING + i] = FAR * ring[i][0];
+        run.y[RING + i] = FAR * ring[i][1];
+    }
+    terrain_sample(terrain, &run);
+    bool water = false, trees = false;
+    int64_t summit = 0;
+    for (int i = 0; i < RING; i++) {
+        water |= run.tiles[i] == TILE_SHALLOWS;
+        trees |= run.tiles[i] == TILE_TREE;
+        summit = max64(summit, run.heights[RING + i]);
+    }
+    bool open = run.tiles[2 * RING] == TILE_GROUND || run.tiles[2 * RING] == TILE_SCRUB;
+    return (8 * open + 2 * water + trees) * (int64_t)terrain->relief + 4 * summit;
+}
+
+/* Picks a place in the noise for tile (0, 0). It depends on the seed alone, so that a change of
+ * settings reshapes the same country. */
 static void choose_origin(struct terrain *terrain, const struct recipe *recipe) {
     enum {
-        IDEAL = 16 * MILLE,
-        NEIGHBOURS = 8
+        CANDIDATES = 4096
     };
-    static const int64_t around[NEIGHBOURS][2] = {{3, 0},  {2, 2},   {0, 3},  {-2, 2},
-                                                  {-3, 0}, {-2, -2}, {0, -3}, {2, -2}};
     struct recipe usual = recipe_default();
     struct terrain model;
     usual.values[SETTING_SEED] = recipe->values[SETTING_SEED];
     follow_recipe(&model, &usual);
-    struct probes spots;
-    int64_t best = INT64_MIN;
-    for (uint64_t i = 0; i < 1024; i++) {
-        uint64_t x = hash_with(model.seed, 2 * i), y = hash_with(model.seed, 2 * i + 1);
-        spots.count = NEIGHBOURS + 1;
-        for (size_t n = 0; n < spots.count; n++) {
-            spots.x[n] = x + (n < NEIGHBOURS ? (uint64_t)around[n][0] << 27 : 0);
-            spots.y[n] = y + (n < NEIGHBOURS ? (uint64_t)around[n][1] << 27 : 0);
-        }
-        warp(&model, &spots);
-        probe(&model, &model.land, &spots);
-        int64_t highest = 0;
-        for (size_t n = 0; n < NEIGHBOURS; n++)
-            highest = max64(highest, spots.values[n]);
-        int64_t score = highest - 16 * (int64_t)abs(spots.values[NEIGHBOURS] - IDEAL);
+    int64_t best = -1;
+    for (uint64_t i = 0; i < CANDIDATES; i++) {
+        model.origin_x = hash_with(model.seed, 2 * i);
+        model.origin_y = hash_with(model.seed, 2 * i + 1);
+        int32_t land = land_at_origin(&model);
+        int64_t score = land >= BEACH_END && land < 4 * BEACH_END ? charm(&model) : -1;
         if (score > best) {
             best = score;
-            terrain->origin_x = x;
-            terrain->origin_y = y;
+            terrain->origin_x = model.origin_x;
+            terrain->origin_y = model.origin_y;
         }
     }
 }
