@@ -1,32 +1,15 @@
 /* Counts and fails libisobake's own allocations, which the linker sends through here. */
+#include "support/counted_allocations.h"
 #include "support/daemon.h"
 #include "support/testing.h"
 
 #include <isobake/client.h>
 
 static struct daemon served;
-static long allocations, doomed;
-
-static bool may_allocate(void) {
-    return ++allocations != doomed;
-}
-
-#define WRAP(type, name, parameters, arguments)                                                    \
-    type __real_##name parameters;                                                                 \
-    type __wrap_##name parameters;                                                                 \
-    type __wrap_##name parameters {                                                                \
-        return may_allocate() ? __real_##name arguments : NULL;                                    \
-    }
-
-WRAP(void *, malloc, (size_t size), (size))
-WRAP(void *, calloc, (size_t count, size_t size), (count, size))
-WRAP(void *, realloc, (void *old, size_t size), (old, size))
-WRAP(void *, reallocarray, (void *old, size_t count, size_t size), (old, count, size))
-WRAP(char *, strdup, (const char *text), (text))
 
 static isobake_status show(isobake_client *client, int step) {
-    isobake_view view = {sizeof view, "demo", 20 + step % 8 * 10, 45, .wait_ms = 30000,
-                         .blocks = true};
+    isobake_view view = {sizeof view, "demo",           20 + step % 8 * 10,
+                         45,          .wait_ms = 30000, .blocks = true};
     const isobake_frame *frame;
     isobake_status status = isobake_get_frame(client, &view, &frame, NULL);
     assert_true(status != ISOBAKE_OK || (frame->complete && frame->blits && frame->block_count));

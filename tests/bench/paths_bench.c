@@ -1,0 +1,127 @@
+/* Searches beside a plain Dijkstra, and samples on a short path beside those on a long one. */
+#include "bench/harness.h"
+
+#include "support/plain_paths.h"
+
+#include <isobake/geometry.h>
+
+enum {
+    OBSTACLES = 300,
+    ROUTES = 32,
+    ROUNDS = 31,
+    SAMPLES = 50,
+    WALKS = 200,
+    LONGEST = 512
+};
+
+struct course {
+    struct yard yard;
+    isobake_terrain *terrain;
+    isobake_pathfinder *finder;
+    isobake_flow *flow;
+    isobake_tile from[ROUTES], to[ROUTES];
+    int64_t expected[ROUTES], costs[YARD_SIDE][YARD_SIDE];
+};
+
+static void run_a_star(void *context) {
+    const struct course *course = context;
+    isobake_tile nodes[YARD_TILES];
+    isobake_path path = {.size = sizeof path, .nodes = nodes, .capacity = YARD_TILES};
+    for (int i = 0; i < ROUTES; i++) {
+        isobake_find_path(course->finder, course->terrain, course->from[i], course->to[i], &path);
+        assert_int_equal(path.cost, course->expected[i]);
+    }
+}
+
+static void run_dijkstra_to_goal(void *context) {
+    struct course *course = context;
+    for (int i = 0; i < ROUTES; i++)
+        plain_dijkstra(&course->yard, course->from[i], &course->to[i], course->costs);
+}
+
+static void run_flow(void *context) {
+    const struct course *course = context;
+    for (int i = 0; i < ROUTES; i++) {
+        isobake_flow_step step = {0};
+        isobake_flow_build(course->flow, course->terrain, (isobake_tile){0}, &course->to[i], 1);
+        isobake_flow_at(course->flow, course->from[i], &step);
+        assert_int_equal(step.cost, course->expected[i]);
+    }
+}
+
+static void run_dijkstra_everywhere(void *context) {
+    struct course *course = context;
+    for (int i = 0; i < ROUTES; i++)
+        plain_dijkstra(&course->yard, course->to[i], NULL, course->costs);
+}
+
+static void race_searches(struct bench *bench, const char *work, struct contender ours,
+                          void (*plain)(void *context)) {
+    struct contender both[] = {ours,
+                               {.name = "plain Dijkstra", .context = ours.context, .run = plain}};
+    bench_race(bench, work, both, 2, ROUNDS, ROUTES);
+    bench_figure(bench, work, "speed beside Dijkstra's", both[1].median / both[0].median, "times");
+}
+
+static void bench_searches(struct bench *bench) {
+    struct course course;
+    struct random random = {1};
+    yard_scatter(&course.yard, &random, 1, 1, OBSTACLES);
+    course.terrain = yard_terrain(&course.yard);
+    assert_int_equal(isobake_pathfinder_create(YARD_TILES, &course.finder), ISOBAKE_OK);
+    assert_int_equal(isobake_flow_create(YARD_SIDE, YARD_SIDE, &course.flow), ISOBAKE_OK);
+    for (int i = 0; i < ROUTES; i += course.expected[i] != NO_WAY) {
+        course.from[i] = yard_open_tile(&course.yard, &random);
+        course.to[i] = yard_open_tile(&course.yard, &random);
+        plain_dijkstra(&course.yard, course.from[i], NULL, course.costs);
+        course.expected[i] = course.costs[course.to[i].y][course.to[i].x];
+    }
+    race_searches(bench, "a route on 48x48 with 300 obstacles",
+                  (struct contender){.name = "A*", .context = &course, .run = run_a_star},
+                  run_dijkstra_to_goal);
+    race_searches(bench, "all of 48x48 with 300 obstacles",
+                  (struct contender){.name = "flow field", .context = &course, .run = run_flow},
+                  run_dijkstra_everywhere);
+    isobake_flow_destroy(course.flow);
+    isobake_pathfinder_destroy(course.finder);
+    isobake_terrain_destroy(course.terrain);
+}
+
+/* Steps of all three lengths, in no order. */
+static isobake_curve *create_ramble(size_t count) {
+    struct random random = {2};
+    isobake_tile nodes[LONGEST];
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = (isobake_tile){(int32_t)i, i ? nodes[i - 1].y + random_int(&random, -1, 1) : 0};
+    isobake_curve *curve;
+    assert_int_equal(isobake_curve_create((isobake_grid){0}, count, &curve), ISOBAKE_OK);
+    assert_int_equal(isobake_curve_set_tiles(curve, nodes, count), ISOBAKE_OK);
+    return curve;
+}
+
+/* Each walk takes its samples a little further on, as in a game's next frame. */
+static void run_samples(void *curve) {
+    double stride = isobake_curve_length(curve) / SAMPLES;
+    isobake_pose pose;
+    for (int walk = 0; walk < WALKS; walk++)
+        for (int i = 0; i < SAMPLES; i++)
+            isobake_curve_sample(curve, (i + (double)walk / WALKS) * stride, &pose);
+    assert_true(pose.distance > (SAMPLES - 1) * stride);
+}
+
+static void bench_samples(struct bench *bench) {
+    struct contender both[] = {
+        {.name = "8 nodes", .context = create_ramble(8), .run = run_samples},
+        {.name = "512 nodes", .context = create_ramble(LONGEST), .run = run_samples}};
+    bench_race(bench, "50 samples on a path", both, 2, ROUNDS, WALKS);
+    double ratio = both[1].median / both[0].median;
+    bench_target(bench, "50 samples on a path", "the slower over the faster",
+                 ratio > 1 ? ratio : 1 / ratio, AT_MOST, 2);
+    isobake_curve_destroy(both[0].context);
+    isobake_curve_destroy(both[1].context);
+}
+
+BENCH_SUITE(paths) {
+    bench_searches(bench);
+    bench_samples(bench);
+}
