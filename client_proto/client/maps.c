@@ -1,26 +1,5 @@
 /* The operations that make, change and describe maps. */
-#include "client/request.h"
-
-static bool read_revision(isobake_client *client, struct reply *reply, void *result,
-                          struct fault *fault) {
-    (void)client;
-    return !result || reply_int(reply->body, "revision", 0, INT64_MAX, result, fault);
-}
-
-static isobake_status submit_change(isobake_client *client, int64_t if_revision, int64_t *revision,
-                                    isobake_ticket *ticket) {
-    if (if_revision)
-        wire_put_int(&client->draft, "if_revision", if_revision);
-    return request_submit(client, (struct request_plan){.read = read_revision, .result = revision},
-                          ticket);
-}
-
-static bool check_array(const void *items, uint64_t count, const char *name, struct fault *fault) {
-    if (count > PROTOCOL_MAX_REQUEST_BYTES)
-        return FAIL(fault, ISOBAKE_TOO_LARGE, "%s does not fit the %d bytes of a request", name,
-                    PROTOCOL_MAX_REQUEST_BYTES);
-    return items || !count || FAIL(fault, ISOBAKE_BAD_REQUEST, "%s is null", name);
-}
+#include "client/change.h"
 
 static void put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
                         size_t count) {
@@ -46,8 +25,8 @@ isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, i
     isobake_map known;
     struct fault *fault = &client->fault;
     if (!sized_read(&known, sizeof known, map, "map", fault) ||
-        !check_array(known.tiles, tile_count(&known), "map.tiles", fault) ||
-        !check_array(known.palette, known.palette_count, "map.palette", fault))
+        !request_check_array(known.tiles, tile_count(&known), "map.tiles", fault) ||
+        !request_check_array(known.palette, known.palette_count, "map.palette", fault))
         return fault->status;
     struct wire_writer *out = request_begin(client, "put_map");
     request_put_string(out, "map", known.name);
@@ -58,7 +37,7 @@ isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, i
         put_palette(out, known.palette, known.palette_count);
     if (known.biome)
         wire_put_int(out, "biome", known.biome);
-    return submit_change(client, known.if_revision, revision, ticket);
+    return request_submit_change(client, known.if_revision, revision, ticket);
 }
 
 isobake_status isobake_load_map(isobake_client *client, const char *map, const char *file,
@@ -66,12 +45,12 @@ isobake_status isobake_load_map(isobake_client *client, const char *map, const c
     struct wire_writer *out = request_begin(client, "load_map");
     request_put_string(out, "map", map);
     request_put_string(out, "file", file);
-    return submit_change(client, 0, revision, ticket);
+    return request_submit_change(client, 0, revision, ticket);
 }
 
 isobake_status isobake_drop_map(isobake_client *client, const char *map, isobake_ticket *ticket) {
     request_put_string(request_begin(client, "drop_map"), "map", map);
-    return submit_change(client, 0, NULL, ticket);
+    return request_submit_change(client, 0, NULL, ticket);
 }
 
 isobake_status isobake_set_tiles(isobake_client *client, const isobake_edit *edit,
@@ -79,7 +58,7 @@ isobake_status isobake_set_tiles(isobake_client *client, const isobake_edit *edi
     isobake_edit known;
     struct fault *fault = &client->fault;
     if (!sized_read(&known, sizeof known, edit, "edit", fault) ||
-        !check_array(known.changes, known.change_count, "edit.changes", fault))
+        !request_check_array(known.changes, known.change_count, "edit.changes", fault))
         return fault->status;
     struct wire_writer *out = request_begin(client, "set_tiles");
     request_put_string(out, "map", known.map);
@@ -93,7 +72,7 @@ isobake_status isobake_set_tiles(isobake_client *client, const isobake_edit *edi
         wire_close(out);
     }
     wire_close(out);
-    return submit_change(client, known.if_revision, revision, ticket);
+    return request_submit_change(client, known.if_revision, revision, ticket);
 }
 
 static bool read_rect(const wire_value *map, isobake_rect *rect, struct fault *fault) {

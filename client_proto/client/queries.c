@@ -111,7 +111,8 @@ isobake_status isobake_get_path(isobake_client *client, const isobake_path_query
         wire_put_int(out, "max_nodes", known.max_nodes);
     request_put_string(out, "cost_property", known.cost_property);
     request_put_string(out, "collision_layer", known.collision_layer);
-    return request_submit(client, (struct request_plan){.read = read_path, .result = path}, ticket);
+    struct request_plan plan = {.read = read_path, .result = path, .may_not_fit = true};
+    return request_submit(client, plan, ticket);
 }
 
 isobake_status isobake_set_heights(isobake_client *client, const isobake_height_edit *edit,

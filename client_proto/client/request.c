@@ -94,7 +94,8 @@ static bool deliver(isobake_client *client, const struct request_plan *plan, str
                     struct fault *fault) {
     if (plan->read && (reply->ok || plan->reads_failures) &&
         !plan->read(client, reply, plan->result, fault))
-        return reply_is_bad(fault);
+        return plan->may_not_fit && fault->status == ISOBAKE_TOO_LARGE ? false
+                                                                       : reply_is_bad(fault);
     return reply_succeeded(reply, fault);
 }
 

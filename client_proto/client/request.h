@@ -16,6 +16,7 @@ struct request_plan {
     enum lane_name lane;
     bool has_pixels;     /* so it may come through shared memory */
     bool reads_failures; /* `read` gets every reply */
+    bool may_not_fit;    /* `too_large` from `read` is about the caller's memory */
     bool has_token;      /* the request brings its own */
 };
 

@@ -31,7 +31,8 @@ typedef struct isobake_path_query {
     const char *collision_layer; /* Tiled maps: a layer whose every tile blocks */
 } isobake_path_query;
 
-/* As isobake_find_path(), on a thread of the daemon's. */
+/* As isobake_find_path(), on a thread of the daemon's. Here too, nodes that do not fit give
+ * ISOBAKE_TOO_LARGE, with the rest of `path` written. */
 ISOBAKE_API isobake_status isobake_get_path(isobake_client *client, const isobake_path_query *query,
                                             isobake_path *path, isobake_ticket *ticket);
 

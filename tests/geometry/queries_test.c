@@ -143,6 +143,25 @@ static void a_long_way_over_costly_ground_reaches_few_tiles(void **state) {
     assert_true(field_int(reply, "visited") < 5000);
 }
 
+static void a_search_leaves_the_frame_thread_and_keeps_its_version(void **state) {
+    (void)state;
+    struct local local;
+    struct peer walker, builder;
+    struct fault fault;
+    assert_ok(local_init(&local, (struct service_options){.workers = 1}, &fault), fault);
+    peer_join(&walker, &local);
+    peer_join(&builder, &local);
+    peer_put_map(&builder, "lane", 3, 1, (const uint8_t[]){3, 3, 3}, "'biome':1");
+    peer_begin(&walker, "{'op':'path','map':'lane','from':[0,0],'to':[2,0]}");
+    peer_post(&walker);
+    assert_false(walker.exchange.ended);
+    peer_call(&builder, "{'op':'drop_map','map':'lane'}");
+    assert_int_equal(field_int(peer_await(&walker), "cost"), 20);
+    peer_finish(&walker);
+    peer_finish(&builder);
+    local_finish(&local);
+}
+
 static const wire_value *cross_river(const char *fields) {
     return peer_try(&peer, "{'op':'path','map':'river','from':[1,0],'to':[3,0]%s}", fields);
 }
@@ -262,6 +281,7 @@ int main(void) {
         cmocka_unit_test(finds_the_route_around_a_wall),
         cmocka_unit_test(the_daemon_and_the_game_find_the_same_path),
         cmocka_unit_test(a_long_way_over_costly_ground_reaches_few_tiles),
+        cmocka_unit_test(a_search_leaves_the_frame_thread_and_keeps_its_version),
         cmocka_unit_test(tiled_costs_come_from_properties_and_layers),
         cmocka_unit_test(bad_ends_are_refused_or_not_found),
         cmocka_unit_test(picks_the_cells_of_tiled_maps),
