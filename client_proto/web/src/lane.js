@@ -1,0 +1,113 @@
+import { IsobakeError, asIsobakeError } from "./error.js";
+import { startTimer, timedOut } from "./link.js";
+
+/** @import { Fields, Reply } from "./types.js" */
+
+/**
+ * @typedef {object} Errand
+ * @property {Fields} request
+ * @property {number} deadline On the clock of `performance.now()`.
+ * @property {number} attempts
+ * @property {(reply: Reply) => void} resolve
+ * @property {(error: IsobakeError) => void} reject
+ * @property {ReturnType<typeof setTimeout>} [timer] Runs while it waits for its turn.
+ */
+
+/** @typedef {(request: Fields, timeoutMs: number) => Promise<Reply>} Sender */
+
+const MAX_WAITING = 4096;
+const MAX_ATTEMPTS = 3;
+
+/**
+ * Requests that go one at a time, and so take effect in order. One that loses its connection goes
+ * again on the next, which is safe: doing a request twice in a row is the same as doing it once.
+ */
+export class Lane {
+    /** @type {Errand[]} */
+    #waiting = [];
+    /** @type {Errand | undefined} */
+    #current;
+    /** @type {Sender | undefined} */
+    #send;
+    /** @type {IsobakeError | undefined} */
+    #refusal;
+
+    /**
+     * @param {Fields} request
+     * @param {number} timeoutMs
+     * @returns {Promise<Reply>}
+     */
+    add(request, timeoutMs) {
+        return new Promise((resolve, reject) => {
+            if (this.#waiting.length >= MAX_WAITING) {
+                throw new IsobakeError("busy", `${MAX_WAITING} calls are waiting already`);
+            }
+            const deadline = performance.now() + timeoutMs;
+            this.#hold({ request, deadline, attempts: 0, resolve, reject }, this.#waiting.length);
+            this.#advance();
+        });
+    }
+
+    /**
+     * @param {(request: Fields) => boolean} matches
+     * @returns {boolean}
+     */
+    holds(matches) {
+        return [this.#current, ...this.#waiting].some((errand) => errand && matches(errand.request));
+    }
+
+    /** @param {Sender} send */
+    open(send) {
+        this.#send = send;
+        this.#refusal = undefined;
+        this.#advance();
+    }
+
+    pause() {
+        this.#send = this.#refusal = undefined;
+    }
+
+    /**
+     * Fails what waits, and all that follows until the lane is opened or paused.
+     * @param {IsobakeError} error
+     */
+    refuse(error) {
+        this.#send = undefined;
+        this.#refusal = error;
+        for (const errand of this.#waiting.splice(0)) {
+            clearTimeout(errand.timer);
+            errand.reject(error);
+        }
+    }
+
+    /**
+     * @param {Errand} errand
+     * @param {number} place
+     */
+    #hold(errand, place) {
+        if (this.#refusal) {
+            errand.reject(this.#refusal);
+            return;
+        }
+        this.#waiting.splice(place, 0, errand);
+        errand.timer = startTimer(errand.deadline - performance.now(), () => {
+            this.#waiting.splice(this.#waiting.indexOf(errand), 1);
+            errand.reject(timedOut(errand.request.op));
+        });
+    }
+
+    async #advance() {
+        while (this.#send && !this.#current && this.#waiting.length) {
+            const errand = this.#current = /** @type {Errand} */ (this.#waiting.shift());
+            clearTimeout(errand.timer);
+            try {
+                errand.resolve(await this.#send(errand.request, errand.deadline - performance.now()));
+            } catch (thrown) {
+                const error = asIsobakeError(thrown, "bad_request");
+                if (error.code === "disconnected" && ++errand.attempts < MAX_ATTEMPTS) this.#hold(errand, 0);
+                else errand.reject(error);
+            }
+            this.#current = undefined;
+        }
+    }
+}

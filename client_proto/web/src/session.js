@@ -1,0 +1,190 @@
+import { IsobakeError, asIsobakeError } from "./error.js";
+import { Journal, replacesMap } from "./journal.js";
+import { Lane } from "./lane.js";
+import { Link } from "./link.js";
+
+/** @import { ClientOptions, Fields, Hello, Reply, Status } from "./types.js" */
+
+const PROTOCOL = 1;
+const FIRST_RETRY_MS = 50;
+const LAST_RETRY_MS = 2000;
+
+/**
+ * Keeps a daemon in reach: it dials again when the connection ends, and gives a daemon that has
+ * restarted what it lost before any other request goes.
+ */
+export class Session {
+    #url;
+    #options;
+    #events;
+    #journal = new Journal();
+    // Frames have a lane of their own, so that they need not wait for a slow call.
+    #calls = new Lane();
+    #frames = new Lane();
+    /** @type {Link | undefined} */
+    #link;
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    #retryTimer;
+    #retryMs = FIRST_RETRY_MS;
+
+    /** @type {Status} */
+    status = "connecting";
+    /** @type {Hello | undefined} */
+    hello;
+    /** Rises whenever this side has cause to think that the maps look different. */
+    changes = 0;
+
+    /**
+     * @param {string} url
+     * @param {ClientOptions & Required<Omit<ClientOptions, "token">>} options
+     * @param {EventTarget} events
+     */
+    constructor(url, options, events) {
+        this.#url = url;
+        this.#options = options;
+        this.#events = events;
+        this.#dial();
+    }
+
+    /**
+     * @param {Fields} request
+     * @param {number} [timeoutMs] By default a whole map waits for the daemon however long it takes.
+     * @returns {Promise<Reply>}
+     */
+    call(request, timeoutMs = replacesMap(request) ? Infinity : this.#options.timeoutMs) {
+        return this.#calls.add(request, timeoutMs);
+    }
+
+    /**
+     * @param {string} map
+     * @returns {boolean} False too while that map is on its way.
+     */
+    canShow(map) {
+        return this.status === "online"
+            && !this.#calls.holds((request) => request.map === map && replacesMap(request));
+    }
+
+    /**
+     * @param {Fields} request
+     * @returns {Promise<Reply>}
+     */
+    frame(request) {
+        return this.#frames.add(request, this.#options.timeoutMs);
+    }
+
+    /** @param {string} token */
+    setToken(token) {
+        this.#options.token = token;
+        if (this.status !== "unauthorized") return;
+        this.#calls.pause();
+        this.#frames.pause();
+        this.#dial();
+        this.#report("connecting");
+    }
+
+    close() {
+        this.#stop("closed", new IsobakeError("closed", "the client is closed"));
+    }
+
+    #dial() {
+        /** @type {Link} */
+        const link = this.#link = new Link(this.#url, this.#options.WebSocket, {
+            onOpen: () => this.#greet(link),
+            onClose: () => link === this.#link && this.#dialLater(),
+        });
+    }
+
+    #dialLater() {
+        this.#link = undefined;
+        this.#calls.pause();
+        this.#frames.pause();
+        // At random, so that many clients do not all come back at once.
+        this.#retryTimer = setTimeout(() => this.#dial(), this.#retryMs * (0.5 + Math.random() / 2));
+        this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+        this.#report("offline");
+    }
+
+    /** @param {Link} link */
+    async #greet(link) {
+        try {
+            const hello = /** @type {Hello} */ (
+                await this.#ask(link, { op: "hello" }, this.#options.timeoutMs));
+            link.maxRequestBytes = hello.limits.request_bytes;
+            const restarted = this.hello !== undefined && this.hello.epoch !== hello.epoch;
+            if (restarted) await this.#restore(link);
+            if (link !== this.#link) return;
+            this.hello = hello;
+            this.#serve(link);
+            if (restarted) this.#events.dispatchEvent(new Event("restart"));
+        } catch (thrown) {
+            const error = asIsobakeError(thrown, "bad_reply");
+            if (error.code === "unauthorized") this.#stop("unauthorized", error);
+            else link.close();
+        }
+    }
+
+    /**
+     * A request that the new daemon refuses is reported, and keeps none of the others back.
+     * @param {Link} link
+     */
+    async #restore(link) {
+        for (const request of this.#journal.requests()) {
+            await this.#ask(link, request, Infinity).catch((error) => {
+                if (error.code === "disconnected") throw error;
+                this.#events.dispatchEvent(new CustomEvent("error", { detail: error }));
+            });
+        }
+    }
+
+    /** @param {Link} link */
+    #serve(link) {
+        this.#retryMs = FIRST_RETRY_MS;
+        this.#frames.open((request, timeoutMs) => this.#ask(link, request, timeoutMs));
+        this.#calls.open(async (request, timeoutMs) => {
+            const reply = await this.#ask(link, request, timeoutMs);
+            if (Journal.isChange(request)) {
+                if (this.#options.restore) this.#journal.record(request);
+                this.#noteChange();
+            }
+            return reply;
+        });
+        this.#report("online");
+        this.#noteChange();
+    }
+
+    /**
+     * @param {Link} link
+     * @param {Fields} request
+     * @param {number} timeoutMs
+     * @returns {Promise<Reply>}
+     */
+    #ask(link, request, timeoutMs) {
+        return link.ask({ v: PROTOCOL, token: this.#options.token, ...request }, timeoutMs);
+    }
+
+    /**
+     * @param {Status} status
+     * @param {IsobakeError} error
+     */
+    #stop(status, error) {
+        const link = this.#link;
+        this.#link = undefined;
+        clearTimeout(this.#retryTimer);
+        this.#calls.refuse(error);
+        this.#frames.refuse(error);
+        link?.close();
+        this.#report(status);
+    }
+
+    #noteChange() {
+        this.changes++;
+        this.#events.dispatchEvent(new Event("change"));
+    }
+
+    /** @param {Status} status */
+    #report(status) {
+        if (status === this.status) return;
+        this.status = status;
+        this.#events.dispatchEvent(new Event("status"));
+    }
+}

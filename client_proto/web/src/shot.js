@@ -1,0 +1,79 @@
+// From a camera and a canvas to the view that the daemon is asked for.
+import { MAX_ZOOM, MIN_ZOOM, clamp, worldToGrid } from "./projection.js";
+
+/** @import { Viewport } from "./projection.js" */
+/** @import { Context, Grid, Viewpoint } from "./types.js" */
+
+/**
+ * A view in the canvas's own pixels.
+ * @typedef {{ camera: Required<Viewpoint>, viewport: { w: number, h: number } }} Shot
+ */
+
+const MAX_SIDE = 8192;
+const LEAD_FRAMES = 8;
+const MAX_LEAD = 256;
+
+/**
+ * A camera that went wrong for a frame shows the origin, as it does in the daemon.
+ * @param {number | undefined} value
+ * @returns {number}
+ */
+const coordinate = (value = 0) => (Number.isFinite(value) ? value : 0);
+
+/**
+ * @param {Context} context
+ * @returns {number} Canvas pixels to each of those that the game draws in.
+ */
+export function densityOf(context) {
+    const { a, b } = context.getTransform();
+    // A canvas may keep its transform in single precision.
+    return Math.round(Math.hypot(a, b) * 1e6) / 1e6 || 1;
+}
+
+/**
+ * @param {Context} context
+ * @param {Viewpoint} camera
+ * @returns {Shot}
+ */
+export function shotOf(context, { x, y, z, zoom = 1 }) {
+    const scale = zoom > 0 ? clamp(zoom, MIN_ZOOM, MAX_ZOOM) : 1;
+    return {
+        camera: { x: coordinate(x), y: coordinate(y), z: coordinate(z), zoom: scale * densityOf(context) },
+        viewport: { w: context.canvas.width, h: context.canvas.height },
+    };
+}
+
+/**
+ * The same part of the world, within the daemon's limits on zoom and size.
+ * @param {Shot} shot
+ * @returns {Shot}
+ */
+export function withinLimits(shot) {
+    const { camera, viewport: { w, h } } = shot;
+    const zoom = Math.max(Math.min(camera.zoom, MAX_ZOOM, camera.zoom * MAX_SIDE / Math.max(w, h)), MIN_ZOOM);
+    if (zoom === camera.zoom && Math.max(w, h) <= MAX_SIDE) return shot;
+    const side = (/** @type {number} */ size) => Math.min(Math.ceil(size * zoom / camera.zoom) + 2, MAX_SIDE);
+    return { camera: { ...camera, zoom }, viewport: { w: side(w), h: side(h) } };
+}
+
+/**
+ * Stretched the way that the camera moves, so that chunks come before they are seen.
+ * @param {Shot} shot
+ * @param {Grid} grid
+ * @param {Viewport} before
+ * @param {Viewport} now
+ * @returns {Shot}
+ */
+export function withLead(shot, grid, before, now) {
+    if (before.zoom !== now.zoom || before.w !== now.w || before.h !== now.h) return shot;
+    const { camera, viewport: { w, h } } = shot;
+    const lead = (/** @type {number} */ step, /** @type {number} */ side) =>
+        (Math.abs(step) > MAX_LEAD || side + MAX_LEAD > MAX_SIDE ? 0 : clamp(step * LEAD_FRAMES, -MAX_LEAD, MAX_LEAD));
+    const across = lead(now.left - before.left, w);
+    const down = lead(now.top - before.top, h);
+    const shift = worldToGrid(grid, { x: across / 2 / now.zoom, y: down / 2 / now.zoom });
+    return {
+        camera: { ...camera, x: camera.x + shift.x, y: camera.y + shift.y },
+        viewport: { w: w + Math.abs(across), h: h + Math.abs(down) },
+    };
+}
