@@ -1,0 +1,147 @@
+import { BLOCK_SIZE, fitCanvas } from "isobake";
+
+import { contextOf, find, tracePolygon } from "./dom.js";
+
+/** @import { Frame, Point, View } from "isobake" */
+/** @import { Probe } from "./probe.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** @typedef {NonNullable<View["viewport"]>} Viewport */
+
+const GLOW_MS = 1200;
+/** Further out, blocks are specks, and there are more than a frame may list. */
+const MIN_BLOCK_PIXELS = 40;
+
+/** What is drawn over the map, on a canvas of its own so that the map's stays exact. */
+export class Overlays {
+    #scene;
+    #probe;
+    #context = contextOf(find("overlay", HTMLCanvasElement));
+    #switches = {
+        chunks: find("show-chunks", HTMLInputElement),
+        blocks: find("show-blocks", HTMLInputElement),
+        bakes: find("show-bakes", HTMLInputElement),
+    };
+
+    /** @type {[bx: number, by: number][]} */
+    #blocks = [];
+    /** @type {Set<number>} The stamps that the last frame was still waiting for. */
+    #pending = new Set();
+    /** @type {{ level: number, cx: number, cy: number, at: number }[]} */
+    #bakes = [];
+    #nextDraw = 0;
+
+    /**
+     * @param {Scene} scene
+     * @param {Probe} probe
+     */
+    constructor(scene, probe) {
+        this.#scene = scene;
+        this.#probe = probe;
+        for (const input of Object.values(this.#switches)) input.addEventListener("change", () => scene.redraw());
+        scene.addEventListener("draw", () => this.#draw());
+        scene.addEventListener("frame", (event) => this.#note(/** @type {CustomEvent} */ (event).detail.frame));
+        probe.addEventListener("change", () => this.#drawSoon());
+    }
+
+    /** @param {Frame} frame */
+    #note({ chunks, blocks = [] }) {
+        const at = performance.now();
+        const baked = chunks.filter(({ stamp, pending }) => !pending && this.#pending.has(stamp));
+        if (this.#switches.bakes.checked) {
+            for (const { level, cx, cy } of baked) this.#bakes.push({ level, cx, cy, at });
+        }
+        this.#pending = new Set(chunks.filter(({ pending }) => pending).map(({ stamp }) => stamp));
+        if (`${blocks}` !== `${this.#blocks}`) this.#drawSoon();
+        this.#blocks = blocks;
+    }
+
+    #drawSoon() {
+        this.#nextDraw ||= requestAnimationFrame(() => this.#draw());
+    }
+
+    #draw() {
+        cancelAnimationFrame(this.#nextDraw);
+        this.#nextDraw = 0;
+        const { width, height } = fitCanvas(this.#context);
+        this.#context.clearRect(0, 0, width + 1, height + 1);
+        const view = this.#scene.shown?.view;
+        if (!view?.viewport) return;
+        view.blocks = this.#switches.blocks.checked
+            && view.grid.tileWidth * BLOCK_SIZE * this.#scene.camera.zoom >= MIN_BLOCK_PIXELS;
+        if (view.blocks) this.#drawBlocks();
+        this.#drawHit();
+        // Chunks are placed in the canvas's own pixels.
+        this.#context.resetTransform();
+        this.#drawBakes(view.viewport);
+        if (this.#switches.chunks.checked) this.#drawChunks(view.viewport);
+    }
+
+    /**
+     * @param {Point} corner
+     * @param {number} size
+     * @param {number[]} [elevations] Of its corners, row by row.
+     */
+    #traceSquare({ x, y }, size, elevations = []) {
+        tracePolygon(this.#context, [0, 1, 3, 2].map((i) =>
+            this.#scene.camera.gridToScreen({ x: x + (i & 1) * size, y: y + (i >> 1) * size }, elevations[i])));
+    }
+
+    /**
+     * With a dark rim, so that it shows on any ground.
+     * @param {string} color
+     * @param {number} lineWidth
+     */
+    #stroke(color, lineWidth) {
+        Object.assign(this.#context, { strokeStyle: "#0003", lineWidth: lineWidth + 2, lineJoin: "round" }).stroke();
+        Object.assign(this.#context, { strokeStyle: color, lineWidth }).stroke();
+    }
+
+    #drawBlocks() {
+        this.#context.beginPath();
+        for (const [bx, by] of this.#blocks) {
+            this.#traceSquare({ x: bx * BLOCK_SIZE, y: by * BLOCK_SIZE }, BLOCK_SIZE);
+        }
+        this.#stroke("#6fd3ff", 1.25);
+    }
+
+    #drawHit() {
+        const { hit } = this.#probe;
+        if (!hit) return;
+        this.#context.beginPath();
+        this.#traceSquare(hit.tile, 1, hit.elevations);
+        this.#context.fillStyle = "#fff4";
+        this.#context.fill();
+        this.#stroke("#fff", 1.5);
+    }
+
+    /** @param {Viewport} viewport */
+    #drawBakes(viewport) {
+        const now = performance.now();
+        this.#bakes = this.#bakes.filter(({ at }) => now - at < GLOW_MS);
+        for (const { level, cx, cy, at } of this.#bakes) {
+            const { x, y, w, h } = viewport.place(level, cx, cy);
+            this.#context.fillStyle = `rgb(242 178 76 / ${0.55 * (1 - (now - at) / GLOW_MS)})`;
+            this.#context.fillRect(x, y, w, h);
+        }
+        if (this.#bakes.length) this.#drawSoon();
+    }
+
+    /** @param {Viewport} viewport */
+    #drawChunks(viewport) {
+        const context = this.#context;
+        const unit = devicePixelRatio;
+        context.font = `${11 * unit}px system-ui, sans-serif`;
+        context.beginPath();
+        for (const [cx, cy] of viewport.chunks()) {
+            const { x, y, w, h } = viewport.place(viewport.level, cx, cy);
+            const label = `${cx}, ${cy}${viewport.level ? ` · level ${viewport.level}` : ""}`;
+            context.rect(x + 0.5, y + 0.5, w, h);
+            context.fillStyle = "#10151cb0";
+            context.fillRect(x, y, context.measureText(label).width + 12 * unit, 19 * unit);
+            context.fillStyle = "#fff";
+            context.fillText(label, x + 6 * unit, y + 14 * unit);
+        }
+        this.#stroke("#fffb", Math.round(unit));
+    }
+}
