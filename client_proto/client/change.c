@@ -20,3 +20,18 @@ bool request_check_array(const void *items, uint64_t count, const char *name, st
                     PROTOCOL_MAX_REQUEST_BYTES);
     return items || !count || FAIL(fault, ISOBAKE_BAD_REQUEST, "%s is null", name);
 }
+
+void request_put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
+                         size_t count) {
+    wire_open_array(out, "palette");
+    for (const isobake_palette_entry *entry = palette; entry < palette + count; entry++) {
+        wire_open_map(out, NULL);
+        wire_put_int(out, "tile", entry->tile);
+        request_put_string(out, "color", entry->color);
+        wire_put_int(out, "elevation", entry->elevation);
+        if (entry->cost)
+            wire_put_int(out, "cost", entry->cost == ISOBAKE_BLOCKED ? 0 : entry->cost);
+        wire_close(out);
+    }
+    wire_close(out);
+}

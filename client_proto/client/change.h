@@ -9,3 +9,6 @@ bool request_check_array(const void *items, uint64_t count, const char *name, st
 /* Adds `if_revision` unless it is 0, and submits a request whose result is a revision. */
 isobake_status request_submit_change(isobake_client *client, int64_t if_revision, int64_t *revision,
                                      isobake_ticket *ticket);
+
+void request_put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
+                         size_t count);

@@ -1,21 +1,6 @@
 /* The operations that make, change and describe maps. */
 #include "client/change.h"
 
-static void put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
-                        size_t count) {
-    wire_open_array(out, "palette");
-    for (const isobake_palette_entry *entry = palette; entry < palette + count; entry++) {
-        wire_open_map(out, NULL);
-        wire_put_int(out, "tile", entry->tile);
-        request_put_string(out, "color", entry->color);
-        wire_put_int(out, "elevation", entry->elevation);
-        if (entry->cost)
-            wire_put_int(out, "cost", entry->cost == ISOBAKE_BLOCKED ? 0 : entry->cost);
-        wire_close(out);
-    }
-    wire_close(out);
-}
-
 static uint64_t tile_count(const isobake_map *map) {
     return map->width > 0 && map->height > 0 ? (uint64_t)map->width * map->height : 0;
 }
@@ -34,7 +19,7 @@ isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, i
     wire_put_int(out, "height", known.height);
     wire_put_bin(out, "tiles", known.tiles, tile_count(&known));
     if (known.palette)
-        put_palette(out, known.palette, known.palette_count);
+        request_put_palette(out, known.palette, known.palette_count);
     if (known.biome)
         wire_put_int(out, "biome", known.biome);
     return request_submit_change(client, known.if_revision, revision, ticket);

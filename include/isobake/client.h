@@ -116,20 +116,20 @@ ISOBAKE_API void isobake_forget(isobake_client *client, isobake_ticket ticket);
 typedef struct isobake_view {
     size_t size;
     const char *map;
-    double x, y;                    /* the grid position at the viewport's centre */
-    double z;                       /* its elevation in pixels */
-    double zoom;                    /* 1 */
-    int32_t width, height;          /* 390 by 844 if both are 0 */
-    double time_ms;                 /* for animated tiles */
-    const char *const *hide;        /* names of layers, up to a null */
-    const char *const *show;        /* likewise */
-    isobake_format format;          /* pictures reach the game as they are: nothing decodes them */
-    int32_t quality;                /* of JPEG, from 1 to 100 */
-    int32_t wait_ms;                /* frames: how long to wait for bakes, or ISOBAKE_NO_WAIT */
-    bool blocks;                    /* frames: list the blocks in view */
-    bool nearest;                   /* renders: scale without smoothing */
-    bool fresh;                     /* renders: bake everything anew, past the daemon's cache */
-    const char *background;         /* renders: "#rrggbb" or "#rrggbbaa" */
+    double x, y;             /* the grid position at the viewport's centre */
+    double z;                /* its elevation in pixels */
+    double zoom;             /* 1 */
+    int32_t width, height;   /* 390 by 844 if both are 0 */
+    double time_ms;          /* for animated tiles */
+    const char *const *hide; /* names of layers, up to a null */
+    const char *const *show; /* likewise */
+    isobake_format format;   /* pictures reach the game as they are: nothing decodes them */
+    int32_t quality;         /* of JPEG, from 1 to 100 */
+    int32_t wait_ms;         /* frames: how long to wait for bakes, or ISOBAKE_NO_WAIT */
+    bool blocks;             /* frames: list the blocks in view */
+    bool nearest;            /* renders: scale without smoothing */
+    bool fresh;              /* renders: bake everything anew, past the daemon's cache */
+    const char *background;  /* renders: "#rrggbb" or "#rrggbbaa" */
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */
@@ -201,6 +201,27 @@ typedef struct isobake_map {
     int64_t if_revision; /* unless 0, fail with ISOBAKE_CONFLICT at any other revision */
 } isobake_map;
 
+/* For a setting that is to be 0, where 0 itself means the default. */
+#define ISOBAKE_ZERO (-1)
+
+/* An endless map that the daemon generates. */
+typedef struct isobake_world {
+    size_t size;
+    const char *name;
+    int64_t seed;                         /* within 2^53 of 0 */
+    double scale;                         /* the size of the largest features, in tiles: 1024 */
+    int32_t octaves;                      /* 8 */
+    double roughness;                     /* up to 1, or ISOBAKE_ZERO: 0.55 */
+    double warp;                          /* up to 2, or ISOBAKE_ZERO: 0.125 */
+    double sea_level;                     /* from -1 to 1 */
+    double relief;                        /* the greatest height in pixels, or ISOBAKE_ZERO: 2048 */
+    bool no_verdicts;                     /* take no shortcuts, for comparison */
+    int32_t biome;                        /* 1 */
+    const isobake_palette_entry *palette; /* replaces or adds to the biome's entries */
+    size_t palette_count;
+    int64_t if_revision;
+} isobake_world;
+
 typedef struct isobake_tile_change {
     int32_t x, y;
     uint32_t tile;
@@ -227,6 +248,8 @@ typedef struct isobake_map_info {
 /* Each replaces a map of the same name. `file` is a Tiled map under the daemon's --maps folder. */
 ISOBAKE_API isobake_status isobake_put_map(isobake_client *client, const isobake_map *map,
                                            int64_t *revision, isobake_ticket *ticket);
+ISOBAKE_API isobake_status isobake_generate_map(isobake_client *client, const isobake_world *world,
+                                                int64_t *revision, isobake_ticket *ticket);
 ISOBAKE_API isobake_status isobake_load_map(isobake_client *client, const char *map,
                                             const char *file, int64_t *revision,
                                             isobake_ticket *ticket);

@@ -1,5 +1,7 @@
 #include "map/map_terrain.h"
 
+#include "map/world/world.h"
+
 static isobake_ground read_ground(void *context, isobake_tile at) {
     const struct map *map = context;
     for (size_t layer = map->plan->layer_count; layer-- > 0;) {
@@ -29,6 +31,13 @@ isobake_terrain map_terrain(const struct map *map) {
         terrain.source.height = read_height;
         terrain.source.lowest = (int32_t)(-overhang.y1 - plan->grid.tile_h);
         terrain.source.highest = (int32_t)-overhang.y0;
+    }
+    if (map->world) {
+        const struct world *world = map->world;
+        int32_t summit = (world->terrains[0].relief >> HEIGHT_SHIFT) + world->rise;
+        terrain.source.height = read_height;
+        terrain.source.lowest = (int32_t)min64(terrain.source.lowest, -world->sink);
+        terrain.source.highest = (int32_t)max64(terrain.source.highest, summit);
     }
     return terrain;
 }

@@ -84,6 +84,13 @@ static isobake_ground read_ground(void *context, isobake_tile at) {
     return ground;
 }
 
+static isobake_ground read_generated(void *context, isobake_tile at) {
+    struct tariff *tariff = context;
+    uint32_t cell = map_reader_cell(&tariff->reader, 0, at.x, at.y);
+    const struct tile *tile = tileset_find(&tariff->map->plan->tileset, cell);
+    return tile ? (isobake_ground){cell, tile->elevation, tile->cost} : (isobake_ground){0};
+}
+
 static uint32_t least_cost(const struct tariff *tariff) {
     const struct tileset *set = &tariff->map->plan->tileset;
     uint32_t least = ISOBAKE_MAX_COST;
@@ -99,7 +106,7 @@ static uint32_t least_cost(const struct tariff *tariff) {
 
 bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_property,
                  struct text collision_layer, struct fault *fault) {
-    *tariff = (struct tariff){.terrain = map_terrain(map), .map = map};
+    *tariff = (struct tariff){.terrain = map_terrain(map), .map = map, .reader.map = map};
     if (map->plan->has_palette && (cost_property.bytes || collision_layer.bytes))
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "%s is for Tiled maps: this map's costs are in its palette",
@@ -111,10 +118,16 @@ bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_
         tariff->terrain.source.ground = read_ground;
         tariff->terrain.source.context = tariff;
     }
+    if (map->world) {
+        tariff->terrain.source.ground = read_generated;
+        tariff->terrain.source.height = NULL; /* no search asks for one */
+        tariff->terrain.source.context = tariff;
+    }
     tariff->terrain.source.least_cost = least_cost(tariff);
     return true;
 }
 
 void tariff_finish(struct tariff *tariff) {
+    map_reader_finish(&tariff->reader);
     free(tariff->costs);
 }

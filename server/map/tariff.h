@@ -3,11 +3,13 @@
 
 #include "map/map_terrain.h"
 #include "map/outlook.h"
+#include "map/reader.h"
 
 struct tariff {
     isobake_terrain terrain; /* for searching; it points into the tariff, which must not move */
 
     const struct map *map;
+    struct map_reader reader;
     uint32_t *costs; /* by tile id */
     struct layer_set walls;
 };

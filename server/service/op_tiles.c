@@ -2,6 +2,7 @@
 #include "service/operations.h"
 
 #include "iso/grid.h"
+#include "map/reader.h"
 #include "service/change.h"
 
 #include <inttypes.h>
@@ -80,19 +81,22 @@ static void finish_reading(struct call *call) {
     map_unref(((struct reading *)call->state)->map);
 }
 
-static int64_t value_at(const struct reading *reading, int32_t x, int32_t y) {
+static int64_t value_at(const struct reading *reading, struct map_reader *reader, int32_t x,
+                        int32_t y) {
     if (reading->heights)
-        return map_height(reading->map, x, y);
-    return map_cell(reading->map, reading->layer, x, y);
+        return map_reader_height(reader, x, y);
+    return map_reader_cell(reader, reading->layer, x, y);
 }
 
 static bool read_values(struct call *call) {
     const struct reading *reading = call->state;
+    struct map_reader reader = {.map = reading->map};
     wire_open_array(&call->reply, reading->heights ? "heights" : "tiles");
     for (int64_t y = reading->box.y0; y < reading->box.y1; y++)
         for (int64_t x = reading->box.x0; x < reading->box.x1; x++)
-            wire_put_int(&call->reply, NULL, value_at(reading, (int32_t)x, (int32_t)y));
+            wire_put_int(&call->reply, NULL, value_at(reading, &reader, (int32_t)x, (int32_t)y));
     wire_close(&call->reply);
+    map_reader_finish(&reader);
     return true;
 }
 
@@ -115,7 +119,8 @@ static bool read_rectangle(struct call *call, bool heights) {
         return false;
     *reading = (struct reading){map_ref(served->map), layer, heights, {x, y, x + w, y + h}};
     wire_put_int(&call->reply, "revision", served->revision);
-    return w * h <= TILES_READ_AT_ONCE ? read_values(call) : call_chore(call, read_values, NULL);
+    bool is_quick = w * h <= TILES_READ_AT_ONCE && !served->map->world;
+    return is_quick ? read_values(call) : call_chore(call, read_values, NULL);
 }
 
 bool op_get_tiles(struct call *call) {

@@ -1,9 +1,8 @@
 #include "map/world/world.h"
 
-#include "base/array.h"
+#include "base/hash.h"
 #include "iso/grid.h"
 #include "map/biome.h"
-#include "map/placement.h"
 #include "map/world/span.h"
 
 #include <stdlib.h>
@@ -182,23 +181,4 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
     map_seal_block(map, block);
     store_keep(world->store, world->identity, block);
     return block;
-}
-
-uint32_t cell_reader_get(struct cell_reader *reader, size_t layer, int32_t x, int32_t y) {
-    const struct map *map = reader->map;
-    int32_t bx = x >> BLOCK_SHIFT, by = y >> BLOCK_SHIFT;
-    if (!map->world || tree_find(&map->trees[layer], bx, by))
-        return map_cell(map, layer, x, y);
-    struct block **block = &reader->generated[(by & 3) << 2 | (bx & 3)];
-    if (!*block || (*block)->node.bx != bx || (*block)->node.by != by) {
-        block_unref(*block);
-        *block = world_block(map, bx, by);
-    }
-    /* One sample gives the same answer, and needs no memory. */
-    return *block ? (*block)->cells[block_cell_index(x, y)] : world_cell(map->world, x, y);
-}
-
-void cell_reader_finish(struct cell_reader *reader) {
-    for (size_t i = 0; i < COUNT_OF(reader->generated); i++)
-        block_unref(reader->generated[i]);
 }

@@ -47,12 +47,3 @@ struct region world_block_region(int32_t bx, int32_t by);
 /* A new reference to a block as it is before any edit. Null without memory. Not for the frame
  * thread, since it may generate. */
 struct block *world_block(const struct map *map, int32_t bx, int32_t by);
-
-/* Reads many cells of any map, a block at a time. Zero all but `map` to start. */
-struct cell_reader {
-    const struct map *map;
-    struct block *generated[16]; /* by the low bits of their place */
-};
-
-uint32_t cell_reader_get(struct cell_reader *reader, size_t layer, int32_t x, int32_t y);
-void cell_reader_finish(struct cell_reader *reader);
