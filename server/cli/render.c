@@ -16,7 +16,7 @@
 struct render_options {
     const char *output, *canvas, *rect, *generate;
     bool without_verdicts;
-    struct string_list hidden, shown;
+    struct string_list hidden, shown, sorted;
     int64_t time_ms, workers;
 };
 
@@ -82,6 +82,52 @@ static bool switch_layers(struct render_job *job, const struct string_list *name
     return true;
 }
 
+/* With more than this in the picture, sorted layers are drawn like any other. */
+enum {
+    MAX_SPRITES = 1 << 21
+};
+
+static bool name_sorted_layers(const struct plan *plan, const struct string_list *asked,
+                               struct label **names, struct fault *fault) {
+    for (size_t i = 0; i < asked->count; i++) {
+        if (!plan_has_layer(plan, text_of(asked->items[i])))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
+                        asked->items[i]);
+        if (!layer_names_add(names, text_of(asked->items[i]), fault))
+            return false;
+    }
+    return true;
+}
+
+static bool list_sprites(struct render_job *job, const struct scenery *scenery,
+                         struct draw_list *list, struct fault *fault) {
+    struct viewport viewport = {.zoom = 1,
+                                .left = job->box.x0,
+                                .top = job->box.y0,
+                                .w = (int32_t)min64(job->box.x1 - job->box.x0, RENDER_MAX_SIDE),
+                                .h = (int32_t)min64(job->box.y1 - job->box.y0, RENDER_MAX_SIDE)};
+    struct sight sight = {job->map, &job->outlook, &viewport, MAX_SPRITES};
+    if (!draw_list_add_scenery(list, &sight, scenery, &job->outlook.layers))
+        return fail_no_memory(fault);
+    draw_list_sort(list);
+    job->sprites = list;
+    return true;
+}
+
+static bool render_sorted(struct render_job job, const struct string_list *sorted,
+                          struct fault *fault) {
+    struct label *names = NULL;
+    struct scenery scenery = {0};
+    struct draw_list list = {0};
+    bool ok = name_sorted_layers(job.map->plan, sorted, &names, fault) &&
+              scenery_build(&scenery, job.map->plan, names, fault) &&
+              list_sprites(&job, &scenery, &list, fault) && render_png(&job, fault);
+    draw_list_finish(&list);
+    scenery_finish(&scenery);
+    label_unref(names);
+    return ok;
+}
+
 static bool render_map(const struct map *map, const struct render_options *options, struct box rect,
                        struct fault *fault) {
     struct render_job job = {map,
@@ -100,7 +146,7 @@ static bool render_map(const struct map *map, const struct render_options *optio
         job.box = map->plan->canvas;
     if (box_is_empty(job.box))
         return FAIL(fault, ISOBAKE_BAD_MAP, "the map has nothing to draw");
-    return render_png(&job, fault);
+    return render_sorted(job, &options->sorted, fault);
 }
 
 static const char *misuse_of(const struct render_options *options, size_t maps, struct box *rect) {
@@ -140,6 +186,8 @@ static int run_render(int argc, char **argv) {
          .strings = &options.hidden},
         {"show", 0, "LAYER", "Draw a layer or a group that is hidden; may be repeated",
          .strings = &options.shown},
+        {"sorted", 0, "LAYER", "Draw a layer in depth order over the rest; may be repeated",
+         .strings = &options.sorted},
         {"workers", 0, "N", "Threads to use (default: one for each core)",
          .integer = &options.workers, .min = 1, .max = RENDER_MAX_WORKERS},
         {0}};

@@ -39,6 +39,8 @@ struct band_worker {
     struct baker *baker;
     uint32_t *pixels;
     struct png_band band;
+    const struct figure **figures; /* those in its band, from back to front */
+    size_t figure_count, figure_capacity;
     struct fault fault;
 };
 
@@ -72,9 +74,26 @@ static void show_progress(struct render *render, int32_t rows) {
     render->shown_percent = percent;
 }
 
+static bool find_figures(const struct draw_list *sprites, struct band_worker *worker,
+                         struct box band) {
+    worker->figure_count = 0;
+    for (size_t place = 0; sprites && place < sprites->count; place++) {
+        const struct figure *figure = &draw_list_at(sprites, place)->figure;
+        if (!box_meets(figure->box, band))
+            continue;
+        if (!ARRAY_RESERVE(worker->figures, worker->figure_capacity, worker->figure_count + 1))
+            return fail_no_memory(&worker->fault);
+        worker->figures[worker->figure_count++] = figure;
+    }
+    return true;
+}
+
 static bool prepare_band(const struct render *render, struct band_worker *worker, int32_t top,
                          int32_t rows) {
     const struct render_job *job = render->job;
+    const struct kernels *kernels = kernels_select();
+    if (!find_figures(job->sprites, worker, (struct box){0, top, render->w, top + rows}))
+        return false;
     for (int32_t x = 0; x < render->w; x += CHUNK_SIZE) {
         struct image part = {worker->pixels, (int32_t)min64(CHUNK_SIZE, render->w - x), rows,
                              CHUNK_SIZE};
@@ -82,6 +101,8 @@ static bool prepare_band(const struct render *render, struct band_worker *worker
             box_moved((struct box){x, top, x + part.w, top + rows}, job->box.x0, job->box.y0);
         if (!bake_box(worker->baker, job->map, &job->outlook, box, worker->pixels, &worker->fault))
             return false;
+        for (size_t i = 0; i < worker->figure_count; i++)
+            figure_paint(worker->figures[i], &(struct easel){kernels, part, x, .top = top});
         png_band_put(&worker->band, x, &part);
     }
     return png_band_compress(&worker->band, rows) || fail_no_memory(&worker->fault);
@@ -138,6 +159,7 @@ static void work(void *context) {
     if (!ok)
         stop(render, &worker.fault);
     png_band_finish(&worker.band);
+    free(worker.figures);
     free(worker.pixels);
     baker_destroy(worker.baker);
 }

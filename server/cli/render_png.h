@@ -1,7 +1,7 @@
 /* Streams any rectangle of a map to a PNG file, in bands that workers bake and compress. */
 #pragma once
 
-#include "map/outlook.h"
+#include "scene/draw_list.h"
 
 enum {
     RENDER_MAX_SIDE = 1 << 22,
@@ -14,7 +14,8 @@ struct render_job {
     struct box box;
     int workers;
     const char *path;
-    bool shows_progress; /* as a bar on standard error */
+    bool shows_progress;             /* as a bar on standard error */
+    const struct draw_list *sprites; /* sorted, for a screen that is `box`; or null */
 };
 
 /* The file is whole or untouched. A signal that asks the process to end does so once the unfinished

@@ -25,7 +25,7 @@ enum {
 };
 
 struct settings {
-    struct string_list maps, urls, origins;
+    struct string_list maps, urls, origins, sorted;
     pid_t followed; /* the process to exit with, or 0 */
     const char *token_file, *generate;
     struct recipe recipe;
@@ -196,6 +196,10 @@ static int run(int argc, char **argv) {
          .value_name = "DIR",
          .string = &options->maps_folder,
          .help = "The folder that load_map may read"},
+        {.name = "sorted",
+         .value_name = "LAYER",
+         .strings = &settings.sorted,
+         .help = "Sort this layer with the sprites instead of baking it; may be repeated"},
         {.name = "watch",
          .present = &options->watch,
          .help = "Reload a map when its file, a tileset or an image changes"},
@@ -260,6 +264,8 @@ static int run(int argc, char **argv) {
     options->workers = (unsigned)workers;
     options->cache_bytes = cache_mb ? (size_t)cache_mb << 20 : 1; /* 0 would mean the default */
     options->block_bytes = block_mb ? (size_t)block_mb << 20 : 1;
+    options->sorted = settings.sorted.items;
+    options->sorted_count = settings.sorted.count;
     options->max_maps = (size_t)maps;
     options->max_map_bytes = (size_t)map_mb << 20;
     options->max_clients = (size_t)clients;

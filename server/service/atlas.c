@@ -8,12 +8,12 @@ void atlas_init(struct atlas *atlas, size_t max_count, size_t max_bytes) {
 }
 
 void atlas_finish(struct atlas *atlas) {
-    list_for_each(link, &atlas->maps)
+    list_for_each (link, &atlas->maps)
         atlas_drop(atlas, container_of(link, struct served_map, link));
 }
 
 struct served_map *atlas_find(const struct atlas *atlas, struct text name) {
-    list_for_each(link, &atlas->maps) {
+    list_for_each (link, &atlas->maps) {
         struct served_map *served = container_of(link, struct served_map, link);
         if (text_is(name, served->name))
             return served;
@@ -55,11 +55,56 @@ static void set_version(struct atlas *atlas, struct served_map *served, struct m
     served->revision = ++atlas->last_revision;
 }
 
-struct served_map *atlas_put(struct atlas *atlas, struct text name, struct map *map,
-                             struct fault *fault) {
+bool atlas_has_sprite_room(const struct atlas *atlas, const struct served_map *served, size_t bytes,
+                           struct fault *fault) {
+    return atlas->bytes - served->sprite_bytes + scenery_bytes(&served->scenery) + bytes <=
+               atlas->max_bytes ||
+           FAIL(fault, ISOBAKE_TOO_LARGE,
+                "with the sprites and images of '%s' at %zu MiB, the maps would pass their limit "
+                "of %zu MiB",
+                served->name, bytes >> 20, atlas->max_bytes >> 20);
+}
+
+void atlas_put_sprites(struct atlas *atlas, struct served_map *served, struct sprite_set *set) {
+    size_t bytes = sprite_set_bytes(set) + scenery_bytes(&served->scenery);
+    atlas->bytes += bytes - served->sprite_bytes;
+    served->sprite_bytes = bytes;
+    sprite_set_ref(set);
+    sprite_set_unref(served->sprites);
+    served->sprites = set;
+}
+
+/* The sprites that a map's successor starts with. Only those that show tiles depend on its art. */
+static bool inherit_sprites(const struct served_map *served, struct plan *plan,
+                            struct sprite_set **set, struct fault *fault) {
+    *set = NULL;
+    if (!served || !served->sprites)
+        return true;
+    isobake_grid grid = served->map->plan->grid;
+    bool fit = grid.tile_w == plan->grid.tile_w && grid.tile_h == plan->grid.tile_h;
+    *set = fit && !served->sprites->tile_count
+               ? sprite_set_ref(served->sprites)
+               : sprite_set_copy(served->sprites, fit, 0, plan, fault);
+    return *set != NULL;
+}
+
+static void exchange_scenery(struct served_map *served, struct scenery *scenery) {
+    struct scenery former = served->scenery;
+    served->scenery = scenery ? *scenery : (struct scenery){0};
+    if (scenery)
+        *scenery = former;
+    else
+        scenery_finish(&former);
+}
+
+struct served_map *atlas_put_with(struct atlas *atlas, struct text name, struct map *map,
+                                  struct scenery *scenery, struct fault *fault) {
     if (!atlas_has_room(atlas, name, map_bytes(map), fault))
         return NULL;
     struct served_map *served = atlas_find(atlas, name);
+    struct sprite_set *sprites;
+    if (!inherit_sprites(served, map->plan, &sprites, fault))
+        return NULL;
     if (!served) {
         served = calloc(1, sizeof *served);
         if (!served) {
@@ -74,6 +119,9 @@ struct served_map *atlas_put(struct atlas *atlas, struct text name, struct map *
     set_version(atlas, served, map);
     served->history.lineage = (uint64_t)served->revision;
     served->outlook = outlook_default(map->plan);
+    exchange_scenery(served, scenery);
+    atlas_put_sprites(atlas, served, sprites);
+    sprite_set_unref(sprites);
     return served;
 }
 
@@ -91,7 +139,9 @@ bool atlas_update(struct atlas *atlas, struct served_map *served, struct map *ed
 void atlas_drop(struct atlas *atlas, struct served_map *served) {
     list_remove(&served->link);
     atlas->count--;
-    atlas->bytes -= served->bytes;
+    atlas->bytes -= served->bytes + served->sprite_bytes;
+    sprite_set_unref(served->sprites);
+    scenery_finish(&served->scenery);
     map_unref(served->map);
     free(served);
 }

@@ -39,18 +39,20 @@ bool change_may_replace(struct call *call) {
     return may_replace(call, 0, &name);
 }
 
-const struct served_map *change_install(struct call *call, struct map *map) {
+const struct served_map *change_install(struct call *call, struct map *map,
+                                        struct scenery *scenery) {
     struct text name;
     if (!may_replace(call, map_bytes(map), &name))
         return NULL;
-    const struct served_map *served = atlas_put(&call->service->atlas, name, map, &call->fault);
+    const struct served_map *served =
+        atlas_put_with(&call->service->atlas, name, map, scenery, &call->fault);
     if (served)
         wire_put_int(&call->reply, "revision", served->revision);
     return served;
 }
 
 static bool install_map(struct call *call) {
-    return change_install(call, ((struct replacement *)call->state)->map) != NULL;
+    return change_install(call, ((struct replacement *)call->state)->map, NULL) != NULL;
 }
 
 bool change_replace(struct call *call, map_builder *build) {

@@ -12,7 +12,8 @@ bool change_replace(struct call *call, map_builder *build);
 /* Its two ends, for an operation with steps of its own: whether the request may replace its `map`,
  * and then doing so and writing the revision. The atlas takes a reference of its own. */
 bool change_may_replace(struct call *call);
-const struct served_map *change_install(struct call *call, struct map *map);
+const struct served_map *change_install(struct call *call, struct map *map,
+                                        struct scenery *scenery);
 
 /* Writes the request's edits to a draft, perhaps on another thread. It stops with `too_large` once
  * a tree's `new_bytes` pass `room`. */

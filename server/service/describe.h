@@ -6,3 +6,6 @@
 
 void write_properties(struct wire_writer *reply, const char *key,
                       const struct properties *properties);
+
+/* As a member of the open map. */
+void write_property(struct wire_writer *reply, const struct property *property);

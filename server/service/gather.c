@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-static bool read_encoding(const wire_value *request, struct encoding *encoding,
-                          struct fault *fault) {
+bool encoding_from_request(const wire_value *request, struct encoding *encoding,
+                           struct fault *fault) {
     const wire_value *format = wire_find(request, "format");
     struct text name;
     int64_t quality = 0;
@@ -27,15 +27,17 @@ static bool read_encoding(const wire_value *request, struct encoding *encoding,
 
 bool gather_open(struct call *call) {
     struct gather *gather = &call->gather;
-    const struct served_map *served = call_map(call);
+    struct served_map *served = call_map(call);
     if (!served || !view_from_request(call->request, served, &gather->view, &call->fault) ||
-        !read_encoding(call->request, &gather->encoding, &call->fault) ||
+        !encoding_from_request(call->request, &gather->encoding, &call->fault) ||
         !shm_read_request(call, &gather->shares_memory))
         return false;
     map_ref(gather->view.map);
     gather->open = true;
-    gather->source = stamp_source_of(gather->view.map, &gather->view.outlook, &served->history);
     gather->have.size = gather->count = gather->missing = gather->shared_bytes = 0;
+    if (!cast_open(call, served))
+        return false;
+    gather->source = stamp_source_of(gather->view.map, &gather->view.outlook, &served->history);
     return true;
 }
 
@@ -98,7 +100,7 @@ static bool order_under_pressure(struct call *call, struct slot *slot, const str
         return true;
     if (call->fault.status != ISOBAKE_BUSY)
         return false;
-    list_for_each(link, &service->clients)
+    list_for_each (link, &service->clients)
         screen_forget_awaited(&container_of(link, struct client, link)->screen, &service->bakery);
     return bakery_order(&service->bakery, slot->picture, order, &call->fault);
 }
@@ -151,7 +153,7 @@ static void watch_deadline(struct service *service, uint64_t deadline_ms) {
 
 static void deadline_passed(uv_timer_t *timer) {
     struct service *service = container_of(timer, struct service, deadline);
-    list_for_each(link, &service->waiting_calls) {
+    list_for_each (link, &service->waiting_calls) {
         struct call *call = container_of(link, struct call, link);
         if (call->gather.deadline_ms <= uv_now(service->loop))
             stop_waiting(call, call->gather.then);
@@ -173,8 +175,13 @@ bool gather_wait(struct call *call, uint64_t wait_ms, bool (*then)(struct call *
     return true;
 }
 
+void gather_stop_listening(struct gather *gather) {
+    for (size_t i = 0; i < gather->count; i++)
+        list_remove(&gather->slots[i].waiter.link);
+}
+
 void gather_abandon(struct client *client) {
-    list_for_each(link, &client->service->waiting_calls) {
+    list_for_each (link, &client->service->waiting_calls) {
         struct call *call = container_of(link, struct call, link);
         if (call->client != client)
             continue;
@@ -201,11 +208,13 @@ void gather_release(struct call *call, bool answered) {
     free(frame->encoded);
     frame->canvas = frame->fresh_chunks = NULL;
     frame->encoded = NULL;
+    cast_release(call);
     map_unref(gather->view.map);
     gather->open = false;
 }
 
 void gather_finish(struct gather *gather) {
+    cast_finish(&gather->cast);
     stamp_set_finish(&gather->have);
     free(gather->slots);
     free(gather->frame.chunks);

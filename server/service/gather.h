@@ -3,6 +3,7 @@
 
 #include "bakery/bakery.h"
 #include "raster/compose.h"
+#include "service/cast.h"
 #include "service/stamp_set.h"
 #include "service/view.h"
 
@@ -46,9 +47,14 @@ struct gather {
     bool (*then)(struct call *call);
     uint64_t deadline_ms;
     struct finished_frame frame;
+    struct cast cast;
 };
 
-/* Reads the view, the format and `shm` from the request. */
+/* The request's `format` and `quality`. */
+bool encoding_from_request(const wire_value *request, struct encoding *encoding,
+                           struct fault *fault);
+
+/* Reads the view, the format, `shm` and `moves` from the request. */
 bool gather_open(struct call *call);
 
 /* Finds the stamps of a range of chunks, and orders those that are neither in `have` nor cached. */
@@ -58,6 +64,10 @@ bool gather_order(struct call *call, struct box range, struct encoding encoding)
 
 /* Runs `then` as soon as no chunk is missing, or when the time is up. */
 bool gather_wait(struct call *call, uint64_t wait_ms, bool (*then)(struct call *call));
+
+/* Before `then` hands the call on: chunks that were missing when the time ran out no longer wake
+ * it. */
+void gather_stop_listening(struct gather *gather);
 
 /* Ends the waits of a client that has left. */
 void gather_abandon(struct client *client);

@@ -1,5 +1,6 @@
 #include "service/load.h"
 
+#include "base/log.h"
 #include "formats/tiled.h"
 #include "map/demo.h"
 #include "service/change.h"
@@ -15,6 +16,8 @@ struct loading {
     bool watched;
     struct file_list files;
     struct map *map;
+    struct label *sorted; /* the names of layers */
+    struct scenery scenery;
     char path[PATH_MAX];
 };
 
@@ -28,7 +31,29 @@ static bool load_file(struct loading *loading, const char *path, struct fault *f
 
 static void loading_finish(struct loading *loading) {
     map_unref(loading->map);
+    label_unref(loading->sorted);
+    scenery_finish(&loading->scenery);
     file_list_finish(&loading->files);
+}
+
+/* Sorts the layers that the daemon's options name, in whichever maps have them. */
+static bool sort_by_default(struct loading *loading, const struct service_options *options,
+                            struct fault *fault) {
+    for (size_t i = 0; i < options->sorted_count; i++)
+        if (!layer_names_add(&loading->sorted, text_of(options->sorted[i]), fault))
+            return false;
+    return true;
+}
+
+static bool build_scenery(struct loading *loading, struct fault *fault) {
+    return scenery_build(&loading->scenery, loading->map->plan, loading->sorted, fault);
+}
+
+static void warn_of_missing_layers(const struct served_map *served,
+                                   const struct service_options *options) {
+    for (size_t i = 0; i < options->sorted_count; i++)
+        if (!plan_has_layer(served->map->plan, text_of(options->sorted[i])))
+            log_warning("map '%s' has no layer '%s' to sort", served->name, options->sorted[i]);
 }
 
 static struct text stem_of(const char *path) {
@@ -47,8 +72,12 @@ bool load_at_start(struct service *service, const char *path, struct fault *faul
         loading.map = demo_map_create(fault);
     else
         load_file(&loading, path, fault);
+    bool whole = loading.map && sort_by_default(&loading, &service->options, fault) &&
+                 build_scenery(&loading, fault);
     const struct served_map *served =
-        loading.map ? atlas_put(&service->atlas, name, loading.map, fault) : NULL;
+        whole ? atlas_put_with(&service->atlas, name, loading.map, &loading.scenery, fault) : NULL;
+    if (served)
+        warn_of_missing_layers(served, &service->options);
     if (served && loading.files.count)
         watch_start(service, served, NULL, path, &loading.files);
     loading_finish(&loading);
@@ -59,14 +88,36 @@ static void finish_request(struct call *call) {
     loading_finish(call->state);
 }
 
+static bool sort_as_requested(struct loading *loading, const wire_value *field,
+                              struct fault *fault) {
+    struct wire_list names = {0};
+    if (field && !wire_as_list(field, "sorted", &names, fault))
+        return false;
+    if (names.count > PLAN_MAX_LAYERS)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "sorted names more than %d layers", PLAN_MAX_LAYERS);
+    for (size_t i = 0; i < names.count; i++) {
+        struct text name;
+        if (!wire_as_text(&names.items[i], "sorted", &name, fault))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "sorted must be a list of layers' names");
+        if (!plan_has_layer(loading->map->plan, name))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "sorted: the map has no layer '%.*s'",
+                        TEXT_ARG(name));
+        if (!layer_names_add(&loading->sorted, name, fault))
+            return false;
+    }
+    return true;
+}
+
 static bool load_requested(struct call *call) {
     struct loading *loading = call->state;
-    return load_file(loading, loading->path, &call->fault);
+    return load_file(loading, loading->path, &call->fault) &&
+           sort_as_requested(loading, wire_find(call->request, "sorted"), &call->fault) &&
+           build_scenery(loading, &call->fault);
 }
 
 static bool install_requested(struct call *call) {
     struct loading *loading = call->state;
-    const struct served_map *served = change_install(call, loading->map);
+    const struct served_map *served = change_install(call, loading->map, &loading->scenery);
     if (served && loading->watched)
         watch_start(call->service, served, loading->root, loading->path, &loading->files);
     return served != NULL;
@@ -91,5 +142,7 @@ bool op_load_map(struct call *call) {
     loading->root = options->maps_folder;
     loading->watched = options->watch;
     memcpy(loading->path, file.bytes, file.size);
-    return call_chore(call, load_requested, install_requested);
+    return (wire_find(call->request, "sorted") ||
+            sort_by_default(loading, options, &call->fault)) &&
+           call_chore(call, load_requested, install_requested);
 }

@@ -5,33 +5,34 @@
 
 #include <stdio.h>
 
+void write_property(struct wire_writer *reply, const struct property *property) {
+    switch (property->type) {
+    case PROPERTY_STRING:
+        wire_put_string(reply, property->name, property->string);
+        break;
+    case PROPERTY_INT:
+        if (property->integer < -PROTOCOL_MAX_INTEGER || property->integer > PROTOCOL_MAX_INTEGER)
+            wire_put_double(reply, property->name, (double)property->integer);
+        else
+            wire_put_int(reply, property->name, property->integer);
+        break;
+    case PROPERTY_FLOAT:
+        wire_put_double(reply, property->name, property->number);
+        break;
+    case PROPERTY_BOOL:
+        wire_put_bool(reply, property->name, property->boolean);
+        break;
+    case PROPERTY_CLASS:
+        write_properties(reply, property->name, &property->members);
+        break;
+    }
+}
+
 void write_properties(struct wire_writer *reply, const char *key,
                       const struct properties *properties) {
     wire_open_map(reply, key);
-    for (size_t i = 0; i < properties->count; i++) {
-        const struct property *property = &properties->items[i];
-        switch (property->type) {
-        case PROPERTY_STRING:
-            wire_put_string(reply, property->name, property->string);
-            break;
-        case PROPERTY_INT:
-            if (property->integer < -PROTOCOL_MAX_INTEGER ||
-                property->integer > PROTOCOL_MAX_INTEGER)
-                wire_put_double(reply, property->name, (double)property->integer);
-            else
-                wire_put_int(reply, property->name, property->integer);
-            break;
-        case PROPERTY_FLOAT:
-            wire_put_double(reply, property->name, property->number);
-            break;
-        case PROPERTY_BOOL:
-            wire_put_bool(reply, property->name, property->boolean);
-            break;
-        case PROPERTY_CLASS:
-            write_properties(reply, property->name, &property->members);
-            break;
-        }
-    }
+    for (size_t i = 0; i < properties->count; i++)
+        write_property(reply, &properties->items[i]);
     wire_close(reply);
 }
 
@@ -68,6 +69,7 @@ static void write_layers(struct wire_writer *reply, const struct served_map *ser
         wire_put_string(reply, "name", layer->name);
         wire_put_string(reply, "kind", kinds[layer->kind]);
         wire_put_bool(reply, "visible", layer_set_has(&served->outlook.layers, i));
+        wire_put_bool(reply, "sorted", layer_set_has(&served->scenery.layers, i));
         if (layer->parent != LAYER_NO_PARENT)
             wire_put_int(reply, "parent", layer->parent);
         write_properties(reply, "properties", &layer->properties);
@@ -123,6 +125,7 @@ bool op_describe(struct call *call) {
     write_color(reply, "background", plan->background);
     write_properties(reply, "properties", &plan->properties);
     write_layers(reply, served);
+    wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(served->sprites));
     if (plan->has_palette)
         write_palette(reply, &plan->tileset);
     return true;

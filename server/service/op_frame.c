@@ -1,10 +1,13 @@
 #include "service/operations.h"
 
 #include "map/survey.h"
+#include "service/cast_reply.h"
 
 #include <math.h>
 
-enum { DEFAULT_WAIT_MS = 1000 };
+enum {
+    DEFAULT_WAIT_MS = 1000
+};
 
 static void write_fallback(struct wire_writer *reply, struct drawn cover, struct chunk_key key) {
     int finer = cover.key.level - key.level, size = CHUNK_SIZE >> finer;
@@ -22,7 +25,8 @@ static void write_chunk(struct call *call, const struct slot *slot, uint64_t ser
     struct screen *screen = &call->client->screen;
     struct picture *picture = slot->picture;
     struct drawn drawn = {slot->key, slot->stamp.value};
-    struct box box = viewport_chunk_on_screen(&call->gather.view.viewport, slot->key.cx, slot->key.cy);
+    struct box box =
+        viewport_chunk_on_screen(&call->gather.view.viewport, slot->key.cx, slot->key.cy);
     wire_open_map(reply, NULL);
     wire_put_int(reply, "cx", slot->key.cx);
     wire_put_int(reply, "cy", slot->key.cy);
@@ -60,8 +64,9 @@ static bool write_block(int32_t bx, int32_t by, void *context) {
 static bool write_blocks(struct call *call) {
     const struct view *view = &call->gather.view;
     struct block_list list = {&call->reply, 0};
+    struct outlook shown = {call->gather.cast.shown, view->outlook.time_ms};
     wire_open_array(&call->reply, "blocks");
-    survey_blocks(view->map, &view->outlook, viewport_world(&view->viewport), write_block, &list);
+    survey_blocks(view->map, &shown, viewport_world(&view->viewport), write_block, &list);
     wire_close(&call->reply);
     return list.count <= FRAME_MAX_BLOCKS ||
            FAIL(&call->fault, ISOBAKE_TOO_LARGE, "blocks: the view holds more than %d",
@@ -72,11 +77,14 @@ static bool write_frame(struct call *call) {
     const struct gather *gather = &call->gather;
     struct counters *counters = &call->service->counters;
     struct wire_writer *reply = &call->reply;
+    if (!cast_choose_images(call))
+        return false;
+    bool complete = !gather->missing && !gather->cast.images_pending;
     uint64_t serial = ++counters->frames;
-    counters->incomplete_frames += gather->missing > 0;
+    counters->incomplete_frames += !complete;
 
     view_to_reply(&gather->view, reply);
-    wire_put_bool(reply, "complete", gather->missing == 0);
+    wire_put_bool(reply, "complete", complete);
     wire_put_string(reply, "format", pixel_format_name(gather->encoding.format));
     if (gather->shares_memory)
         shm_write_region(call->client->shm, reply);
@@ -86,13 +94,15 @@ static bool write_frame(struct call *call) {
             write_chunk(call, &gather->slots[i], serial);
     wire_close(reply);
     screen_present(&call->client->screen, gather);
-    return !gather->lists_blocks || write_blocks(call);
+    return (!gather->lists_blocks || write_blocks(call)) && cast_reply(call);
 }
 
 bool op_frame(struct call *call) {
     struct gather *gather = &call->gather;
     double wait_ms = DEFAULT_WAIT_MS;
     gather->lists_blocks = false;
+    if (cast_must_wait(call))
+        return call_park(call, op_frame);
     if (!gather_open(call) ||
         !stamp_set_read(&gather->have, wire_find(call->request, "have"), &call->fault) ||
         !wire_optional_bool(call->request, "blocks", &gather->lists_blocks, &call->fault) ||
@@ -101,6 +111,8 @@ bool op_frame(struct call *call) {
     if (wait_ms < 0)
         return FAIL(&call->fault, ISOBAKE_BAD_REQUEST, "wait_ms must be 0 or more");
     return gather_order(call, viewport_chunks(&gather->view.viewport, 0), gather->encoding) &&
-           gather_wait(call, wait_ms < FRAME_MAX_WAIT_MS ? (uint64_t)ceil(wait_ms) : FRAME_MAX_WAIT_MS,
+           cast_enter(call) &&
+           gather_wait(call,
+                       wait_ms < FRAME_MAX_WAIT_MS ? (uint64_t)ceil(wait_ms) : FRAME_MAX_WAIT_MS,
                        write_frame);
 }

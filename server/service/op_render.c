@@ -3,7 +3,10 @@
 #include "base/array.h"
 
 /* Up to this many pixels, a frame is about as much work as a few bakes. PNG costs more. */
-enum { SHORT_JOB_PIXELS = 4 << 20, SHORT_PNG_PIXELS = 1 << 19 };
+enum {
+    SHORT_JOB_PIXELS = 4 << 20,
+    SHORT_PNG_PIXELS = 1 << 19
+};
 
 static bool read_style(struct call *call, struct composition *composition) {
     const wire_value *filter = wire_find(call->request, "filter");
@@ -55,6 +58,8 @@ static bool paint_frame(struct call *call) {
     if (frame->fresh_chunks && !bake_afresh(call))
         return false;
     compose(call->worker->composer, &frame->composition, &frame->image);
+    if (!cast_paint(call))
+        return false;
     return encoding.format == FORMAT_RGBA ||
            encode_image(&frame->image, encoding.format, encoding.quality, &frame->encoded,
                         &frame->encoded_size, &call->fault);
@@ -122,7 +127,8 @@ static bool start_painting(struct call *call) {
     if (!find_canvas(call))
         return false;
     int64_t short_job = gather->encoding.format == FORMAT_PNG ? SHORT_PNG_PIXELS : SHORT_JOB_PIXELS;
-    if (frame->fresh_chunks || (int64_t)gather->view.w * gather->view.h > short_job)
+    if (frame->fresh_chunks || (int64_t)gather->view.w * gather->view.h > short_job ||
+        !cast_is_light(call))
         return call_chore(call, paint_frame, write_frame);
     return call_job(call, paint_frame, write_frame);
 }
@@ -133,13 +139,15 @@ static bool start_afresh(struct call *call) {
     if (!call_reserve(call, bytes))
         return false;
     frame->fresh_chunks = buffers_take(&call->service->bakery.buffers, bytes, &call->fault);
-    return frame->fresh_chunks && start_painting(call);
+    return frame->fresh_chunks && cast_enter(call) && start_painting(call);
 }
 
 bool op_render(struct call *call) {
     struct gather *gather = &call->gather;
     struct composition *composition = &gather->frame.composition;
     bool fresh = false;
+    if (cast_must_wait(call))
+        return call_park(call, op_render);
     if (!gather_open(call) || !read_style(call, composition) ||
         !wire_optional_bool(call->request, "fresh", &fresh, &call->fault) ||
         !call_reserve(call, frame_bytes(&gather->view)))
@@ -147,12 +155,12 @@ bool op_render(struct call *call) {
     if (!gather->view.w) {
         write_header(call);
         wire_put_bin(&call->reply, "pixels", "", 0);
-        return true;
+        return cast_enter(call);
     }
     composition->viewport = gather->view.viewport;
     composition->range = compose_range(&composition->viewport, composition->smooth);
     if (fresh && !box_is_empty(composition->range))
         return start_afresh(call);
     return gather_order(call, composition->range, (struct encoding){FORMAT_RGBA, 0}) &&
-           gather_wait(call, GATHER_NO_DEADLINE, start_painting);
+           cast_enter(call) && gather_wait(call, GATHER_NO_DEADLINE, start_painting);
 }

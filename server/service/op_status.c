@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "service/generate.h"
+#include "service/sprite_change.h"
 
 #include <isobake/path.h>
 
@@ -24,6 +25,14 @@ static void write_limits(const struct service_options *options, struct wire_writ
     put_count(reply, "map_bytes", options->max_map_bytes);
     put_count(reply, "map_cells", PLAN_MAX_CELLS);
     put_count(reply, "path_nodes", ISOBAKE_MAX_NODES);
+    put_count(reply, "sprites", options->max_sprites);
+    put_count(reply, "sprite_side", SPRITE_MAX_SIDE);
+    put_count(reply, "sprite_height", SPRITE_MAX_HEIGHT);
+    put_count(reply, "images", SPRITE_MAX_IMAGES);
+    put_count(reply, "image_side", SPRITE_MAX_IMAGE_SIDE);
+    put_count(reply, "frame_moves", SPRITE_WRITES_AT_ONCE);
+    put_count(reply, "frame_sprites", CAST_MAX_SPRITES);
+    put_count(reply, "frame_sorted", CAST_MAX_SCENERY);
     put_count(reply, "clients", options->max_clients);
     put_count(reply, "queued_bakes", SERVICE_MAX_JOBS);
     put_count(reply, "queued_chores", SERVICE_MAX_CHORES);

@@ -27,6 +27,11 @@ static const struct operation {
     {"put_map", op_put_map, CHANGES},
     {"load_map", op_load_map, CHANGES},
     {"drop_map", op_drop_map, CHANGES},
+    {"put_sprites", op_put_sprites, CHANGES},
+    {"move_sprites", op_move_sprites, CHANGES},
+    {"drop_sprites", op_drop_sprites, CHANGES},
+    {"put_image", op_put_image, CHANGES},
+    {"drop_image", op_drop_image, CHANGES},
 };
 
 static bool check_token(struct call *call) {

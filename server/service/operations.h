@@ -10,6 +10,7 @@ call_step op_hello, op_stats, op_describe;
 call_step op_put_map, op_load_map, op_drop_map;
 call_step op_set_tiles, op_get_tiles, op_set_heights, op_get_heights;
 call_step op_pick, op_path;
+call_step op_put_sprites, op_move_sprites, op_drop_sprites, op_put_image, op_drop_image;
 call_step op_frame, op_render;
 
 enum {

@@ -20,6 +20,7 @@ static struct service_options with_defaults(struct service_options options) {
     options.cache_bytes = or_default(options.cache_bytes, (size_t)SERVICE_CACHE_MB << 20);
     options.block_bytes = or_default(options.block_bytes, (size_t)STORE_DEFAULT_MB << 20);
     options.max_maps = or_default(options.max_maps, SERVICE_MAX_MAPS);
+    options.max_sprites = or_default(options.max_sprites, SERVICE_MAX_SPRITES);
     options.max_map_bytes = or_default(options.max_map_bytes, (size_t)SERVICE_MAX_MAP_MB << 20);
     options.max_clients = or_default(options.max_clients, SERVICE_MAX_CLIENTS);
     options.max_reply_bytes =

@@ -17,8 +17,11 @@ struct service_options {
     bool watch;              /* reloads a map when its files change */
     const char *token;
     bool read_only;
+    const char *const *sorted; /* names of the layers to sort, in every map from a file */
+    size_t sorted_count;
 
     size_t max_maps, max_map_bytes, max_clients;
+    size_t max_sprites;     /* of one map */
     size_t max_reply_bytes; /* for the pixels of all replies in progress, beyond the cache */
 
     void (*reply)(struct net_request *request, const struct net_part *parts, size_t count);
@@ -29,6 +32,7 @@ enum {
     SERVICE_MAX_MAPS = 256,
     SERVICE_MAX_MAP_MB = 4096,
     SERVICE_MAX_CLIENTS = 4096,
+    SERVICE_MAX_SPRITES = 1 << 20,
     SERVICE_MAX_REPLY_MB = 2048,
     SERVICE_MAX_JOBS = 8192,
     SERVICE_MAX_CHORES = 1024,

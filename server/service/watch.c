@@ -35,6 +35,7 @@ struct watch {
     uint64_t lineage; /* of the served map, for as long as it is the one from this file */
     const char *root;
     struct file_list files;
+    struct label *sorted; /* the names of layers */
     struct folder *folders;
     uv_timer_t timer;
     enum suspicion suspicion;
@@ -47,6 +48,7 @@ struct watch {
         enum suspicion cause;
         bool tried;
         struct map *map;
+        struct scenery scenery;
         struct file_list files;
         struct fault fault;
     } reload;
@@ -67,6 +69,8 @@ static void free_watch(uv_handle_t *timer) {
     struct watch *watch = container_of(timer, struct watch, timer);
     map_unref(watch->replaced);
     file_list_finish(&watch->files);
+    label_unref(watch->sorted);
+    scenery_finish(&watch->reload.scenery);
     free(watch);
 }
 
@@ -162,7 +166,12 @@ static void reload(struct job *chore, struct worker *worker) {
     if (!watch->reload.tried)
         return;
     struct tiled_options options = {watch->root, &watch->reload.files, tiled_log_warning, NULL};
-    watch->reload.map = tiled_load(watch->path, &options, &watch->reload.fault);
+    struct map *map = tiled_load(watch->path, &options, &watch->reload.fault);
+    if (map &&
+        scenery_build(&watch->reload.scenery, map->plan, watch->sorted, &watch->reload.fault))
+        watch->reload.map = map;
+    else
+        map_unref(map);
     malloc_trim(0);
 }
 
@@ -171,7 +180,8 @@ static void install(struct watch *watch) {
     if (map)
         watch->replaced = map_ref(atlas_find(&watch->service->atlas, text_of(watch->name))->map);
     const struct served_map *served =
-        map ? atlas_put(&watch->service->atlas, text_of(watch->name), map, &watch->reload.fault)
+        map ? atlas_put_with(&watch->service->atlas, text_of(watch->name), map,
+                             &watch->reload.scenery, &watch->reload.fault)
             : NULL;
     if (served) {
         watch->lineage = served->history.lineage;
@@ -207,6 +217,7 @@ static void on_reloaded(struct job *chore) {
     else
         stop(watch);
     map_unref(watch->reload.map);
+    scenery_finish(&watch->reload.scenery);
     file_list_finish(&watch->reload.files);
 }
 
@@ -243,6 +254,7 @@ void watch_start(struct service *service, const struct served_map *served, const
     *watch = (struct watch){
         .service = service, .lineage = served->history.lineage, .root = root, .files = *files};
     *files = (struct file_list){0};
+    watch->sorted = label_ref(served->scenery.names);
     memcpy(watch->name, served->name, sizeof watch->name);
     memcpy(watch->path, path, strlen(path) + 1);
     list_append(&service->watches, &watch->link);
