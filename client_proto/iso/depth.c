@@ -17,7 +17,7 @@ struct isobake_sorter {
 
     /* One allocation, which starts at `footprints`. */
     struct box *footprints;
-    struct keyed *by_left, *by_right, *by_depth;
+    struct keyed *by_depth;
     void *scratch;
     uint32_t *order;
 };
@@ -42,8 +42,10 @@ isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
         return ISOBAKE_OK;
     if (capacity > ISOBAKE_SORTER_MAX_CAPACITY)
         return ISOBAKE_TOO_LARGE;
-    size_t each = sizeof(struct box) + 3 * sizeof(struct keyed) + sizeof(uint32_t);
-    size_t scratch_bytes = (schedule_bytes(capacity) + 7) / 8 * 8;
+    size_t each = sizeof(struct box) + sizeof(struct keyed) + sizeof(uint32_t);
+    size_t scratch_bytes = steps_scratch_bytes(capacity);
+    if (scratch_bytes < strips_scratch_bytes(capacity))
+        scratch_bytes = strips_scratch_bytes(capacity);
     if (capacity > (SIZE_MAX - scratch_bytes) / each)
         return ISOBAKE_NO_MEMORY;
     isobake_sorter grown = *sorter;
@@ -51,9 +53,7 @@ isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
     if (!grown.footprints)
         return ISOBAKE_NO_MEMORY;
     grown.capacity = capacity;
-    grown.by_left = (struct keyed *)(grown.footprints + capacity);
-    grown.by_right = grown.by_left + capacity;
-    grown.by_depth = grown.by_right + capacity;
+    grown.by_depth = (struct keyed *)(grown.footprints + capacity);
     grown.scratch = grown.by_depth + capacity;
     grown.order = (uint32_t *)grown.scratch + scratch_bytes / sizeof(uint32_t);
     if (sorter->count) {
@@ -98,27 +98,16 @@ isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, do
     return ISOBAKE_OK;
 }
 
-static void sort_by_column(isobake_sorter *sorter, struct keyed *items,
-                           int64_t (*column)(struct box)) {
-    for (uint32_t id = 0; id < sorter->count; id++)
-        items[id] = (struct keyed){column(sorter->footprints[id]), id};
-    keyed_sort(items, sorter->scratch, sorter->count);
-}
-
-/* Footprints of one depth stand from left to right. Puts each group of them that is joined by
- * shared columns back into the order of insertion. */
-static void settle_ties(isobake_sorter *sorter) {
-    struct keyed *items = sorter->by_depth;
-    for (size_t start = 0, end = 1; end < sorter->count; start = end++) {
-        if (items[end].key != items[start].key)
-            continue;
+/* Orders footprints of one depth from left to right, but by insertion within each group that is
+ * joined by shared columns. */
+static void settle_tie(const isobake_sorter *sorter, struct keyed *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        items[i].key = left_column(sorter->footprints[items[i].id]);
+    keyed_sort(items, sorter->scratch, count);
+    for (size_t start = 0, end = 1; end < count; start = end++) {
         int64_t right = right_column(sorter->footprints[items[start].id]);
-        for (; end < sorter->count && items[end].key == items[start].key; end++) {
-            struct box footprint = sorter->footprints[items[end].id];
-            if (right <= left_column(footprint) + COLUMN_SLACK)
-                break;
-            right = max64(right, right_column(footprint));
-        }
+        for (; end < count && right > items[end].key + COLUMN_SLACK; end++)
+            right = max64(right, right_column(sorter->footprints[items[end].id]));
         if (end - start == 1)
             continue;
         for (size_t i = start; i < end; i++)
@@ -128,30 +117,33 @@ static void settle_ties(isobake_sorter *sorter) {
 }
 
 static void sort_by_depth(isobake_sorter *sorter) {
-    for (size_t i = 0; i < sorter->count; i++) {
-        uint32_t id = sorter->by_left[i].id;
+    struct keyed *items = sorter->by_depth;
+    for (uint32_t id = 0; id < sorter->count; id++) {
         struct box box = sorter->footprints[id];
-        sorter->by_depth[i] = (struct keyed){box.x0 + box.x1 + box.y0 + box.y1, id};
+        items[id] = (struct keyed){box.x0 + box.x1 + box.y0 + box.y1, id};
     }
-    keyed_sort(sorter->by_depth, sorter->scratch, sorter->count);
-    settle_ties(sorter);
+    keyed_sort(items, sorter->scratch, sorter->count);
+    for (size_t start = 0, end = 1; end < sorter->count; start = end++) {
+        while (end < sorter->count && items[end].key == items[start].key)
+            end++;
+        if (end - start > 1)
+            settle_tie(sorter, items + start, end - start);
+    }
 }
 
 void isobake_sorter_sort(isobake_sorter *sorter) {
     if (sorter->sorted)
         return;
     sorter->sorted = true;
-    sort_by_column(sorter, sorter->by_left, left_column);
     sort_by_depth(sorter);
+    struct lineup lineup = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
+                            sorter->scratch, sorter->order};
     if (!sorter->oblong) { /* A square only ever holds back squares of greater depth. */
         for (size_t i = 0; i < sorter->count; i++)
             sorter->order[i] = sorter->by_depth[i].id;
-        return;
+    } else if (!schedule_by_strips(&lineup)) {
+        schedule_by_steps(&lineup);
     }
-    sort_by_column(sorter, sorter->by_right, right_column);
-    struct lineup lineup = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
-                            sorter->by_left, sorter->by_right};
-    schedule_footprints(&lineup, sorter->scratch, sorter->order);
 }
 
 isobake_status isobake_sorter_order(const isobake_sorter *sorter, const uint32_t **order,

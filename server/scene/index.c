@@ -1,28 +1,27 @@
 /* Time is counted in queries, because each query is what a key in the scan costs. */
 #include "scene/index.h"
 
+#include "base/hash.h"
 #include "scene/resize.h"
-#include "scene/scan.h"
-#include "scene/tree.h"
 
 enum {
-    /* Checking a move against the tree costs about what this many scans of a key do. */
+    /* A key that moves again so soon is cheaper to scan than to check against its fat. */
     RESTLESS_QUERIES = 32,
     /* A query looks over one in so many of the scan's keys, and moves at most so many. */
     REVIEW_SHARE = 512,
     MAX_ADOPTIONS = 128,
 };
 
-struct index {
-    struct scan scan;
-    struct box_tree tree;
-    size_t capacity;
-    struct box *bounds; /* by key */
-    uint32_t *moved_at; /* by key */
-    uint32_t *found;    /* a query's answer */
-    uint32_t now;       /* wraps, which at worst puts a key in the slower place */
-    size_t review_slot; /* where in the scan the search for resting keys goes on */
+/* A move within the scan leaves no trace, to keep it cheap. Reviews notice it by the checksum. */
+struct sighting {
+    uint32_t checksum; /* of the key's box */
+    uint32_t since;    /* when the box was first seen there */
 };
+
+static uint32_t checksum_of(struct box box) {
+    return (uint32_t)hash_mix((uint64_t)box.x0 ^ (uint64_t)box.y0 << 16 ^ (uint64_t)box.x1 << 32 ^
+                              (uint64_t)box.y1 << 48);
+}
 
 struct index *index_create(void) {
     struct index *index = calloc(1, sizeof *index);
@@ -39,7 +38,7 @@ void index_destroy(struct index *index) {
     scan_finish(&index->scan);
     box_tree_finish(&index->tree);
     free(index->bounds);
-    free(index->moved_at);
+    free(index->sightings);
     free(index->found);
     free(index);
 }
@@ -49,7 +48,7 @@ bool index_reserve(struct index *index, size_t keys) {
         return true;
     size_t grown = index->capacity + index->capacity / 2, capacity = keys > grown ? keys : grown;
     if (capacity >= SCAN_NO_SLOT || !RESIZE(index->bounds, capacity) ||
-        !RESIZE(index->moved_at, capacity) || !RESIZE(index->found, capacity + 1) ||
+        !RESIZE(index->sightings, capacity) || !RESIZE(index->found, capacity + 1) ||
         !scan_reserve(&index->scan, capacity))
         return false;
     index->capacity = capacity;
@@ -58,33 +57,22 @@ bool index_reserve(struct index *index, size_t keys) {
 
 static bool may_stay_in_tree(const struct index *index, uint32_t key, struct box bounds) {
     return box_tree_contains(&index->tree, key) &&
-           index->now - index->moved_at[key] >= RESTLESS_QUERIES && !box_is_empty(bounds) &&
+           index->now - index->sightings[key].since >= RESTLESS_QUERIES && !box_is_empty(bounds) &&
            box_tree_covers(&index->tree, key, bounds);
 }
 
-/* Kept out of line, so that moving a key within the scan stays a handful of instructions. */
-__attribute__((noinline)) static bool set_outside_scan(struct index *index, uint32_t key,
-                                                       const struct box *bounds) {
+bool index_set_outside_scan(struct index *index, uint32_t key, struct box bounds) {
     if (!index_reserve(index, (size_t)key + 1))
         return false;
     if (box_tree_contains(&index->tree, key) &&
-        !memcmp(&index->bounds[key], bounds, sizeof *bounds))
+        !memcmp(&index->bounds[key], &bounds, sizeof bounds))
         return true;
-    if (!may_stay_in_tree(index, key, *bounds)) {
+    if (!may_stay_in_tree(index, key, bounds)) {
         box_tree_remove(&index->tree, key);
-        scan_add(&index->scan, key, bounds);
+        scan_add(&index->scan, key, &bounds);
     }
-    index->bounds[key] = *bounds;
-    index->moved_at[key] = index->now;
-    return true;
-}
-
-bool index_set(struct index *index, uint32_t key, struct box bounds) {
-    if (!scan_contains(&index->scan, key))
-        return set_outside_scan(index, key, &bounds);
-    scan_move(&index->scan, key, &bounds);
     index->bounds[key] = bounds;
-    index->moved_at[key] = index->now;
+    index->sightings[key] = (struct sighting){checksum_of(bounds), index->now};
     return true;
 }
 
@@ -115,9 +103,17 @@ size_t index_count_in_tree(const struct index *index) {
 }
 
 size_t index_bytes(const struct index *index) {
-    size_t each = sizeof *index->bounds + sizeof *index->moved_at + sizeof *index->found;
+    size_t each = sizeof *index->bounds + sizeof *index->sightings + sizeof *index->found;
     return sizeof *index + index->capacity * each + scan_bytes(&index->scan) +
            box_tree_bytes(&index->tree);
+}
+
+static bool has_rested(struct index *index, uint32_t key) {
+    struct sighting *sighting = &index->sightings[key];
+    uint32_t checksum = checksum_of(index->bounds[key]);
+    if (checksum != sighting->checksum)
+        *sighting = (struct sighting){checksum, index->now};
+    return index->now - sighting->since >= INDEX_REST_QUERIES;
 }
 
 static void adopt_resting_keys(struct index *index) {
@@ -128,8 +124,7 @@ static void adopt_resting_keys(struct index *index) {
         if (index->review_slot == 0 || index->review_slot > scan->count)
             index->review_slot = scan->count;
         uint32_t key = scan->keys[--index->review_slot];
-        if (index->now - index->moved_at[key] < INDEX_REST_QUERIES ||
-            box_is_empty(index->bounds[key]))
+        if (!has_rested(index, key) || box_is_empty(index->bounds[key]))
             continue;
         if (!box_tree_set(&index->tree, key, index->bounds[key]))
             return;
@@ -166,7 +161,7 @@ void index_build(struct index *index) {
         return;
     while (count-- > 0) {
         uint32_t key = index->found[count];
-        index->moved_at[key] = index->now - INDEX_REST_QUERIES;
+        index->sightings[key].since = index->now - INDEX_REST_QUERIES;
         if (scan_contains(&index->scan, key))
             scan_remove(&index->scan, key);
     }

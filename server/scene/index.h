@@ -6,17 +6,27 @@
  * query takes and the order of its answer. One thread at a time may use an index. */
 #pragma once
 
-#include "iso/box.h"
-
-#include <stddef.h>
+#include "scene/scan.h"
+#include "scene/tree.h"
 
 /* Both are where the two costs cross, as the `culling` benchmark shows. */
 enum {
-    INDEX_TREE_KEYS = 4096,    /* fewer keys are scanned faster than a tree is searched */
-    INDEX_REST_QUERIES = 1024, /* scanning a key so often costs as much as a stay in the tree */
+    INDEX_TREE_KEYS = 3072, /* fewer keys are scanned faster than a tree is searched */
+    INDEX_REST_QUERIES =
+        512, /* scanning a key so often costs about as much as a stay in the tree */
 };
 
-struct index;
+/* The members are private. They stand here so that a move within the scan is inlined. */
+struct index {
+    struct scan scan;
+    struct box_tree tree;
+    size_t capacity;
+    struct box *bounds;         /* by key */
+    struct sighting *sightings; /* by key */
+    uint32_t *found;            /* a query's answer */
+    uint32_t now;               /* wraps, which at worst puts a key in the slower place */
+    size_t review_slot;         /* where in the scan the search for resting keys goes on */
+};
 
 /* Null without memory. */
 struct index *index_create(void);
@@ -25,9 +35,17 @@ void index_destroy(struct index *index);
 /* After this, setting any key below `keys` cannot fail. False without memory. */
 bool index_reserve(struct index *index, size_t keys);
 
+bool index_set_outside_scan(struct index *index, uint32_t key, struct box bounds);
+
 /* Inserts or moves. It reserves what it needs: false, with nothing changed, without memory. An
  * empty box is held, and meets nothing. */
-bool index_set(struct index *index, uint32_t key, struct box bounds);
+static inline bool index_set(struct index *index, uint32_t key, struct box bounds) {
+    if (!scan_contains(&index->scan, key))
+        return index_set_outside_scan(index, key, bounds);
+    scan_move(&index->scan, key, &bounds);
+    index->bounds[key] = bounds;
+    return true;
+}
 
 /* Does nothing to a key that is not held. */
 void index_remove(struct index *index, uint32_t key);

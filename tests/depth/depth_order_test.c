@@ -1,13 +1,15 @@
-/* The sorter's order against brute force. */
+/* The order against brute force: from the sorter, and from its way for crowded scenes alone. */
 #include "support/testing.h"
 #include "support/town.h"
 
 #include "base/array.h"
+#include "iso/depth_schedule.h"
 
 #include <stdlib.h>
 
 enum {
-    CROWD = 48
+    CROWD = 48,
+    MOST = 10000
 };
 
 static bool is_behind(struct plot a, struct plot b) {
@@ -48,8 +50,43 @@ static size_t wrong_pairs(const struct plot *plots, const uint32_t *order, size_
     return wrong;
 }
 
+struct subject {
+    isobake_sorter *sorter; /* null to go by steps */
+    uint32_t order[MOST];
+};
+
+static struct lineup lineup_make(const struct plot *plots, uint32_t count, uint32_t *order) {
+    struct box *boxes = calloc(count, sizeof *boxes);
+    struct keyed *by_depth = calloc(count, sizeof *by_depth);
+    void *scratch = malloc(max64(steps_scratch_bytes(count), strips_scratch_bytes(count)));
+    for (uint32_t id = 0; id < count; id++) {
+        struct plot plot = plots[id];
+        boxes[id] = (struct box){plot.x * 0x1p24, plot.y * 0x1p24, (plot.x + plot.w) * 0x1p24,
+                                 (plot.y + plot.d) * 0x1p24};
+        by_depth[id] = (struct keyed){depth_of(plot) * 0x1p24, id};
+    }
+    keyed_sort(by_depth, scratch, count);
+    return (struct lineup){count, boxes, by_depth, scratch, order};
+}
+
+static void lineup_finish(struct lineup *lineup) {
+    free((void *)lineup->footprints);
+    free((void *)lineup->by_depth);
+    free(lineup->scratch);
+}
+
+static const uint32_t *order_of(void **state, const struct plot *plots, size_t count) {
+    struct subject *subject = *state;
+    if (subject->sorter)
+        return sort_plots(subject->sorter, plots, count);
+    struct lineup lineup = lineup_make(plots, count, subject->order);
+    schedule_by_steps(&lineup);
+    lineup_finish(&lineup);
+    return subject->order;
+}
+
 static size_t wrong_after_sorting(void **state, const struct plot *plots, size_t count) {
-    return wrong_pairs(plots, sort_plots(*state, plots, count), count);
+    return wrong_pairs(plots, order_of(state, plots, count), count);
 }
 
 static void towns_have_no_pair_in_the_wrong_order(void **state) {
@@ -58,7 +95,7 @@ static void towns_have_no_pair_in_the_wrong_order(void **state) {
         assert_int_equal(wrong_after_sorting(state, town, count), 0);
         free(town);
     }
-    const size_t counts[] = {1000, 1023, 1024, 4096, 10000};
+    const size_t counts[] = {1000, 1023, 1024, 4096, MOST};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         struct plot *town = town_create(i, counts[i]);
         assert_int_equal(wrong_after_sorting(state, town, counts[i]), 0);
@@ -125,30 +162,31 @@ static void an_actor_circles_walls_and_a_building(void **state) {
     }
 }
 
-/* The rule as docs/depth.md states it. */
-static bool holds_back(struct plot a, struct plot b) {
+/* Going by steps, a footprint also waits for those that are behind it along both axes. */
+static bool holds_back(void **state, struct plot a, struct plot b) {
+    if (((struct subject *)*state)->sorter)
+        return must_precede(a, b);
     return (a.x + a.w <= b.x && a.x < b.x + b.w && right_of(a) > left_of(b)) ||
            (a.y + a.d <= b.y && a.y < b.y + b.d && left_of(a) < right_of(b));
 }
 
-static bool is_free(const struct plot *plots, const bool *painted, size_t candidate) {
+static bool is_free(void **state, const struct plot *plots, const bool *painted, size_t candidate) {
     for (size_t i = 0; i < CROWD; i++)
-        if (!painted[i] && holds_back(plots[i], plots[candidate]))
+        if (!painted[i] && holds_back(state, plots[i], plots[candidate]))
             return false;
     return true;
 }
 
-/* Each footprint must be the least deep of those that are free. Returns the number of rings. */
-static int check_greedy(const struct plot *plots, const uint32_t *order) {
+/* No footprint may pass a less deep one that is free. Returns how many were not free themselves. */
+static int check_greedy(void **state, const struct plot *plots, const uint32_t *order) {
     bool painted[CROWD] = {0};
     int rings = 0;
     for (size_t turn = 0; turn < CROWD; painted[order[turn++]] = true) {
         assert_false(painted[order[turn]]);
-        bool forced = !is_free(plots, painted, order[turn]);
-        rings += forced;
+        rings += !is_free(state, plots, painted, order[turn]);
         for (size_t i = 0; i < CROWD; i++)
-            if (!painted[i] && (forced || depth_of(plots[i]) < depth_of(plots[order[turn]])))
-                assert_false(is_free(plots, painted, i));
+            if (!painted[i] && depth_of(plots[i]) < depth_of(plots[order[turn]]))
+                assert_false(is_free(state, plots, painted, i));
     }
     return rings;
 }
@@ -169,23 +207,69 @@ static bool some_order_is_right(const struct plot *plots) {
     return count == CROWD;
 }
 
+static void scatter(struct random *random, struct plot *plots) {
+    int side = random_int(random, 4, 40), longest = random_int(random, 1, 12);
+    for (size_t i = 0; i < CROWD; i++)
+        plots[i] = (struct plot){random_int(random, 0, side), random_int(random, 0, side),
+                                 random_int(random, 0, i % 3 == 0 ? longest : 2),
+                                 random_int(random, 0, i % 3 == 1 ? longest : 2)};
+}
+
 static void crowds_that_overlap_are_right_whenever_any_order_is(void **state) {
     struct random random = {3};
     int with_rings = 0, without = 0;
     for (int round = 0; round < 2000; round++) {
         struct plot plots[CROWD];
-        int side = random_int(&random, 4, 40), longest = random_int(&random, 1, 12);
-        for (size_t i = 0; i < CROWD; i++)
-            plots[i] = (struct plot){random_int(&random, 0, side), random_int(&random, 0, side),
-                                     random_int(&random, 0, i % 3 == 0 ? longest : 2),
-                                     random_int(&random, 0, i % 3 == 1 ? longest : 2)};
-        const uint32_t *order = sort_plots(*state, plots, CROWD);
-        bool ringed = check_greedy(plots, order) > 0;
+        scatter(&random, plots);
+        const uint32_t *order = order_of(state, plots, CROWD);
+        bool ringed = check_greedy(state, plots, order) > 0;
         assert_int_equal(wrong_pairs(plots, order, CROWD) == 0, some_order_is_right(plots));
         with_rings += ringed;
         without += !ringed;
     }
     assert_true(with_rings > 100 && without > 100);
+}
+
+/* True if b must come before a, directly or by way of others. */
+static bool leads_back(const struct plot *plots, size_t b, size_t a, bool *seen) {
+    seen[b] = true;
+    for (size_t i = 0; i < CROWD && !seen[a]; i++)
+        if (!seen[i] && must_precede(plots[b], plots[i]))
+            leads_back(plots, i, a, seen);
+    return seen[a];
+}
+
+static void only_pairs_on_a_ring_are_ever_wrong(void **state) {
+    struct random random = {6};
+    int wrong = 0;
+    for (int round = 0; round < 500; round++) {
+        struct plot plots[CROWD];
+        scatter(&random, plots);
+        const uint32_t *order = order_of(state, plots, CROWD);
+        for (size_t late = 0; late < CROWD; late++) {
+            for (size_t early = 0; early < late; early++) {
+                if (!must_precede(plots[order[late]], plots[order[early]]))
+                    continue;
+                assert_true(leads_back(plots, order[early], order[late], (bool[CROWD]){0}));
+                wrong++;
+            }
+        }
+    }
+    assert_true(wrong > 0);
+}
+
+static void a_pile_too_thick_for_strips_is_still_right(void **state) {
+    struct random random = {8};
+    struct plot plots[3000];
+    for (size_t i = 0; i < COUNT_OF(plots); i++)
+        plots[i] = (struct plot){random_int(&random, 0, 7) / 4.0, random_int(&random, -2, 2) / 4.0,
+                                 0.5, 0.75};
+    plots[0] = (struct plot){1, -20, 0, 22};
+    uint32_t order[COUNT_OF(plots)];
+    struct lineup lineup = lineup_make(plots, COUNT_OF(plots), order);
+    assert_false(schedule_by_strips(&lineup));
+    lineup_finish(&lineup);
+    assert_int_equal(wrong_after_sorting(state, plots, COUNT_OF(plots)), 0);
 }
 
 static void squares_come_out_by_depth_and_are_right(void **state) {
@@ -197,7 +281,7 @@ static void squares_come_out_by_depth_and_are_right(void **state) {
             plots[i] =
                 (struct plot){random_int(&random, 0, 20), random_int(&random, 0, 20), side, side};
         }
-        assert_int_equal(check_greedy(plots, sort_plots(*state, plots, CROWD)), 0);
+        assert_int_equal(check_greedy(state, plots, order_of(state, plots, CROWD)), 0);
     }
 }
 
@@ -221,7 +305,7 @@ static void a_grid_comes_out_as_tiled_paints_it(void **state) {
         plots[i] = (struct plot){random_int(&random, -9, 9), random_int(&random, -9, 9), 1, 1};
     plots[600] = (struct plot){50, 50, 9, 1};
     for (size_t count = 600; count <= 601; count++) {
-        const uint32_t *order = sort_plots(*state, plots, count);
+        const uint32_t *order = order_of(state, plots, count);
         for (size_t i = 1; i < count; i++) {
             struct plot a = plots[order[i - 1]], b = plots[order[i]];
             if (depth_of(a) != depth_of(b))
@@ -236,37 +320,48 @@ static void overlaps_fall_back_to_depth_and_then_insertion(void **state) {
     const struct plot plots[] = {
         {0.5, 0.5, 2, 2}, {0.5, -0.5, 2, 2}, {0, 0, 2, 2}, {-0.5, 0.5, 2, 2}, {0.5, 0, 1, 1.5}};
     const uint32_t expected[] = {4, 1, 2, 3, 0};
-    assert_memory_equal(sort_plots(*state, plots, COUNT_OF(plots)), expected, sizeof expected);
+    assert_memory_equal(order_of(state, plots, COUNT_OF(plots)), expected, sizeof expected);
 }
 
 static void edges_that_touch_but_for_rounding_touch(void **state) {
     const struct plot plots[] = {{0.3, 0, 0.5, 0.5}, {0.1, 0, 0.2, 9}};
     assert_true(plots[1].x + plots[1].w > plots[0].x);
-    assert_int_equal(sort_plots(*state, plots, 2)[0], 1);
+    assert_int_equal(order_of(state, plots, 2)[0], 1);
 }
 
-static int create_sorter(void **state) {
-    *state = isobake_sorter_create(0);
+static int use_steps(void **state) {
+    *state = calloc(1, sizeof(struct subject));
     return *state == NULL;
 }
 
-static int destroy_sorter(void **state) {
-    isobake_sorter_destroy(*state);
+static int use_sorter(void **state) {
+    return use_steps(state) || !(((struct subject *)*state)->sorter = isobake_sorter_create(0));
+}
+
+static int destroy_subject(void **state) {
+    isobake_sorter_destroy(((struct subject *)*state)->sorter);
+    free(*state);
     return 0;
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest either_way[] = {
         cmocka_unit_test(towns_have_no_pair_in_the_wrong_order),
-        cmocka_unit_test(depth_alone_gets_a_town_wrong),
         cmocka_unit_test(far_flung_towns_are_right),
         cmocka_unit_test(an_actor_circles_walls_and_a_building),
         cmocka_unit_test(crowds_that_overlap_are_right_whenever_any_order_is),
         cmocka_unit_test(squares_come_out_by_depth_and_are_right),
         cmocka_unit_test(each_crossing_of_walls_costs_one_pair),
+    };
+    const struct CMUnitTest sorter_alone[] = {
+        cmocka_unit_test(depth_alone_gets_a_town_wrong),
+        cmocka_unit_test(only_pairs_on_a_ring_are_ever_wrong),
+        cmocka_unit_test(a_pile_too_thick_for_strips_is_still_right),
         cmocka_unit_test(a_grid_comes_out_as_tiled_paints_it),
         cmocka_unit_test(overlaps_fall_back_to_depth_and_then_insertion),
         cmocka_unit_test(edges_that_touch_but_for_rounding_touch),
     };
-    return cmocka_run_group_tests(tests, create_sorter, destroy_sorter);
+    return cmocka_run_group_tests(either_way, use_sorter, destroy_subject) +
+           cmocka_run_group_tests(either_way, use_steps, destroy_subject) +
+           cmocka_run_group_tests(sorter_alone, use_sorter, destroy_subject);
 }

@@ -13,7 +13,6 @@
 
 enum {
     AXES = 2,
-    LOOKAHEAD = 8,   /* footprints whose memory is asked for before their turn */
     RING_CHOICE = 16 /* how much of a ring is searched for the place to cut it */
 };
 
@@ -46,43 +45,37 @@ enum mark {
 struct schedule {
     const struct lineup *lineup;
     struct axis axes[AXES];
-    uint32_t *order, painted;
-    uint8_t *marks;               /* by rank */
-    uint32_t *woken, woken_count; /* a heap of ranks, least first */
+    uint32_t painted;
+    uint8_t *marks; /* by rank */
+    struct rank_heap woken;
     uint32_t *trail, trail_count; /* ranks, each held back by the next */
     uint32_t first_unpainted;     /* no later than the true one */
 };
 
 /* Setting up */
 
-size_t schedule_bytes(size_t count) {
+size_t steps_scratch_bytes(size_t count) {
     size_t axis = sizeof(struct stance) + 4 * sizeof(uint32_t) + sizeof(bool);
-    size_t shared = 3 * sizeof(uint32_t) + sizeof(uint8_t);
+    size_t shared = 2 * (sizeof(struct keyed) + sizeof(uint32_t)) + sizeof(uint8_t);
     /* Sixteen more cover the longer array and the padding of each. */
     return (count + 16) * (AXES * axis + shared) + minima_room(count) * 2 * AXES * sizeof(int64_t);
 }
 
-static void *take(char **scratch, size_t count, size_t size) {
-    void *taken = *scratch;
-    *scratch += (count * size + 7) / 8 * 8;
-    return taken;
-}
-
 static void axis_init(struct axis *axis, char **scratch, uint32_t count) {
-    axis->stances = take(scratch, count, sizeof *axis->stances);
-    axis->seats = take(scratch, count, sizeof(uint32_t));
-    axis->front_ranks = take(scratch, count, sizeof(uint32_t));
-    axis->back_ranks = take(scratch, count, sizeof(uint32_t));
-    axis->seats_before = take(scratch, count + 1, sizeof(uint32_t));
-    axis->watched = memset(take(scratch, count, sizeof(bool)), 0, count * sizeof(bool));
-    minima_init(&axis->fronts, take(scratch, minima_room(count), sizeof(int64_t)), count);
-    minima_init(&axis->backs, take(scratch, minima_room(count), sizeof(int64_t)), count);
+    axis->stances = scratch_take(scratch, count, sizeof *axis->stances);
+    axis->seats = scratch_take(scratch, count, sizeof(uint32_t));
+    axis->front_ranks = scratch_take(scratch, count, sizeof(uint32_t));
+    axis->back_ranks = scratch_take(scratch, count, sizeof(uint32_t));
+    axis->seats_before = scratch_take(scratch, count + 1, sizeof(uint32_t));
+    axis->watched = memset(scratch_take(scratch, count, sizeof(bool)), 0, count * sizeof(bool));
+    minima_init(&axis->fronts, scratch_take(scratch, minima_room(count), sizeof(int64_t)), count);
+    minima_init(&axis->backs, scratch_take(scratch, minima_room(count), sizeof(int64_t)), count);
 }
 
 /* Both lists are keyed by column, and their ids are ranks. */
 static void axis_line_up(struct axis *axis, const struct keyed *fronts, const struct keyed *backs) {
     uint32_t count = axis->fronts.count, place = 0, seat = 0;
-    uint32_t *froms = axis->back_ranks;
+    uint32_t *froms = axis->back_ranks; /* borrowed until the last loop */
     axis->seats_before[0] = 0;
     while (place < count && seat < count) {
         bool reaches = fronts[place].key > backs[seat].key + COLUMN_SLACK;
@@ -120,30 +113,36 @@ static void mirror(struct keyed *items, uint32_t count) {
     }
 }
 
-static void schedule_init(struct schedule *schedule, char *scratch) {
-    const struct lineup *lineup = schedule->lineup;
+static struct box footprint_at(const struct lineup *lineup, uint32_t rank) {
+    return lineup->footprints[lineup->by_depth[rank].id];
+}
+
+static void schedule_init(struct schedule *schedule, const struct lineup *lineup) {
     uint32_t count = lineup->count;
+    char *scratch = lineup->scratch;
+    struct keyed *by_left = scratch_take(&scratch, count, sizeof *by_left);
+    struct keyed *by_right = scratch_take(&scratch, count, sizeof *by_right);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        by_left[rank] = (struct keyed){left_column(footprint_at(lineup, rank)), rank};
+        by_right[rank] = (struct keyed){right_column(footprint_at(lineup, rank)), rank};
+    }
+    keyed_sort(by_left, (struct keyed *)scratch, count);
+    keyed_sort(by_right, (struct keyed *)scratch, count);
+
+    *schedule = (struct schedule){.lineup = lineup};
+    schedule->woken.ranks = scratch_take(&scratch, count, sizeof(uint32_t));
+    schedule->trail = scratch_take(&scratch, count, sizeof(uint32_t));
+    schedule->marks = memset(scratch_take(&scratch, count, 1), MARK_NONE, count);
+
     struct axis *x = &schedule->axes[0], *y = &schedule->axes[1];
     axis_init(x, &scratch, count);
+    axis_line_up(x, by_right, by_left);
+    mirror(by_left, count);
+    mirror(by_right, count);
     axis_init(y, &scratch, count);
-    schedule->woken = take(&scratch, count, sizeof(uint32_t));
-    schedule->trail = take(&scratch, count, sizeof(uint32_t));
-    schedule->marks = memset(take(&scratch, count, 1), MARK_NONE, count);
-
-    uint32_t *ranks = take(&scratch, count, sizeof *ranks);
-    for (uint32_t rank = 0; rank < count; rank++)
-        ranks[lineup->by_depth[rank].id] = rank;
-    for (uint32_t i = 0; i < count; i++) {
-        lineup->by_left[i].id = ranks[lineup->by_left[i].id];
-        lineup->by_right[i].id = ranks[lineup->by_right[i].id];
-    }
-    axis_line_up(x, lineup->by_right, lineup->by_left);
-    mirror(lineup->by_left, count);
-    mirror(lineup->by_right, count);
-    axis_line_up(y, lineup->by_left, lineup->by_right);
-
+    axis_line_up(y, by_left, by_right);
     for (uint32_t rank = 0; rank < count; rank++) {
-        struct box footprint = lineup->footprints[lineup->by_depth[rank].id];
+        struct box footprint = footprint_at(lineup, rank);
         axis_set_edges(x, rank, footprint.x0, footprint.x1);
         axis_set_edges(y, rank, footprint.y0, footprint.y1);
     }
@@ -152,26 +151,6 @@ static void schedule_init(struct schedule *schedule, char *scratch) {
 }
 
 /* Waiting and waking */
-
-static void push_woken(struct schedule *schedule, uint32_t rank) {
-    uint32_t *heap = schedule->woken, at = schedule->woken_count++;
-    for (; at > 0 && heap[(at - 1) / 2] > rank; at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = rank;
-}
-
-static uint32_t pop_woken(struct schedule *schedule) {
-    uint32_t *heap = schedule->woken, count = --schedule->woken_count;
-    uint32_t least = heap[0], last = heap[count], at = 0;
-    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += heap[child + 1] < heap[child];
-        if (last <= heap[child])
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return least;
-}
 
 static void watch_step(struct axis *axis, uint32_t from, int64_t front) {
     axis->watched[minima_first(&axis->fronts, from, axis->fronts.count, front)] = true;
@@ -196,7 +175,7 @@ static bool wake_seats(struct schedule *schedule, struct axis *axis, uint32_t se
         return false;
     for (uint32_t at = seat; (at = minima_first(&axis->backs, at, end, front - 1)) < end;) {
         minima_set(&axis->backs, at, MINIMA_NONE);
-        push_woken(schedule, axis->back_ranks[at]);
+        rank_heap_push(&schedule->woken, axis->back_ranks[at]);
     }
     return minima_first(&axis->backs, seat, end, MINIMA_NONE - 1) < end;
 }
@@ -221,7 +200,7 @@ static void replace_step(struct schedule *schedule, struct axis *axis, uint32_t 
 }
 
 static inline void paint(struct schedule *schedule, uint32_t rank) {
-    schedule->order[schedule->painted++] = schedule->lineup->by_depth[rank].id;
+    schedule->lineup->order[schedule->painted++] = schedule->lineup->by_depth[rank].id;
     schedule->marks[rank] = MARK_PAINTED;
     for (struct axis *axis = schedule->axes; axis < schedule->axes + AXES; axis++) {
         uint32_t place = axis->stances[rank].place;
@@ -262,8 +241,7 @@ static uint32_t find_ring(struct schedule *schedule) {
 }
 
 static int64_t width_of(const struct schedule *schedule, uint32_t rank) {
-    struct box footprint = schedule->lineup->footprints[schedule->lineup->by_depth[rank].id];
-    return right_column(footprint) - left_column(footprint);
+    return columns_across(footprint_at(schedule->lineup, rank));
 }
 
 /* Picks a member of a ring to paint out of turn: the widest, as that is likely to be one of the
@@ -282,13 +260,13 @@ static uint32_t cut_ring(struct schedule *schedule) {
     return trail[widest];
 }
 
-void schedule_footprints(const struct lineup *lineup, void *scratch, uint32_t *order) {
-    struct schedule schedule = {.lineup = lineup, .order = order};
-    schedule_init(&schedule, scratch);
+void schedule_by_steps(const struct lineup *lineup) {
+    struct schedule schedule;
+    schedule_init(&schedule, lineup);
     for (uint32_t next = 0; schedule.painted < lineup->count;) {
         uint32_t rank;
-        if (schedule.woken_count || next < lineup->count) {
-            rank = schedule.woken_count ? pop_woken(&schedule) : next++;
+        if (schedule.woken.count || next < lineup->count) {
+            rank = schedule.woken.count ? rank_heap_pop(&schedule.woken) : next++;
             if (wait_on(&schedule.axes[0], rank) || wait_on(&schedule.axes[1], rank))
                 continue;
         } else {
