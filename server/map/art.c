@@ -34,6 +34,7 @@ static void mask_row(struct art *art, int32_t y) {
         opaque >>= ART_VECTOR;
         for (int32_t i = 0; i < ART_VECTOR && x + i < art->image.w; i++) {
             ink |= (unsigned)(row[x + i] != 0) << (ART_VECTOR + i);
+            art->hard_edged &= row[x + i] == 0 || row[x + i] >> 24 == 255;
             opaque |= (unsigned)(row[x + i] >> 24 == 255) << (ART_VECTOR + i);
         }
         unsigned bit = 1u << (x % ART_STRIP / ART_VECTOR);
@@ -62,6 +63,9 @@ static uint32_t average_color(const struct image *image, int32_t x0, int32_t y0)
 
 static void fill(struct art *art, const struct image *ink) {
     art->hash = hash_with(hash_with((uint32_t)art->x, (uint32_t)art->y), (uint32_t)ink->w);
+    art->hard_edged = true;
+    for (uint32_t i = 0; i < 64; i++)
+        art->places[i] = i / 8 * (uint32_t)art->image.stride + i % 8 * ART_VECTOR;
     for (int32_t y = 0; y < ink->h; y++) {
         size_t bytes = (size_t)ink->w * sizeof(uint32_t);
         memcpy(image_row(&art->image, y), image_row(ink, y), bytes);

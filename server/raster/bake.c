@@ -15,12 +15,15 @@ _Static_assert((int)CHUNK_SIZE == PAINTER_SIZE, "the painter's target is a chunk
 struct baker {
     _Alignas(CHUNK_ALIGNMENT) uint32_t fine[CHUNK_SIZE * CHUNK_SIZE]; /* on its way to a level */
     struct painter painter;
+    const uint32_t *last_chunk; /* one that comes again is scratch memory, and in the cache */
 };
 
 struct baker *baker_create(void) {
     struct baker *baker = aligned_alloc(CHUNK_ALIGNMENT, sizeof *baker);
-    if (baker)
+    if (baker) {
         baker->painter.kernels = kernels_select();
+        baker->last_chunk = NULL;
+    }
     return baker;
 }
 
@@ -51,7 +54,7 @@ static void draw_surface(const struct placed *placed, void *context) {
 
 /* Paints at least `wanted`, on a target whose top left pixel is (left, top) in the world. */
 static void paint(struct painter *painter, const struct map *map, const struct outlook *outlook,
-                  struct box wanted, int64_t left, int64_t top, uint32_t *target) {
+                  struct box wanted, int64_t left, int64_t top, uint32_t *target, enum destination destination) {
     struct box clip = painter_snap(box_moved(wanted, -left, -top));
     painter_begin(painter, target, clip);
     for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
@@ -67,7 +70,7 @@ static void paint(struct painter *painter, const struct map *map, const struct o
             walk_forward(&walk, draw_surface, &job);
         }
     }
-    painter_complete(painter);
+    painter_complete(painter, destination);
 }
 
 bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
@@ -75,7 +78,7 @@ bool bake_box(struct baker *baker, const struct map *map, const struct outlook *
     struct map *excerpt = map->world ? world_excerpt(map, box, fault) : NULL;
     if (map->world && !excerpt)
         return false;
-    paint(&baker->painter, excerpt ? excerpt : map, outlook, box, box.x0, box.y0, pixels);
+    paint(&baker->painter, excerpt ? excerpt : map, outlook, box, box.x0, box.y0, pixels, FOR_NOW);
     map_unref(excerpt);
     return true;
 }
@@ -104,7 +107,7 @@ static void bake_part(struct baker *baker, const struct map *map, const struct o
     if (shift)
         sampler_paint(map, outlook, box, shift, &fine);
     else
-        paint(&baker->painter, map, outlook, box, box.x0, box.y0, fine.pixels);
+        paint(&baker->painter, map, outlook, box, box.x0, box.y0, fine.pixels, FOR_NOW);
     shrink(baker->painter.kernels, fine, out);
 }
 
@@ -130,8 +133,10 @@ static void bake_coarse(struct baker *baker, const struct map *map, const struct
 static void bake_tiles(struct baker *baker, const struct map *map, const struct outlook *outlook,
                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
     struct box chunk = chunk_box(key);
+    enum destination destination = pixels == baker->last_chunk ? FOR_NOW : FOR_LATER;
+    baker->last_chunk = pixels;
     if (key.level == 0)
-        paint(&baker->painter, map, outlook, wanted, chunk.x0, chunk.y0, pixels);
+        paint(&baker->painter, map, outlook, wanted, chunk.x0, chunk.y0, pixels, destination);
     else
         bake_coarse(baker, map, outlook, key, shift, wanted, pixels);
 }

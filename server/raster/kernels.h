@@ -12,16 +12,19 @@ struct columns {
     int32_t y0[VECTOR_PIXELS], y1[VECTOR_PIXELS];
 };
 
+typedef void cell_kernel(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask);
+
 /* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Nothing else need be aligned. */
 struct kernels {
     const char *name;
 
-    /* The masked vectors of one cell. */
+    /* The masked vectors of one cell. `places` says where each of the 64 lies from `source`. */
     void (*clear)(uint32_t *target, uint64_t mask);
-    void (*copy)(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask);
-    void (*blend)(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask);
-    void (*blend_tinted)(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask,
-                         uint32_t tint);
+    cell_kernel *copy, *blend;
+    cell_kernel *stencil; /* `blend`, for a source whose every pixel is opaque or clear */
+    void (*blend_tinted)(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint);
 
     /* Within rows [first, end), fills each column with `fill`, and its two ends with `ends`. */
     void (*fill_columns)(uint32_t *target, const struct columns *columns, int32_t first,
@@ -46,8 +49,10 @@ const struct kernels *simd_kernels(void);
 /* The fastest set, unless ISOBAKE_SIMD=scalar asks for the reference. */
 const struct kernels *kernels_select(void);
 
-/* Where the vector of the lowest bit of a mask lies, in rows of `stride`. */
-static inline size_t vector_offset(uint64_t mask, size_t stride) {
-    size_t bit = (size_t)__builtin_ctzll(mask);
-    return bit / 8 * stride + bit % 8 * VECTOR_PIXELS;
+/* The `places` of a target's cell. */
+extern const uint32_t target_places[64];
+
+/* Where the vector of a mask's lowest bit lies. A look-up is half the work of the arithmetic. */
+static inline size_t vector_place(const uint32_t *places, uint64_t mask) {
+    return places[(unsigned)__builtin_ctzll(mask)];
 }

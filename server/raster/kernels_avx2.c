@@ -64,28 +64,37 @@ AVX2 static inline __m256i mix_pixels(__m256i a, __m256i b, __m256i weight) {
 
 AVX2 static void clear(uint32_t *target, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        store(target + vector_offset(mask, TARGET_STRIDE), _mm256_setzero_si256());
+        store(target + vector_place(target_places, mask), _mm256_setzero_si256());
 }
 
-AVX2 static void copy(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+AVX2 static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        store(target + vector_offset(mask, TARGET_STRIDE),
-              load(source + vector_offset(mask, stride)));
+        store(target + vector_place(target_places, mask),
+              load(source + vector_place(places, mask)));
 }
 
-AVX2 static void blend(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+AVX2 static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
-        store(out, source_over(load(source + vector_offset(mask, stride)), load(out)));
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(load(source + vector_place(places, mask)), load(out)));
     }
 }
 
-AVX2 static void blend_tinted(uint32_t *target, const uint32_t *source, size_t stride,
+AVX2 static void stencil(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        __m256 in = _mm256_castsi256_ps(load(source + vector_place(places, mask)));
+        /* The top bit of alpha is where a float keeps its sign. */
+        store(out, _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(load(out)), in, in)));
+    }
+}
+
+AVX2 static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
                               uint64_t mask, uint32_t tint) {
     __m256i tints = _mm256_set1_epi32((int)tint);
     for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
-        __m256i in = load(source + vector_offset(mask, stride));
+        uint32_t *out = target + vector_place(target_places, mask);
+        __m256i in = load(source + vector_place(places, mask));
         if (tint_has_color(tint))
             in = lighten(in);
         in = join(scale(even(in), even(tints)), scale(odd(in), odd(tints)));
@@ -186,7 +195,7 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2", clear, copy, blend,    blend_tinted, fill_columns,
+        "avx2", clear, copy, blend, stencil,    blend_tinted, fill_columns,
         over,   halve, mix,  resample, stream,       stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;

@@ -49,28 +49,28 @@ static inline uint8x8_t mix_bytes(uint8x8_t a, uint8x8_t b, uint16x8_t weight) {
 
 static void clear(uint32_t *target, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        vst1q_u32_x2(target + vector_offset(mask, TARGET_STRIDE),
+        vst1q_u32_x2(target + vector_place(target_places, mask),
                      (uint32x4x2_t){{vdupq_n_u32(0), vdupq_n_u32(0)}});
 }
 
-static void copy(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        vst1q_u32_x2(target + vector_offset(mask, TARGET_STRIDE),
-                     vld1q_u32_x2(source + vector_offset(mask, stride)));
+        vst1q_u32_x2(target + vector_place(target_places, mask),
+                     vld1q_u32_x2(source + vector_place(places, mask)));
 }
 
-static void blend(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
-        store(out, source_over(load(source + vector_offset(mask, stride)), load(out)));
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(load(source + vector_place(places, mask)), load(out)));
     }
 }
 
-static void blend_tinted(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask,
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask,
                          uint32_t tint) {
     for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
-        store(out, source_over(tinted(load(source + vector_offset(mask, stride)), tint), load(out)));
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(tinted(load(source + vector_place(places, mask)), tint), load(out)));
     }
 }
 
@@ -146,7 +146,7 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon", clear, copy, blend,    blend_tinted, fill_columns,
+        "neon", clear, copy, blend, blend,    blend_tinted, fill_columns,
         over,   halve, mix,  resample, stream,       stream_fence,
     };
     return &neon;

@@ -11,26 +11,26 @@ static void over(uint32_t *out, const uint32_t *source, size_t count) {
 
 static void clear(uint32_t *target, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        memset(target + vector_offset(mask, TARGET_STRIDE), 0, VECTOR_BYTES);
+        memset(target + vector_place(target_places, mask), 0, VECTOR_BYTES);
 }
 
-static void copy(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        memcpy(target + vector_offset(mask, TARGET_STRIDE), source + vector_offset(mask, stride),
+        memcpy(target + vector_place(target_places, mask), source + vector_place(places, mask),
                VECTOR_BYTES);
 }
 
-static void blend(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask) {
+static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
     for (; mask; mask &= mask - 1)
-        over(target + vector_offset(mask, TARGET_STRIDE), source + vector_offset(mask, stride),
+        over(target + vector_place(target_places, mask), source + vector_place(places, mask),
              VECTOR_PIXELS);
 }
 
-static void blend_tinted(uint32_t *target, const uint32_t *source, size_t stride, uint64_t mask,
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask,
                          uint32_t tint) {
     for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_offset(mask, TARGET_STRIDE);
-        const uint32_t *in = source + vector_offset(mask, stride);
+        uint32_t *out = target + vector_place(target_places, mask);
+        const uint32_t *in = source + vector_place(places, mask);
         for (int i = 0; i < VECTOR_PIXELS; i++)
             out[i] = pixel_over(pixel_tint(in[i], tint), out[i]);
     }
@@ -84,6 +84,6 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar", clear, copy, blend,    blend_tinted, fill_columns,
+    "scalar", clear, copy, blend, blend,    blend_tinted, fill_columns,
     over,     halve, mix,  resample, stream,       stream_fence,
 };

@@ -13,10 +13,10 @@ enum {
     PAINTER_SIZE = TARGET_STRIDE,
     PAINTER_COLUMNS = PAINTER_SIZE / CELL_W,
     PAINTER_ROWS = PAINTER_SIZE / CELL_H,
-    PAINTER_CELLS = PAINTER_COLUMNS * PAINTER_ROWS,
+    PAINTER_BAND_PIXELS = PAINTER_SIZE * CELL_H,
     /* With more than this, they are painted in batches that do not hide each other. */
     PAINTER_MAX_DRAWS = 4096,
-    PAINTER_MAX_PIECES = 32768,
+    PAINTER_BAND_PIECES = 509, /* odd, so that bands do not compete for the same cache sets */
 };
 
 struct draw {
@@ -30,18 +30,25 @@ struct draw {
 struct piece {
     const uint32_t *source;
     uint64_t visible, opaque;
-    uint32_t stride;
-    uint16_t cell, draw;
+    uint16_t column, draw;
+};
+
+/* A row of cells: 16 KiB of the target, which stays in the nearest cache while it is painted. */
+struct band {
+    struct piece pieces[PAINTER_BAND_PIECES]; /* from front to back */
 };
 
 struct painter {
+    _Alignas(64) uint32_t staging[PAINTER_BAND_PIXELS]; /* for a band that is streamed */
+    bool blank; /* nothing has been painted since it began */
     const struct kernels *kernels;
     uint32_t *target;
     struct box clip;
-    size_t draw_count, most_pieces;
-    uint64_t written[PAINTER_CELLS];
+    size_t draw_count;
+    uint16_t most_pieces[PAINTER_ROWS]; /* that the draws so far can make in each band */
+    uint64_t written[PAINTER_ROWS][PAINTER_COLUMNS];
     struct draw draws[PAINTER_MAX_DRAWS];
-    struct piece pieces[PAINTER_MAX_PIECES];
+    struct band bands[PAINTER_ROWS];
 };
 
 /* The smallest box of whole cells around `box`. */
@@ -54,5 +61,12 @@ void painter_begin(struct painter *painter, uint32_t *target, struct box clip);
 void painter_draw(struct painter *painter, const struct art *art, int64_t x, int64_t y,
                   uint32_t tint);
 
+enum destination {
+    FOR_NOW, /* the target is scratch memory that this thread reads next */
+    /* It is not in the processor's cache, and need not be. Writing to it in the usual way would
+     * first read it all from memory, which takes longer than the painting. */
+    FOR_LATER,
+};
+
 /* Brings all of the clip up to date. More may be drawn afterwards. */
-void painter_complete(struct painter *painter);
+void painter_complete(struct painter *painter, enum destination destination);

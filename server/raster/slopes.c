@@ -68,7 +68,7 @@ static void paint_surface(const struct placed *placed, void *job) {
 
 void slopes_paint(struct painter *painter, const struct walk *walk, int64_t left, int64_t top) {
     struct slope_job job = {painter, &walk->placer, left, top};
-    painter_complete(painter);
+    painter_complete(painter, FOR_NOW);
     walk_backdrops(walk, paint_backdrop, &job);
     walk_forward(walk, paint_surface, &job);
 }

@@ -14,7 +14,8 @@ enum {
 };
 
 struct trial {
-    uint32_t source[SOURCE_PIXELS], positions[MOST_COUNT];
+    uint32_t source[SOURCE_PIXELS], hard_edged[SOURCE_PIXELS];
+    uint32_t places[64], positions[MOST_COUNT];
     struct columns columns;
     size_t count, stride, skew;
     uint64_t mask;
@@ -31,8 +32,12 @@ static uint32_t random_pixel(struct random *random) {
 
 static void make_trial(struct trial *trial, struct random *random, int index) {
     const uint64_t masks[] = {0, UINT64_MAX, UINT64_C(1) << 63, random_next(random), random_next(random)};
-    for (int i = 0; i < SOURCE_PIXELS; i++)
+    for (int i = 0; i < SOURCE_PIXELS; i++) {
         trial->source[i] = random_pixel(random);
+        trial->hard_edged[i] = trial->source[i] >> 24 == 255 ? trial->source[i] : 0;
+    }
+    for (int i = 0; i < 64; i++)
+        trial->places[i] = (uint32_t)random_int(random, 0, SOURCE_PIXELS - 20);
     for (int i = 0; i < MOST_COUNT; i++)
         trial->positions[i] = (uint32_t)random_int(random, 0, (SOURCE_PIXELS - 1) * 256 - 1);
     for (int i = 0; i < VECTOR_PIXELS; i++) {
@@ -57,9 +62,10 @@ static void make_trial(struct trial *trial, struct random *random, int index) {
     }
 
 CALL(clear, out, t->mask)
-CALL(copy, out, in, t->stride, t->mask)
-CALL(blend, out, in, t->stride, t->mask)
-CALL(blend_tinted, out, in, t->stride, t->mask, t->color)
+CALL(copy, out, in, t->places, t->mask)
+CALL(blend, out, in, t->places, t->mask)
+CALL(stencil, out, t->hard_edged + t->skew, t->places, t->mask)
+CALL(blend_tinted, out, in, t->places, t->mask, t->color)
 CALL(fill_columns, out, &t->columns, t->first, t->end, t->color, in[0])
 CALL(over, out + t->stride, in, t->count)
 CALL(halve, out + t->stride, in, in + 301, t->count)
@@ -73,7 +79,7 @@ CALL(stream, out + t->stride, in, t->count)
 static const struct check {
     const char *name;
     void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
-} checks[] = {CHECK(clear), CHECK(copy),  CHECK(blend), CHECK(blend_tinted), CHECK(fill_columns),
+} checks[] = {CHECK(clear), CHECK(copy),  CHECK(blend), CHECK(stencil), CHECK(blend_tinted), CHECK(fill_columns),
               CHECK(over),  CHECK(halve), CHECK(mix),   CHECK(resample),     CHECK(stream)};
 
 enum { CHECKS = sizeof checks / sizeof *checks };
