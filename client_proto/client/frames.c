@@ -1,5 +1,6 @@
 /* `frame` and `render`. */
 #include "client/request.h"
+#include "client/sprites.h"
 #include "client/view.h"
 #include "iso/box.h"
 
@@ -24,6 +25,8 @@ static isobake_status ask_for_frame(isobake_client *client, const isobake_view *
     struct wire_writer *out = request_begin(client, "frame");
     view_put(out, view);
     view_put_format(out, view);
+    if (view->move_count)
+        moves_put(out, view->moves, view->move_count);
     gallery_put_stamps(&client->stage.gallery, out, "have");
     if (view->wait_ms)
         wire_put_int(out, "wait_ms", max64(view->wait_ms, 0));
@@ -106,6 +109,8 @@ isobake_status isobake_render(isobake_client *client, const isobake_view *view,
     struct wire_writer *out = request_begin(client, "render");
     view_put(out, &known);
     view_put_format(out, &known);
+    if (known.move_count)
+        moves_put(out, known.moves, known.move_count);
     request_put_string(out, "filter", known.nearest ? "nearest" : NULL);
     request_put_string(out, "background", known.background);
     if (known.fresh)

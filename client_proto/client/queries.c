@@ -20,12 +20,32 @@ static bool read_tile(const wire_value *value, const char *name, isobake_tile *t
     return true;
 }
 
+static void copy_string(const wire_value *value, char *out, size_t size) {
+    if (value && value->type == MSGPACK_OBJECT_STR)
+        snprintf(out, size, "%.*s", (int)value->via.str.size, value->via.str.ptr);
+}
+
+static bool read_picked_sprite(const wire_value *body, isobake_picked *picked,
+                               struct fault *fault) {
+    const wire_value *id = wire_find(body, "sprite");
+    int64_t tile = 0;
+    picked->has_sprite = id != NULL;
+    copy_string(id, picked->sprite_name, sizeof picked->sprite_name);
+    copy_string(wire_find(body, "layer"), picked->layer, sizeof picked->layer);
+    if (!wire_optional_int(body, "sprite_tile", 0, UINT32_MAX, &tile, fault))
+        return false;
+    picked->sprite_tile = (uint32_t)tile;
+    return *picked->sprite_name ||
+           wire_optional_int(body, "sprite", INT64_MIN, INT64_MAX, &picked->sprite_number, fault);
+}
+
 static bool read_picked(isobake_client *client, struct reply *reply, void *result,
                         struct fault *fault) {
     (void)client;
     const wire_value *tile = wire_find(reply->body, "tile");
     isobake_picked picked = {.has_tile = tile != NULL};
     if ((tile && !read_tile(tile, "tile", &picked.tile, fault)) ||
+        !read_picked_sprite(reply->body, &picked, fault) ||
         !reply_int(reply->body, "revision", 0, INT64_MAX, &picked.revision, fault))
         return false;
     if (result)

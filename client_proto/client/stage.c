@@ -29,6 +29,7 @@ void stage_init(struct stage *stage, const isobake_options *options) {
 static void scene_finish(struct stage_scene *scene) {
     free(scene->chunks);
     free(scene->blocks);
+    stage_sprites_finish(&scene->sprites);
 }
 
 void stage_finish(struct stage *stage) {
@@ -117,7 +118,9 @@ static bool read_scene(const struct reply *reply, struct stage_scene *scene, str
         return false;
     frame->zoom = zoom_clamped(frame->zoom);
     scene->grid = (isobake_grid){(int32_t)tile_w, (int32_t)tile_h};
-    return read_chunks(reply, scene, fault) && read_blocks(wire_find(body, "blocks"), scene, fault);
+    return read_chunks(reply, scene, fault) &&
+           stage_sprites_read(&scene->sprites, reply, frame, fault) &&
+           read_blocks(wire_find(body, "blocks"), scene, fault);
 }
 
 static const isobake_picture *use_fallback(struct gallery *gallery,
@@ -146,6 +149,7 @@ static bool choose_pictures(struct gallery *gallery, struct stage_scene *scene,
                             struct fault *fault) {
     bool all_kept = true;
     gallery_begin(gallery);
+    stage_sprites_use(&scene->sprites, gallery);
     for (size_t i = 0; i < scene->chunk_count; i++)
         if (!gallery_use(gallery, scene->chunks[i].sent.stamp))
             use_fallback(gallery, &scene->chunks[i]);
@@ -154,6 +158,7 @@ static bool choose_pictures(struct gallery *gallery, struct stage_scene *scene,
         all_kept &= choose_picture(gallery, chunk, fault);
         scene->frame.complete &= chunk->blit.picture && !chunk->blit.stand_in;
     }
+    all_kept &= stage_sprites_add(&scene->sprites, gallery, &scene->frame, fault);
     gallery_end(gallery);
     return all_kept;
 }
@@ -162,6 +167,7 @@ static void list_blits(struct stage_scene *scene) {
     isobake_frame *frame = &scene->frame;
     frame->blits = NULL;
     frame->blit_count = 0;
+    stage_sprites_list(&scene->sprites, frame);
     for (size_t i = scene->chunk_count; i-- > 0;) {
         isobake_blit *blit = &scene->chunks[i].blit;
         if (blit->picture && blit->target.w && blit->target.h) {
@@ -211,5 +217,7 @@ void stage_place(struct stage *stage, const isobake_view *view) {
         place(blit->cx, blit->level, zoom, left, view->width, &blit->target.x, &blit->target.w);
         place(blit->cy, blit->level, zoom, top, view->height, &blit->target.y, &blit->target.h);
     }
+    stage_sprites_place(&scene->sprites, zoom,
+                        (isobake_rect){left, top, view->width, view->height});
     list_blits(scene);
 }

@@ -3,6 +3,7 @@
 
 #include "client/gallery.h"
 #include "client/reply.h"
+#include "client/stage_sprites.h"
 
 struct stage_chunk;
 
@@ -12,6 +13,7 @@ struct stage_scene {
     size_t chunk_count, chunk_capacity;
     isobake_tile *blocks;
     size_t block_capacity;
+    struct stage_sprites sprites;
     isobake_grid grid;
     isobake_frame frame;
 };

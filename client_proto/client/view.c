@@ -1,6 +1,7 @@
 #include "client/view.h"
 
 #include "client/client.h"
+#include "client/sprites.h"
 
 enum {
     DEFAULT_WIDTH = 390,
@@ -22,7 +23,8 @@ void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
 }
 
 bool view_read(isobake_view *view, const isobake_view *given, struct fault *fault) {
-    if (!sized_read(view, sizeof *view, given, "view", fault))
+    if (!sized_read(view, sizeof *view, given, "view", fault) ||
+        !moves_check(view->moves, view->move_count, fault))
         return false;
     if (view->zoom == 0)
         view->zoom = 1;

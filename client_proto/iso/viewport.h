@@ -24,9 +24,14 @@ static inline double viewport_origin(double world_center, double zoom, double si
     return floor(world_center * zoom - size / 2 + 0.5);
 }
 
+/* Where an edge between world pixels falls. */
+static inline double zoomed_edge(double world, double zoom) {
+    return floor(world * zoom + 0.5);
+}
+
 /* Chunk `index` reaches from this edge to the next one's, so neighbours always abut. */
 static inline double chunk_edge(int64_t index, int level, double zoom) {
-    return floor((double)index * (ISOBAKE_CHUNK_SIZE << level) * zoom + 0.5);
+    return zoomed_edge((double)index * (ISOBAKE_CHUNK_SIZE << level), zoom);
 }
 
 /* The index of the chunk that covers a place. */

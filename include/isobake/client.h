@@ -37,7 +37,7 @@ typedef enum isobake_format {
 } isobake_format;
 
 typedef struct isobake_picture {
-    uint64_t stamp; /* names a chunk's pixels; 0 for a finished frame */
+    uint64_t stamp; /* names the pixels; 0 for a finished frame */
     int32_t w, h;
     isobake_format format;
     const void *pixels; /* not always aligned */
@@ -130,6 +130,11 @@ typedef struct isobake_view {
     bool nearest;            /* renders: scale without smoothing */
     bool fresh;              /* renders: bake everything anew, past the daemon's cache */
     const char *background;  /* renders: "#rrggbb" or "#rrggbbaa" */
+
+    /* Frames and renders: sprites to move first (sprites.h). An update that gives ISOBAKE_PENDING
+     * may not have sent them, so keep listing a sprite until one gives ISOBAKE_OK. */
+    const struct isobake_move *moves;
+    size_t move_count;
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */
@@ -160,7 +165,13 @@ typedef struct isobake_frame {
     int64_t revision;
     double zoom;
     bool clamped;  /* the view's zoom lay beyond the limits */
-    bool complete; /* no chunk was pending */
+    bool complete; /* no picture is missing */
+
+    /* A list (sprites.h), to draw in its order after the blits. */
+    const struct isobake_sprite_blit *sprites;
+    size_t sprite_count;
+    bool sprites_thinned; /* too many were in view, so only some are listed */
+    bool sorted_baked;    /* likewise for the sorted layers, which are in the chunks instead */
 } isobake_frame;
 
 /* A game loop's one call. It never waits: it takes in the reply that has come, if any, asks for the

@@ -14,6 +14,12 @@ typedef struct isobake_picked {
     bool has_tile;
     isobake_tile tile;
     int64_t revision;
+
+    bool has_sprite;
+    int64_t sprite_number; /* its id, if `sprite_name` is empty */
+    char sprite_name[256];
+    char layer[256];      /* the sorted layer that it is of, or empty */
+    uint32_t sprite_tile; /* the tile that it shows, or 0 */
 } isobake_picked;
 
 /* What the view shows at the pixel which holds `screen`. */

@@ -1,6 +1,7 @@
 #include "scene/draw_list.h"
 
 #include "base/array.h"
+#include "iso/viewport.h"
 #include "map/walk.h"
 #include "scene/footing.h"
 
@@ -52,10 +53,10 @@ static struct filling filling_of(struct draw_list *list, const struct sight *sig
 }
 
 static struct box on_screen(const struct viewport *viewport, struct box world) {
-    struct box box = {(int64_t)floor((double)world.x0 * viewport->zoom + 0.5),
-                      (int64_t)floor((double)world.y0 * viewport->zoom + 0.5),
-                      (int64_t)floor((double)world.x1 * viewport->zoom + 0.5),
-                      (int64_t)floor((double)world.y1 * viewport->zoom + 0.5)};
+    struct box box = {(int64_t)zoomed_edge((double)world.x0, viewport->zoom),
+                      (int64_t)zoomed_edge((double)world.y0, viewport->zoom),
+                      (int64_t)zoomed_edge((double)world.x1, viewport->zoom),
+                      (int64_t)zoomed_edge((double)world.y1, viewport->zoom)};
     box.x1 = max64(box.x1, box.x0 + 1);
     box.y1 = max64(box.y1, box.y0 + 1);
     return box_moved(box, -viewport->left, -viewport->top);

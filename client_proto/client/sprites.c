@@ -1,0 +1,153 @@
+/* The operations that change a map's sprites and images. */
+#include "client/sprites.h"
+
+#include "client/change.h"
+
+/* An array's members lie as far apart as the caller's release made them. */
+static const void *member_at(const void *items, size_t index) {
+    return (const char *)items + index * *(const size_t *)items;
+}
+
+static bool check_members(const void *items, size_t count, const char *name, struct fault *fault) {
+    if (!request_check_array(items, count, name, fault))
+        return false;
+    if (count && !sized_check(items, name, fault))
+        return false;
+    for (size_t i = 1; i < count; i++)
+        if (memcmp(member_at(items, i), items, sizeof(size_t)))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s[%zu].size must be set to the struct's size",
+                        name, i);
+    return true;
+}
+
+static void read_member(void *ours, size_t size, const void *items, size_t index) {
+    struct fault checked;
+    sized_read(ours, size, member_at(items, index), "", &checked);
+}
+
+static void put_id(struct wire_writer *out, const char *key, isobake_sprite_id id) {
+    if (id.name)
+        wire_put_string(out, key, id.name);
+    else
+        wire_put_int(out, key, id.number);
+}
+
+static void put_unless_zero(struct wire_writer *out, const char *key, double value) {
+    if (value != 0)
+        wire_put_double(out, key, value);
+}
+
+static void open_sprite(struct wire_writer *out, const isobake_move *fields) {
+    wire_open_map(out, NULL);
+    put_id(out, "id", fields->id);
+    wire_put_double(out, "x", fields->x);
+    wire_put_double(out, "y", fields->y);
+    wire_put_double(out, "z", fields->z);
+    request_put_string(out, "image", fields->image);
+    if (fields->tile)
+        wire_put_int(out, "tile", fields->tile);
+}
+
+static struct wire_writer *begin(isobake_client *client, const char *op, const char *map) {
+    struct wire_writer *out = request_begin(client, op);
+    request_put_string(out, "map", map);
+    return out;
+}
+
+static isobake_status submit(isobake_client *client, isobake_ticket *ticket) {
+    return request_submit_change(client, 0, NULL, ticket);
+}
+
+isobake_status isobake_put_sprites(isobake_client *client, const char *map,
+                                   const isobake_sprite *sprites, size_t count,
+                                   isobake_ticket *ticket) {
+    if (!check_members(sprites, count, "sprites", &client->fault))
+        return client->fault.status;
+    struct wire_writer *out = begin(client, "put_sprites", map);
+    wire_open_array(out, "sprites");
+    for (size_t i = 0; i < count; i++) {
+        isobake_sprite known;
+        read_member(&known, sizeof known, sprites, i);
+        open_sprite(
+            out, &(isobake_move){0, known.id, known.x, known.y, known.z, known.image, known.tile});
+        put_unless_zero(out, "w", known.w);
+        put_unless_zero(out, "d", known.d);
+        put_unless_zero(out, "height", known.height);
+        request_put_string(out, "color", known.color);
+        wire_close(out);
+    }
+    wire_close(out);
+    return submit(client, ticket);
+}
+
+bool moves_check(const isobake_move *moves, size_t count, struct fault *fault) {
+    return check_members(moves, count, "moves", fault);
+}
+
+void moves_put(struct wire_writer *out, const isobake_move *moves, size_t count) {
+    wire_open_array(out, "moves");
+    for (size_t i = 0; i < count; i++) {
+        isobake_move known;
+        read_member(&known, sizeof known, moves, i);
+        open_sprite(out, &known);
+        wire_close(out);
+    }
+    wire_close(out);
+}
+
+isobake_status isobake_move_sprites(isobake_client *client, const char *map,
+                                    const isobake_move *moves, size_t count,
+                                    isobake_ticket *ticket) {
+    if (!moves_check(moves, count, &client->fault))
+        return client->fault.status;
+    moves_put(begin(client, "move_sprites", map), moves, count);
+    return submit(client, ticket);
+}
+
+isobake_status isobake_drop_sprites(isobake_client *client, const char *map,
+                                    const isobake_sprite_id *ids, size_t count,
+                                    isobake_ticket *ticket) {
+    if (!request_check_array(ids, count, "ids", &client->fault))
+        return client->fault.status;
+    struct wire_writer *out = begin(client, "drop_sprites", map);
+    wire_open_array(out, "ids");
+    for (size_t i = 0; i < count; i++)
+        put_id(out, NULL, ids[i]);
+    wire_close(out);
+    return submit(client, ticket);
+}
+
+isobake_status isobake_drop_all_sprites(isobake_client *client, const char *map,
+                                        isobake_ticket *ticket) {
+    wire_put_bool(begin(client, "drop_sprites", map), "all", true);
+    return submit(client, ticket);
+}
+
+static bool read_image(isobake_image *known, const isobake_image *image, struct fault *fault) {
+    return sized_read(known, sizeof *known, image, "image", fault) &&
+           request_check_array(known->pixels.data, known->pixels.size, "image.pixels", fault) &&
+           (format_word(known->format) ||
+            FAIL(fault, ISOBAKE_BAD_REQUEST, "image.format %d is no format", (int)known->format));
+}
+
+isobake_status isobake_put_image(isobake_client *client, const isobake_image *image,
+                                 isobake_ticket *ticket) {
+    isobake_image known;
+    if (!read_image(&known, image, &client->fault))
+        return client->fault.status;
+    struct wire_writer *out = begin(client, "put_image", known.map);
+    request_put_string(out, "image", known.name);
+    wire_put_string(out, "format", format_word(known.format));
+    wire_put_int(out, "w", known.w);
+    wire_put_int(out, "h", known.h);
+    wire_put_bin(out, "pixels", known.pixels.data, known.pixels.size);
+    if (known.has_anchor)
+        wire_put_pair(out, "anchor", known.anchor_x, known.anchor_y);
+    return submit(client, ticket);
+}
+
+isobake_status isobake_drop_image(isobake_client *client, const char *map, const char *name,
+                                  isobake_ticket *ticket) {
+    request_put_string(begin(client, "drop_image", map), "image", name);
+    return submit(client, ticket);
+}
