@@ -131,6 +131,20 @@ static void limits_refuse_before_the_work_is_done(void **state) {
     assert_repeats_refused(MAP, "<group/>", 1025, "</map>", "more than 1024 layers");
 }
 
+static void naming_a_file_many_times_does_not_multiply_the_work(void **state) {
+    (void)state;
+    write_text(scratch_path("maps/wordy.tsx"), "<tileset name='%1000000s'/>", "");
+    assert_repeats_refused(MAP, "<tileset source='wordy.tsx'/>", 600, "</map>",
+                           "wordy.tsx is used so often");
+
+    /* Each hides the million tiles of the one before it. The last has too many. */
+    write_plain_png(scratch_path("maps/fine.png"), 1024, 1024, 0);
+    write_text(scratch_path("maps/fine.tsx"),
+               "<tileset tilewidth='1' tileheight='1'><image source='fine.png'/></tileset>");
+    assert_repeats_refused(MAP, "<tileset firstgid='4194000' source='fine.tsx'/>", 100000, "</map>",
+                           "tile id");
+}
+
 static void nothing_outside_the_root_is_read(void **state) {
     (void)state;
     static const char *const names[] = {"../outside.png", "..\\outside.png", "../absent.png",
@@ -190,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_name_the_file_the_line_and_the_cause),
         cmocka_unit_test(limits_refuse_before_the_work_is_done),
+        cmocka_unit_test(naming_a_file_many_times_does_not_multiply_the_work),
         cmocka_unit_test(nothing_outside_the_root_is_read),
         cmocka_unit_test(a_failed_load_lists_the_file_that_it_missed),
         cmocka_unit_test(a_cut_file_never_loads_and_a_damaged_one_never_crashes),

@@ -41,6 +41,7 @@ static void *allocate(struct builder *builder, size_t size) {
         return NULL;
     arena = builder->document->arena;
     arena->used += size;
+    builder->document->used_bytes += size;
     return arena->bytes + arena->used - size;
 }
 

@@ -32,7 +32,7 @@ struct document {
     struct element *root;
     struct arena *arena;
     struct kept_payload *payloads;
-    size_t bytes;
+    size_t bytes, used_bytes; /* of the arena */
 };
 
 /* Parses a located file into at most `max_bytes` of elements. Null on failure. */

@@ -120,7 +120,7 @@ static bool read_picture(struct loader *loader, const struct element *element,
     layer->repeat_w = across ? repeat_period(image.w) : 0;
     layer->repeat_h = down ? repeat_period(image.h) : 0;
     int32_t w = across ? layer->repeat_w : image.w, h = down ? layer->repeat_h : image.h;
-    if (!loader_charge_art(loader, element, (double)w * h))
+    if (!loader_charge_art(loader, element, w, h))
         return false;
     struct art *art = tiled_art(&image, w, h);
     struct look *look = art ? look_create(loader->plan->grid, &art, NULL, NULL) : NULL;

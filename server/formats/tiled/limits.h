@@ -1,6 +1,10 @@
 /* What one map may ask of the loader. docs/maps.md lists these. */
 #pragma once
 
+#include "iso/box.h"
+
+#include <stddef.h>
+
 /* A fuzzer gets a thousandth of the budgets, so whatever is slow or large for it escapes them. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 #define TILED_BUDGET(bits) (1 << ((bits)-10))
@@ -15,10 +19,18 @@ enum {
     TILED_MAX_DEPTH = 128,
     TILED_MAX_CELLS = TILED_BUDGET(28), /* of all layers */
     TILED_MAX_COORDINATE = 1 << 28,
-    TILED_MAX_PIXELS = TILED_BUDGET(28),      /* of all images */
-    TILED_MAX_ART_PIXELS = TILED_BUDGET(28),  /* of image layers and differently posed tile objects */
-    TILED_MAX_TILE_PIXELS = TILED_BUDGET(29), /* of all tiles and frames, at the size that they are drawn */
+    TILED_MAX_PIXELS = TILED_BUDGET(28), /* of all images */
+    TILED_MAX_ART_PIXELS =
+        TILED_BUDGET(28), /* of image layers and differently posed tile objects */
+    TILED_MAX_TILE_PIXELS =
+        TILED_BUDGET(29), /* of all tiles and frames, at the size that they are drawn */
     TILED_MAX_FRAMES = 4096,
     TILED_MAX_PROPERTIES = 4096, /* of one thing */
     TILED_MAX_PROPERTY_BYTES = TILED_BUDGET(28),
 };
+
+/* What a picture counts for against the budgets. Thin art is mostly padding and masks. */
+static inline size_t budget_pixels(int64_t w, int64_t h) {
+    const int64_t least = 32;
+    return (size_t)(max64(w, least) * max64(h, least));
+}

@@ -19,13 +19,12 @@ void loader_warn(struct loader *loader, enum warning kind, const struct element 
     loader->options->warn(loader->options->context, warning.message);
 }
 
-bool loader_charge_art(struct loader *loader, const struct element *where, double pixels) {
-    if ((double)loader->art_pixels + pixels > TILED_MAX_ART_PIXELS)
-        return FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
-                       "tile objects and image layers cover more than %d pixels in all",
-                       TILED_MAX_ART_PIXELS);
-    loader->art_pixels += (size_t)pixels;
-    return true;
+bool loader_charge_art(struct loader *loader, const struct element *where, int64_t w, int64_t h) {
+    loader->art_pixels += budget_pixels(w, h);
+    return loader->art_pixels <= TILED_MAX_ART_PIXELS ||
+           FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
+                   "tile objects and image layers cover more than %d pixels in all",
+                   TILED_MAX_ART_PIXELS);
 }
 
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes) {
@@ -39,11 +38,20 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const struct document *)a)->path, ((const struct document *)b)->path);
 }
 
+/* A file is parsed once, but read through again for each tileset or object that names it. */
+static bool charge_reuse(struct loader *loader, const struct document *document) {
+    loader->document_bytes += document->used_bytes;
+    return loader->document_bytes <= TILED_MAX_DOCUMENT_BYTES ||
+           FAIL(loader->fault, ISOBAKE_TOO_LARGE,
+                "%s is used so often that the map's files come to over %d MiB", document->name,
+                TILED_MAX_DOCUMENT_BYTES >> 20);
+}
+
 static const struct document *shared_document(struct loader *loader, const char *path) {
     struct document **known =
         tfind(&(struct document){.path = path}, &loader->documents, compare_paths);
     if (known)
-        return *known;
+        return charge_reuse(loader, *known) ? *known : NULL;
     struct document *document = document_load(
         &loader->sources, path, TILED_MAX_DOCUMENT_BYTES - loader->document_bytes, loader->fault);
     if (!document)

@@ -50,7 +50,7 @@ void loader_warn(struct loader *loader, enum warning kind, const struct element 
                  const char *format, ...) __attribute__((format(printf, 4, 5)));
 
 /* Counts art that is about to be made for `where` against the limit. */
-bool loader_charge_art(struct loader *loader, const struct element *where, double pixels);
+bool loader_charge_art(struct loader *loader, const struct element *where, int64_t w, int64_t h);
 
 /* Likewise names and properties, of which a template gives each of its objects a copy. */
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes);

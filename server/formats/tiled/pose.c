@@ -85,7 +85,7 @@ static bool make_art(struct loader *loader, const struct element *object, const 
                        "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
                        PLAN_MAX_OFFSET);
     struct image image;
-    if (!loader_charge_art(loader, object, (double)(w * h)))
+    if (!loader_charge_art(loader, object, w, h))
         return false;
     if (!image_init(&image, (int32_t)w, (int32_t)h))
         return fail_no_memory(loader->fault);

@@ -42,8 +42,9 @@ static bool add_property(struct loader *loader, const char *name, const char *ty
     if (out->count == TILED_MAX_PROPERTIES)
         return FAIL_AT(value, loader->fault, ISOBAKE_TOO_LARGE, "there are more than %d properties",
                        TILED_MAX_PROPERTIES);
-    if (!loader_charge_text(loader, value,
-                            sizeof(struct property) + strlen(name) + strlen(value->text)))
+    /* Its name is compared with each earlier one, which a template's objects would multiply. */
+    size_t cost = sizeof(struct property) + strlen(name) + strlen(value->text) + out->count;
+    if (!loader_charge_text(loader, value, cost))
         return false;
     struct property *property = properties_put(out, name);
     if (!property)

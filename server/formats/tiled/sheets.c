@@ -29,8 +29,8 @@ static void fit_to_grid(struct tile *tile, const struct sheet *sheet, isobake_gr
 /* Small files can ask for much art, by scaling tiles up or by showing one image many times. */
 static bool charge_tile(struct loader *loader, const struct element *where,
                         const struct tile *tile) {
-    loader->tile_pixels += tile->draw_w ? (size_t)tile->draw_w * (size_t)tile->draw_h
-                                        : (size_t)tile->image.w * (size_t)tile->image.h;
+    loader->tile_pixels += tile->draw_w ? budget_pixels(tile->draw_w, tile->draw_h)
+                                        : budget_pixels(tile->image.w, tile->image.h);
     return loader->tile_pixels <= TILED_MAX_TILE_PIXELS ||
            FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
                    "the tiles and their frames cover more than %d pixels", TILED_MAX_TILE_PIXELS);
@@ -74,7 +74,7 @@ static bool cut_sheet(struct loader *loader, const struct sheet *sheet, const st
         loader_warn(loader, WARNING_SHEET_SIZE, element,
                     "the tileset was saved with %d columns, but its image now has %d",
                     saved_columns, columns);
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < min64(count, sheet->end_id - sheet->first_id); i++)
         if (!add_tile(loader, sheet, i,
                       image_crop(image, margin + i % columns * (w + spacing),
                                  margin + i / columns * (h + spacing), w, h)))
