@@ -71,8 +71,8 @@ static void note_piece(struct transcript *transcript, const struct piece *piece)
             transcript->ends[transcript->count++] = (uint32_t)transcript->size;
     } else if (piece->kind == PIECE_PING || piece->kind == PIECE_GOODBYE) {
         EXPECT(piece->size <= MAX_CONTROL_BYTES);
-        transcript->controls = hash_mix(transcript->controls + piece->kind) ^
-                               fuzz_hash(piece->bytes, piece->size);
+        transcript->controls =
+            hash_mix(transcript->controls + piece->kind) ^ fuzz_hash(piece->bytes, piece->size);
     }
     transcript->broken = piece->kind == PIECE_BROKEN;
 }

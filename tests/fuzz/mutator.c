@@ -61,8 +61,8 @@ static struct text any_run(struct draft *draft, bool (*belongs)(char c)) {
 }
 
 static bool change_number(struct draft *draft) {
-    static const char *const oddities[] = {"0.5",   "-0.25", "1e-9",   "1e-320", "1e15", "1e300",
-                                           "-1e308", "1e999", "-1e999", "null",  "[]",   "true"};
+    static const char *const oddities[] = {"0.5",    "-0.25", "1e-9",   "1e-320", "1e15", "1e300",
+                                           "-1e308", "1e999", "-1e999", "null",   "[]",   "true"};
     char digits[32];
     int64_t power = INT64_C(1) << any_below(draft, any_below(draft, 4) ? 33 : 63);
     int64_t sign = any_below(draft, 4) ? 1 : -1;
@@ -99,9 +99,9 @@ static bool pack_message(struct draft *draft) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
-    static bool (*const changes[])(struct draft *) = {
-        change_number, change_number, change_number, change_number, change_number,
-        copy_word,     copy_line,     pack_message};
+    static bool (*const changes[])(struct draft *) = {change_number, change_number, change_number,
+                                                      change_number, change_number, copy_word,
+                                                      copy_line,     pack_message};
     struct draft draft = {(char *)bytes, size, capacity, {seed}};
     size_t choice = any_below(&draft, 2 * COUNT_OF(changes));
     if (size && choice < COUNT_OF(changes) && changes[choice](&draft))

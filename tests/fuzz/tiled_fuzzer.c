@@ -6,6 +6,7 @@
  * Keywords: server/formats */
 #include "base/array.h"
 #include "formats/tiled.h"
+#include "formats/tiled/limits.h"
 #include "fuzz/art.h"
 #include "fuzz/fuzz.h"
 #include "map/survey.h"
@@ -15,7 +16,9 @@
 #include <limits.h>
 #include <stdio.h>
 
-enum { SIDE = 48 };
+enum {
+    SIDE = 48
+};
 
 static _Alignas(CHUNK_ALIGNMENT) uint32_t whole[CHUNK_SIZE * CHUNK_SIZE];
 static _Alignas(CHUNK_ALIGNMENT) uint32_t part[CHUNK_SIZE * SIDE];
@@ -58,6 +61,15 @@ static void check_box(const struct map *map, const struct outlook *outlook, int6
     EXPECT(!has_ink || survey_box(map, outlook, box).count);
 }
 
+/* The budgets count pixels, and must hold the memory too. */
+static void check_art_bytes(const struct plan *plan) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < plan->look_count; i++)
+        for (uint32_t frame = 0; frame < plan->looks[i]->frame_count; frame++)
+            bytes += plan->looks[i]->frames[frame]->bytes;
+    EXPECT(bytes <= (size_t)TILED_MAX_ART_PIXELS * 10);
+}
+
 static void check_map(const struct map *map, struct random *random) {
     struct outlook outlook = outlook_default(map->plan);
     outlook.time_ms = random_int(random, 0, 1000);
@@ -85,6 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct map *map = tiled_load("map", &options, &fault);
     if (map) {
         struct random random = fuzz_random(bytes, size);
+        check_art_bytes(map->plan);
         check_map(map, &random);
     } else {
         EXPECT(fault.status == ISOBAKE_BAD_MAP || fault.status == ISOBAKE_TOO_LARGE);
