@@ -44,6 +44,7 @@ struct map *map_draft(const struct map *map, struct fault *fault) {
     if (!draft)
         return NULL;
     draft->drafted = true;
+    draft->least_cost = map->least_cost;
     draft->world = world_ref(map->world);
     for (size_t i = 0; i < map->plan->layer_count; i++)
         draft->trees[i] = tree_share(&map->trees[i]);
@@ -96,6 +97,9 @@ bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_
     note_change(draft, layer, x, y);
     block->cells[block_cell_index(x, y)] = cell;
     note_change(draft, layer, x, y);
+    uint32_t cost = cell ? tileset_find(&draft->plan->tileset, cell)->cost : 0;
+    if (cost && (cost < draft->least_cost || !draft->least_cost))
+        draft->least_cost = cost;
     return true;
 }
 

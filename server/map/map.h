@@ -12,6 +12,7 @@ struct map {
     atomic_uint references;
     struct plan *plan;
     struct world *world; /* null unless it is generated (world/world.h) */
+    uint32_t least_cost; /* of the open tiles that were ever set in it; 0 before any */
     bool drafted;        /* from an earlier version, which the next two compare it with */
     bool differs;        /* in any way */
     struct box changed;  /* the world pixels that may differ */

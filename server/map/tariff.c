@@ -91,6 +91,7 @@ static isobake_ground read_generated(void *context, isobake_tile at) {
     return tile ? (isobake_ground){cell, tile->elevation, tile->cost} : (isobake_ground){0};
 }
 
+/* Of every tile in the set, placed or not. */
 static uint32_t least_cost(const struct tariff *tariff) {
     const struct tileset *set = &tariff->map->plan->tileset;
     uint32_t least = ISOBAKE_MAX_COST;
@@ -123,7 +124,9 @@ bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_
         tariff->terrain.source.height = NULL; /* no search asks for one */
         tariff->terrain.source.context = tariff;
     }
-    tariff->terrain.source.least_cost = least_cost(tariff);
+    /* A cheap tile that the map never uses would make every search wider than it need be. */
+    bool known = map->least_cost && !map->world && !cost_property.bytes;
+    tariff->terrain.source.least_cost = known ? map->least_cost : least_cost(tariff);
     return true;
 }
 

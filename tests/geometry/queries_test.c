@@ -108,7 +108,7 @@ static void the_daemon_and_the_game_find_the_same_path(void **state) {
     assert_fine(isobake_pathfinder_create(YARD_TILES, &finder));
     for (int round = 0; round < 30; round++) {
         struct yard yard;
-        yard_scatter(&yard, &random, 1, 1 + round % 9, 20 * round);
+        yard_scatter(&yard, &random, 1 + round % 3, 1 + round % 9, 20 * round);
         serve_yard(&yard);
         isobake_terrain *terrain = yard_terrain(&yard);
         isobake_tile here[YARD_TILES], there[YARD_TILES];
@@ -126,7 +126,7 @@ static void the_daemon_and_the_game_find_the_same_path(void **state) {
     isobake_pathfinder_destroy(finder);
 }
 
-/* The heuristic must follow the least cost, or this would reach most of the map. */
+/* The heuristic must follow the least cost on the map, or this would reach most of the map. */
 static void a_long_way_over_costly_ground_reaches_few_tiles(void **state) {
     (void)state;
     enum {
@@ -136,11 +136,16 @@ static void a_long_way_over_costly_ground_reaches_few_tiles(void **state) {
     static uint8_t tiles[W * H];
     memset(tiles, 1, sizeof tiles);
     peer_put_map(&peer, "wide", W, H, tiles,
-                 "'palette':[{'tile':1,'color':'#808080','cost':65535}]");
+                 "'palette':[{'tile':1,'color':'#808080','cost':65535}],'biome':1");
     const wire_value *reply =
         peer_call(&peer, "{'op':'path','map':'wide','from':[0,0],'to':[999,399]}");
     assert_int_equal(field_int(reply, "cost"), INT64_C(65535) * (399 * 14 + 600 * 10));
     assert_true(field_int(reply, "visited") < 5000);
+
+    /* A new road beside the straight way is worth a detour. */
+    peer_call(&peer, "{'op':'set_tiles','map':'wide','tiles':[[1,2,3],[2,2,3],[3,2,3]]}");
+    reply = peer_call(&peer, "{'op':'path','map':'wide','from':[0,0],'to':[4,0]}");
+    assert_int_equal(field_int(reply, "cost"), INT64_C(65535) * (10 + 10 + 14) + 14 + 10 + 10);
 }
 
 static void a_search_leaves_the_frame_thread_and_keeps_its_version(void **state) {
