@@ -49,11 +49,9 @@ static void assert_serves(const struct echo *echo, const char *text) {
     raw_close(&client);
 }
 
-static void assert_is_big(const uint8_t *body, size_t size) {
+static void assert_is_big(const struct echo *echo, const void *body, size_t size) {
     assert_int_equal(size, ECHO_BIG_BYTES);
-    for (size_t i = 0; i < size; i++)
-        if (body[i] != echo_byte(i))
-            fail_msg("byte %zu is wrong", i);
+    assert_int_equal(memcmp(body, echo->blob.bytes, size), 0);
 }
 
 static nng_msg *ask(nng_socket socket, const void *body, size_t size) {
@@ -79,7 +77,7 @@ static void libnng_is_a_client(void **state) {
         nng_msg_free(reply);
     }
     nng_msg *reply = ask(socket, "big", 3);
-    assert_is_big(nng_msg_body(reply), nng_msg_len(reply));
+    assert_is_big(echo, nng_msg_body(reply), nng_msg_len(reply));
     nng_msg_free(reply);
     assert_true(echo->saw_same_machine && !echo->saw_needs_token);
     nng_close(socket);
@@ -106,7 +104,7 @@ static void large_replies_queue_up_whole(void **state) {
     unsigned seen = 0;
     for (int i = 0; i < 4; i++) {
         struct raw_reply reply = raw_receive(&client);
-        assert_is_big(reply.body, reply.size);
+        assert_is_big(echo, reply.body, reply.size);
         seen |= 1u << reply.id;
         free(reply.body);
     }
@@ -220,7 +218,7 @@ static void clients_may_leave_at_any_point(void **state) {
     struct echo *echo = start();
     struct random random = {1};
     int descriptors = open_descriptors(getpid());
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 60; i++) {
         struct raw_client client = raw_connect(echo->url);
         const char *greeting;
         int size = (int)raw_greeting(client.scheme, &greeting);

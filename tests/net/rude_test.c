@@ -18,6 +18,13 @@ enum {
     TRANSPORTS = 3
 };
 
+/* ThreadSanitizer takes long over every byte that is read. */
+#ifdef __SANITIZE_THREAD__
+#define SHARE_OF(count) ((count) / 5)
+#else
+#define SHARE_OF(count) (count)
+#endif
+
 static struct daemon server;
 static char urls[TRANSPORTS][128];
 static struct peer polite;
@@ -105,9 +112,9 @@ static void a_thousand_leave_inside_a_large_reply(void **state) {
     (void)state;
     struct random random = {1};
     for (int i = 0; i < TRANSPORTS; i++) {
-        leave_inside_replies(urls[i], 100, &random);
+        leave_inside_replies(urls[i], SHARE_OF(100), &random);
         size_t before = resident_bytes(server.pid);
-        leave_inside_replies(urls[i], 900, &random);
+        leave_inside_replies(urls[i], SHARE_OF(900), &random);
         assert_all_is_well(urls[i]);
         assert_nothing_is_left();
         assert_eventually(has_memory_returned(before));
@@ -142,7 +149,7 @@ static void large_requests_are_abandoned(void **state) {
     static const char part[4 * CHUNK_BYTES];
     size_t before = resident_bytes(server.pid);
     for (int i = 0; i < TRANSPORTS; i++) {
-        for (int j = 0; j < 20; j++) {
+        for (int j = 0; j < SHARE_OF(20); j++) {
             struct raw_client client = raw_open(urls[i]);
             assert_true(raw_declare(&client, 1, PROTOCOL_MAX_REQUEST_BYTES));
             assert_true(raw_write(&client, part, sizeof part));
@@ -161,7 +168,7 @@ static void one_floods_and_one_never_reads(void **state) {
         int64_t frames = peer_stat(&polite, "frames");
         assert_true(raw_flood(&deaf, frame.bytes, frame.size, 2000) > NET_MAX_IN_FLIGHT);
         for (int round = 0; round < 3; round++) {
-            raw_flood(&flooder, hello, strlen(hello), 5000);
+            raw_flood(&flooder, hello, strlen(hello), SHARE_OF(5000));
             assert_all_is_well(urls[i]);
         }
         assert_true(peer_stat(&polite, "frames") - frames < 50);

@@ -86,14 +86,20 @@ static void *run(void *argument) {
     return NULL;
 }
 
+static uint8_t *noise(void) {
+    static uint64_t words[ECHO_BIG_BYTES / sizeof(uint64_t)];
+    struct random random = {0};
+    if (!words[0])
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            words[i] = random_next(&random);
+    return (uint8_t *)words;
+}
+
 struct echo *echo_start(const char *url, const struct net_options *options,
                         const struct net_site *site, struct fault *fault) {
     struct echo *echo = calloc(1, sizeof *echo);
     assert_non_null(echo);
-    echo->blob = (struct blob){malloc(ECHO_BIG_BYTES), ECHO_BIG_BYTES, .references = 1};
-    assert_non_null(echo->blob.bytes);
-    for (size_t i = 0; i < ECHO_BIG_BYTES; i++)
-        echo->blob.bytes[i] = echo_byte(i);
+    echo->blob = (struct blob){noise(), ECHO_BIG_BYTES, .references = 1};
     assert_int_equal(uv_loop_init(&echo->loop), 0);
     uv_async_init(&echo->loop, &echo->stop, on_stop);
     uv_prepare_init(&echo->loop, &echo->publish);
@@ -121,6 +127,5 @@ void echo_stop(struct echo *echo) {
     net_destroy(echo->net);
     assert_int_equal(uv_loop_close(&echo->loop), 0);
     assert_int_equal(echo->blob.references, 1);
-    free(echo->blob.bytes);
     free(echo);
 }

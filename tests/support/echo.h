@@ -1,7 +1,7 @@
 /* A tiny service on a thread of its own, for testing the listeners without the daemon.
  *
- * It sends a request back as it came, except for these: "big" gets ECHO_BIG_BYTES of echo_byte(),
- * partly from a blob; "hold" gets no reply until any client sends "release"; "hang up" is ended
+ * It sends a request back as it came, except for these: "big" gets the bytes of `blob`,
+ * partly borrowed; "hold" gets no reply until any client sends "release"; "hang up" is ended
  * without a reply. A refused request gets the name of its status. */
 #pragma once
 
@@ -35,7 +35,3 @@ struct echo *echo_start(const char *url, const struct net_options *options,
 
 /* Checks that every client was seen to leave and every blob came back. */
 void echo_stop(struct echo *echo);
-
-static inline uint8_t echo_byte(size_t index) {
-    return (uint8_t)(index ^ index >> 8 ^ index >> 16);
-}
