@@ -36,6 +36,8 @@ struct net_request {
     isobake_status refusal; /* why its body was not kept */
 };
 
+bool is_served_by_nng(enum net_backend backend, enum scheme scheme);
+
 /* Each sets the real port in the listener's copy of `address`. */
 struct listener *stream_listener_create(struct net *net, const struct address *address,
                                         struct fault *fault);

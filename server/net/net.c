@@ -45,9 +45,8 @@ void net_set_site(struct net *net, const struct net_site *site) {
     net->site = *site;
 }
 
-static bool is_served_by_nng(const struct net *net, enum scheme scheme) {
+bool is_served_by_nng(enum net_backend backend, enum scheme scheme) {
     static const bool by_default[] = {[SCHEME_IPC] = IPC_BY_NNG, [SCHEME_TCP] = TCP_BY_NNG};
-    enum net_backend backend = net->options.backend;
     return scheme != SCHEME_WS && (backend == NET_AUTO ? by_default[scheme] : backend == NET_NNG);
 }
 
@@ -63,7 +62,7 @@ static bool add_listener(struct net *net, const char *url, struct fault *fault) 
     struct socket_file file = {0};
     if (ipc && !socket_file_claim(&file, &address.socket.local, fault))
         return false;
-    bool by_nng = is_served_by_nng(net, address.scheme);
+    bool by_nng = is_served_by_nng(net->options.backend, address.scheme);
     struct listener *listener = by_nng ? rep_listener_create(net, &address, fault)
                                        : stream_listener_create(net, &address, fault);
     if (!listener) {
