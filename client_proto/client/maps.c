@@ -5,12 +5,31 @@ static uint64_t tile_count(const isobake_map *map) {
     return map->width > 0 && map->height > 0 ? (uint64_t)map->width * map->height : 0;
 }
 
+static uint64_t height_bytes(const isobake_map *map) {
+    return map->heights && tile_count(map)
+               ? ((uint64_t)map->width + 1) * ((uint64_t)map->height + 1) * sizeof *map->heights
+               : 0;
+}
+
+static void put_heights(struct wire_writer *out, const isobake_map *map) {
+    size_t size = height_bytes(map);
+    wire_put_bin(out, "heights", map->heights, size);
+    /* The wire has the low byte first, whatever this machine has. */
+    for (size_t at = 0; !out->failed && at < size; at += sizeof *map->heights) {
+        uint16_t height = (uint16_t)map->heights[at / sizeof *map->heights];
+        memcpy(out->bytes + out->size - size + at, (uint8_t[]){height & 0xff, height >> 8}, 2);
+    }
+    if (map->height_scale != 0)
+        wire_put_double(out, "height_scale", map->height_scale);
+}
+
 isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, int64_t *revision,
                                isobake_ticket *ticket) {
     isobake_map known;
     struct fault *fault = &client->fault;
     if (!sized_read(&known, sizeof known, map, "map", fault) ||
         !request_check_array(known.tiles, tile_count(&known), "map.tiles", fault) ||
+        !request_check_array(known.heights, height_bytes(&known), "map.heights", fault) ||
         !request_check_array(known.palette, known.palette_count, "map.palette", fault))
         return fault->status;
     struct wire_writer *out = request_begin(client, "put_map");
@@ -18,6 +37,12 @@ isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, i
     wire_put_int(out, "width", known.width);
     wire_put_int(out, "height", known.height);
     wire_put_bin(out, "tiles", known.tiles, tile_count(&known));
+    if (known.grid.tile_w > 0)
+        wire_put_int(out, "tile_width", known.grid.tile_w);
+    if (known.grid.tile_h > 0)
+        wire_put_int(out, "tile_height", known.grid.tile_h);
+    if (known.heights)
+        put_heights(out, &known);
     if (known.palette)
         request_put_palette(out, known.palette, known.palette_count);
     if (known.biome)

@@ -16,7 +16,7 @@
 #ifndef ISOBAKE_CLIENT_H
 #define ISOBAKE_CLIENT_H
 
-#include <isobake/camera.h>
+#include <isobake/geometry.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -208,8 +208,11 @@ typedef struct isobake_map {
     const uint8_t *tiles; /* row by row; 0 is empty */
     const isobake_palette_entry *palette;
     size_t palette_count;
-    int32_t biome;       /* from 1: a built-in palette instead */
-    int64_t if_revision; /* unless 0, fail with ISOBAKE_CONFLICT at any other revision */
+    int32_t biome;          /* from 1: a built-in palette instead */
+    int64_t if_revision;    /* unless 0, fail with ISOBAKE_CONFLICT at any other revision */
+    isobake_grid grid;      /* a tile's size; both sides even */
+    const int16_t *heights; /* of `width` + 1 by `height` + 1 corners, row by row; or null */
+    double height_scale;    /* world pixels for a unit of those heights; 1 */
 } isobake_map;
 
 /* For a setting that is to be 0, where 0 itself means the default. */
@@ -298,4 +301,8 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 #ifdef __cplusplus
 }
 #endif
+
+/* More operations, which build on all of the above. */
+#include <isobake/queries.h>
+
 #endif

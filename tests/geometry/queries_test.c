@@ -6,7 +6,7 @@
 #include "support/peer.h"
 #include "support/plain_paths.h"
 
-#include <isobake/queries.h>
+#include <isobake/client.h>
 
 static struct daemon served;
 static struct peer peer;
@@ -259,6 +259,21 @@ static void put_map_takes_heights_in_three_forms(void **state) {
     assert_refused(put_one_tile(",'height_scale':1e3", "\0\0\0\x40", 4), "bad_request", "64000");
     assert_refused(put_one_tile(",'height_scale':0", "1234", 4), "bad_request", "height_scale");
     assert_corners(1, 256, -1, INT16_MIN);
+
+    isobake_map map = {sizeof map,
+                       "one",
+                       1,
+                       1,
+                       (const uint8_t[]){1},
+                       .biome = 1,
+                       .grid = {32, 20},
+                       .heights = (const int16_t[]){1, -300, 4000, 0},
+                       .height_scale = 2};
+    isobake_map_info info = {.size = sizeof info};
+    assert_fine(isobake_put_map(client, &map, NULL, NULL));
+    assert_corners(2, -600, 8000, 0);
+    assert_fine(isobake_describe(client, "one", &info, NULL));
+    assert_true(info.grid.tile_w == 32 && info.grid.tile_h == 20);
 }
 
 static void set_heights_changes_all_or_none(void **state) {
