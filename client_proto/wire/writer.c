@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 enum {
+    SHORT_STRING = 0xa0,
+    SHORT_STRING_BYTES = 31,
     MAP_32 = 0xdf,
     ARRAY_32 = 0xdd,
     INITIAL_CAPACITY = 1024
@@ -44,10 +46,25 @@ static void pack_text(struct wire_writer *writer, struct text text) {
     }
 }
 
-static void begin_value(struct wire_writer *writer, const char *key) {
+/* Keys are most of a reply, and nearly all are short and ASCII: those take one pass. */
+static inline bool pack_plain_key(struct wire_writer *writer, const char *key) {
+    if (writer->capacity - writer->size <= SHORT_STRING_BYTES + 1)
+        return false;
+    uint8_t *out = writer->bytes + writer->size;
+    size_t size = 0;
+    for (; (signed char)key[size] > 0 && size < SHORT_STRING_BYTES; size++)
+        out[size + 1] = (uint8_t)key[size];
+    if (key[size])
+        return false;
+    out[0] = (uint8_t)(SHORT_STRING | size);
+    writer->size += size + 1;
+    return true;
+}
+
+static inline void begin_value(struct wire_writer *writer, const char *key) {
     if (writer->depth > 0 && writer->depth <= PROTOCOL_MAX_DEPTH)
         writer->open[writer->depth - 1].members++;
-    if (key)
+    if (key && !pack_plain_key(writer, key))
         pack_text(writer, text_of(key));
 }
 
