@@ -73,8 +73,9 @@ static void notify(const char *state) {
     if (path[0] == '@')
         address.sun_path[0] = '\0';
     int sender = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (sender < 0 || sendto(sender, state, strlen(state), MSG_DONTWAIT, (struct sockaddr *)&address,
-                             (socklen_t)(offsetof(struct sockaddr_un, sun_path) + size)) < 0)
+    if (sender < 0 ||
+        sendto(sender, state, strlen(state), MSG_DONTWAIT, (struct sockaddr *)&address,
+               (socklen_t)(offsetof(struct sockaddr_un, sun_path) + size)) < 0)
         log_warning("cannot tell %s of %s: %s", path, state, strerror(errno));
     if (sender >= 0)
         close(sender);

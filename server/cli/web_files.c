@@ -54,7 +54,8 @@ static bool add_folder(struct web_files *files, const char *root, const char *na
                        const char *prefix, struct fault *fault) {
     char folder[PATH_MAX + NAME_MAX], path[PATH_MAX];
     snprintf(folder, sizeof folder, "%s/%s", root, name);
-    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    FTS *walk =
+        fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
     if (!walk)
         return FAIL(fault, ISOBAKE_IO_ERROR, "%s: %s", folder, strerror(errno));
     bool ok = true;

@@ -57,7 +57,8 @@ size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size) {
 }
 
 /* ipc and tcp differ only in a byte before the length. */
-static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *bytes, size_t size,
+                       struct piece *piece) {
     *piece = (struct piece){.kind = PIECE_NONE};
     if (framing->remaining) {
         size_t used = at_most(size, framing->remaining);
@@ -75,7 +76,8 @@ static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *byt
         framing->greeted = true;
         *piece = (struct piece){PIECE_MESSAGE, framing->header, wanted, .last = true};
     } else if (header_size == TCP_HEADER_BYTES || framing->header[0] == IPC_MESSAGE) {
-        framing->remaining = read_big_endian(framing->header + header_size - TCP_HEADER_BYTES, TCP_HEADER_BYTES);
+        framing->remaining =
+            read_big_endian(framing->header + header_size - TCP_HEADER_BYTES, TCP_HEADER_BYTES);
         *piece = (struct piece){PIECE_MESSAGE, bytes, 0, .last = !framing->remaining};
     } else {
         piece->kind = PIECE_BROKEN;

@@ -1,8 +1,8 @@
-/* Cuts a stream of bytes into messages, in nng's ipc or tcp format or as a WebSocket. It does no I/O and
- * allocates nothing, and the stream may be split anywhere.
+/* Cuts a stream of bytes into messages, in nng's ipc or tcp format or as a WebSocket. It does no
+ * I/O and allocates nothing, and the stream may be split anywhere.
  *
- * A stream's first message is its greeting: 8 bytes on ipc and tcp, and the head of an HTTP request on a
- * WebSocket. Every later message is a route followed by a request. */
+ * A stream's first message is its greeting: 8 bytes on ipc and tcp, and the head of an HTTP request
+ * on a WebSocket. Every later message is a route followed by a request. */
 #pragma once
 
 #include <stdbool.h>

@@ -165,8 +165,10 @@ static void reply(struct net_request *request, const struct net_part *parts, siz
     struct message *message = container_of(request, struct message, request);
     struct stream *stream = message->stream;
     uint8_t scratch[MAX_HEADER_BYTES];
-    struct net_part route = {.bytes = message->bytes, .size = route_size(message->bytes, message->size)};
-    post(stream, message, count && stream->listener->dialect->pack(&message->parcel, route, parts, count, scratch));
+    struct net_part route = {.bytes = message->bytes,
+                             .size = route_size(message->bytes, message->size)};
+    post(stream, message,
+         count && stream->listener->dialect->pack(&message->parcel, route, parts, count, scratch));
     if (stream->state == CLOSED)
         free_if_unused(stream);
     else
@@ -196,8 +198,8 @@ static void take_request(struct stream *stream, struct message *message) {
     message->stream = stream;
     message->request.reply = reply;
     stream->in_flight++;
-    request_deliver(stream_net(stream), stream->client, &message->request,
-                    message->bytes + route, message->size - route);
+    request_deliver(stream_net(stream), stream->client, &message->request, message->bytes + route,
+                    message->size - route);
 }
 
 static void take_bytes(struct stream *stream, const struct piece *piece) {
@@ -205,8 +207,8 @@ static void take_bytes(struct stream *stream, const struct piece *piece) {
         stream->incoming = message_take(stream->listener);
     struct message *message = stream->incoming;
     struct net *net = stream_net(stream);
-    uint64_t limit = stream->client ? net->options.max_request_bytes + MAX_DISCARDED_BYTES
-                                        : SMALL_REQUEST_BYTES;
+    uint64_t limit =
+        stream->client ? net->options.max_request_bytes + MAX_DISCARDED_BYTES : SMALL_REQUEST_BYTES;
     uint64_t remaining = stream->framing.remaining;
     if (!message || remaining > limit || message->received + piece->size + remaining > limit) {
         set_broken(stream);
@@ -250,17 +252,16 @@ static bool has_input(const struct stream *stream) {
 }
 
 static bool takes_requests(const struct stream *stream) {
-    return stream->state == OPEN &&
-           stream->in_flight < stream_net(stream)->options.max_in_flight;
+    return stream->state == OPEN && stream->in_flight < stream_net(stream)->options.max_in_flight;
 }
 
 static void parse_input(struct stream *stream) {
     int budget = REQUESTS_PER_TURN;
     while (budget && has_input(stream) && takes_requests(stream)) {
         struct piece piece;
-        stream->input_start += stream->listener->dialect->parse(
-            &stream->framing, stream->input + stream->input_start,
-            stream->input_end - stream->input_start, &piece);
+        stream->input_start +=
+            stream->listener->dialect->parse(&stream->framing, stream->input + stream->input_start,
+                                             stream->input_end - stream->input_start, &piece);
         budget -= piece.last;
         take_piece(stream, &piece);
     }
@@ -296,8 +297,7 @@ static void read_input(struct stream *stream) {
 }
 
 static bool is_finished(const struct stream *stream) {
-    return stream->state == BROKEN ||
-           (stream->state == LEAVING && list_is_empty(&stream->outbox));
+    return stream->state == BROKEN || (stream->state == LEAVING && list_is_empty(&stream->outbox));
 }
 
 static void end_turn(struct stream *stream) {

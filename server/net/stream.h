@@ -16,7 +16,8 @@ struct stream; /* one connection */
 struct dialect {
     size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
     /* Frames a reply. What it adds to the parcel may point into `scratch`. */
-    bool (*pack)(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
+    bool (*pack)(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+                 size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
     struct net_part opening; /* sent unasked */
     /* Answers the peer's greeting. True makes it a client, and false sends it away. */
     bool (*greet)(struct stream *stream, struct text greeting);

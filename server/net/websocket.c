@@ -134,7 +134,9 @@ struct frames {
 };
 
 static bool start_frame(struct frames *frames) {
-    enum { FRAME_BYTES = 1 << 20 };
+    enum {
+        FRAME_BYTES = 1 << 20
+    };
     static const uint8_t full_headers[2][10] = {
         {WEBSOCKET_BINARY, 127, [7] = FRAME_BYTES >> 16},
         {WEBSOCKET_CONTINUATION, 127, [7] = FRAME_BYTES >> 16},
@@ -143,7 +145,8 @@ static bool start_frame(struct frames *frames) {
     frames->room = FRAME_BYTES;
     if (frames->unframed <= FRAME_BYTES) {
         frames->room = frames->unframed;
-        header.size = websocket_header(frames->last_header, full_headers[frames->started][0], frames->room);
+        header.size =
+            websocket_header(frames->last_header, full_headers[frames->started][0], frames->room);
         header.bytes = frames->last_header;
     }
     frames->unframed -= frames->room;
@@ -167,7 +170,8 @@ static bool add_to_frames(struct frames *frames, struct net_part part) {
     return true;
 }
 
-static bool pack(struct parcel *parcel, struct net_part route, const struct net_part *parts, size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
+static bool pack(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+                 size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
     struct frames frames = {parcel, scratch, .unframed = route.size + parts_size(parts, count)};
     bool packed = add_to_frames(&frames, route);
     for (size_t i = 0; packed && i < count; i++)

@@ -32,7 +32,8 @@ static void systemd_hears_ready_alive_and_stopping(void **state) {
     snprintf(address.sun_path, sizeof address.sun_path, "%s", scratch_path("notify"));
     int manager = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     assert_int_equal(bind(manager, (struct sockaddr *)&address, sizeof address), 0);
-    setsockopt(manager, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60}, sizeof(struct timeval));
+    setsockopt(manager, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60},
+               sizeof(struct timeval));
 
     struct daemon daemon;
     setenv("NOTIFY_SOCKET", address.sun_path, true);

@@ -46,7 +46,8 @@ static const char *write_file(const char *name, const char *text) {
 
 static void only_own_and_allowed_origins_may_connect(void **state) {
     (void)state;
-    daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0", "--allow-origin=https://game.test"));
+    daemon_start(&server,
+                 ARGUMENTS("--listen=ws://127.0.0.1:0", "--allow-origin=https://game.test"));
     assert_int_equal(upgrade("127.0.0.1:7412", "http://127.0.0.1:7412"), 101);
     assert_int_equal(upgrade("localhost:7412", "http://localhost:7412"), 101);
     assert_int_equal(upgrade("[::1]:7412", "http://[::1]:7412"), 101);
@@ -79,12 +80,23 @@ static void it_serves_its_own_files_and_nothing_else(void **state) {
     daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0"));
     assert_int_equal(get("/healthz?now", "Host: localhost:7412\r\n"), 200);
     assert_string_equal(body(), "ok\n");
-    assert_int_equal(status_of("HEAD /healthz HTTP/1.0\r\n\r\n"), 200);
+    assert_int_equal(get("/src/index.js", ""), 200);
+    assert_contains(response, "Content-Type: text/javascript");
+    char *source = file_contents(ISOBAKE_SOURCE_DIR "/client_proto/web/src/index.js", NULL);
+    assert_string_equal(body(), source);
+    free(source);
+    assert_int_equal(status_of("HEAD /src/index.js HTTP/1.0\r\n\r\n"), 200);
     assert_string_equal(body(), "");
 
-    const char *const others[] = {"/src",           "/src/",   "/src/../eslint.config.js",
-                                  "/package.json",  "/%",      "/src/%2e%2e/package.json",
-                                  "//src/index.js", "/../README.md", "/msgpack/index.d.ts"};
+    const char *const others[] = {"/src",
+                                  "/src/",
+                                  "/src/../eslint.config.js",
+                                  "/package.json",
+                                  "/%",
+                                  "/src/%2e%2e/package.json",
+                                  "//src/index.js",
+                                  "/../README.md",
+                                  "/msgpack/index.d.ts"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_int_equal(get(others[i], ""), 404);
     assert_int_equal(status_of("DELETE /healthz HTTP/1.1\r\n\r\n"), 405);
@@ -117,7 +129,8 @@ static void scrape_after_some_work(void) {
     daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0"));
     peer_connect(&peer, server.url);
     peer_put_map(&peer, "a\\\"} 1 \\\\ \\né", 1, 1, (uint8_t[]){1}, "'biome': 1");
-    peer_call(&peer, "{'op': 'frame', 'map': 'demo', 'camera': {'x': 60, 'y': 45}, 'wait_ms': 30000}");
+    peer_call(&peer,
+              "{'op': 'frame', 'map': 'demo', 'camera': {'x': 60, 'y': 45}, 'wait_ms': 30000}");
     peer_try(&peer, "{'op': 'frame', 'map': 'absent'}");
     assert_int_equal(get("/metrics", ""), 200);
     peer_finish(&peer);

@@ -1,4 +1,5 @@
-/* Rude clients on every transport of a real daemon, while a polite one keeps checking its frames. */
+/* Rude clients on every transport of a real daemon, while a polite one keeps checking its frames.
+ */
 #include "base/array.h"
 #include "net/listener.h"
 #include "support/daemon.h"
@@ -64,7 +65,8 @@ static int start(void **state) {
     snprintf(urls[0], sizeof urls[0], "ipc://%s", scratch_path("socket"));
     daemon_start(&server, ARGUMENTS("--listen", urls[0], "--listen=tcp://127.0.0.1:0",
                                     "--listen=ws://127.0.0.1:0", "--workers=2"));
-    assert_int_equal(sscanf(server.ready, "isobake is ready on %*s %127s %127s", urls[1], urls[2]), 2);
+    assert_int_equal(sscanf(server.ready, "isobake is ready on %*s %127s %127s", urls[1], urls[2]),
+                     2);
     peer_connect(&polite, urls[0]);
     truth = peer_render(&polite, "{'op': 'render', " VIEW "}");
     struct wire_writer *request = peer_begin(&polite, "{'op': 'frame', " VIEW "}");
@@ -119,7 +121,9 @@ static void a_thousand_leave_inside_a_large_reply(void **state) {
         assert_all_is_well(urls[i]);
         assert_nothing_is_left();
         if (is_served_by_nng(NET_AUTO, (enum scheme)i))
-            print_message("not checked: libnng itself leaks some replies; %s went from %zu to %zu MiB\n", urls[i], before >> 20, resident_bytes(server.pid) >> 20);
+            print_message(
+                "not checked: libnng itself leaks some replies; %s went from %zu to %zu MiB\n",
+                urls[i], before >> 20, resident_bytes(server.pid) >> 20);
         else
             assert_eventually(has_memory_returned(before));
     }
