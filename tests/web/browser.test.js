@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { PHONE, assertViewerExact, difference, drawInFormat, launchBrowser, openPage, settle } from "./browser.js";
-import { PACKAGE, patchwork, scratchFolder, startDaemon, until } from "./daemon.js";
+import { PACKAGE, patchwork, scratchFolder, smoke, startDaemon, until } from "./daemon.js";
 import { writeTiledMap } from "./tiled_map.js";
 
 const browser = await launchBrowser();
@@ -133,6 +133,27 @@ test("names stay text, layers switch, and translucent art is exact", async (t) =
 
     await drawInFormat(page, name, camera, "png");
     assert.equal((await difference(page, client, { map: name, camera })).largest, 0);
+});
+
+test("another client's sprites appear, move and are picked", async (t) => {
+    const daemon = await startDaemon(t);
+    const client = daemon.connect();
+    await client.putMap("yard", patchwork(16));
+    const page = await openPage(t, browser, `${daemon.page}#map=yard&x=8&y=8&zoom=1`);
+    const view = { map: "yard", camera: await settle(page, "yard") };
+    const becomesClose = (limits) => until("the sprites", async () => limits(await difference(page, client, view)));
+
+    await client.call("put_image", { map: "yard", image: "smoke", ...smoke(40, 90) });
+    await client.putSprites("yard", [1, 2].map((id) => ({ id, x: 7 + id / 3, y: 8, height: 60, image: "smoke" })));
+    await becomesClose(({ largest }) => largest <= 2);
+    await client.moveSprites("yard", [[1, 4.5, 6]]);
+    await becomesClose(({ largest }) => largest <= 2);
+
+    // The browser smooths a box's edges. A box that was missing would give a mean above 1.
+    await client.putSprites("yard", [{ id: "<b>", x: 8, y: 7, w: 2, d: 2, height: 120, color: "#ffffff" }]);
+    await becomesClose(({ mean }) => mean < 0.1);
+    await page.mouse.move(532, 260);
+    await page.getByText("sprite <b>").waitFor();
 });
 
 test("a dense phone asks for the token, pinches, and fits", async (t) => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { Client, IsobakeError } from "../../client_proto/web/src/node.js";
-import { patchwork, scratchFolder, startDaemon, until } from "./daemon.js";
+import { patchwork, scratchFolder, smoke, startDaemon, until } from "./daemon.js";
 import { writeTiledMap } from "./tiled_map.js";
 
 const tileAt = async (client, map, x, y) => (await client.call("get_tiles", { map, x, y })).tiles[0];
@@ -64,6 +64,30 @@ test("a new daemon gets the maps and edits that the old one had", async (t) => {
     assert.ok(Buffer.compare(await meanwhile, before) === 0, "the picture is the same");
     assert.deepEqual((await client.call("hello")).maps.sort(), ["demo", "level"]);
     assert.equal(await tileAt(client, "demo", 0, 0), 0);
+});
+
+test("a new daemon gets the sprites and images as they last were", async (t) => {
+    const daemon = await startDaemon(t);
+    const client = daemon.connect();
+    const box = (id, x) => ({ id, x, y: 3, height: 40, color: "#cc3333" });
+    const putImage = (image) => client.call("put_image", { map: "level", image, ...smoke(20, 30) });
+    await client.putMap("level", patchwork(8));
+    await client.putSprites("level", [box("cleared", 0)]);
+    await client.call("drop_sprites", { map: "level", all: true });
+    await client.putSprites("level", [box(1, 1), box("1", 2), box(3, 3), box(4, 4)]);
+    await putImage("smoke");
+    await putImage("unused");
+    await client.call("drop_image", { map: "level", image: "unused" });
+    await client.moveSprites("level", [[1, 5, 5], { id: 3, image: "smoke" }]);
+    await client.dropSprites("level", ["1"]);
+    await client.putMap("level", patchwork(9));
+    const before = await picture(client, "level");
+
+    await daemon.stop();
+    await Promise.all([once(client, "restart"), daemon.start()]);
+    assert.ok(Buffer.compare(await picture(client, "level"), before) === 0, "the picture is the same");
+    const { sprites } = await client.call("frame", { map: "level", camera: { x: 4, y: 4 } });
+    assert.deepEqual(sprites.map(({ id }) => id).sort(), [1, 3, 4]);
 });
 
 test("what a new daemon refuses is reported, and the rest is restored", async (t) => {

@@ -84,3 +84,10 @@ export function patchwork(size = 64) {
     const tiles = Uint8Array.from({ length: size * size }, () => 1 + ((seed = seed * 48271 % 2147483647) >> 8) % 4);
     return { width: size, height: size, tiles, palette };
 }
+
+/** An image whose alpha rises from left to right. */
+export function smoke(w, h) {
+    const pixel = (alpha) => [alpha, alpha >> 1, alpha >> 3, alpha];
+    const pixels = Array.from({ length: w * h }, (_, i) => pixel(Math.round(i % w * 255 / (w - 1))));
+    return { w, h, pixels: Uint8Array.from(pixels.flat()) };
+}

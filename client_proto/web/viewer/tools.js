@@ -36,7 +36,11 @@ export class Tools {
         this.#undoButton.addEventListener("click", () => this.undo());
         client.addEventListener("status", () => this.#update());
         client.addEventListener("restart", () => this.#painter.forget());
+        let view = scene.shown?.view;
         scene.addEventListener("map", () => {
+            // The first drag on another map should not paint it.
+            if (scene.shown?.view !== view) this.current = "move";
+            view = scene.shown?.view;
             if (scene.shown) this.#brush.offer(scene.shown.description);
             this.#painter.keepOnly(scene.shown?.view.map);
         });
