@@ -10,6 +10,8 @@ enum {
     /* A query looks over one in so many of the scan's keys, and moves at most so many. */
     REVIEW_SHARE = 512,
     MAX_ADOPTIONS = 128,
+    /* The tree's table of keys is cleared so many at a time, ahead of need. */
+    KEYS_PREPARED = 16384,
 };
 
 /* A move within the scan leaves no trace, to keep it cheap. Reviews notice it by the checksum. */
@@ -118,6 +120,11 @@ static bool has_rested(struct index *index, uint32_t key) {
 
 static void adopt_resting_keys(struct index *index) {
     struct scan *scan = &index->scan;
+    size_t prepared = index->tree.known + KEYS_PREPARED;
+    if (prepared < scan->known) {
+        box_tree_prepare(&index->tree, prepared, 0);
+        return;
+    }
     size_t reviews = scan->count / REVIEW_SHARE + 4, adoptions = 0;
     for (; reviews > 0 && scan->count > 0 && adoptions < MAX_ADOPTIONS; reviews--) {
         /* Backwards, so that the key that fills a gap has been seen already. */

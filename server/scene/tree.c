@@ -193,7 +193,7 @@ static void shrink_ancestors(struct box_node *node) {
 }
 
 static void drop_needless_roots(struct box_tree *tree) {
-    while (tree->root->height > 0 && tree->root->count == 1) {
+    while (tree->root && tree->root->height > 0 && tree->root->count == 1) {
         struct box_node *root = tree->root;
         tree->root = root->entries[0].child;
         tree->root->parent = NULL;

@@ -36,6 +36,9 @@ struct convex_region {
 void box_tree_finish(struct box_tree *tree);
 size_t box_tree_bytes(const struct box_tree *tree);
 
+/* Makes sure of a place in `leaves` for each key below `keys`, and of `nodes` spare nodes. */
+bool box_tree_prepare(struct box_tree *tree, size_t keys, size_t nodes);
+
 static inline bool box_tree_contains(const struct box_tree *tree, uint32_t key) {
     return key < tree->known && tree->leaves[key];
 }

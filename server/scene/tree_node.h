@@ -30,9 +30,6 @@ static inline struct box_entry box_entry_of_key(uint32_t key, struct box bounds)
 
 struct box_entry box_entry_of_node(struct box_node *node);
 
-/* Makes sure of a place in `leaves` for each key below `keys`, and of `nodes` spare nodes. */
-bool box_tree_prepare(struct box_tree *tree, size_t keys, size_t nodes);
-
 /* Takes a spare node. */
 struct box_node *box_node_take(struct box_tree *tree, int height);
 

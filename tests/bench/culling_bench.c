@@ -90,20 +90,22 @@ static void keep_exact(struct stage *stage, size_t candidates, struct box view) 
 }
 
 static void scan_frame(struct stage *stage) {
-    const struct world *world = stage->world;
-    for (size_t i = 0, steps = steps_taken(++stage->frame); i < world->walker_count; i++) {
-        uint32_t key = world->walkers[i];
-        stage->bounds[key] = walked(world, key, (int64_t)steps);
+    const struct world world = *stage->world;
+    int steps = steps_taken(++stage->frame);
+    for (size_t i = 0; i < world.walker_count; i++) {
+        uint32_t key = world.walkers[i];
+        stage->bounds[key] = walked(&world, key, steps);
         scan_move(&stage->scan, key, &stage->bounds[key]);
     }
     keep_exact(stage, scan_query(&stage->scan, view_of(stage), stage->found), view_of(stage));
 }
 
 static void tree_frame(struct stage *stage, bool unmasked) {
-    const struct world *world = stage->world;
-    for (size_t i = 0, steps = steps_taken(++stage->frame); i < world->walker_count; i++) {
-        uint32_t key = world->walkers[i];
-        stage->bounds[key] = walked(world, key, (int64_t)steps);
+    const struct world world = *stage->world;
+    int steps = steps_taken(++stage->frame);
+    for (size_t i = 0; i < world.walker_count; i++) {
+        uint32_t key = world.walkers[i];
+        stage->bounds[key] = walked(&world, key, steps);
         if (!box_tree_set(&stage->tree, key, stage->bounds[key]))
             fail();
     }
@@ -113,10 +115,10 @@ static void tree_frame(struct stage *stage, bool unmasked) {
 }
 
 static void index_frame(struct stage *stage) {
-    const struct world *world = stage->world;
-    for (size_t i = 0, steps = steps_taken(++stage->frame); i < world->walker_count; i++)
-        index_set(stage->index, world->walkers[i],
-                  walked(world, world->walkers[i], (int64_t)steps));
+    const struct world world = *stage->world;
+    int steps = steps_taken(++stage->frame);
+    for (size_t i = 0; i < world.walker_count; i++)
+        index_set(stage->index, world.walkers[i], walked(&world, world.walkers[i], steps));
     stage->shown = index_query(stage->index, view_of(stage), &(uint32_t *){NULL});
 }
 
@@ -224,6 +226,29 @@ static void weigh_a_stay(struct bench *bench, size_t count) {
     world_finish(&world);
 }
 
+/* Queries move resting keys into the tree, and must not stall for it. */
+static void watch_adoption(struct bench *bench, size_t count) {
+    struct world world = world_make(count, 0);
+    struct stage stage = {.world = &world, .index = index_create()};
+    assert_non_null(stage.index);
+    for (uint32_t key = 0; key < count; key++)
+        assert_true(index_set(stage.index, key, world.homes[key]));
+    double longest = 0;
+    while (index_count_in_tree(stage.index) < count) {
+        double start = bench_seconds();
+        index_frame(&stage);
+        longest = fmax(longest, bench_seconds() - start);
+    }
+    char work[64];
+    snprintf(work, sizeof work, "%zu sprites come to rest", count);
+    bench_figure(bench, work, "until all are in the tree", stage.frame, "queries");
+    bench_figure(bench, work, "longest query", longest * 1e6, "us");
+    bench_figure(bench, work, "memory", (double)index_bytes(stage.index) / (double)count,
+                 "bytes a sprite");
+    stage_finish(&stage);
+    world_finish(&world);
+}
+
 BENCH_SUITE(culling) {
     const size_t counts[] = {1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 15, 1 << 17, 1 << 20};
     const int percents_moving[] = {0, 4, 100};
@@ -232,4 +257,5 @@ BENCH_SUITE(culling) {
             race(bench, counts[i], percents_moving[j]);
         weigh_a_stay(bench, counts[i]);
     }
+    watch_adoption(bench, bench_is_quick(bench) ? 1 << 13 : 1 << 17);
 }
