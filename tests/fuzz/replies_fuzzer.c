@@ -4,11 +4,13 @@
  *
  * Keywords: client_proto/client client_proto/iso/outcome.c client_proto/wire/fault.c */
 #include <isobake/queries.h>
+#include <isobake/sprites.h>
 
 #include "base/array.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/scripted_link.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -44,20 +46,41 @@ static void release(void *context, isobake_picture *picture) {
     free(picture->texture.pointer);
 }
 
+static void check_picture(const isobake_picture *picture) {
+    if (picture->texture.pointer)
+        EXPECT(*(const uint64_t *)picture->texture.pointer == picture->stamp);
+    else
+        check_pixels(picture);
+}
+
+static void check_sprites(const isobake_frame *frame) {
+    size_t count = 0;
+    for (const isobake_sprite_blit *sprite = frame->sprites; sprite; sprite = sprite->next) {
+        if (sprite->picture)
+            check_picture(sprite->picture);
+        for (int face = 0; !sprite->picture && face < ISOBAKE_BOX_FACES; face++)
+            for (size_t i = 0; i < COUNT_OF(sprite->faces->points); i++)
+                EXPECT(fabs(sprite->faces[face].points[i].x) <= INT32_MAX &&
+                       fabs(sprite->faces[face].points[i].y) <= INT32_MAX);
+        EXPECT(sprite->target.w > 0 && sprite->target.h > 0);
+        EXPECT(!sprite->id.name || strlen(sprite->id.name) < INT16_MAX);
+        count++;
+    }
+    EXPECT(count == frame->sprite_count);
+}
+
 static void check_frame(const isobake_frame *frame) {
     size_t count = 0;
     for (const isobake_blit *blit = frame->blits; blit; blit = blit->next, count++) {
         const isobake_picture *picture = blit->picture;
         isobake_area source = blit->source;
-        if (picture->texture.pointer)
-            EXPECT(*(const uint64_t *)picture->texture.pointer == picture->stamp);
-        else
-            check_pixels(picture);
+        check_picture(picture);
         EXPECT(source.x >= 0 && source.w > 0 && source.x + source.w <= picture->w);
         EXPECT(source.y >= 0 && source.h > 0 && source.y + source.h <= picture->h);
         EXPECT(blit->target.w > 0 && blit->target.h > 0 && !(blit->stand_in && frame->complete));
     }
     EXPECT(count == frame->blit_count && frame->zoom > 0);
+    check_sprites(frame);
     if (frame->block_count)
         (void)*(const volatile int32_t *)&frame->blocks[frame->block_count - 1].y;
 }

@@ -1,7 +1,7 @@
 /* A series of requests to a new service, as messages.h describes. A request's word says how it is
  * sent: "ask" awaits its reply, "post" goes on without, and "leave" hangs up at once.
  *
- * Keywords: server/service */
+ * Keywords: server/service server/map/world */
 #include "fuzz/art.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/messages.h"
@@ -99,11 +99,16 @@ static bool await_all(struct session *session, bool has_left) {
     return any_ok;
 }
 
+static uint64_t state_of_sprites(const struct sprite_set *set) {
+    return set ? fuzz_hash(set->sprites, set->used * sizeof *set->sprites) + set->image_count : 0;
+}
+
 static uint64_t state_of(const struct atlas *atlas) {
     uint64_t state = hash_with(atlas->bytes, (uint64_t)atlas->last_revision);
     list_for_each (link, &atlas->maps) {
         const struct served_map *served = container_of(link, struct served_map, link);
         state = hash_with(hash_with(state, (uintptr_t)served->map), (uint64_t)served->revision);
+        state = hash_with(state, state_of_sprites(served->sprites));
     }
     return state;
 }
@@ -140,6 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct service_options options = {.workers = 1,
                                       .maps_folder = maps_folder(),
                                       .max_maps = 3,
+                                      .block_bytes = BUDGET_BYTES / 8,
                                       .cache_bytes = BUDGET_BYTES / 2,
                                       .max_map_bytes = BUDGET_BYTES,
                                       .max_reply_bytes = BUDGET_BYTES};
