@@ -123,6 +123,11 @@ static bool read_scene(const struct reply *reply, struct stage_scene *scene, str
            read_blocks(wire_find(body, "blocks"), scene, fault);
 }
 
+/* Sprites' images are in the gallery too, and one with a chunk's stamp must not be drawn as one. */
+static const isobake_picture *if_chunk(const isobake_picture *picture) {
+    return picture && picture->w == SIDE && picture->h == SIDE ? picture : NULL;
+}
+
 static const isobake_picture *use_fallback(struct gallery *gallery,
                                            const struct stage_chunk *chunk) {
     return chunk->has_fallback ? gallery_use(gallery, (uint64_t)chunk->fallback_stamp) : NULL;
@@ -137,8 +142,8 @@ static bool choose_picture(struct gallery *gallery, struct stage_chunk *chunk,
         blit->picture = gallery_add(gallery, &chunk->sent, fault);
         return blit->picture != NULL;
     }
-    if (!blit->picture) {
-        blit->picture = use_fallback(gallery, chunk);
+    if (!if_chunk(blit->picture)) {
+        blit->picture = if_chunk(use_fallback(gallery, chunk));
         blit->source = chunk->fallback_source;
         blit->stand_in = true;
     }

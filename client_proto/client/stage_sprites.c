@@ -39,6 +39,10 @@ static bool read_numbers(const wire_value *map, const char *key, double *out, si
     return true;
 }
 
+static double within(double value, double start, double length) {
+    return fmin(fmax(value, start), start + length);
+}
+
 static bool read_faces(const wire_value *item, struct staged_sprite *sprite, struct fault *fault) {
     isobake_area target = sprite->blit.target;
     struct wire_list faces;
@@ -52,7 +56,8 @@ static bool read_faces(const wire_value *item, struct staged_sprite *sprite, str
             !read_numbers(&faces.items[i], "points", points, COUNT_OF(points), fault))
             return false;
         for (int j = 0; j < CORNERS; j++) {
-            isobake_point point = {points[2 * j], points[2 * j + 1]};
+            isobake_point point = {within(points[2 * j], target.x, target.w),
+                                   within(points[2 * j + 1], target.y, target.h)};
             sprite->faces[i].rgba[j] = (uint8_t)(color >> 8 * j);
             sprite->faces[i].points[j] = point;
             sprite->shape[i][j] =

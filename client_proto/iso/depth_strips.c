@@ -99,8 +99,8 @@ static void strips_init(struct strips *strips, const struct lineup *lineup) {
 /* Two footprints without thickness on one line are each behind the other, which counts as neither.
  * The outcome is hard to predict, so there are no branches. */
 static inline bool holds_back(struct box a, struct box b) {
-    return (((a.x1 <= b.x0) & (a.x0 < b.x1)) | ((a.y1 <= b.y0) & (a.y0 < b.y1))) &
-           (right_column(a) > left_column(b) + COLUMN_SLACK) &
+    int behind = ((a.x1 <= b.x0) & (a.x0 < b.x1)) | ((a.y1 <= b.y0) & (a.y0 < b.y1));
+    return behind & (right_column(a) > left_column(b) + COLUMN_SLACK) &
            (right_column(b) > left_column(a) + COLUMN_SLACK);
 }
 

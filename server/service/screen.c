@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-enum { MAX_AHEAD = 48 };
+enum {
+    MAX_AHEAD = 48
+};
 
 static void unwatch(struct sightings *sightings, struct bakery *bakery) {
     for (size_t i = 0; i < sightings->count; i++)
@@ -52,9 +54,11 @@ static void watch_ahead(struct sightings *sightings, struct bakery *bakery,
 void screen_show(struct screen *screen, struct bakery *bakery, const struct gather *gather,
                  struct encoding encoding, uint64_t now_ms) {
     struct sightings seen = screen->spare;
-    for (const struct slot *slot = gather->slots; slot < gather->slots + gather->count; slot++)
+    for (size_t i = 0; i < gather->count; i++) {
+        const struct slot *slot = &gather->slots[i];
         watch(&seen, bakery, (struct sighting){NULL, slot->key, slot->stamp, PRIORITY_NOW},
               encoding);
+    }
     struct forecast forecast;
     if (motion_follow(&screen->motion, &gather->view, now_ms, &forecast)) {
         watch_ahead(&seen, bakery, gather, forecast.soon, gather->range, PRIORITY_SOON, encoding);
