@@ -61,6 +61,8 @@ void view_put(struct wire_writer *out, const isobake_view *view) {
     wire_close(out);
     if (view->time_ms != 0)
         wire_put_double(out, "time_ms", view->time_ms);
+    if (view->without_sprites)
+        wire_put_bool(out, "sprites", false);
     put_names(out, "hide", view->hide);
     put_names(out, "show", view->show);
 }

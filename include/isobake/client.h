@@ -135,6 +135,7 @@ typedef struct isobake_view {
      * may not have sent them, so keep listing a sprite until one gives ISOBAKE_OK. */
     const struct isobake_move *moves;
     size_t move_count;
+    bool without_sprites; /* show none, and bake the sorted layers like any other */
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */

@@ -21,14 +21,16 @@ bool cast_must_wait(struct call *call) {
 bool cast_list_scenery(struct draw_list *list, const struct served_map *served, struct view *view,
                        struct fault *fault) {
     struct sight sight = {view->map, &view->outlook, &view->viewport, CAST_MAX_SCENERY};
-    return draw_list_add_scenery(list, &sight, &served->scenery, &view->outlook.layers) ||
+    return !view->shows_sprites ||
+           draw_list_add_scenery(list, &sight, &served->scenery, &view->outlook.layers) ||
            fail_no_memory(fault);
 }
 
 bool cast_list_sprites(struct draw_list *list, const struct served_map *served,
                        const struct view *view, struct fault *fault) {
     struct sight sight = {view->map, &view->outlook, &view->viewport, CAST_MAX_SPRITES};
-    return draw_list_add_sprites(list, &sight, served->sprites) || fail_no_memory(fault);
+    return !view->shows_sprites || draw_list_add_sprites(list, &sight, served->sprites) ||
+           fail_no_memory(fault);
 }
 
 static bool read_moves(struct call *call, const wire_value *field, struct cast *cast) {

@@ -4,7 +4,10 @@
 
 #include <math.h>
 
-enum { DEFAULT_W = 390, DEFAULT_H = 844 };
+enum {
+    DEFAULT_W = 390,
+    DEFAULT_H = 844
+};
 
 /* A camera that went wrong for a frame shows the origin, which is kinder than an error. */
 static bool read_coordinate(const wire_value *value, const char *name, double *out,
@@ -82,7 +85,9 @@ static bool switch_layers(const wire_value *request, const char *key, bool shown
 
 static bool read_outlook(const wire_value *request, struct view *view, struct fault *fault) {
     double time_ms = 0;
-    if (!wire_optional_finite(request, "time_ms", &time_ms, fault))
+    view->shows_sprites = true;
+    if (!wire_optional_bool(request, "sprites", &view->shows_sprites, fault) ||
+        !wire_optional_finite(request, "time_ms", &time_ms, fault))
         return false;
     if (fabs(time_ms) > (double)PROTOCOL_MAX_INTEGER)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "time_ms must be within 2^53 of 0");
@@ -91,8 +96,8 @@ static bool read_outlook(const wire_value *request, struct view *view, struct fa
            switch_layers(request, "hide", false, view, fault);
 }
 
-bool view_from_request(const wire_value *request, const struct served_map *served, struct view *view,
-               struct fault *fault) {
+bool view_from_request(const wire_value *request, const struct served_map *served,
+                       struct view *view, struct fault *fault) {
     view->map = served->map;
     view->map_id = served->id;
     view->revision = served->revision;

@@ -15,10 +15,11 @@ struct view {
     int32_t w, h;         /* of the screen, even where the viewport can see nothing */
     struct viewport viewport;
     bool zoom_clamped;
+    bool shows_sprites; /* if not, sorted layers are baked like any other */
 };
 
-bool view_from_request(const wire_value *request, const struct served_map *served, struct view *view,
-               struct fault *fault);
+bool view_from_request(const wire_value *request, const struct served_map *served,
+                       struct view *view, struct fault *fault);
 
 /* What a reply says about the view that it shows. */
 void view_to_reply(const struct view *view, struct wire_writer *reply);

@@ -65,8 +65,14 @@ static void a_sorted_layer_looks_as_it_does_baked(void **state) {
         struct image baked = sprite_scene_render(scene, time);
         load(scene, "'top'");
         assert_int_equal(field_list(sprite_scene_frame(scene, time), "sprites").count, 9);
-        assert_same_picture(baked, sprite_scene_render(scene, time));
+        assert_pictures_match(baked, sprite_scene_render(scene, time));
     }
+    struct image plain = sprite_scene_render(scene, "");
+    peer_call(
+        &scene->peer,
+        "{'op': 'put_sprites', 'map': 'm', 'sprites': [{'id': 1, 'x': 3, 'y': 3, 'tile': 1}]}");
+    assert_sprites(sprite_scene_frame(scene, ", 'sprites': false"), "");
+    assert_pictures_match(plain, sprite_scene_render(scene, ", 'sprites': false"));
 
     write_textured_map(scratch_path("m.tmx"), (struct textured_map){.w = 48, .h = 48, .layers = 3});
     sprite_scene_look(scene, 20.3, 24.9, 1, 1100, 700);
@@ -78,7 +84,7 @@ static void a_sorted_layer_looks_as_it_does_baked(void **state) {
     snprintf(top, sizeof top, "'%.*s'", TEXT_ARG(field_text(&layers.items[2], "name")));
     load(scene, top);
     assert_true(field_list(sprite_scene_frame(scene, ""), "sprites").count > 50);
-    assert_same_picture(baked, sprite_scene_render(scene, ""));
+    assert_pictures_match(baked, sprite_scene_render(scene, ""));
 }
 
 static void layers_objects_and_actors_share_one_order(void **state) {
@@ -101,7 +107,7 @@ static void layers_objects_and_actors_share_one_order(void **state) {
     assert_int_equal(field_list(frame, "chunks").count, 0);
     assert_int_equal(field_list(frame, "blocks").count, 1);
     assert_sprites(sprite_scene_frame(scene, ", 'hide': ['g']"), "1 '0:2,2' ");
-    assert_sprites(sprite_scene_frame(scene, ", 'hide': ['g', 'a'], 'show': ['c']"), "'3#0' 1 ");
+    assert_sprites(sprite_scene_frame(scene, ", 'hide': ['a', 'b']"), "'3#0' 1 ");
 
     peer_call(peer,
               "{'op': 'set_tiles', 'map': 'm', 'layer': 'b', 'tiles': [[0, 0, 0], [2, 2, 0]]}");
@@ -151,7 +157,7 @@ static void far_out_a_crowded_layer_is_baked(void **state) {
     const wire_value *frame = sprite_scene_frame(scene, "");
     assert_true(field_bool(frame, "sorted_baked"));
     assert_sprites(frame, "");
-    assert_same_picture(baked, sprite_scene_render(scene, ""));
+    assert_pictures_match(baked, sprite_scene_render(scene, ""));
     assert_non_null(wire_find(sprite_scene_pick(scene, 160, 100), "sprite"));
 
     /* Many, but few enough to list: that reply is written on a worker. */
@@ -176,8 +182,12 @@ static void the_commands_take_the_flag(void **state) {
     struct peer peer;
     daemon_start(&daemon, ARGUMENTS(map, "--sorted", "a", "--sorted", "b"));
     peer_connect(&peer, daemon.url);
-    assert_same_picture(written, peer_render(&peer, "{'op': 'render', 'map': 'm',"
-                                                    " 'viewport': {'w': 400, 'h': 400}}"));
+    assert_pictures_match(written, peer_render(&peer, "{'op': 'render', 'map': 'm',"
+                                                      " 'viewport': {'w': 400, 'h': 400}}"));
+    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "load", "--connect", daemon.url, "--clients=1",
+                                    "--seconds=0.5", "--verify"));
+    if (outcome.status)
+        fail_msg("%s%s", outcome.out, outcome.err);
     peer_finish(&peer);
     daemon_stop(&daemon);
 
@@ -223,9 +233,9 @@ static void an_actor_stands_behind_a_tree_at_the_frontier_outpost(void **state) 
     peer_call(&scene->peer, "{'op': 'load_map', 'map': 'm', 'sorted': ['object'],"
                             " 'file': 'tiled/frontier/frontier_outpost.tmx'}");
     peer_call(&scene->peer,
-              "{'op': 'put_sprites', 'map': 'm', 'sprites': [{'id': 1, 'x': 42.1, 'y': 36.3,"
+              "{'op': 'put_sprites', 'map': 'm', 'sprites': [{'id': 1, 'x': 39.4, 'y': 37.6,"
               " 'w': 0.5, 'd': 0.5, 'height': 56, 'color': '#ff00ff'}]}");
-    sprite_scene_look(scene, 42.1, 36.3, 1, 400, 400);
+    sprite_scene_look(scene, 39.4, 37.6, 1, 400, 400);
     int whole = count_magenta(sprite_scene_render(scene, ", 'hide': ['object']"));
     assert_in_range(count_magenta(sprite_scene_render(scene, "")), whole / 10, whole * 9 / 10);
     sprite_scene_destroy(scene);

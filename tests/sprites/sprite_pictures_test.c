@@ -14,7 +14,7 @@ enum {
     W = 320,
     H = 240,
     SPRITES = 120,
-    IMAGES = 12
+    IMAGES = 48
 };
 
 static int set_up(void **state) {
@@ -184,7 +184,7 @@ static void a_frame_can_be_drawn_as_render_paints_it(void **state) {
                                 " 'x': 12, 'y': 11, 'height': 90, 'color': '#4080ff80'},"
                                 " {'id': 'tile', 'x': 11, 'y': 11, 'tile': 2}]}");
         draw_sprites(sprite_scene_frame(scene, ""), &drawn);
-        assert_same_picture(drawn, sprite_scene_render(scene, ", 'filter': 'nearest'"));
+        assert_pictures_match(drawn, sprite_scene_render(scene, ", 'filter': 'nearest'"));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "support/sprite_scene.h"
 
+#include "support/plain_render.h"
 #include "support/testing.h"
 
 #include <inttypes.h>
@@ -71,13 +72,8 @@ void assert_sprites(const wire_value *frame, const char *expected) {
     assert_string_equal(ids, expected);
 }
 
-void assert_same_picture(struct image a, struct image b) {
-    assert_true(a.w == b.w && a.h == b.h);
-    for (int32_t y = 0; y < a.h; y++)
-        for (int32_t x = 0; x < a.w; x++)
-            if (image_row(&a, y)[x] != image_row(&b, y)[x])
-                fail_msg("(%d, %d) is %08x in one picture and %08x in the other", x, y,
-                         image_row(&a, y)[x], image_row(&b, y)[x]);
+void assert_pictures_match(struct image a, struct image b) {
+    assert_same_picture(&a, &b);
     image_finish(&a);
     image_finish(&b);
 }

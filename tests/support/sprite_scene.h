@@ -32,4 +32,4 @@ const wire_value *sprite_scene_put_image(struct sprite_scene *scene, const char 
 void assert_sprites(const wire_value *frame, const char *expected);
 
 /* Finishes both. */
-void assert_same_picture(struct image a, struct image b);
+void assert_pictures_match(struct image a, struct image b);

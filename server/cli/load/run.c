@@ -13,7 +13,9 @@
 #include <stdlib.h>
 
 /* Clients are spread over a frame's time in this many groups, each of which costs one wake-up. */
-enum { PHASES = 16 };
+enum {
+    PHASES = 16
+};
 
 #define MONITOR_PERIOD (250 * NS_PER_MS)
 #define CLOSING_TIME (5 * NS_PER_SECOND)
@@ -75,7 +77,8 @@ static bool open_players(struct run *run, struct fault *fault) {
 static bool open_all(struct run *run, struct fault *fault) {
     struct load_plan *plan = run->plan;
     run->monitor.client = connection_open(&plan->connection, (isobake_options){0}, fault);
-    return run->monitor.client && monitor_survey(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
+    return run->monitor.client &&
+           monitor_survey(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
            (!plan->verifies || open_verifier(run, fault)) && open_players(run, fault);
 }
 
@@ -98,6 +101,7 @@ static void schedule(struct run *run, int64_t start) {
     struct troupe *troupe = &run->troupe;
     troupe->view = plan->view;
     troupe->view.map = run->monitor.map;
+    troupe->view.without_sprites = plan->verifies; /* they may move between the two pictures */
     troupe->renders = plan->renders;
     troupe->fps = plan->fps;
     troupe->late_after =
@@ -158,7 +162,8 @@ static bool sleep_until(int64_t time, const sigset_t *signals) {
 /* Ends the schedule with the frame that is due now, and lets those on their way arrive. */
 static void cut_short(struct run *run) {
     double seconds = (double)(clock_now() - run->players[0].start) / NS_PER_SECOND;
-    run->troupe.frame_count = min64(run->troupe.frame_count, (int64_t)(seconds * run->plan->fps) + 1);
+    run->troupe.frame_count =
+        min64(run->troupe.frame_count, (int64_t)(seconds * run->plan->fps) + 1);
 }
 
 static int64_t last_moment(const struct run *run) {
