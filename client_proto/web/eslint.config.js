@@ -1,4 +1,4 @@
-// `npm run lint` uses this from the project's root, so that it reaches tests/web too.
+// `npm run lint` uses this from the project's root, so that it reaches the tests too.
 import js from "@eslint/js";
 import stylistic from "@stylistic/eslint-plugin";
 import globals from "globals";
@@ -24,5 +24,5 @@ export default [
             "prefer-const": "error",
         },
     },
-    { files: ["tests/web/**"], languageOptions: { globals: globals.node } },
+    { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];
