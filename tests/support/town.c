@@ -51,7 +51,9 @@ static struct plot random_shape(struct random *random) {
 
 struct plot *town_create(uint64_t seed, size_t count) {
     struct random random = {seed};
-    struct land land = {.side = (int)sqrt((double)count * TILES_PER_PLOT) + LONGEST_WALL / 2};
+    /* All towns are equally dense, but for tiny ones, which a few large plots could fill. */
+    int margin = count < 500 ? LONGEST_WALL / 2 : 0;
+    struct land land = {.side = (int)ceil(sqrt((double)count * TILES_PER_PLOT)) + margin};
     land.taken = calloc((size_t)land.side * land.side, sizeof *land.taken);
     struct plot *plots = calloc(count, sizeof *plots);
     assert_true(land.taken && plots);
