@@ -11,6 +11,10 @@ struct layout {
 enum {
     FIRST_TAGGED = 0xc0,
     NEVER_USED = 0xc1,
+    STR_8 = 0xd9,
+    STR_32 = 0xdb,
+    MAP_16 = 0xde,
+    MAP_32 = 0xdf,
     LAST_TAGGED = 0xdf
 };
 
@@ -53,12 +57,17 @@ static bool step(const uint8_t **at, const uint8_t *end, uint64_t *members) {
     return true;
 }
 
+static bool is_map(uint8_t type) {
+    return (type & 0xf0) == 0x80 || type == MAP_16 || type == MAP_32;
+}
+
 bool wire_check_outline(const uint8_t *bytes, size_t size, struct fault *fault) {
     if (!size)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "the message is empty: it must be a msgpack map");
     const uint8_t *at = bytes, *end = bytes + size;
     uint64_t awaited[PROTOCOL_MAX_DEPTH + 1] = {1}, values = 0;
     for (int depth = 0; depth >= 0;) {
+        const uint8_t *type = at;
         uint64_t members;
         if (!step(&at, end, &members))
             return FAIL(fault, ISOBAKE_BAD_REQUEST,
@@ -68,6 +77,9 @@ bool wire_check_outline(const uint8_t *bytes, size_t size, struct fault *fault) 
         if (values > PROTOCOL_MAX_VALUES)
             return FAIL(fault, ISOBAKE_TOO_LARGE, "the message holds more than %d values",
                         PROTOCOL_MAX_VALUES);
+        if (members / 2 > PROTOCOL_MAX_KEYS && is_map(*type))
+            return FAIL(fault, ISOBAKE_TOO_LARGE, "a map in the message has more than %d keys",
+                        PROTOCOL_MAX_KEYS);
         if (members && depth == PROTOCOL_MAX_DEPTH)
             return FAIL(fault, ISOBAKE_TOO_LARGE, "the message is nested more than %d deep",
                         PROTOCOL_MAX_DEPTH);
@@ -81,4 +93,30 @@ bool wire_check_outline(const uint8_t *bytes, size_t size, struct fault *fault) 
                     "the message is not one msgpack map: %td bytes follow its first value",
                     end - at);
     return true;
+}
+
+/* Steps over one value and its members. Its text is empty unless it is a string. */
+static bool skip(const uint8_t **at, const uint8_t *end, struct text *text) {
+    const uint8_t *start = *at;
+    for (uint64_t left = 1, members; left; left += members - 1)
+        if (!step(at, end, &members))
+            return false;
+    if (*start >= STR_8 && *start <= STR_32)
+        start += 1 + tagged[*start - FIRST_TAGGED].count_bytes;
+    else
+        start = (*start & 0xe0) == 0xa0 ? start + 1 : *at;
+    *text = (struct text){(const char *)start, (size_t)(*at - start)};
+    return true;
+}
+
+struct text wire_peek_text(const uint8_t *bytes, size_t size, const char *key) {
+    const uint8_t *at = bytes;
+    uint64_t members;
+    struct text name, value;
+    if (!size || !is_map(*bytes) || !step(&at, bytes + size, &members))
+        return text_of("");
+    for (; members && skip(&at, bytes + size, &name) && skip(&at, bytes + size, &value); members -= 2)
+        if (text_is(name, key))
+            return value;
+    return text_of("");
 }

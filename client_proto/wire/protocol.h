@@ -8,6 +8,7 @@ enum {
     PROTOCOL_MAX_REQUEST_BYTES = 80 << 20,
     PROTOCOL_MAX_DEPTH = 24,
     PROTOCOL_MAX_VALUES = 20 << 20,
+    PROTOCOL_MAX_KEYS = 1 << 14, /* of one map, since finding one is a scan */
     PROTOCOL_MAX_VIEWPORT = 8192,
     PROTOCOL_MAX_NAME = 255,
     PROTOCOL_MAX_LEVEL = 6,

@@ -127,9 +127,20 @@ struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *sourc
                           stamp_of(source, &survey->earlier, place), survey->changed};
 }
 
+static const struct survey *recall(struct stamps *stamps, const struct stamp_source *source,
+                                   struct chunk_key key) {
+    uint64_t name = hash_with(source->identity, hash_key(key));
+    return remembered(&stamps->sets[name % SETS], name);
+}
+
+bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
+                        struct chunk_key key) {
+    const struct survey *survey = recall(stamps, source, key);
+    return survey && survey->edits == source->history->edits;
+}
+
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
                        struct chunk_key key) {
-    uint64_t place = hash_key(key), name = hash_with(source->identity, place);
-    const struct survey *survey = remembered(&stamps->sets[name % SETS], name);
-    return survey ? stamp_of(source, &survey->now, place) : 0;
+    const struct survey *survey = recall(stamps, source, key);
+    return survey ? stamp_of(source, &survey->now, hash_key(key)) : 0;
 }

@@ -44,6 +44,10 @@ struct stamp_source stamp_source_of(const struct map *map, const struct outlook 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);
 
+/* Whether stamps_find() is sure to need no survey. */
+bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
+                        struct chunk_key key);
+
 /* The stamp that was last found for a chunk, perhaps before an edit, or 0. It never surveys. */
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
                        struct chunk_key key);

@@ -11,6 +11,7 @@
 #include "service/load.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +56,13 @@ static void allow_more_descriptors(void) {
         limit.rlim_cur = limit.rlim_max;
         setrlimit(RLIMIT_NOFILE, &limit);
     }
+}
+
+/* glibc reserves 64 MiB of addresses for each thread's arena, which a cap on them counts in full. */
+static void spare_address_space(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
 }
 
 static bool check_folder(const char *folder, struct fault *fault) {
@@ -149,6 +157,7 @@ static void stop(struct daemon *daemon, bool served) {
 static bool serve(const struct settings *settings, struct fault *fault) {
     struct daemon daemon = {0};
     allow_more_descriptors();
+    spare_address_space();
     int error = uv_loop_init(&daemon.loop);
     if (error)
         return FAIL(fault, ISOBAKE_IO_ERROR, "cannot start: %s", uv_strerror(error));

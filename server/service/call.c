@@ -1,14 +1,17 @@
 #include "service/call.h"
 
 #include "base/array.h"
+#include "service/disposal.h"
 #include "service/operations.h"
+#include "service/token.h"
+#include "wire/outline.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
     LARGE_MESSAGE_BYTES = 128 << 10, /* is unpacked off the frame thread, and its memory not kept */
-    LARGE_REPLY_BYTES = 64 << 20,
+    HUGE_MESSAGE_BYTES = 1 << 20, /* is freed off it too */
     MAX_SPARE_CALLS = 512,
 };
 
@@ -100,15 +103,24 @@ static void send_reply(struct call *call) {
     service->options.reply(call->origin, call->parts, call->part_count);
 }
 
+bool call_is_wanted(struct call *call) {
+    return !call->client->gone || FAIL(&call->fault, ISOBAKE_IO_ERROR, "the client has left");
+}
+
 static void do_work(struct job *job, struct worker *worker) {
     struct call *call = container_of(job, struct call, job);
     call->worker = worker;
-    call->worked = call->client->gone ? FAIL(&call->fault, ISOBAKE_IO_ERROR, "the client has left")
-                                      : call->work(call);
+    call->worked = call_is_wanted(call) && call->work(call);
+}
+
+/* A client that has left may be back, and have sent this again and then more. So its change must
+ * not be made late. */
+static bool carry_on(struct call *call) {
+    return call_is_wanted(call) && (!call->then || call->then(call));
 }
 
 static bool after_work(struct call *call) {
-    return call->worked && (!call->then || call->then(call));
+    return call->worked && carry_on(call);
 }
 
 static void work_done(struct job *job) {
@@ -121,8 +133,8 @@ static bool submit(struct call *call, struct pool *pool) {
     return call->suspended || FAIL(&call->fault, ISOBAKE_BUSY, "the queue of work is full");
 }
 
-static bool submit_chore(struct call *call) {
-    return submit(call, call->service->chores);
+static bool use_turn(struct call *call) {
+    return call->work ? submit(call, call->service->chores) : carry_on(call);
 }
 
 /* A call keeps its client's turn from its first chore until it ends. */
@@ -131,7 +143,7 @@ static void pass_turn(struct call *call) {
     bool had_turn = chores->next == &call->chore_link;
     list_remove(&call->chore_link);
     if (had_turn && !list_is_empty(chores))
-        call_resume(container_of(chores->next, struct call, chore_link), submit_chore);
+        call_resume(container_of(chores->next, struct call, chore_link), use_turn);
 }
 
 void call_drop_state(struct call *call) {
@@ -139,6 +151,15 @@ void call_drop_state(struct call *call) {
         call->finish_state(call);
     free(call->state);
     call->state = NULL;
+}
+
+static void drop_request(struct call *call) {
+    if (call->body.size > HUGE_MESSAGE_BYTES) {
+        remains_dispose(call->service, (struct remains){.parser = call->parser});
+        call->parser = (struct wire_parser){0};
+    }
+    wire_parser_clear(&call->parser);
+    call->body = (struct text){0};
 }
 
 static void end(struct call *call, bool ok) {
@@ -156,7 +177,7 @@ static void end(struct call *call, bool ok) {
     histogram_add(&counters->request_time, uv_hrtime() - call->arrived_ns);
     drop_attachments(call);
     gather_release(call, ok);
-    wire_parser_clear(&call->parser);
+    drop_request(call);
     pass_turn(call);
     blob_unref(&call->sending);
 }
@@ -168,17 +189,32 @@ void call_resume(struct call *call, call_step *step) {
         end(call, ok);
 }
 
+/* Before unpacking, which can take 24 times the request's size. */
+static bool check_token(struct call *call) {
+    const char *token = call->service->options.token;
+    const uint8_t *bytes = (const uint8_t *)call->body.bytes;
+    return !call->client->peer.needs_token ||
+           (token && token_matches(token, wire_peek_text(bytes, call->body.size, "token"))) ||
+           FAIL(&call->fault, ISOBAKE_UNAUTHORIZED, "token is missing or wrong");
+}
+
 static bool unpack(struct call *call) {
+    if (!check_token(call))
+        return false;
     call->request = wire_parse(&call->parser, call->body.bytes, call->body.size, &call->fault);
     return call->request != NULL;
 }
 
+static bool dispatch(struct call *call) {
+    return client_admit(call->client, &call->fault) && operation_dispatch(call);
+}
+
 static bool receive(struct call *call) {
-    if (!client_admit(call->client, &call->fault))
+    if (!call->client->peer.needs_token && !client_admit(call->client, &call->fault))
         return false;
     if (call->body.size > LARGE_MESSAGE_BYTES)
-        return call_chore(call, unpack, operation_dispatch);
-    return unpack(call) && operation_dispatch(call);
+        return call_chore(call, unpack, dispatch);
+    return unpack(call) && dispatch(call);
 }
 
 static struct call *begin(struct client *client, struct net_request *origin) {
@@ -200,7 +236,7 @@ static struct call *begin(struct client *client, struct net_request *origin) {
     call->client = client;
     call->origin = origin;
     call->arrived_ns = uv_hrtime();
-    call->reserved_bytes = 0;
+    call->reserved_bytes = call->gather.surveyed = 0;
     call->sending = (struct blob){.references = 1, .release = recycle};
     list_init(&call->link);
     list_init(&call->chore_link);
@@ -231,14 +267,22 @@ void *call_make_state(struct call *call, size_t size, void (*finish)(struct call
     return call->state;
 }
 
-bool call_chore(struct call *call, call_step *work, call_step *then) {
+bool call_take_turn(struct call *call) {
     struct list *chores = &call->client->chores;
-    call->work = work;
-    call->then = then;
     if (list_is_empty(&call->chore_link))
         list_append(chores, &call->chore_link);
-    call->suspended = chores->next != &call->chore_link;
-    return call->suspended || submit_chore(call);
+    return chores->next == &call->chore_link;
+}
+
+bool call_chore(struct call *call, call_step *work, call_step *then) {
+    call->work = work;
+    call->then = then;
+    call->suspended = !call_take_turn(call);
+    return call->suspended || use_turn(call);
+}
+
+bool call_await_turn(struct call *call, call_step *step) {
+    return call_chore(call, NULL, step);
 }
 
 bool call_job(struct call *call, call_step *work, call_step *then) {
@@ -263,30 +307,41 @@ void call_unpark_all(struct service *service) {
     list_for_each(link, &parked) {
         struct call *call = container_of(link, struct call, link);
         list_remove(link);
-        call_resume(call, call->then);
+        call_resume(call, carry_on);
     }
+}
+
+void call_resume_yielded(uv_idle_t *idle) {
+    struct list *calls = &container_of(idle, struct service, idle)->yielded_calls;
+    struct call *call = container_of(calls->next, struct call, link);
+    list_remove(&call->link);
+    if (list_is_empty(calls))
+        uv_idle_stop(idle);
+    call_resume(call, carry_on);
+}
+
+bool call_yield(struct call *call, call_step *step) {
+    call->then = step;
+    call->suspended = true;
+    list_append(&call->service->yielded_calls, &call->link);
+    uv_idle_start(&call->service->idle, call_resume_yielded);
+    return true;
 }
 
 bool call_reserve(struct call *call, size_t bytes) {
     struct client *client = call->client;
-    const struct buffers *buffers = &call->service->bakery.buffers;
+    size_t total = call->reserved_bytes + bytes, limit = call->service->bakery.buffers.limit;
     bool has_others = client->reply_bytes > call->reserved_bytes;
+    if (total > limit)
+        return FAIL(&call->fault, ISOBAKE_TOO_LARGE,
+                    "the viewport needs %zu MiB of pixels, and the limit is %zu MiB", total >> 20,
+                    limit >> 20);
     if (bytes && has_others && client->reply_bytes + bytes > CALL_MAX_UNREAD_BYTES)
         return FAIL(&call->fault, ISOBAKE_BUSY,
                     "this client's unread replies would pass their limit of %d MiB",
                     CALL_MAX_UNREAD_BYTES >> 20);
-    if (bytes > buffers->limit)
-        return FAIL(&call->fault, ISOBAKE_TOO_LARGE,
-                    "the viewport needs %zu MiB of pixels, and the limit is %zu MiB", bytes >> 20,
-                    buffers->limit >> 20);
-    /* Large views leave a quarter of the room, so that they never crowd out ordinary ones. */
-    const struct service_options *options = &call->service->options;
-    if (bytes > LARGE_REPLY_BYTES && buffers->used_bytes > options->cache_bytes &&
-        buffers->used_bytes + bytes > buffers->limit - options->max_reply_bytes / 4)
-        return FAIL(&call->fault, ISOBAKE_BUSY, "replies in progress are near their limit of %zu MiB",
-                    options->max_reply_bytes >> 20);
     client->reply_bytes += bytes;
-    call->reserved_bytes += bytes;
+    call->reserved_bytes = total;
     return true;
 }
 

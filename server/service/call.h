@@ -57,13 +57,27 @@ void call_drop_state(struct call *call);
 bool call_chore(struct call *call, call_step *work, call_step *then);
 bool call_job(struct call *call, call_step *work, call_step *then);
 
+/* Joins the line of its client's chores, and says whether it is first. A call that will make other
+ * clients wait for its chore must be, or they would wait for all of that client's chores. */
+bool call_take_turn(struct call *call);
+
+/* Hands the call on until it is first, and then runs `step`. */
+bool call_await_turn(struct call *call, call_step *step);
+
+/* Hands the call on to a later turn of the loop, in each of which one such call goes on. */
+bool call_yield(struct call *call, call_step *step);
+void call_resume_yielded(uv_idle_t *idle);
+
+/* Fails once its client has left. Any thread may ask. */
+bool call_is_wanted(struct call *call);
+
 /* Hands the call on until call_unpark_all(), and then runs `step`. */
 bool call_park(struct call *call, call_step *step);
 void call_unpark_all(struct service *service);
 
 enum { CALL_MAX_UNREAD_BYTES = 256 << 20 };
 
-/* Asks leave to put this many bytes of pixels into the reply. Fails with `busy`. */
+/* Asks leave to put this many bytes of pixels into the reply. Fails with `busy` or `too_large`. */
 bool call_reserve(struct call *call, size_t bytes);
 
 /* Puts a bin into the reply without copying it. */

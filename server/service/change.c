@@ -1,11 +1,8 @@
 #include "service/change.h"
 
-#include <malloc.h>
+#include "service/disposal.h"
 
-/* Each may copy and sum up a block, so this many take about a millisecond at worst. */
-enum {
-    WRITES_AT_ONCE = 128
-};
+#include <malloc.h>
 
 enum {
     TRIM_AFTER_BYTES = 1 << 20
@@ -44,8 +41,10 @@ const struct served_map *change_install(struct call *call, struct map *map,
     struct text name;
     if (!may_replace(call, map_bytes(map), &name))
         return NULL;
-    const struct served_map *served =
-        atlas_put_with(&call->service->atlas, name, map, scenery, &call->fault);
+    struct atlas *atlas = &call->service->atlas;
+    struct remains former = remains_of(atlas_find(atlas, name));
+    const struct served_map *served = atlas_put_with(atlas, name, map, scenery, &call->fault);
+    remains_dispose(call->service, former);
     if (served)
         wire_put_int(&call->reply, "revision", served->revision);
     return served;
@@ -113,6 +112,10 @@ bool change_edit(struct call *call, size_t writes, map_editor *editor, call_step
         return false;
     if (served->busy_editor)
         return call_park(call, again);
+    /* On a generated map, any edit may have to generate a block. */
+    bool is_quick = writes <= CHANGE_WRITES_AT_ONCE && !served->map->world;
+    if (!is_quick && !call_take_turn(call))
+        return call_await_turn(call, again);
     if (!call_check_revision(call, served))
         return false;
     struct edit *edit = call_make_state(call, sizeof *edit, finish_edit);
@@ -123,7 +126,7 @@ bool change_edit(struct call *call, size_t writes, map_editor *editor, call_step
                           atlas->max_bytes - atlas->bytes + served->bytes};
     if (!edit->draft)
         return false;
-    if (writes <= WRITES_AT_ONCE && !served->map->world) /* an edit may have to generate a block */
+    if (is_quick)
         return write_draft(call) && commit_draft(call);
     served->busy_editor = call;
     return call_chore(call, write_draft, commit_draft);

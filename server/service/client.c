@@ -14,7 +14,8 @@ struct client *client_join(struct service *service, const struct net_peer *peer)
     client->turned_away = true;
     list_init(&client->chores);
     list_append(&service->clients, &client->link);
-    client_admit(client, &(struct fault){0});
+    if (!peer->needs_token)
+        client_admit(client, &(struct fault){0});
     return client;
 }
 

@@ -12,7 +12,7 @@ struct client {
     struct net_peer peer;
     unsigned references; /* one for the connection, and one for each call */
     atomic_bool gone;    /* workers may look, to give up early */
-    bool turned_away;    /* it came beyond the limit, so it is told `busy` until there is room */
+    bool turned_away;    /* it has no place yet: it came beyond the limit, or without the token */
 
     struct list chores; /* calls that have the chore threads' attention, one at a time */
     size_t reply_bytes; /* pixels in replies that it has not read yet */

@@ -5,6 +5,11 @@
 
 #include <stdlib.h>
 
+enum {
+    SURVEYS_AT_ONCE = 128, /* at full size, where they take about a millisecond */
+    LARGE_VIEW_BYTES = 64 << 20,
+};
+
 bool encoding_from_request(const wire_value *request, struct encoding *encoding,
                            struct fault *fault) {
     const wire_value *format = wire_find(request, "format");
@@ -41,6 +46,63 @@ bool gather_open(struct call *call) {
     return true;
 }
 
+bool gather_survey(struct call *call, struct box range) {
+    struct gather *gather = &call->gather;
+    struct stamps *stamps = call->service->bakery.stamps;
+    int64_t w = range.x1 - range.x0, count = w * (range.y1 - range.y0);
+    int level = gather->view.viewport.level;
+    int64_t left = SURVEYS_AT_ONCE / (1 + (1 << level) / 4); /* a coarser chunk cuts more blocks */
+    for (int64_t i = (int64_t)gather->surveyed; count - i > left; i++) {
+        struct chunk_key key = {range.x0 + i % w, range.y0 + i / w, level};
+        if (stamps_are_current(stamps, &gather->source, key))
+            continue;
+        if (!left--) {
+            gather->surveyed = (size_t)i;
+            return false;
+        }
+        stamps_find(stamps, &gather->source, key);
+    }
+    return true;
+}
+
+bool gather_later(struct call *call, bool (*first_step)(struct call *call)) {
+    gather_release(call, false);
+    return call_yield(call, first_step);
+}
+
+/* Chunks that wait for clients who may never ask again are the first thing to go. */
+static void forget_awaited(struct service *service) {
+    list_for_each (link, &service->clients)
+        screen_forget_awaited(&container_of(link, struct client, link)->screen, &service->bakery);
+}
+
+/* Large views leave a quarter of the room, so that they never crowd out ordinary ones. */
+static bool would_crowd(const struct service *service, size_t bytes) {
+    const struct buffers *buffers = &service->bakery.buffers;
+    return bytes > LARGE_VIEW_BYTES && buffers->used_bytes > service->options.cache_bytes &&
+           buffers->used_bytes + bytes > buffers->limit - service->options.max_reply_bytes / 4;
+}
+
+bool gather_check_room(struct call *call, size_t bytes) {
+    struct service *service = call->service;
+    if (!would_crowd(service, bytes))
+        return true;
+    forget_awaited(service);
+    return !would_crowd(service, bytes) ||
+           FAIL(&call->fault, ISOBAKE_BUSY, "replies in progress are near their limit of %zu MiB",
+                service->options.max_reply_bytes >> 20);
+}
+
+struct blob *gather_take_buffer(struct call *call, size_t bytes) {
+    struct bakery *bakery = &call->service->bakery;
+    struct blob *buffer = buffers_take(&bakery->buffers, bytes, &call->fault);
+    if (buffer || call->fault.status != ISOBAKE_BUSY)
+        return buffer;
+    forget_awaited(call->service);
+    cache_make_room(&bakery->cache, bytes + CHUNK_BYTES, HOLD_NEED);
+    return buffers_take(&bakery->buffers, bytes, &call->fault);
+}
+
 static bool report_fault(struct call *call) {
     (void)call;
     return false;
@@ -69,7 +131,7 @@ static bool fill_slots(struct call *call, struct encoding encoding) {
     struct gather *gather = &call->gather;
     struct bakery *bakery = &call->service->bakery;
     struct box range = gather->range;
-    size_t needed = 0;
+    size_t needed = 0, unmade = 0;
     if (!ARRAY_RESERVE(gather->slots, gather->capacity,
                        (size_t)((range.x1 - range.x0) * (range.y1 - range.y0))))
         return fail_no_memory(&call->fault);
@@ -88,20 +150,19 @@ static bool fill_slots(struct call *call, struct encoding encoding) {
             if (!slot->picture)
                 return fail_no_memory(&call->fault);
             needed++;
+            unmade += !slot->picture->pixels && !slot->picture->batch;
         }
     }
-    return call_reserve(call, needed * CHUNK_BYTES);
+    return call_reserve(call, needed * CHUNK_BYTES) && gather_check_room(call, unmade * CHUNK_BYTES);
 }
 
-/* Chunks that wait for clients who may never ask again are the first thing to go. */
 static bool order_under_pressure(struct call *call, struct slot *slot, const struct order *order) {
     struct service *service = call->service;
     if (bakery_order(&service->bakery, slot->picture, order, &call->fault))
         return true;
     if (call->fault.status != ISOBAKE_BUSY)
         return false;
-    list_for_each (link, &service->clients)
-        screen_forget_awaited(&container_of(link, struct client, link)->screen, &service->bakery);
+    forget_awaited(service);
     return bakery_order(&service->bakery, slot->picture, order, &call->fault);
 }
 
@@ -130,8 +191,8 @@ bool gather_order(struct call *call, struct box range, struct encoding encoding)
     struct gather *gather = &call->gather;
     struct screen *screen = &call->client->screen;
     struct bakery *bakery = &call->service->bakery;
-    if (call->client->gone)
-        return FAIL(&call->fault, ISOBAKE_IO_ERROR, "the client has left");
+    if (!call_is_wanted(call))
+        return false;
     gather->range = range;
     if (!fill_slots(call, encoding))
         return false;
@@ -185,8 +246,7 @@ void gather_abandon(struct client *client) {
         struct call *call = container_of(link, struct call, link);
         if (call->client != client)
             continue;
-        fault_set(&call->fault, ISOBAKE_IO_ERROR, "the client has left");
-        stop_waiting(call, report_fault);
+        stop_waiting(call, call_is_wanted);
     }
 }
 

@@ -40,6 +40,7 @@ struct gather {
     bool shares_memory, lists_blocks;
     size_t shared_bytes; /* copied into shared memory for this reply */
 
+    size_t surveyed; /* chunks of the range, in earlier turns of the loop */
     struct box range;
     struct slot *slots; /* row by row */
     size_t count, capacity, missing;
@@ -56,6 +57,15 @@ bool encoding_from_request(const wire_value *request, struct encoding *encoding,
 
 /* Reads the view, the format, `shm` and `moves` from the request. */
 bool gather_open(struct call *call);
+
+/* Does as many of a range's surveys as the frame thread can afford in one go. If that was not all,
+ * the operation must start over in a later turn, with gather_later(). */
+bool gather_survey(struct call *call, struct box range);
+bool gather_later(struct call *call, bool (*first_step)(struct call *call));
+
+/* Each fails with `busy` if replies in progress leave no room for this many more bytes. */
+bool gather_check_room(struct call *call, size_t bytes);
+struct blob *gather_take_buffer(struct call *call, size_t bytes);
 
 /* Finds the stamps of a range of chunks, and orders those that are neither in `have` nor cached. */
 bool gather_order(struct call *call, struct box range, struct encoding encoding);

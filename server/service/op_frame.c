@@ -110,7 +110,10 @@ bool op_frame(struct call *call) {
         return false;
     if (wait_ms < 0)
         return FAIL(&call->fault, ISOBAKE_BAD_REQUEST, "wait_ms must be 0 or more");
-    return gather_order(call, viewport_chunks(&gather->view.viewport, 0), gather->encoding) &&
+    struct box range = viewport_chunks(&gather->view.viewport, 0);
+    if (!gather_survey(call, range))
+        return gather_later(call, op_frame);
+    return gather_order(call, range, gather->encoding) &&
            cast_enter(call) &&
            gather_wait(call,
                        wait_ms < FRAME_MAX_WAIT_MS ? (uint64_t)ceil(wait_ms) : FRAME_MAX_WAIT_MS,

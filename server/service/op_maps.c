@@ -3,6 +3,7 @@
 
 #include "map/biome.h"
 #include "service/change.h"
+#include "service/disposal.h"
 #include "service/generate.h"
 #include "service/heights.h"
 
@@ -127,6 +128,8 @@ bool op_drop_map(struct call *call) {
         return true;
     if (!call_check_revision(call, served))
         return false;
+    struct remains remains = remains_of(served);
     atlas_drop(&call->service->atlas, served);
+    remains_dispose(call->service, remains);
     return true;
 }

@@ -40,9 +40,7 @@ static bool bake_afresh(struct call *call) {
         for (int64_t cx = range.x0; cx < range.x1; cx++, i++) {
             uint32_t *pixels = (uint32_t *)(frame->fresh_chunks->bytes + i * CHUNK_BYTES);
             frame->chunks[i] = pixels;
-            if (call->client->gone)
-                return FAIL(&call->fault, ISOBAKE_IO_ERROR, "the client has left");
-            if (!bake_chunk(call->worker->baker, view->map, &view->outlook,
+            if (!call_is_wanted(call) || !bake_chunk(call->worker->baker, view->map, &view->outlook,
                             (struct chunk_key){cx, cy, view->viewport.level}, NULL, pixels,
                             &call->fault))
                 return false;
@@ -104,7 +102,7 @@ static bool find_canvas(struct call *call) {
                          ? shm_lease(call->client->shm, call, size)
                          : NULL;
     if (!bytes) {
-        gather->frame.canvas = buffers_take(&call->service->bakery.buffers, size, &call->fault);
+        gather->frame.canvas = gather_take_buffer(call, size);
         if (!gather->frame.canvas)
             return false;
         bytes = gather->frame.canvas->bytes;
@@ -133,12 +131,16 @@ static bool start_painting(struct call *call) {
     return call_job(call, paint_frame, write_frame);
 }
 
+static bool reserve(struct call *call, size_t bytes) {
+    return call_reserve(call, bytes) && gather_check_room(call, bytes);
+}
+
 static bool start_afresh(struct call *call) {
     struct finished_frame *frame = &call->gather.frame;
     size_t bytes = range_count(frame->composition.range) * CHUNK_BYTES;
-    if (!call_reserve(call, bytes))
+    if (!reserve(call, bytes))
         return false;
-    frame->fresh_chunks = buffers_take(&call->service->bakery.buffers, bytes, &call->fault);
+    frame->fresh_chunks = gather_take_buffer(call, bytes);
     return frame->fresh_chunks && cast_enter(call) && start_painting(call);
 }
 
@@ -149,8 +151,7 @@ bool op_render(struct call *call) {
     if (cast_must_wait(call))
         return call_park(call, op_render);
     if (!gather_open(call) || !read_style(call, composition) ||
-        !wire_optional_bool(call->request, "fresh", &fresh, &call->fault) ||
-        !call_reserve(call, frame_bytes(&gather->view)))
+        !wire_optional_bool(call->request, "fresh", &fresh, &call->fault))
         return false;
     if (!gather->view.w) {
         write_header(call);
@@ -159,6 +160,10 @@ bool op_render(struct call *call) {
     }
     composition->viewport = gather->view.viewport;
     composition->range = compose_range(&composition->viewport, composition->smooth);
+    if (!fresh && !gather_survey(call, composition->range))
+        return gather_later(call, op_render);
+    if (!reserve(call, frame_bytes(&gather->view)))
+        return false;
     if (fresh && !box_is_empty(composition->range))
         return start_afresh(call);
     return gather_order(call, composition->range, (struct encoding){FORMAT_RGBA, 0}) &&

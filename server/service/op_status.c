@@ -16,11 +16,14 @@ static void write_limits(const struct service_options *options, struct wire_writ
     put_count(reply, "request_bytes", PROTOCOL_MAX_REQUEST_BYTES);
     put_count(reply, "nesting", PROTOCOL_MAX_DEPTH);
     put_count(reply, "values", PROTOCOL_MAX_VALUES);
+    put_count(reply, "keys", PROTOCOL_MAX_KEYS);
     put_count(reply, "viewport", PROTOCOL_MAX_VIEWPORT);
     wire_put_double(reply, "min_zoom", PROTOCOL_MIN_ZOOM);
     wire_put_double(reply, "max_zoom", PROTOCOL_MAX_ZOOM);
     put_count(reply, "have", STAMP_SET_MAX);
     put_count(reply, "wait_ms", FRAME_MAX_WAIT_MS);
+    put_count(reply, "frame_blocks", FRAME_MAX_BLOCKS);
+    put_count(reply, "read_cells", GET_TILES_MAX);
     put_count(reply, "maps", options->max_maps);
     put_count(reply, "map_bytes", options->max_map_bytes);
     put_count(reply, "map_cells", PLAN_MAX_CELLS);

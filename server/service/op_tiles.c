@@ -64,10 +64,29 @@ static bool write_tiles(struct call *call, struct map *draft, size_t room) {
     return true;
 }
 
+/* The first use of a tile paints its art, which may be millions of pixels. */
+static bool needs_art(const struct tileset *tileset, struct wire_list edits) {
+    for (size_t i = 0; i < edits.count; i++) {
+        struct wire_list triple;
+        struct fault reported_later;
+        int64_t cell;
+        if (wire_as_list(&edits.items[i], "", &triple, &reported_later) && triple.count == 3 &&
+            wire_as_int(&triple.items[2], "", 0, UINT32_MAX, &cell, &reported_later) &&
+            tileset_find(tileset, (uint32_t)cell) && !tileset_look(tileset, (uint32_t)cell))
+            return true;
+    }
+    return false;
+}
+
 bool op_set_tiles(struct call *call) {
     struct wire_list edits;
-    return wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault) &&
-           change_edit(call, edits.count, write_tiles, op_set_tiles);
+    if (!wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault))
+        return false;
+    const struct served_map *served = call_map(call);
+    if (!served)
+        return false;
+    bool is_long = edits.count > CHANGE_WRITES_AT_ONCE || needs_art(&served->map->plan->tileset, edits);
+    return change_edit(call, is_long ? SIZE_MAX : edits.count, write_tiles, op_set_tiles);
 }
 
 struct reading {

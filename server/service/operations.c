@@ -1,7 +1,7 @@
 #include "service/operations.h"
 
 #include "base/array.h"
-#include "service/token.h"
+
 
 enum effect {
     READS,
@@ -34,17 +34,6 @@ static const struct operation {
     {"drop_image", op_drop_image, CHANGES},
 };
 
-static bool check_token(struct call *call) {
-    if (!call->client->peer.needs_token)
-        return true;
-    const char *token = call->service->options.token;
-    struct text guess;
-    if (token && wire_as_text(wire_find(call->request, "token"), "token", &guess, &call->fault) &&
-        token_matches(token, guess))
-        return true;
-    return FAIL(&call->fault, ISOBAKE_UNAUTHORIZED, "token is missing or wrong");
-}
-
 static bool check_version(struct call *call) {
     int64_t version;
     return wire_optional_int(call->request, "v", PROTOCOL_VERSION, PROTOCOL_VERSION, &version,
@@ -55,7 +44,7 @@ static bool check_version(struct call *call) {
 
 bool operation_dispatch(struct call *call) {
     struct text name;
-    if (!check_token(call) || !check_version(call) ||
+    if ( !check_version(call) ||
         !wire_as_text(wire_find(call->request, "op"), "op", &name, &call->fault))
         return false;
     for (const struct operation *op = operations; op < operations + COUNT_OF(operations); op++) {

@@ -3,7 +3,7 @@
 
 #include "service/call.h"
 
-/* Checks a request's version, token and rights, and runs the operation that it names. */
+/* Checks a request's version and rights, and runs the operation that it names. */
 call_step operation_dispatch;
 
 call_step op_hello, op_stats, op_describe;

@@ -6,11 +6,6 @@
 
 #include <stdlib.h>
 
-/* Enough that one client's long chore, or two, leaves a thread for the others'. */
-enum {
-    EXTRA_CHORE_THREADS = 2
-};
-
 static size_t or_default(size_t value, size_t fallback) {
     return value ? value : fallback;
 }
@@ -41,7 +36,7 @@ static bool start_workers(struct service *service, struct fault *fault) {
     struct bakery_options bakery = {options->workers, options->cache_bytes,
                                     options->max_reply_bytes, SERVICE_MAX_JOBS};
     struct pool_options chores = {.name = "isobake-chore",
-                                  .threads = options->workers + EXTRA_CHORE_THREADS,
+                                  .threads = options->workers + SERVICE_EXTRA_CHORE_THREADS,
                                   .capacity = SERVICE_MAX_CHORES,
                                   .background = true};
     if (!bakery_init(&service->bakery, service->loop, &bakery, fault))
@@ -70,7 +65,9 @@ struct service *service_create(uv_loop_t *loop, const struct service_options *op
     list_init(&service->spare_calls);
     list_init(&service->waiting_calls);
     list_init(&service->parked_calls);
+    list_init(&service->yielded_calls);
     uv_timer_init(loop, &service->deadline);
+    uv_idle_init(loop, &service->idle);
     if (start_workers(service, fault))
         return service;
     service_close(service);
@@ -104,10 +101,13 @@ struct net_handlers service_handlers(struct service *service) {
 }
 
 void service_close(struct service *service) {
+    while (!list_is_empty(&service->yielded_calls))
+        call_resume_yielded(&service->idle);
     pool_destroy(service->chores);
     watch_stop_all(service);
     bakery_close(&service->bakery);
     uv_close((uv_handle_t *)&service->deadline, NULL);
+    uv_close((uv_handle_t *)&service->idle, NULL);
 }
 
 void service_destroy(struct service *service) {

@@ -36,6 +36,8 @@ enum {
     SERVICE_MAX_REPLY_MB = 2048,
     SERVICE_MAX_JOBS = 8192,
     SERVICE_MAX_CHORES = 1024,
+    /* Enough that one client's long chore, or two, leaves a thread for the others'. */
+    SERVICE_EXTRA_CHORE_THREADS = 2,
 };
 
 struct service {
@@ -61,6 +63,8 @@ struct service {
     struct list waiting_calls; /* for chunks */
     uv_timer_t deadline;       /* the earliest of theirs */
     struct list parked_calls;  /* for a map that a long edit is busy with */
+    struct list yielded_calls;
+    uv_idle_t idle; /* runs while there are any */
 };
 
 struct service *service_create(uv_loop_t *loop, const struct service_options *options,

@@ -108,6 +108,15 @@ static bool needs_copy(const struct sprite_change *change) {
             (set->count + change->batch.added) * SHRINK_RATIO < set->capacity);
 }
 
+/* A chore for which other changes wait. */
+static bool work_alone(struct call *call, struct served_map *served, call_step *work,
+                       call_step *then) {
+    if (!call_take_turn(call))
+        return call_await_turn(call, sprite_change_run);
+    served->sprite_editor = call;
+    return call_chore(call, work, then);
+}
+
 static bool write_change(struct call *call) {
     struct sprite_change *change = call->state;
     struct served_map *served = call_map(call);
@@ -117,13 +126,12 @@ static bool write_change(struct call *call) {
         return commit(call, served);
     if ((change->base ? change->base->used : 0) + change->writes <= COPIES_AT_ONCE)
         return write_copy(call) && commit(call, served);
-    served->sprite_editor = call;
-    return call_chore(call, write_and_index_copy, commit_and_dispose);
+    return work_alone(call, served, write_and_index_copy, commit_and_dispose);
 }
 
 bool sprite_change_run(struct call *call) {
     struct sprite_change *change = call->state;
-    if (change->target.plan) { /* the map was replaced under an earlier try */
+    if (change->target.plan) { /* an earlier try had to wait, or the map was replaced under it */
         forget_reading(call);
         let_others_in(call);
     }
@@ -140,6 +148,5 @@ bool sprite_change_run(struct call *call) {
     if (change->reads <= READS_AT_ONCE &&
         (!change->scans || sprite_set_count(change->base) <= SCANS_AT_ONCE))
         return read_change(call) && write_change(call);
-    served->sprite_editor = call;
-    return call_chore(call, read_change, write_change);
+    return work_alone(call, served, read_change, write_change);
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-static long allocations, doomed;
+static _Atomic long allocations, doomed;
 
 static bool may_allocate(void) {
     return ++allocations != doomed;

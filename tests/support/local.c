@@ -32,6 +32,7 @@ static void keep_reply(struct net_request *request, const struct net_part *parts
         exchange->size += parts[i].size;
     }
     exchange->ended = true;
+    exchange->ended_ns = uv_hrtime();
 }
 
 bool local_init(struct local *local, struct service_options options, struct fault *fault) {
@@ -110,20 +111,29 @@ static void unblocked(struct job *job) {
 }
 
 /* The blockers come last of all, so every job that was queued before them has run. */
-struct blockade *local_hold_workers(struct local *local) {
+static struct blockade *hold(struct pool *pool, unsigned workers) {
     enum { LAST_PLACE = 1 << 20 };
-    unsigned workers = local->service->options.workers;
+    
     struct blockade *blockade = calloc(1, sizeof *blockade + workers * sizeof(struct blocker));
     if (!blockade || uv_barrier_init(&blockade->barrier, workers + 1))
         abort();
     blockade->unfinished = workers;
     for (unsigned i = 0; i < workers; i++) {
         blockade->blockers[i] = (struct blocker){{.run = block, .done = unblocked}, blockade};
-        pool_submit(local->service->bakery.pool, &blockade->blockers[i].job, PRIORITY_LATER,
+        pool_submit(pool, &blockade->blockers[i].job, PRIORITY_LATER,
                     LAST_PLACE);
     }
     uv_barrier_wait(&blockade->barrier);
     return blockade;
+}
+
+struct blockade *local_hold_workers(struct local *local) {
+    return hold(local->service->bakery.pool, local->service->options.workers);
+}
+
+struct blockade *local_hold_chores(struct local *local, unsigned spared) {
+    return hold(local->service->chores,
+                local->service->options.workers + SERVICE_EXTRA_CHORE_THREADS - spared);
 }
 
 void local_free_workers(struct local *local, struct blockade *blockade) {

@@ -13,6 +13,7 @@ struct local {
  * it to start; it may be used again. */
 struct exchange {
     bool ended;
+    uint64_t ended_ns; /* tells the order of replies */
     uint8_t *bytes;
     size_t size, capacity;
 };
@@ -33,6 +34,9 @@ void exchange_finish(struct exchange *exchange);
 
 /* Keeps every baking thread busy until local_free_workers(). */
 struct blockade *local_hold_workers(struct local *local);
+
+/* Likewise all but `spared` of the threads for chores. */
+struct blockade *local_hold_chores(struct local *local, unsigned spared);
 void local_free_workers(struct local *local, struct blockade *blockade);
 
 /* Runs the loop until no chunk is queued or being baked. */
