@@ -1,0 +1,26 @@
+/* Generated maps for tests and benchmarks. */
+#pragma once
+
+#include "map/world/world.h"
+#include "raster/bake.h"
+#include "support/peer.h"
+
+/* From text such as "7,scale=64". */
+struct recipe recipe_of(const char *text);
+
+/* Each setting is as likely to be at an end of its range as to be its default or in between. */
+struct random;
+struct recipe random_recipe(struct random *random);
+
+void peer_generate(struct peer *peer, const char *name, const struct recipe *recipe);
+
+/* The current version of a map that a local service has. */
+struct map *local_map(const struct local *local, const char *name);
+
+/* Renders exactly one chunk. `fields` are more of the request, such as ", 'fresh': true". */
+struct image peer_render_chunk(struct peer *peer, const char *name, struct chunk_key key,
+                               const char *fields);
+
+/* The tile that lies at a chunk's centre on flat ground, and the chunk of a level over a tile. */
+isobake_tile chunk_centre(struct chunk_key key);
+struct chunk_key chunk_over(isobake_tile tile, int level);
