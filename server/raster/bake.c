@@ -54,7 +54,8 @@ static void draw_surface(const struct placed *placed, void *context) {
 
 /* Paints at least `wanted`, on a target whose top left pixel is (left, top) in the world. */
 static void paint(struct painter *painter, const struct map *map, const struct outlook *outlook,
-                  struct box wanted, int64_t left, int64_t top, uint32_t *target, enum destination destination) {
+                  struct box wanted, int64_t left, int64_t top, uint32_t *target,
+                  enum destination destination) {
     struct box clip = painter_snap(box_moved(wanted, -left, -top));
     painter_begin(painter, target, clip);
     for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
@@ -94,10 +95,17 @@ static void shrink(const struct kernels *kernels, struct image fine, const struc
     }
 }
 
+/* A palette map is seldom sparse, so its blocks say enough, and a survey of slopes is slow. */
+static bool is_blank(const struct map *map, const struct outlook *outlook, struct box box) {
+    if (map->plan->has_palette)
+        return box_is_empty(walk_prepare(map, 0, box).overhang);
+    return !survey_box(map, outlook, box).count;
+}
+
 /* Fills `out` from as much of the world as fits the baker's scratch at a pitch of 2^shift. */
 static void bake_part(struct baker *baker, const struct map *map, const struct outlook *outlook,
                       struct box box, int shift, const struct image *out) {
-    if (!survey_box(map, outlook, box).count) {
+    if (is_blank(map, outlook, box)) {
         for (int32_t y = 0; y < out->h; y++)
             memset(image_row(out, y), 0, (size_t)out->w * sizeof(uint32_t));
         return;
@@ -141,8 +149,7 @@ static void bake_tiles(struct baker *baker, const struct map *map, const struct 
         bake_coarse(baker, map, outlook, key, shift, wanted, pixels);
 }
 
-/* Painting snaps outwards to whole cells, so all of the chunk's blocks are gathered for any part.
- */
+/* A patch is painted a little beyond `wanted`, so it too gathers all of the chunk's blocks. */
 static bool bake_generated(struct baker *baker, const struct map *map,
                            const struct outlook *outlook, struct chunk_key key, struct box wanted,
                            uint32_t *pixels, struct fault *fault) {
@@ -150,9 +157,7 @@ static bool bake_generated(struct baker *baker, const struct map *map,
     store_count(map->world->store, CHUNKS_UNIFORM_BAKED,
                 digest_is_uniform(prospect_chunk(map, chunk, key.level)));
     if (key.level >= WORLD_OVERVIEW_LEVEL && outlook_bakes(outlook, map->plan, 0)) {
-        overview_paint(map, chunk, key.level,
-                       &(struct image){baker->fine, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE},
-                       &(struct image){pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE});
+        overview_paint(map, chunk, key.level, baker->fine, pixels);
         return true;
     }
     struct map *excerpt =

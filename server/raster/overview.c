@@ -8,9 +8,10 @@
 
 /* Every other pixel is sampled. One more sample ends a row, and one on each side gives slopes. */
 enum {
-    MAX_COLUMNS = ISOBAKE_CHUNK_SIZE / 2 + 1
+    SIZE = ISOBAKE_CHUNK_SIZE,
+    COLUMNS = SIZE / 2 + 1
 };
-_Static_assert(MAX_COLUMNS + 2 <= TERRAIN_RUN, "a row is sampled in one run");
+_Static_assert(COLUMNS + 2 <= TERRAIN_RUN, "a row is sampled in one run");
 
 /* A tile from afar. */
 struct speck {
@@ -22,10 +23,8 @@ struct overview {
     const struct map *map;
     int level, shift; /* samples are 2^shift steps of a span apart */
     int64_t first_column, top_row;
-    size_t columns;
-    const struct image *samples;
     struct speck specks[PALETTE_MAX_TILE + 1];
-    int32_t unpainted[MAX_COLUMNS]; /* how many rows, from the top of each column */
+    int32_t unpainted[COLUMNS]; /* how many rows, from the top of each column */
 };
 
 static uint32_t mixed(uint32_t from, uint32_t to, uint32_t share) {
@@ -61,7 +60,7 @@ static void apply_edit(const struct tile_edit *edit, void *context) {
 static void sample_row(const struct overview *overview, int64_t index, struct run *row) {
     int64_t pitch = span_pitch(overview->level);
     int64_t left = (overview->first_column - 1) * pitch, down = index * pitch;
-    size_t count = row->count = (overview->columns + 2 + 7) & ~(size_t)7; /* whole vectors */
+    size_t count = row->count = COLUMNS + 2;
     for (size_t i = 0; i < count; i++) {
         row->x[i] = down + left + (int64_t)i * pitch;
         row->y[i] = down - left - (int64_t)i * pitch;
@@ -91,51 +90,48 @@ static uint32_t lit_color(const struct overview *overview, const struct run *row
 
 /* Rows come nearest first, so each shows only where it rises above all that came before. Returns
  * whether any pixel is left. */
-static bool paint_row(struct overview *overview, int64_t index, const struct run *row,
-                      const struct run *front) {
+static bool paint_row(struct overview *restrict overview, int64_t index, const struct run *row,
+                      const struct run *front, uint32_t *restrict samples) {
     int32_t flat = (int32_t)(index - overview->top_row), left = 0;
     int shift = HEIGHT_SHIFT + overview->level;
-    for (size_t column = 0; column < overview->columns; column++) {
+    for (size_t column = 0; column < COLUMNS; column++) {
         size_t i = column + 1;
         int32_t lift = row->heights[i] + overview->specks[row->tiles[i]].elevation;
         int32_t top = (int32_t)max64(flat - ((lift + (1 << shift >> 1)) >> shift), 0);
         int32_t y = overview->unpainted[column];
         if (top < y) {
             uint32_t color = lit_color(overview, row, front, i);
-            while (y > top)
-                image_row(overview->samples, --y)[column] = color;
-            overview->unpainted[column] = y;
+            /* Most samples fill one or two rows: writing both ends spares a guess at which. */
+            samples[(size_t)top * COLUMNS + column] = color;
+            samples[(size_t)--y * COLUMNS + column] = color;
+            while (--y > top)
+                samples[(size_t)y * COLUMNS + column] = color;
+            overview->unpainted[column] = y = top;
         }
         left |= y;
     }
     return left != 0;
 }
 
-static void widen(const struct image *samples, const struct image *out) {
-    for (int32_t y = 0; y < out->h; y++) {
-        const uint32_t *from = image_row(samples, y);
-        uint32_t *to = image_row(out, y);
-        for (size_t i = 0, count = (size_t)out->w / 2; i < count; i++) {
-            uint32_t a = from[i], b = from[i + 1];
-            to[2 * i] = a;
-            to[2 * i + 1] = (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f);
-        }
+static void widen_row(const uint32_t *restrict from, uint32_t *restrict to) {
+    for (size_t i = 0; i < SIZE / 2; i++) {
+        uint32_t a = from[i], b = from[i + 1];
+        to[2 * i] = a;
+        to[2 * i + 1] = (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f);
     }
 }
 
-void overview_paint(const struct map *map, struct box box, int level, const struct image *scratch,
-                    const struct image *out) {
+void overview_paint(const struct map *map, struct box box, int level, uint32_t *scratch,
+                    uint32_t *pixels) {
     struct overview overview = {.map = map,
                                 .level = level,
                                 .shift = level - WORLD_OVERVIEW_LEVEL,
                                 .first_column = box.x0 >> (level + 1),
-                                .top_row = box.y0 >> level,
-                                .columns = (size_t)out->w / 2 + 1,
-                                .samples = scratch};
+                                .top_row = box.y0 >> level};
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++)
         overview.specks[id] = speck_of(map->plan->grid, tileset_find(&map->plan->tileset, id));
-    for (size_t column = 0; column < overview.columns; column++)
-        overview.unpainted[column] = out->h;
+    for (size_t column = 0; column < COLUMNS; column++)
+        overview.unpainted[column] = SIZE;
 
     /* This ends, because ground far enough back lies above the top row however low it is. */
     struct run rows[2];
@@ -144,6 +140,7 @@ void overview_paint(const struct map *map, struct box box, int level, const stru
     do {
         index--;
         sample_row(&overview, index, &rows[index & 1]);
-    } while (paint_row(&overview, index, &rows[index & 1], &rows[~index & 1]));
-    widen(scratch, out);
+    } while (paint_row(&overview, index, &rows[index & 1], &rows[~index & 1], scratch));
+    for (size_t y = 0; y < SIZE; y++)
+        widen_row(scratch + y * COLUMNS, pixels + y * SIZE);
 }

@@ -5,10 +5,9 @@
  * each sample as a tile of that slope would be lit, and lifts it by its height. */
 #pragma once
 
-#include "map/image.h"
 #include "map/map.h"
 
-/* Fills `out` with a box of the world that is 2^level times its size, for a level from
- * WORLD_OVERVIEW_LEVEL on. `scratch` is as large as `out`, and neither is larger than a chunk. */
-void overview_paint(const struct map *map, struct box box, int level, const struct image *scratch,
-                    const struct image *out);
+/* Paints the chunk that has this box of the world, at a level from WORLD_OVERVIEW_LEVEL on.
+ * `scratch` is as large as a chunk too. */
+void overview_paint(const struct map *map, struct box box, int level, uint32_t *scratch,
+                    uint32_t *pixels);

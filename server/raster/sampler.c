@@ -50,11 +50,14 @@ static void sample_art(const struct sampling *sampling, const struct art *art,
     }
 }
 
-static void sample_stripe(const struct sampling *sampling, int64_t x, int64_t top,
-                          struct stripe stripe, uint32_t color) {
-    struct box in = samples_in(sampling, (struct box){x, top + stripe.y0, x + 1, top + stripe.y1});
-    for (int64_t row = in.y0; row < in.y1; row++)
-        image_row(sampling->samples, row)[in.x0] = color;
+/* Fills the rows of one column of samples that a stripe covers. */
+static inline void sample_stripe(const struct sampling *sampling, int64_t column, int64_t top,
+                                 struct stripe stripe, uint32_t color) {
+    const struct image *samples = sampling->samples;
+    int64_t origin = top - sampling->y + (INT64_C(1) << sampling->shift) - 1;
+    int64_t end = min64((origin + stripe.y1) >> sampling->shift, samples->h);
+    for (int64_t row = max64((origin + stripe.y0) >> sampling->shift, 0); row < end; row++)
+        image_row(samples, row)[column] = color;
 }
 
 static void sample_slope(const struct sampling *sampling, const struct placed *placed,
@@ -69,9 +72,9 @@ static void sample_slope(const struct sampling *sampling, const struct placed *p
         int32_t across = (int32_t)(x - placed->x);
         struct ground_column column = ground_column(grid, placed->facet, tile->elevation, across);
         if (backdrop || tile->elevation > 0)
-            sample_stripe(sampling, x, top, column.side, colors.sides[across >= grid.tile_w / 2]);
+            sample_stripe(sampling, i, top, column.side, colors.sides[across >= grid.tile_w / 2]);
         if (!backdrop)
-            sample_stripe(sampling, x, top, column.top, colors.top);
+            sample_stripe(sampling, i, top, column.top, colors.top);
     }
 }
 

@@ -8,7 +8,11 @@
 
 #define SEED "7"
 
-enum { VIEW_W = 1920, VIEW_H = 1080, HELD = 64 };
+enum {
+    VIEW_W = 1920,
+    VIEW_H = 1080,
+    HELD = 64
+};
 
 /* A daemon, and a client of it that names the stamps of its last frame. */
 struct flier {
@@ -20,7 +24,8 @@ struct flier {
 };
 
 static void take_off(struct flier *flier, const char *option) {
-    daemon_start(&flier->daemon, ARGUMENTS("--generate=" SEED, "--cache-mb=32", "--workers=2", option));
+    daemon_start(&flier->daemon,
+                 ARGUMENTS("--generate=" SEED, "--cache-mb=32", "--workers=2", option));
     peer_connect(&flier->peer, flier->daemon.url);
 }
 
@@ -61,17 +66,26 @@ static void travel(struct bench *bench) {
             early = process_mib(flier.daemon.pid, "VmHWM");
     }
     double peak = process_mib(flier.daemon.pid, "VmHWM");
-    bench_figure(bench, work, "blocks dropped", (double)peer_stat(&flier.peer, "dropped_blocks"), "blocks");
+    bench_figure(bench, work, "blocks dropped", (double)peer_stat(&flier.peer, "dropped_blocks"),
+                 "blocks");
     bench_target(bench, work, "peak MiB", peak, AT_MOST, 128);
-    bench_target(bench, work, "times the peak after a third of the way", peak / early, AT_MOST, 1.1);
+    bench_target(bench, work, "times the peak after a third of the way", peak / early, AT_MOST,
+                 1.1);
     land(&flier);
 }
 
-enum { FLIGHT_FRAMES = 200, FLIGHT_TILES = 2 * FLIGHT_FRAMES, OPEN_WATER = 64 };
+enum {
+    FLIGHT_FRAMES = 200,
+    FLIGHT_TILES = 2 * FLIGHT_FRAMES,
+    OPEN_WATER = 64
+};
 
 /* Found by samples alone, so that no verdict has a say in where verdicts are measured. */
 static isobake_tile find_open_ocean(const struct terrain *terrain) {
-    enum { PITCH = 4, LENGTH = (FLIGHT_TILES + 2 * OPEN_WATER) / PITCH };
+    enum {
+        PITCH = 4,
+        LENGTH = (FLIGHT_TILES + 2 * OPEN_WATER) / PITCH
+    };
     for (int32_t x = 0;; x += OPEN_WATER) {
         bool open = true;
         for (int32_t y = -OPEN_WATER; open && y <= OPEN_WATER; y += PITCH) {
@@ -113,8 +127,8 @@ static void cross_the_ocean(struct bench *bench, const struct terrain *terrain) 
         {.name = "with verdicts", .context = &with, .prepare = forget_the_map, .measure = fly},
         {.name = "without", .context = &without, .prepare = forget_the_map, .measure = fly}};
     bench_race(bench, work, contenders, 2, 7, FLIGHT_FRAMES);
-    bench_target(bench, work, "times cheaper with verdicts", contenders[1].median / contenders[0].median,
-                 AT_LEAST, 10);
+    bench_target(bench, work, "times cheaper with verdicts",
+                 contenders[1].median / contenders[0].median, AT_LEAST, 10);
     land(&with);
     land(&without);
 }

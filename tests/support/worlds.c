@@ -49,7 +49,8 @@ isobake_tile chunk_centre(struct chunk_key key) {
 struct chunk_key chunk_over(isobake_tile tile, int level) {
     int64_t size = (int64_t)CHUNK_SIZE << level;
     return (struct chunk_key){floor_div(((int64_t)tile.x - tile.y) * WORLD_TILE_W / 2, size),
-                              floor_div(((int64_t)tile.x + tile.y) * WORLD_TILE_H / 2, size), level};
+                              floor_div(((int64_t)tile.x + tile.y) * WORLD_TILE_H / 2, size),
+                              level};
 }
 
 struct image peer_render_chunk(struct peer *peer, const char *name, struct chunk_key key,

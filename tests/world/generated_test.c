@@ -32,8 +32,10 @@ static void scene_destroy(struct scene *scene) {
 }
 
 /* `what` is "tiles" or "heights". */
-static struct wire_list read_square(struct peer *peer, const char *what, isobake_tile at, int side) {
-    return field_list(peer_call(peer, "{'op': 'get_%s', 'map': 'w', 'x': %d, 'y': %d, 'w': %d, 'h': %d}",
+static struct wire_list read_square(struct peer *peer, const char *what, isobake_tile at,
+                                    int side) {
+    return field_list(peer_call(peer,
+                                "{'op': 'get_%s', 'map': 'w', 'x': %d, 'y': %d, 'w': %d, 'h': %d}",
                                 what, at.x, at.y, side, side),
                       what);
 }
@@ -70,7 +72,9 @@ static uint64_t hash_region(struct peer *peer, isobake_tile at, int level) {
 /* A change to this hash changes users' worlds, and needs a new GENERATOR_RULES or DRAWING_RULES. */
 static void a_seed_gives_one_world_everywhere(void **state) {
     (void)state;
-    enum { BILLION = 1000000000 };
+    enum {
+        BILLION = 1000000000
+    };
     static const isobake_tile places[] = {
         {0, 0}, {BILLION, BILLION}, {-BILLION, BILLION}, {BILLION, -BILLION}, {-BILLION, -BILLION}};
     static const int levels[] = {3, 0, 6, 1, 4};
@@ -102,7 +106,9 @@ static void the_origin_is_open_ground(void **state) {
     }
 }
 
-enum { COPY_SIDE = 96 };
+enum {
+    COPY_SIDE = 96
+};
 
 /* Sends tiles (0, 0) to (95, 95) of the world, taken a sample at a time, as an ordinary map. */
 static void put_copy(struct scene *scene) {
@@ -140,8 +146,9 @@ static void it_is_drawn_picked_and_walked_like_a_palette_map(void **state) {
     for (int level = 0; level <= 2; level++) {
         struct image pictures[2];
         for (int i = 0; i < 2; i++)
-            pictures[i] = peer_render(peer, "{'op': 'render', 'map': '%s', " COPY_VIEW "}",
-                                      i ? "copy" : "w", 1.0 / (1 << level), 1200 >> level, 600 >> level);
+            pictures[i] =
+                peer_render(peer, "{'op': 'render', 'map': '%s', " COPY_VIEW "}", i ? "copy" : "w",
+                            1.0 / (1 << level), 1200 >> level, 600 >> level);
         assert_same_picture(&pictures[0], &pictures[1]);
         image_finish(&pictures[0]);
         image_finish(&pictures[1]);
@@ -152,14 +159,15 @@ static void it_is_drawn_picked_and_walked_like_a_palette_map(void **state) {
         int64_t picked[2] = {0}, costs[2];
         for (int i = 0; i < 2; i++) {
             const char *name = i ? "copy" : "w";
-            const wire_value *tile =
-                wire_find(peer_call(peer, "{'op': 'pick', 'map': '%s', 'x': %d, 'y': %d, " COPY_VIEW "}",
-                                    name, x, y, 1.0, 1200, 600),
-                          "tile");
+            const wire_value *tile = wire_find(
+                peer_call(peer, "{'op': 'pick', 'map': '%s', 'x': %d, 'y': %d, " COPY_VIEW "}",
+                          name, x, y, 1.0, 1200, 600),
+                "tile");
             if (tile)
                 picked[i] = tile->via.array.ptr[0].via.i64 * 1000 + tile->via.array.ptr[1].via.i64;
             const wire_value *path = peer_call(
-                peer, "{'op': 'path', 'map': '%s', 'from': [%d, %d], 'to': [%d, %d], 'max_nodes': 400}",
+                peer,
+                "{'op': 'path', 'map': '%s', 'from': [%d, %d], 'to': [%d, %d], 'max_nodes': 400}",
                 name, 40 + x % 16, 40 + y % 16, 42 + x % 13, 42 + y % 13);
             costs[i] = field_bool(path, "found") ? field_int(path, "cost") : -1;
         }
@@ -173,12 +181,12 @@ static void it_is_drawn_picked_and_walked_like_a_palette_map(void **state) {
 
 static int64_t stamp_of(struct peer *peer, struct chunk_key key) {
     isobake_tile centre = chunk_centre(key);
-    struct wire_list chunks =
-        field_list(peer_call(peer,
-                             "{'op': 'frame', 'map': 'w', 'wait_ms': 0, 'viewport': {'w': 2, 'h': 2},"
-                             " 'camera': {'x': %d, 'y': %d, 'zoom': %.17g}}",
-                             centre.x, centre.y, 1.0 / (1 << key.level)),
-                   "chunks");
+    struct wire_list chunks = field_list(
+        peer_call(peer,
+                  "{'op': 'frame', 'map': 'w', 'wait_ms': 0, 'viewport': {'w': 2, 'h': 2},"
+                  " 'camera': {'x': %d, 'y': %d, 'zoom': %.17g}}",
+                  centre.x, centre.y, 1.0 / (1 << key.level)),
+        "chunks");
     return chunks.count ? field_int(&chunks.items[0], "stamp") : 0;
 }
 
@@ -208,7 +216,9 @@ static void open_ocean_is_baked_once_and_one_edit_shows_at_every_level(void **st
 
 static void edits_outlast_the_blocks_under_them(void **state) {
     (void)state;
-    enum { BUDGET = 64 << 10 };
+    enum {
+        BUDGET = 64 << 10
+    };
     struct scene *scene =
         scene_create((struct service_options){.block_bytes = BUDGET, .cache_bytes = 1}, "9");
     struct peer *peer = &scene->peer;
@@ -247,7 +257,8 @@ static void no_edit_leaves_a_stale_chunk(void **state) {
             else
                 write_one(peer, "tiles", at, random_int(&random, 0, BIOME_TILE_END - 1));
             uint64_t after = hash_picture(peer_render_chunk(peer, "w", key, ""));
-            assert_int_equal(after, hash_picture(peer_render_chunk(peer, "w", key, ", 'fresh': true")));
+            assert_int_equal(after,
+                             hash_picture(peer_render_chunk(peer, "w", key, ", 'fresh': true")));
             changes += after != before;
             before = after;
         }
@@ -264,8 +275,9 @@ static void an_edit_changes_only_the_stamps_that_it_reaches(void **state) {
         stamps[i] = stamp_of(&scene->peer, (struct chunk_key){i % 3 - 1, i / 3 - 1, 0});
     write_one(&scene->peer, "tiles", chunk_centre((struct chunk_key){0}), TILE_ROAD);
     for (int i = 0; i < 9; i++)
-        assert_int_equal(
-            stamp_of(&scene->peer, (struct chunk_key){i % 3 - 1, i / 3 - 1, 0}) != stamps[i], i == 4);
+        assert_int_equal(stamp_of(&scene->peer, (struct chunk_key){i % 3 - 1, i / 3 - 1, 0}) !=
+                             stamps[i],
+                         i == 4);
     scene_destroy(scene);
 }
 
@@ -280,15 +292,19 @@ static double mean_channel(const struct image *picture, int channel) {
 /* Mountains, where a wrong light or lift would show most. */
 static void zooming_out_does_not_jump(void **state) {
     (void)state;
-    enum { PATCHES = 4 };
+    enum {
+        PATCHES = 4
+    };
     struct scene *scene = scene_create((struct service_options){0}, "7,sea_level=-0.2");
     struct image finest = peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, 3}, "");
     for (int level = WORLD_OVERVIEW_LEVEL; level <= PROTOCOL_MAX_LEVEL; level++) {
-        struct image coarse = peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, level}, "");
+        struct image coarse =
+            peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, level}, "");
         for (int i = 0; i < PATCHES * PATCHES; i++) {
             int32_t big = CHUNK_SIZE / PATCHES, small = big >> (level - 3);
             struct image a = image_crop(&finest, i % PATCHES * big, i / PATCHES * big, big, big);
-            struct image b = image_crop(&coarse, i % PATCHES * small, i / PATCHES * small, small, small);
+            struct image b =
+                image_crop(&coarse, i % PATCHES * small, i / PATCHES * small, small, small);
             for (int channel = 0; channel < 4; channel++)
                 assert_float_equal(mean_channel(&a, channel), mean_channel(&b, channel), 10);
         }
@@ -302,18 +318,20 @@ static void the_grid_ends_and_nothing_lies_beyond(void **state) {
     (void)state;
     struct scene *scene = scene_create((struct service_options){0}, "1,sea_level=1");
     for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level += 2) {
-        struct image corner = peer_render(&scene->peer,
-                                          "{'op': 'render', 'map': 'w', 'viewport': {'w': 64, 'h': 64},"
-                                          " 'camera': {'x': %d, 'y': %d, 'zoom': %.17g}}",
-                                          GRID_LIMIT, GRID_LIMIT, 1.0 / (1 << level));
+        struct image corner =
+            peer_render(&scene->peer,
+                        "{'op': 'render', 'map': 'w', 'viewport': {'w': 64, 'h': 64},"
+                        " 'camera': {'x': %d, 'y': %d, 'zoom': %.17g}}",
+                        GRID_LIMIT, GRID_LIMIT, 1.0 / (1 << level));
         assert_int_equal(image_row(&corner, 0)[32] >> 24, 255);
         assert_int_equal(image_row(&corner, 63)[0], 0);
         image_finish(&corner);
     }
     static const char *const cameras[] = {"'x': 1.1e9", "'y': -4e9", "'x': 1e300"};
     for (size_t i = 0; i < sizeof cameras / sizeof *cameras; i++) {
-        const wire_value *reply = peer_call(
-            &scene->peer, "{'op': 'frame', 'map': 'w', 'blocks': true, 'camera': {%s}}", cameras[i]);
+        const wire_value *reply =
+            peer_call(&scene->peer, "{'op': 'frame', 'map': 'w', 'blocks': true, 'camera': {%s}}",
+                      cameras[i]);
         assert_int_equal(field_list(reply, "chunks").count, 0);
         assert_int_equal(field_list(reply, "blocks").count, 0);
     }
@@ -323,7 +341,8 @@ static void the_grid_ends_and_nothing_lies_beyond(void **state) {
 static void blocks_in_view_include_every_picked_one(void **state) {
     (void)state;
     struct scene *scene = scene_create((struct service_options){0}, "7,scale=200,sea_level=-0.4");
-    const wire_value *reply = peer_call(&scene->peer, "{'op': 'frame', 'map': 'w', 'blocks': true}");
+    const wire_value *reply =
+        peer_call(&scene->peer, "{'op': 'frame', 'map': 'w', 'blocks': true}");
     struct wire_list blocks = field_list(reply, "blocks");
     bool listed[32][32] = {0};
     assert_in_range(blocks.count, 2, 40);
@@ -335,7 +354,8 @@ static void blocks_in_view_include_every_picked_one(void **state) {
         reply = peer_call(&scene->peer, "{'op': 'pick', 'map': 'w', 'x': %d, 'y': %d}",
                           i % 10 * 389 / 9, i / 10 * 843 / 19);
         const wire_value *tile = field_list(reply, "tile").items;
-        assert_true(listed[(tile[1].via.i64 >> BLOCK_SHIFT) + 16][(tile[0].via.i64 >> BLOCK_SHIFT) + 16]);
+        assert_true(
+            listed[(tile[1].via.i64 >> BLOCK_SHIFT) + 16][(tile[0].via.i64 >> BLOCK_SHIFT) + 16]);
     }
     scene_destroy(scene);
 }

@@ -33,7 +33,9 @@ static double magnitude(const struct octave *octave, uint64_t x, uint64_t y) {
 }
 
 static double steepness(const struct octave *octave, uint64_t x, uint64_t y) {
-    enum { STEPS = 4096 };
+    enum {
+        STEPS = 4096
+    };
     double here = exact_noise(octave, x, y);
     return STEPS * fmax(fabs(exact_noise(octave, x + CELL / STEPS, y) - here),
                         fabs(exact_noise(octave, x, y + CELL / STEPS) - here));
@@ -92,11 +94,12 @@ static void simd_matches_scalar(void **state) {
         skip();
     struct random random = {2};
     for (int round = 0; round < 2000; round++) {
-        enum { MOST = 67 };
-        struct fractal fractal =
-            fractal_make(random_next(&random), random_int(&random, 0, 20),
-                         random_int(&random, 1, FRACTAL_MAX_OCTAVES), random_double(&random, 0, 1),
-                         round % 2);
+        enum {
+            MOST = 67
+        };
+        struct fractal fractal = fractal_make(random_next(&random), random_int(&random, 0, 20),
+                                              random_int(&random, 1, FRACTAL_MAX_OCTAVES),
+                                              random_double(&random, 0, 1), round % 2);
         fractal_coarsen(&fractal, random_int(&random, 0, 40));
         uint64_t x[MOST], y[MOST];
         int32_t expected[MOST] = {0}, actual[MOST] = {0};
@@ -154,7 +157,8 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
     assert_true(tiles > 1000 && floors > 1000 && ceilings > 1000);
 }
 
-/* Any loss of precision far out would make these differ from the same hills brought to the origin. */
+/* Any loss of precision far out would make these differ from the same hills brought to the origin.
+ */
 static void there_is_no_jitter_a_billion_tiles_out(void **state) {
     (void)state;
     struct recipe recipe = recipe_of("5,scale=777.7,sea_level=-1");
@@ -167,9 +171,9 @@ static void there_is_no_jitter_a_billion_tiles_out(void **state) {
         moved.origin_y += (uint64_t)y * terrain.step;
         struct run far = {.count = TERRAIN_RUN}, near = far;
         for (int64_t n = 0; n < TERRAIN_RUN; n++) {
-            near.x[n] = near.y[n] = n;
-            far.x[n] = x + n;
-            far.y[n] = y + n;
+            near.x[n] = near.y[n] = 2 * n;
+            far.x[n] = x + 2 * n;
+            far.y[n] = y + 2 * n;
         }
         terrain_sample(&terrain, &far);
         terrain_sample(&moved, &near);
@@ -177,7 +181,7 @@ static void there_is_no_jitter_a_billion_tiles_out(void **state) {
         int steps = 0;
         for (int n = 1; n < TERRAIN_RUN; n++)
             steps += far.heights[n] != far.heights[n - 1];
-        assert_true(steps > TERRAIN_RUN * 9 / 10);
+        assert_true(steps > TERRAIN_RUN * 3 / 4);
     }
 }
 

@@ -8,7 +8,11 @@
 
 #include <string.h>
 
-enum { ON, OFF, SIDES };
+enum {
+    ON,
+    OFF,
+    SIDES
+};
 
 struct twins {
     struct local locals[SIDES];
@@ -54,8 +58,8 @@ static void generate(struct twins *twins, const struct recipe *recipe) {
 }
 
 /* Sends a request to both, and counts it if one member of the replies differs. */
-PEER_FORMAT(3) static const wire_value *compare(struct twins *twins, const char *key,
-                                                const char *format, ...) {
+PEER_FORMAT(3)
+static const wire_value *compare(struct twins *twins, const char *key, const char *format, ...) {
     char request[512];
     va_list arguments;
     va_start(arguments, format);
@@ -73,10 +77,11 @@ static void compare_ground(struct twins *twins, isobake_tile at) {
     compare(twins, "heights",
             "{'op': 'get_heights', 'map': 'w', 'x': %d, 'y': %d, 'w': 64, 'h': 64}", at.x - 32,
             at.y - 32);
-    const wire_value *path = compare(
-        twins, "nodes",
-        "{'op': 'path', 'map': 'w', 'from': [%d, %d], 'to': [%d, %d], 'max_nodes': 5000}", at.x,
-        at.y, at.x + random_int(&twins->random, -25, 25), at.y + random_int(&twins->random, -25, 25));
+    const wire_value *path =
+        compare(twins, "nodes",
+                "{'op': 'path', 'map': 'w', 'from': [%d, %d], 'to': [%d, %d], 'max_nodes': 5000}",
+                at.x, at.y, at.x + random_int(&twins->random, -25, 25),
+                at.y + random_int(&twins->random, -25, 25));
     twins->paths_found += field_bool(path, "found");
 }
 
@@ -120,6 +125,8 @@ static void compare_place(struct twins *twins, int level, bool edits) {
     const struct map *map = local_map(&twins->locals[ON], "w");
     struct chunk_key key = find_last_uniform(map, chunk_over(start, level));
     twins->uniform_chunks[level] += is_uniform(map, key);
+    if (level == 0)
+        compare_pixels(twins, (struct chunk_key){key.cx, key.cy - 1, 0});
     compare_pixels(twins, key);
     key.cy++;
     if (edits)
@@ -128,7 +135,9 @@ static void compare_place(struct twins *twins, int level, bool edits) {
     compare_ground(twins, chunk_centre(key));
 }
 
-enum { WORLDS = 84 };
+enum {
+    WORLDS = 84
+};
 
 /* Stops at the first difference. The first two worlds have every setting at an extreme. */
 static void compare_worlds(struct twins *twins) {

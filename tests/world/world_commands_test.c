@@ -53,8 +53,9 @@ static void bad_settings_are_refused_by_name(void **state) {
     struct peer *peer = &((struct served *)*state)->peer;
     int64_t revision = field_int(peer_call(peer, "{'op': 'describe', 'map': 'world'}"), "revision");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        assert_refused(peer_try(peer, "{'op': 'put_map', 'map': 'world', 'generate': %s}", cases[i][0]),
-                       "bad_request", cases[i][1]);
+        assert_refused(
+            peer_try(peer, "{'op': 'put_map', 'map': 'world', 'generate': %s}", cases[i][0]),
+            "bad_request", cases[i][1]);
     for (int i = 0; i < 2 * SETTING_COUNT; i++) {
         struct wire_writer *request = peer_begin(peer, "{'op': 'put_map', 'map': 'world'}");
         wire_open_map(request, "generate");
@@ -69,12 +70,14 @@ static void bad_settings_are_refused_by_name(void **state) {
 }
 
 static void render_draws_what_the_daemon_serves(void **state) {
-    struct image served = peer_render(&((struct served *)*state)->peer,
-                                      "{'op': 'render', 'map': 'world', 'viewport': {'w': 700, 'h': 600}}");
+    struct image served =
+        peer_render(&((struct served *)*state)->peer,
+                    "{'op': 'render', 'map': 'world', 'viewport': {'w': 700, 'h': 600}}");
     const char *path = scratch_path("world.png");
     struct outcome outcome;
-    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "render", "--generate=seed=7,relief=900,scale=300",
-                                    "--no-verdicts", "--rect=-350,-300,700,600", "-o", path));
+    program_run(&outcome,
+                ARGUMENTS(ISOBAKE_PROGRAM, "render", "--generate=seed=7,relief=900,scale=300",
+                          "--no-verdicts", "--rect=-350,-300,700,600", "-o", path));
     assert_int_equal(outcome.status, 0);
     struct image drawn = picture_of_file(path);
     assert_same_picture(&drawn, &served);
@@ -93,7 +96,8 @@ static void commands_say_what_is_wrong(void **state) {
     const char *path = scratch_path("never.png");
     struct outcome outcome;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "render", cases[i][0], cases[i][1], "-o", path));
+        program_run(&outcome,
+                    ARGUMENTS(ISOBAKE_PROGRAM, "render", cases[i][0], cases[i][1], "-o", path));
         assert_int_equal(outcome.status, 2);
         assert_contains(outcome.err, cases[i][2]);
         assert_int_not_equal(access(path, F_OK), 0);
@@ -108,9 +112,16 @@ static void the_library_generates_a_map(void **state) {
     isobake_client *client = isobake_client_create(
         &(isobake_options){.size = sizeof(isobake_options), .url = served->daemon.url}, NULL);
     isobake_palette_entry lava = {200, "#ff4000", 0, ISOBAKE_BLOCKED};
-    isobake_world world = {.size = sizeof world, .name = "mine", .seed = -5, .octaves = 3,
-                           .warp = ISOBAKE_ZERO, .sea_level = -1, .no_verdicts = true, .biome = 2,
-                           .palette = &lava, .palette_count = 1};
+    isobake_world world = {.size = sizeof world,
+                           .name = "mine",
+                           .seed = -5,
+                           .octaves = 3,
+                           .warp = ISOBAKE_ZERO,
+                           .sea_level = -1,
+                           .no_verdicts = true,
+                           .biome = 2,
+                           .palette = &lava,
+                           .palette_count = 1};
     isobake_map_info info = {.size = sizeof info};
     int64_t revision;
     assert_int_equal(isobake_generate_map(client, &world, &revision, NULL), ISOBAKE_OK);

@@ -79,25 +79,30 @@ AVX2 static inline __m256i noise(const struct octave *octave, struct axis x, str
     return _mm256_srai_epi32(blend(upper, lower, NOISE_SHIFT, down), NOISE_SHIFT);
 }
 
+AVX2 static inline __m256i eight_values(const struct fractal *fractal, const uint64_t *x,
+                                        const uint64_t *y) {
+    struct axis xs = load_axis(x), ys = load_axis(y);
+    __m256i sum = _mm256_set1_epi32(fractal->rest);
+    for (int k = 0; k < fractal->count; k++) {
+        const struct octave *octave = &fractal->octaves[k];
+        __m256i value = noise(octave, xs, ys);
+        if (fractal->folded)
+            value = _mm256_abs_epi32(value);
+        sum = _mm256_add_epi32(sum, _mm256_madd_epi16(value, _mm256_set1_epi32(octave->weight)));
+    }
+    return _mm256_permute4x64_epi64(_mm256_srai_epi32(sum, FRACTAL_SHIFT), 0xd8);
+}
+
 AVX2 static void fractal_avx2(const struct fractal *fractal, const uint64_t *x, const uint64_t *y,
                               int32_t *values, size_t count) {
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        struct axis xs = load_axis(x + i), ys = load_axis(y + i);
-        __m256i sum = _mm256_set1_epi32(fractal->rest);
-        for (int k = 0; k < fractal->count; k++) {
-            const struct octave *octave = &fractal->octaves[k];
-            __m256i value = noise(octave, xs, ys);
-            if (fractal->folded)
-                value = _mm256_abs_epi32(value);
-            sum =
-                _mm256_add_epi32(sum, _mm256_madd_epi16(value, _mm256_set1_epi32(octave->weight)));
-        }
-        _mm256_storeu_si256((__m256i *)(values + i),
-                            _mm256_permute4x64_epi64(_mm256_srai_epi32(sum, FRACTAL_SHIFT), 0xd8));
+    if (count < LANES) {
+        fractal_scalar(fractal, x, y, values, count);
+        return;
     }
-    _mm256_zeroupper();
-    fractal_scalar(fractal, x + i, y + i, values + i, count - i);
+    for (size_t next = 0; next < count; next += LANES) {
+        size_t i = next + LANES <= count ? next : count - LANES; /* the last may overlap */
+        _mm256_storeu_si256((__m256i *)(values + i), eight_values(fractal, x + i, y + i));
+    }
 }
 
 fractal_kernel *fractal_simd(void) {

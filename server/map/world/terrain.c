@@ -101,7 +101,6 @@ static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t luck) {
 struct probes {
     uint64_t x[TERRAIN_RUN], y[TERRAIN_RUN];
     int32_t values[TERRAIN_RUN];
-    uint16_t owners[TERRAIN_RUN]; /* which of the run's places each is for */
     size_t count;
 };
 
@@ -120,45 +119,70 @@ static void warp(const struct terrain *terrain, struct probes *probes) {
     }
 }
 
-static void keep(struct probes *kept, const struct probes *probes, size_t i, bool wanted) {
-    size_t count = kept->count;
-    kept->x[count] = probes->x[i];
-    kept->y[count] = probes->y[i];
-    kept->owners[count] = (uint16_t)i;
-    kept->count = count + wanted;
+/* Probes a fractal at some of the places only. */
+static void probe_some(const struct terrain *terrain, const struct fractal *fractal,
+                       const struct probes *all, const uint16_t *chosen, size_t count,
+                       int32_t *values) {
+    struct probes some;
+    some.count = count;
+    for (size_t n = 0; n < count; n++) {
+        some.x[n] = all->x[chosen[n]];
+        some.y[n] = all->y[chosen[n]];
+    }
+    probe(terrain, fractal, &some);
+    for (size_t n = 0; n < count; n++)
+        values[chosen[n]] = some.values[n];
+}
+
+/* Fills in the run's water and beaches, and lists the other places. Returns how many they are. */
+static size_t sample_coast(const struct terrain *terrain, const struct probes *land,
+                           struct run *run, uint16_t *inland) {
+    size_t count = 0;
+    for (size_t i = 0; i < land->count; i++) {
+        uint8_t tile = terrain_plain_tile(terrain, land->values[i]);
+        run->tiles[i] = tile;
+        run->heights[i] = tile == TILE_SHORE ? terrain_height(terrain, land->values[i], 0) : 0;
+        inland[count] = (uint16_t)i;
+        count += !tile;
+    }
+    return count;
 }
 
 /* Ridges and moisture are worked out only at the places where they have a say. */
-void terrain_sample(const struct terrain *terrain, struct run *run) {
-    struct probes all, inland, hills;
-    all.count = run->count;
-    inland.count = hills.count = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        all.x[i] = terrain->origin_x + (uint64_t)run->x[i] * terrain->step;
-        all.y[i] = terrain->origin_y + (uint64_t)run->y[i] * terrain->step;
+static void sample_inland(const struct terrain *terrain, const struct probes *land, struct run *run,
+                          const uint16_t *inland, size_t count) {
+    if (!count)
+        return;
+    uint16_t hills[TERRAIN_RUN];
+    int32_t moisture[TERRAIN_RUN], ridges[TERRAIN_RUN];
+    size_t hill_count = 0;
+    for (size_t n = 0; n < count; n++) {
+        ridges[inland[n]] = 0;
+        hills[hill_count] = inland[n];
+        hill_count += terrain_has_ridges(terrain, land->values[inland[n]]);
     }
-    warp(terrain, &all);
-    probe(terrain, &terrain->land, &all);
-    for (size_t i = 0; i < all.count; i++) {
-        int32_t land = all.values[i];
-        uint8_t tile = terrain_plain_tile(terrain, land);
-        run->tiles[i] = tile;
-        run->heights[i] = tile == TILE_SHORE ? terrain_height(terrain, land, 0) : 0;
-        if (!tile) {
-            keep(&inland, &all, i, true);
-            keep(&hills, &all, i, terrain_has_ridges(terrain, land));
-        }
-    }
-    probe(terrain, &terrain->moisture, &inland);
-    probe(terrain, &terrain->ridges, &hills);
-    for (size_t n = 0, hill = 0; n < inland.count; n++) {
-        size_t i = inland.owners[n];
-        int32_t ridges = hill < hills.count && hills.owners[hill] == i ? hills.values[hill++] : 0;
-        int32_t altitude = altitude_of(all.values[i] - terrain->sea_level, ridges);
+    probe_some(terrain, &terrain->moisture, land, inland, count, moisture);
+    probe_some(terrain, &terrain->ridges, land, hills, hill_count, ridges);
+    for (size_t n = 0; n < count; n++) {
+        size_t i = inland[n];
+        int32_t altitude = altitude_of(land->values[i] - terrain->sea_level, ridges[i]);
         uint64_t tile = (uint64_t)(run->x[i] >> 1) << 32 | (uint32_t)(run->y[i] >> 1);
         run->heights[i] = height_of(terrain, altitude);
-        run->tiles[i] = inland_tile(altitude, inland.values[n], hash_mix(tile ^ terrain->seed));
+        run->tiles[i] = inland_tile(altitude, moisture[i], hash_mix(tile ^ terrain->seed));
     }
+}
+
+void terrain_sample(const struct terrain *terrain, struct run *run) {
+    struct probes land;
+    uint16_t inland[TERRAIN_RUN];
+    land.count = run->count;
+    for (size_t i = 0; i < run->count; i++) {
+        land.x[i] = terrain->origin_x + (uint64_t)run->x[i] * terrain->step;
+        land.y[i] = terrain->origin_y + (uint64_t)run->y[i] * terrain->step;
+    }
+    warp(terrain, &land);
+    probe(terrain, &terrain->land, &land);
+    sample_inland(terrain, &land, run, inland, sample_coast(terrain, &land, run, inland));
 }
 
 static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) {
@@ -258,6 +282,7 @@ void terrain_coarsen(struct terrain *terrain, int pitch) {
                                                                            << NOISE_CELL_SHIFT)
         doublings++;
     fractal_coarsen(&terrain->land, doublings);
-    fractal_coarsen(&terrain->ridges, doublings);
-    fractal_coarsen(&terrain->moisture, doublings);
+    /* A crease is finer than its octave, and the scatter of trees hides the detail of moisture. */
+    fractal_coarsen(&terrain->ridges, doublings - 1);
+    fractal_coarsen(&terrain->moisture, doublings - 2);
 }
