@@ -87,7 +87,7 @@ static void a_seed_gives_one_world_everywhere(void **state) {
         uint64_t hash = 0;
         for (size_t n = 0; n < sizeof places / sizeof *places; n++)
             hash = hash_with(hash, hash_region(&scene->peer, places[n], levels[n]));
-        assert_int_equal(hash, UINT64_C(0x1111));
+        assert_int_equal(hash, UINT64_C(0x993010cc4e8f1db9));
         scene_destroy(scene);
     }
 }
