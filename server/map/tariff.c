@@ -125,7 +125,7 @@ bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_
         tariff->terrain.source.context = tariff;
     }
     /* A cheap tile that the map never uses would make every search wider than it need be. */
-    bool known = map->least_cost && !map->world && !cost_property.bytes;
+    bool known = map->least_cost && !cost_property.bytes;
     tariff->terrain.source.least_cost = known ? map->least_cost : least_cost(tariff);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "service/metrics.h"
 
 #include "base/array.h"
+#include "map/world/store.h"
 
 #include <inttypes.h>
 
@@ -92,6 +93,15 @@ static void write_cache(FILE *out, const struct service *service) {
     gauge(out, "cache_budget_bytes", cache->budget, "Bytes that the cache may hold.");
 }
 
+static void write_worlds(FILE *out, const struct store *store) {
+    counter(out, "generated_blocks_total", store_counted(store, BLOCKS_GENERATED),
+            "Blocks made by sampling noise.");
+    counter(out, "uniform_blocks_total", store_counted(store, BLOCKS_UNIFORM),
+            "Blocks proved to be all one tile.");
+    counter(out, "uniform_chunks_total", store_counted(store, CHUNKS_UNIFORM),
+            "Chunks proved to show one tile.");
+}
+
 static void write_maps(FILE *out, const struct atlas *atlas) {
     gauge(out, "maps", atlas->count, "Maps being served.");
     describe(out, "map_bytes", "gauge", "Memory that a map takes.");
@@ -114,5 +124,6 @@ void metrics_write(struct service *service, FILE *out) {
     write_requests(out, &service->counters);
     write_work(out, service);
     write_cache(out, service);
+    write_worlds(out, service->blocks);
     write_maps(out, &service->atlas);
 }

@@ -90,6 +90,7 @@ static void a_seed_gives_one_world_everywhere(void **state) {
         assert_int_equal(hash, UINT64_C(0x993010cc4e8f1db9));
         scene_destroy(scene);
     }
+    unsetenv("ISOBAKE_SIMD");
 }
 
 static void the_origin_is_open_ground(void **state) {

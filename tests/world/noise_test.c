@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CELL (UINT64_C(1) << NOISE_CELL_SHIFT)
 
@@ -146,6 +147,7 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
             terrain_sample(&terrain, &run);
             for (size_t i = 0; i < run.count; i++) {
                 assert_in_range(run.heights[i], verdict.low, verdict.high);
+                assert_true(run.tiles[i] && strchr((const char *)terrain_tiles, run.tiles[i]));
                 assert_true(!verdict.tile || run.tiles[i] == verdict.tile);
             }
             assert_in_range(verdict.high, 0, terrain.relief);

@@ -45,6 +45,11 @@ enum {
     WET = 70 * MILLE
 };
 
+const uint8_t terrain_tiles[] = {TILE_DEEPS,   TILE_SEA,    TILE_SHALLOWS, TILE_SHORE,
+                                 TILE_PRAIRIE, TILE_GROUND, TILE_SCRUB,    TILE_WOODLAND,
+                                 TILE_THICKET, TILE_TREE,   TILE_ROCK,     TILE_HEATH,
+                                 TILE_SCREE,   TILE_CLIFF,  TILE_SNOW,     0};
+
 /* How far `value` has come from `from` to `to`. */
 static int64_t progress(int32_t value, int32_t from, int32_t to) {
     return (clamp64(value, from, to) - from) * ((INT64_C(1) << 32) / (to - from)) >> 16;

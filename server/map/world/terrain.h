@@ -45,6 +45,9 @@ struct run {
 
 void terrain_sample(const struct terrain *terrain, struct run *run);
 
+/* Every tile that a sample can give, up to a 0. */
+extern const uint8_t terrain_tiles[];
+
 /* What follows is how the fractals' values become ground, which is all that a verdict needs. */
 
 /* Never falls as `land` rises, and never rises as `ridges` does. */

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "iso/grid.h"
-#include "map/biome.h"
 #include "map/world/span.h"
 
 #include <stdlib.h>
@@ -74,8 +73,12 @@ struct map *world_map_create(const struct recipe *recipe, const struct palette *
                                 side * WORLD_TILE_H};
     struct map *map = map_create(plan, fault);
     bool ok = map != NULL;
-    for (uint32_t id = 1; ok && id < BIOME_TILE_END; id++)
-        ok = tileset_prepare(&plan->tileset, id, fault) != NULL;
+    for (const uint8_t *id = terrain_tiles; ok && *id; id++) {
+        uint32_t cost = palette->tiles[*id].cost;
+        if (cost && (cost < map->least_cost || !map->least_cost))
+            map->least_cost = cost;
+        ok = tileset_prepare(&plan->tileset, *id, fault) != NULL;
+    }
     if (ok) {
         map->world = world_create(recipe, palette, store);
         ok = map->world || fail_no_memory(fault);

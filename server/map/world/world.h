@@ -29,8 +29,8 @@ struct world {
     struct terrain terrains[PROTOCOL_MAX_LEVEL + 1]; /* as each level sees it */
 };
 
-/* A sealed map. The palette must have every tile of a biome. The map takes its own reference to the
- * store. */
+/* A sealed map. The palette must have all of `terrain_tiles`. The map takes its own reference to
+ * the store. */
 struct map *world_map_create(const struct recipe *recipe, const struct palette *palette,
                              struct store *store, struct fault *fault);
 
