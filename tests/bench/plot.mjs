@@ -44,7 +44,7 @@ const works = [...new Set(rows.map((row) => row.work))];
 const size = `width="${2 * PANEL_WIDTH}" height="${Math.ceil(works.length / 2) * PANEL_HEIGHT + 10}"`;
 process.stdout.write(`<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12">
 <rect ${size} fill="#fff"/>
-<text x="10" y="24" font-size="14">Microseconds to draw one 512x512 chunk: medians, with lines between the quartiles</text>
+<text x="10" y="24" font-size="14">Microseconds to draw a 512x512 chunk: medians and quartiles</text>
 ${works.map((work, index) => panel(work, index, rows)).join("\n")}
 </svg>
 `);
