@@ -230,10 +230,10 @@ void cast_write_pick(struct wire_writer *reply, const struct plan *plan,
         wire_put_nil(reply, "sprite");
         return;
     }
+    write_id(reply, "sprite", plan, item);
     const struct layer *layer = item->layer == NO_LAYER ? NULL : &plan->layers[item->layer];
     const struct decal *decal =
         layer && layer->kind == LAYER_OBJECTS ? &layer->decals[item->decal] : NULL;
-    write_id(reply, "sprite", plan, item);
     if (layer)
         wire_put_string(reply, "layer", layer->name);
     else

@@ -104,7 +104,7 @@ static bool read_put(struct call *call, struct sprite_change *change) {
         return FAIL(&call->fault, ISOBAKE_TOO_LARGE, "the map holds its limit of %d images",
                     SPRITE_MAX_IMAGES);
     change->added_bytes = bytes > freed ? bytes - freed : 0;
-    change->writes = former && !is_held(set, change->image) ? set->count : 0;
+    change->writes = former && !is_held(set, change->image) ? sprite_set_count(set) : 0;
     return true;
 }
 

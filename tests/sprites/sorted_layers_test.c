@@ -78,11 +78,7 @@ static void a_sorted_layer_looks_as_it_does_baked(void **state) {
     sprite_scene_look(scene, 20.3, 24.9, 1, 1100, 700);
     load(scene, "");
     struct image baked = sprite_scene_render(scene, "");
-    struct wire_list layers =
-        field_list(peer_call(&scene->peer, "{'op': 'describe', 'map': 'm'}"), "layers");
-    char top[96];
-    snprintf(top, sizeof top, "'%.*s'", TEXT_ARG(field_text(&layers.items[2], "name")));
-    load(scene, top);
+    load(scene, "'trees'");
     assert_true(field_list(sprite_scene_frame(scene, ""), "sprites").count > 50);
     assert_pictures_match(baked, sprite_scene_render(scene, ""));
 }
@@ -149,11 +145,7 @@ static void far_out_a_crowded_layer_is_baked(void **state) {
     sprite_scene_look(scene, 75, 75, 1.0 / 32, 320, 200);
     load(scene, "");
     struct image baked = sprite_scene_render(scene, "");
-    struct wire_list layers =
-        field_list(peer_call(&scene->peer, "{'op': 'describe', 'map': 'm'}"), "layers");
-    char name[96];
-    snprintf(name, sizeof name, "'%.*s'", TEXT_ARG(field_text(&layers.items[0], "name")));
-    load(scene, name);
+    load(scene, "'ground'");
     const wire_value *frame = sprite_scene_frame(scene, "");
     assert_true(field_bool(frame, "sorted_baked"));
     assert_sprites(frame, "");

@@ -339,6 +339,24 @@ static void images_come_in_any_format_and_bad_ones_are_refused(void **state) {
                    "bad_request", "w");
 }
 
+static void images_beyond_one_reply_come_with_the_next(void **state) {
+    struct sprite_scene *scene = *state;
+    assert_succeeded(put_square(scene, "a", 2900, 0xff0000ff, ""));
+    assert_succeeded(put_square(scene, "b", 2900, 0xff00ff00, ""));
+    peer_call(
+        &scene->peer, PUT
+        "[{'id': 1, 'x': 10, 'y': 10, 'image': 'a'}, {'id': 2, 'x': 11, 'y': 11, 'image': 'b'}]}");
+    const wire_value *frame = sprite_scene_frame(scene, ", 'format': 'lz4'");
+    struct wire_list images = field_list(frame, "images");
+    assert_false(field_bool(frame, "complete"));
+    assert_true(field_bool(&images.items[1], "pending") && !wire_find(&images.items[1], "pixels"));
+    char rest[64];
+    snprintf(rest, sizeof rest, ", 'format': 'lz4', 'have': [%lld]",
+             (long long)field_int(&images.items[0], "stamp"));
+    images = field_list(sprite_scene_frame(scene, rest), "images");
+    assert_true(images.count == 1 && wire_find(&images.items[0], "pixels"));
+}
+
 static void a_replaced_map_keeps_the_sprites_that_fit_it(void **state) {
     struct sprite_scene *scene = *state;
     struct peer *peer = &scene->peer;
@@ -373,6 +391,7 @@ int main(void) {
         TEST(sprites_stand_on_a_generated_world),
         TEST(an_image_is_sent_once_and_can_be_replaced),
         TEST(images_come_in_any_format_and_bad_ones_are_refused),
+        TEST(images_beyond_one_reply_come_with_the_next),
         TEST(a_replaced_map_keeps_the_sprites_that_fit_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
