@@ -6,6 +6,11 @@ add_library(fuzz_mutator OBJECT EXCLUDE_FROM_ALL fuzz/mutator.c)
 target_link_libraries(fuzz_mutator PRIVATE fuzz_support)
 if(ISOBAKE_LIBFUZZER)
   target_link_options(fuzz_mutator INTERFACE -fsanitize=fuzzer)
+  # Tracing the comparisons in loops over pixels would take most of the time, and teach nothing.
+  file(GLOB painting ../server/raster/*.c ../server/map/art.c ../server/map/ground.c
+    ../server/map/world/noise.c ../server/formats/encode.c)
+  set_property(SOURCE ${painting} TARGET_DIRECTORY isobake_server APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize-coverage=trace-cmp)
 else()
   target_sources(fuzz_support PRIVATE fuzz/replay.c)
 endif()
