@@ -93,7 +93,8 @@ static void send_reply(struct call *call) {
     }
     cut_part(call);
     const uint8_t *written = call->reply.bytes;
-    for (struct net_part *part = call->parts; part < call->parts + call->part_count; part++) {
+    for (size_t i = 0; i < call->part_count; i++) {
+        struct net_part *part = &call->parts[i];
         if (part->blob == &call->sending) {
             part->bytes = written;
             written += part->size;

@@ -169,7 +169,8 @@ static bool order_under_pressure(struct call *call, struct slot *slot, const str
 static bool order_missing(struct call *call) {
     struct gather *gather = &call->gather;
     struct counters *counters = &call->service->counters;
-    for (struct slot *slot = gather->slots; slot < gather->slots + gather->count; slot++) {
+    for (size_t i = 0; i < gather->count; i++) {
+        struct slot *slot = &gather->slots[i];
         if (!slot->picture)
             continue;
         if (slot->picture->pixels) {
@@ -255,7 +256,8 @@ void gather_release(struct call *call, bool answered) {
     struct finished_frame *frame = &gather->frame;
     if (!gather->open)
         return;
-    for (struct slot *slot = gather->slots; slot < gather->slots + gather->count; slot++) {
+    for (size_t i = 0; i < gather->count; i++) {
+        struct slot *slot = &gather->slots[i];
         list_remove(&slot->waiter.link);
         if (slot->picture && !(answered && !slot->picture->pixels &&
                                screen_await(&call->client->screen, slot->picture)))
