@@ -101,6 +101,15 @@ save("quarter-turns", sheet(inside=OFFSET) + objects(
 save("stretched", sheet(inside=OFFSET) + objects(
     'width="50.5" height="30"', 'width="16" height="70"', 'width="64" height="82"'))
 save("turned-between-pixels", sheet(inside=OFFSET) + objects('rotation="90"', 'rotation="180"'))
+save("mirrored-on-half-pixels", sheet() + objects(*[""] * 12, more='offsetx="0.5" offsety="0.5"',
+                                                  whole=True))
+save("stretched-on-whole-pixels", sheet() + objects(
+    *(f'width="{w}" height="{93 - w}"' for w in range(12, 80, 7)), whole=True))
+save("turned", sheet(inside=OFFSET) + objects(
+    *(f'rotation="{angle}"' for angle in (-170.5, -45, 1, 15, 30, 77.7, 135))))
+save("turned-and-stretched", sheet(inside=OFFSET) + objects(
+    *(f'width="{w}" height="{93 - w}" rotation="{w * 7}"' for w in range(12, 80, 7))))
+save("faint", sheet() + layer('opacity="0.1"') + layer('opacity="0.3" offsetx="200"'))
 for name, shape in STAGGERS.items():
     save(name, sheet() + layer(flips=8) + objects("", "", ""), shape, grid=(33, 17))
     save(f"{name}-infinite", sheet() + chunks((-16, -32), (0, -16)), shape + ' infinite="1"')

@@ -165,8 +165,8 @@ static uint32_t blend(uint32_t source, uint32_t under, const uint32_t tint[4]) {
 static void paint_tile(struct scene *scene, const struct test_layer *layer, struct stamp stamp) {
     uint32_t index = (stamp.cell & 0xfffffff) - 1, tint[4];
     for (int channel = 0; channel < 4; channel++)
-        tint[channel] = (uint32_t)lround(
-            layer->opacity * (channel == 3 ? 255 : layer->tint >> (16 - 8 * channel) & 255));
+        tint[channel] = times((uint32_t)(layer->opacity * 256) * 255 / 256,
+                              channel == 3 ? 255 : layer->tint >> (16 - 8 * channel) & 255);
     const struct test_sheet *sheet = &scene->sheets[index / SHEET_TILES];
     bool transposed = stamp.cell >> 29 & 1;
     int w = transposed ? sheet->h : sheet->w, h = transposed ? sheet->w : sheet->h;

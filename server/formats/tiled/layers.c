@@ -12,7 +12,7 @@ enum {
 struct heritage {
     int parent;
     double x, y;
-    double tint[4];
+    double tint[4], opacity;
 };
 
 static bool find_kind(const struct element *element, enum layer_kind *kind) {
@@ -62,14 +62,16 @@ static bool inherit_tint(const struct element *element, struct heritage *heritag
         return false;
     for (int channel = 0; channel < 4; channel++)
         heritage->tint[channel] *= (color >> 8 * channel & 0xff) / 255.0;
-    heritage->tint[3] *= fmax(0, fmin(opacity, 1));
+    heritage->opacity *= fmax(0, fmin(opacity, 1));
     return true;
 }
 
-static uint32_t premultiplied(const double tint[4]) {
-    uint32_t pixel = (uint32_t)lround(tint[3] * 255) << 24;
+/* Tiled rounds an opacity down twice, which adds up where faint tiles overlap. */
+static uint32_t premultiplied(const struct heritage *heritage) {
+    double alpha = heritage->tint[3] * floor(floor(heritage->opacity * 256) * 255 / 256);
+    uint32_t pixel = (uint32_t)lround(alpha) << 24;
     for (int channel = 0; channel < 3; channel++)
-        pixel |= (uint32_t)lround(tint[channel] * tint[3] * 255) << 8 * channel;
+        pixel |= (uint32_t)lround(heritage->tint[channel] * alpha) << 8 * channel;
     return pixel;
 }
 
@@ -152,7 +154,7 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
     layer->parent = heritage->parent;
     layer->offset_x = heritage->x;
     layer->offset_y = heritage->y;
-    layer->tint = premultiplied(heritage->tint);
+    layer->tint = premultiplied(heritage);
     if (kind == LAYER_OBJECTS)
         return read_objects(loader, element, layer);
     return kind != LAYER_IMAGE || read_picture(loader, element, layer);
@@ -182,6 +184,7 @@ static bool read_group(struct loader *loader, const struct element *group, struc
 
 bool read_layers(struct loader *loader, const struct element *map,
                  const struct element *elements[PLAN_MAX_LAYERS]) {
-    return read_group(loader, map, (struct heritage){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}},
+    return read_group(loader, map,
+                      (struct heritage){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}, .opacity = 1},
                       elements);
 }

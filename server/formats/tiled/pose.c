@@ -61,18 +61,67 @@ static struct box bounds_of(const struct pose *pose, const struct placing *p) {
                         (int64_t)ceil(x + reach_x), (int64_t)ceil(y + reach_y)};
 }
 
-/* The image's pixel under a point that is measured from the object's position. A point on the line
- * between two pixels takes the first of them. */
-static uint32_t sample(const struct image *image, uint32_t cell, const struct placing *p, double x,
-                       double y) {
-    const double nudge = 1e-7;
-    double u = x * p->cos + y * p->sin - p->x, v = y * p->cos - x * p->sin - p->y;
-    u = cell & CELL_FLIP_X ? -u : u;
-    v = cell & CELL_FLIP_Y ? -v : v;
-    double column = (cell & CELL_TRANSPOSE ? v : u) / p->scale_x + image->w / 2.0 - nudge;
-    double row = (cell & CELL_TRANSPOSE ? u : v) / p->scale_y + image->h / 2.0 - nudge;
-    bool inside = column >= 0 && column < image->w && row >= 0 && row < image->h;
-    return inside ? image_row(image, (int64_t)row)[(size_t)column] : 0;
+/* Which pixels an object covers, and which of its image's pixels each one shows, is decided with
+ * Tiled's precision: corners in 64ths of a pixel, and steps along a row in 65536ths. */
+enum {
+    CORNER_UNIT = 64,
+    STEP_UNIT = 65536
+};
+
+static void find_corners(const struct pose *pose, const struct placing *p,
+                         isobake_point corners[4]) {
+    bool upright = p->cos == 0 || p->sin == 0;
+    for (int i = 0; i < 4; i++) {
+        double u = p->x + (i == 1 || i == 2 ? p->half_w : -p->half_w);
+        double v = p->y + (i >= 2 ? p->half_h : -p->half_h);
+        double x = pose->x + u * p->cos - v * p->sin, y = pose->y + u * p->sin + v * p->cos;
+        double unit = upright ? STEP_UNIT : CORNER_UNIT, bias = upright ? 0.5 : 0;
+        corners[i] = (isobake_point){floor(x * unit + bias) / unit, floor(y * unit + bias) / unit};
+    }
+}
+
+/* The pixels of the row whose centres lie inside the corners, or on a right or bottom edge. */
+static struct box span_of(const isobake_point corners[4], int64_t row) {
+    double y = (double)row + 0.5, left = HUGE_VAL, right = -HUGE_VAL;
+    for (int i = 0; i < 4; i++) {
+        isobake_point a = corners[i], b = corners[(i + 1) % 4];
+        if ((a.y < y) == (b.y < y))
+            continue;
+        double x = a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y);
+        left = fmin(left, x);
+        right = fmax(right, x);
+    }
+    if (left > right)
+        return (struct box){0};
+    return (struct box){(int64_t)floor(left + 0.5), row, (int64_t)floor(right + 0.5), row + 1};
+}
+
+/* A distance on the screen as one in the image. */
+static isobake_point unturn(uint32_t cell, const struct placing *p, double x, double y) {
+    double u = (x * p->cos + y * p->sin) * (cell & CELL_FLIP_X ? -1 : 1);
+    double v = (y * p->cos - x * p->sin) * (cell & CELL_FLIP_Y ? -1 : 1);
+    return (isobake_point){(cell & CELL_TRANSPOSE ? v : u) / p->scale_x,
+                           (cell & CELL_TRANSPOSE ? u : v) / p->scale_y};
+}
+
+static int64_t in_steps(double pixels) {
+    const double most = (double)IMAGE_MAX_SIDE * STEP_UNIT;
+    return (int64_t)fmax(-most, fmin(pixels * STEP_UNIT, most));
+}
+
+/* A point on the line between two of the image's pixels takes the first of them. */
+static void sample_span(const struct image *source, const struct pose *pose,
+                        const struct placing *p, struct box span, uint32_t *out) {
+    isobake_point step = unturn(pose->cell, p, 1, 0);
+    isobake_point start =
+        unturn(pose->cell, p, (double)span.x0 + 0.5 - (pose->x + p->x * p->cos - p->y * p->sin),
+               (double)span.y0 + 0.5 - (pose->y + p->x * p->sin + p->y * p->cos));
+    int64_t u = in_steps(start.x + source->w / 2.0) - 1, du = in_steps(step.x);
+    int64_t v = in_steps(start.y + source->h / 2.0) - 1, dv = in_steps(step.y);
+    for (int64_t x = span.x0; x < span.x1; x++, u += du, v += dv)
+        *out++ =
+            image_row(source, clamp64(v / STEP_UNIT, 0,
+                                      source->h - 1))[clamp64(u / STEP_UNIT, 0, source->w - 1)];
 }
 
 static bool make_art(struct loader *loader, const struct element *object, const struct pose *pose,
@@ -89,11 +138,14 @@ static bool make_art(struct loader *loader, const struct element *object, const 
         return false;
     if (!image_init(&image, (int32_t)w, (int32_t)h))
         return fail_no_memory(loader->fault);
-    for (int64_t y = 0; y < h; y++)
-        for (int64_t x = 0; x < w; x++)
-            image_row(&image, y)[x] =
-                sample(source, pose->cell, &placing, (double)(box.x0 + x) + 0.5 - pose->x,
-                       (double)(box.y0 + y) + 0.5 - pose->y);
+    isobake_point corners[4];
+    find_corners(pose, &placing, corners);
+    for (int64_t y = box.y0; y < box.y1; y++) {
+        struct box span = box_intersection(span_of(corners, y), box);
+        if (!box_is_empty(span))
+            sample_span(source, pose, &placing, span,
+                        image_row(&image, y - box.y0) + (span.x0 - box.x0));
+    }
     *art = art_create(&image, (int32_t)box.x0, (int32_t)box.y0);
     image_finish(&image);
     return *art || fail_no_memory(loader->fault);
@@ -144,11 +196,11 @@ static const struct look *share_look(struct loader *loader, const struct element
     return make_look(loader, object, shared) ? shared->look : NULL;
 }
 
-/* Moves the object so that the corner of its box lies on a pixel. */
-static void snap(const struct sheet *sheet, struct pose *pose) {
-    double left = pose->w * sheet->align_x, above = pose->h * sheet->align_y;
-    pose->x = floor(pose->x - left + 0.5) + left;
-    pose->y = floor(pose->y - above + 0.5) + above;
+/* Moves the object along one axis so that the edge of its box lies on a pixel. That changes nothing
+ * at its own size, except where it is mirrored and stands exactly between two pixels. */
+static double snap(double position, double before, bool mirrored) {
+    double edge = position - before;
+    return mirrored && edge - floor(edge) == 0.5 ? position : floor(edge + 0.5) + before;
 }
 
 bool pose_decal(struct loader *loader, const struct element *object, struct pose pose,
@@ -163,8 +215,11 @@ bool pose_decal(struct loader *loader, const struct element *object, struct pose
         loader_warn(loader, WARNING_SNAPPED_OBJECTS, object,
                     "to save memory, stretched and turned objects from here on stand on whole "
                     "pixels");
-    if (plain || crowded)
-        snap(sheet_of(loader, pose.cell), &pose);
+    if (plain || crowded) {
+        const struct sheet *sheet = sheet_of(loader, pose.cell);
+        pose.x = snap(pose.x, pose.w * sheet->align_x, plain && pose.cell & CELL_FLIP_X);
+        pose.y = snap(pose.y, pose.h * sheet->align_y, plain && pose.cell & CELL_FLIP_Y);
+    }
 
     /* Rounding what is left makes positions that differ only by a rounding error equal. */
     double x = floor(pose.x), y = floor(pose.y);
