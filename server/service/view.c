@@ -38,29 +38,27 @@ static bool read_camera(const wire_value *camera, struct view *view, double *zoo
     return true;
 }
 
-static bool read_side(const wire_value *value, const char *name, int32_t *side,
-                      struct fault *fault) {
-    double number = *side;
-    if (value && !wire_as_double(value, name, &number, fault))
-        return false;
+static bool check_side(double number, const char *name, struct fault *fault) {
     if (number > PROTOCOL_MAX_VIEWPORT)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "%s is %.0f, and the limit is %d", name, number,
                     PROTOCOL_MAX_VIEWPORT);
-    if (!(number <= 0) && number != floor(number))
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be a whole number", name);
-    *side = number > 0 ? (int32_t)number : 0;
-    return true;
+    return number == floor(number) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be a whole number", name);
 }
 
 static bool read_size(const wire_value *viewport, struct view *view, struct fault *fault) {
-    view->w = DEFAULT_W;
-    view->h = DEFAULT_H;
+    const wire_value *width = wire_find(viewport, "w"), *height = wire_find(viewport, "h");
+    double w = DEFAULT_W, h = DEFAULT_H;
     if ((viewport && !wire_expect_map(viewport, "viewport", fault)) ||
-        !read_side(wire_find(viewport, "w"), "viewport.w", &view->w, fault) ||
-        !read_side(wire_find(viewport, "h"), "viewport.h", &view->h, fault))
+        (width && !wire_as_double(width, "viewport.w", &w, fault)) ||
+        (height && !wire_as_double(height, "viewport.h", &h, fault)))
         return false;
-    if (!view->w || !view->h)
-        view->w = view->h = 0;
+    if (w <= 0 || h <= 0)
+        w = h = 0;
+    if (!check_side(w, "viewport.w", fault) || !check_side(h, "viewport.h", fault))
+        return false;
+    view->w = (int32_t)w;
+    view->h = (int32_t)h;
     return true;
 }
 

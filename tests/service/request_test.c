@@ -32,7 +32,8 @@ static int64_t revision(void) {
 }
 
 static int64_t tile_at(int x, int y) {
-    const wire_value *reply = peer_call(&peer, "{'op': 'get_tiles', 'map': 'm', 'x': %d, 'y': %d}", x, y);
+    const wire_value *reply =
+        peer_call(&peer, "{'op': 'get_tiles', 'map': 'm', 'x': %d, 'y': %d}", x, y);
     return (int64_t)field_list(reply, "tiles").items[0].via.u64;
 }
 
@@ -63,14 +64,18 @@ static void bad_fields_are_named_and_change_nothing(void **state) {
         {"'op': 'render', 'map': 'm', 'background': 'red'", "bad_request", "background"},
         {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2], [64, 0, 2]]", "bad_request",
          "tiles[1]: (64, 0) is outside the map"},
-        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2], [1, 1, 99]]", "bad_request", "tile 99"},
-        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2], [1, 1]]", "bad_request", "[x, y, tile]"},
+        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2], [1, 1, 99]]", "bad_request",
+         "tile 99"},
+        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2], [1, 1]]", "bad_request",
+         "[x, y, tile]"},
         {"'op': 'set_tiles', 'map': 'm', 'tiles': [], 'layer': 'sky'", "bad_request", "sky"},
-        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2]], 'if_revision': 0", "conflict", "if_revision"},
+        {"'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 2]], 'if_revision': 0", "conflict",
+         "if_revision"},
         {"'op': 'drop_map', 'map': 'm', 'if_revision': 999", "conflict", "999"},
         {"'op': 'load_map', 'map': 'm', 'file': 'a.tmx'", "bad_request", "--maps"},
         {"'op': 'put_map', 'map': '', 'biome': 1", "bad_request", "map must be a name"},
-        {"'op': 'put_map', 'map': 'm', 'width': 3, 'height': 1, 'tiles': {'$base64': 'AQI='}, 'biome': 1",
+        {"'op': 'put_map', 'map': 'm', 'width': 3, 'height': 1, 'tiles': {'$base64': 'AQI='}, "
+         "'biome': 1",
          "bad_request", "tiles has 2 bytes"},
         {"'op': 'put_map', 'map': 'm', 'width': 100000, 'height': 100000", "too_large", "width"},
         {GRID, "bad_request", "palette or biome"},
@@ -97,8 +102,10 @@ static void malformed_messages_are_refused(void **state) {
     assert_refused(peer_send_bytes(&peer, BYTES("\x90")), "bad_request", "must be a map");
     assert_refused(peer_send_bytes(&peer, BYTES("\xc1")), "bad_request", "not msgpack");
     assert_refused(peer_send_bytes(&peer, BYTES("\x81\xa2op\xa5hel")), "bad_request", "cut short");
-    assert_refused(peer_send_bytes(&peer, BYTES("\xdd\xff\xff\xff\xff")), "bad_request", "cut short");
-    assert_refused(peer_send_bytes(&peer, BYTES("{\"op\": 1}")), "bad_request", "not one msgpack map");
+    assert_refused(peer_send_bytes(&peer, BYTES("\xdd\xff\xff\xff\xff")), "bad_request",
+                   "cut short");
+    assert_refused(peer_send_bytes(&peer, BYTES("{\"op\": 1}")), "bad_request",
+                   "not one msgpack map");
     assert_refused(peer_send_bytes(&peer, nested, sizeof nested), "too_large", "nested");
     assert_refused(peer_send_bytes(&peer, BYTES("\x81\xa2op\xa3x\xff\xc3")), "unknown_op", "x?");
 }
@@ -111,12 +118,14 @@ static void views_of_nothing_succeed_without_work(void **state) {
     (void)state;
     int64_t misses = peer_stat(&peer, "misses");
     assert_int_equal(chunks_seen("'viewport': {'w': 0, 'h': 100}"), 0);
+    assert_int_equal(chunks_seen("'viewport': {'w': -5, 'h': 99999}"), 0);
     assert_int_equal(chunks_seen("'viewport': {'w': 100, 'h': -1e300}, 'blocks': true"), 0);
     assert_int_equal(chunks_seen("'camera': {'x': 1e300, 'y': 1e300}"), 0);
     assert_int_equal(chunks_seen("'camera': {'x': 1e308, 'y': -1e308}"), 0);
     assert_int_equal(chunks_seen("'camera': {'x': -1e11, 'zoom': 8}, 'blocks': true"), 0);
     assert_int_equal(chunks_seen("'hide': ['ground']"), 0);
-    struct image far = peer_render(&peer, "{'map': 'm', 'camera': {'x': 1e300}, 'background': '#010203'}");
+    struct image far =
+        peer_render(&peer, "{'map': 'm', 'camera': {'x': 1e300}, 'background': '#010203'}");
     struct image none = peer_render(&peer, "{'map': 'm', 'viewport': {'w': 0}}");
     assert_int_equal(far.pixels[390 * 844 - 1], 0xff030201);
     assert_int_equal(none.w, 0);
@@ -135,7 +144,8 @@ static void assert_shows_the_origin(const wire_value *reply) {
 
 static void a_missing_or_broken_camera_is_at_the_origin(void **state) {
     (void)state;
-    assert_shows_the_origin(peer_try(&peer, "{'op': 'frame', 'map': 'm', 'novelty': [1], 'v': 1.0}"));
+    assert_shows_the_origin(
+        peer_try(&peer, "{'op': 'frame', 'map': 'm', 'novelty': [1], 'v': 1.0}"));
     struct wire_writer *request = peer_begin(&peer, "{'op': 'frame', 'map': 'm'}");
     wire_open_map(request, "camera");
     wire_put_double(request, "x", NAN);
@@ -146,7 +156,8 @@ static void a_missing_or_broken_camera_is_at_the_origin(void **state) {
 
 static void a_zoom_is_clamped_or_refused(void **state) {
     (void)state;
-    const wire_value *reply = peer_call(&peer, "{'op': 'frame', 'map': 'm', 'camera': {'zoom': 100}}");
+    const wire_value *reply =
+        peer_call(&peer, "{'op': 'frame', 'map': 'm', 'camera': {'zoom': 100}}");
     assert_true(field_bool(reply, "clamped") && field_double(reply, "zoom") == 8);
     reply = peer_call(&peer, "{'op': 'render', 'map': 'm', 'camera': {'zoom': 1e-9}}");
     assert_true(field_bool(reply, "clamped") && field_double(reply, "zoom") == 1.0 / 64);
