@@ -19,5 +19,5 @@ void round_trip_init(struct round_trip *trip, struct raw_client client, struct p
 void round_trip_init_warm(struct round_trip *trip, struct raw_client client, struct peer *peer,
                           const char *map, double x, double y);
 
-/* A contender's `run`: ROUND_TRIPS of them. */
-void round_trips(void *trip);
+/* A contender's `run`, for a context that is a round_trip: ROUND_TRIPS of them. */
+void round_trips(void *context);
