@@ -13,9 +13,48 @@ enum {
     ENOUGH_SPARE_CALLS = 8
 };
 
+/* None if they are malformed or too many, which cast_open() reports. */
+static struct wire_list moves_of(const struct call *call) {
+    const wire_value *field = wire_find(call->request, "moves");
+    struct wire_list moves;
+    struct fault reported_later;
+    bool allowed = field && !call->service->options.read_only &&
+                   wire_as_list(field, "", &moves, &reported_later) &&
+                   moves.count <= SPRITE_WRITES_AT_ONCE;
+    return allowed ? moves : (struct wire_list){0};
+}
+
 bool cast_must_wait(struct call *call) {
-    const struct served_map *served = wire_find(call->request, "moves") ? call_map(call) : NULL;
-    return served && served->sprite_editor;
+    struct wire_list moves = moves_of(call);
+    const struct served_map *served = moves.count ? call_map(call) : NULL;
+    return served && (served->sprite_editor || sprites_need_art(moves, served->map->plan));
+}
+
+struct preparation {
+    struct plan *plan;
+    struct wire_list moves;
+};
+
+static void finish_preparation(struct call *call) {
+    plan_unref(((struct preparation *)call->state)->plan);
+}
+
+static bool prepare_art(struct call *call) {
+    const struct preparation *preparation = call->state;
+    return sprites_prepare_art(preparation->moves, preparation->plan, &call->fault);
+}
+
+bool cast_wait(struct call *call, call_step *again) {
+    const struct served_map *served = call_map(call);
+    if (!served || served->sprite_editor)
+        return served && call_park(call, again);
+    call_drop_state(call);
+    struct preparation *preparation =
+        call_make_state(call, sizeof *preparation, finish_preparation);
+    if (!preparation)
+        return false;
+    *preparation = (struct preparation){plan_ref(served->map->plan), moves_of(call)};
+    return call_chore(call, prepare_art, again);
 }
 
 bool cast_list_scenery(struct draw_list *list, const struct served_map *served, struct view *view,

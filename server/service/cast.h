@@ -35,8 +35,10 @@ struct cast {
     size_t seen_capacity;
 };
 
-/* Whether the request has moves for sprites that a long change is busy with. */
+/* Whether the request's moves must wait: for a long change to the sprites, or for a tile's art. If
+ * so, cast_wait() hands the call on, to start over with `again`. */
 bool cast_must_wait(struct call *call);
+bool cast_wait(struct call *call, bool (*again)(struct call *call));
 
 /* Lists what the sorted layers show, and takes them out of the view's outlook. */
 bool cast_list_scenery(struct draw_list *list, const struct served_map *served, struct view *view,

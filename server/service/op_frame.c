@@ -102,7 +102,7 @@ bool op_frame(struct call *call) {
     double wait_ms = DEFAULT_WAIT_MS;
     gather->lists_blocks = false;
     if (cast_must_wait(call))
-        return call_park(call, op_frame);
+        return cast_wait(call, op_frame);
     if (!gather_open(call) ||
         !stamp_set_read(&gather->have, wire_find(call->request, "have"), &call->fault) ||
         !wire_optional_bool(call->request, "blocks", &gather->lists_blocks, &call->fault) ||
@@ -113,8 +113,7 @@ bool op_frame(struct call *call) {
     struct box range = viewport_chunks(&gather->view.viewport, 0);
     if (!gather_survey(call, range))
         return gather_later(call, op_frame);
-    return gather_order(call, range, gather->encoding) &&
-           cast_enter(call) &&
+    return gather_order(call, range, gather->encoding) && cast_enter(call) &&
            gather_wait(call,
                        wait_ms < FRAME_MAX_WAIT_MS ? (uint64_t)ceil(wait_ms) : FRAME_MAX_WAIT_MS,
                        write_frame);

@@ -40,7 +40,8 @@ static bool bake_afresh(struct call *call) {
         for (int64_t cx = range.x0; cx < range.x1; cx++, i++) {
             uint32_t *pixels = (uint32_t *)(frame->fresh_chunks->bytes + i * CHUNK_BYTES);
             frame->chunks[i] = pixels;
-            if (!call_is_wanted(call) || !bake_chunk(call->worker->baker, view->map, &view->outlook,
+            if (!call_is_wanted(call) ||
+                !bake_chunk(call->worker->baker, view->map, &view->outlook,
                             (struct chunk_key){cx, cy, view->viewport.level}, NULL, pixels,
                             &call->fault))
                 return false;
@@ -149,7 +150,7 @@ bool op_render(struct call *call) {
     struct composition *composition = &gather->frame.composition;
     bool fresh = false;
     if (cast_must_wait(call))
-        return call_park(call, op_render);
+        return cast_wait(call, op_render);
     if (!gather_open(call) || !read_style(call, composition) ||
         !wire_optional_bool(call->request, "fresh", &fresh, &call->fault))
         return false;

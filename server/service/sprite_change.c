@@ -145,7 +145,7 @@ bool sprite_change_run(struct call *call) {
     change->base = sprite_set_ref(served->sprites);
     change->target = (struct sprite_target){change->base, plan_ref(served->map->plan),
                                             call->service->options.max_sprites};
-    if (change->reads <= READS_AT_ONCE &&
+    if (change->reads <= READS_AT_ONCE && !sprites_need_art(change->list, served->map->plan) &&
         (!change->scans || sprite_set_count(change->base) <= SCANS_AT_ONCE))
         return read_change(call) && write_change(call);
     return work_alone(call, served, read_change, write_change);

@@ -188,6 +188,32 @@ bool sprite_batch_read_moves(struct sprite_batch *batch, struct wire_list list,
     return read_batch(batch, list, true, target, fault);
 }
 
+/* The cell that an item shows, if its look is yet to be made. Otherwise 0. */
+static uint32_t unprepared_cell(const wire_value *item, const struct tileset *tileset) {
+    const wire_value *tile = wire_find(item, "tile");
+    struct fault reported_later;
+    int64_t cell;
+    bool known = tile && wire_as_int(tile, "", 1, UINT32_MAX, &cell, &reported_later) &&
+                 tileset_find(tileset, (uint32_t)cell);
+    return known && !tileset_look(tileset, (uint32_t)cell) ? (uint32_t)cell : 0;
+}
+
+bool sprites_need_art(struct wire_list list, const struct plan *plan) {
+    for (size_t i = 0; i < list.count; i++)
+        if (unprepared_cell(&list.items[i], &plan->tileset))
+            return true;
+    return false;
+}
+
+bool sprites_prepare_art(struct wire_list list, struct plan *plan, struct fault *fault) {
+    for (size_t i = 0; i < list.count; i++) {
+        uint32_t cell = unprepared_cell(&list.items[i], &plan->tileset);
+        if (cell && !tileset_prepare(&plan->tileset, cell, fault))
+            return false;
+    }
+    return true;
+}
+
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
                         const struct plan *plan) {
     for (size_t i = 0; i < batch->count; i++)

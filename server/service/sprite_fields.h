@@ -24,6 +24,11 @@ bool sprite_batch_read_puts(struct sprite_batch *batch, struct wire_list list,
 bool sprite_batch_read_moves(struct sprite_batch *batch, struct wire_list list,
                              const struct sprite_target *target, struct fault *fault);
 
+/* The first use of a tile paints its art, which is too much work for the frame thread. These look
+ * only at `tile`, and leave a bad one for reading to report. */
+bool sprites_need_art(struct wire_list list, const struct plan *plan);
+bool sprites_prepare_art(struct wire_list list, struct plan *plan, struct fault *fault);
+
 /* The set must have room for those that are added. */
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
                         const struct plan *plan);

@@ -339,6 +339,13 @@ static void images_come_in_any_format_and_bad_ones_are_refused(void **state) {
                    "bad_request", "w");
 }
 
+static void a_move_in_a_frame_may_be_the_first_use_of_a_tile(void **state) {
+    struct sprite_scene *scene = *state;
+    peer_call(&scene->peer, PUT "[{'id': 1, 'x': 10, 'y': 10, 'tile': 1}]}");
+    const wire_value *frame = sprite_scene_frame(scene, ", 'moves': [{'id': 1, 'tile': 2}]");
+    assert_int_equal(field_int(field_list(frame, "sprites").items, "h"), 32 + 18);
+}
+
 static void images_beyond_one_reply_come_with_the_next(void **state) {
     struct sprite_scene *scene = *state;
     assert_succeeded(put_square(scene, "a", 2900, 0xff0000ff, ""));
@@ -391,6 +398,7 @@ int main(void) {
         TEST(sprites_stand_on_a_generated_world),
         TEST(an_image_is_sent_once_and_can_be_replaced),
         TEST(images_come_in_any_format_and_bad_ones_are_refused),
+        TEST(a_move_in_a_frame_may_be_the_first_use_of_a_tile),
         TEST(images_beyond_one_reply_come_with_the_next),
         TEST(a_replaced_map_keeps_the_sprites_that_fit_it),
     };

@@ -66,7 +66,7 @@ static void a_batch_without_memory_changes_nothing(void **state) {
             wire_put_string(out, "id", id);
             wire_put_int(out, "x", i % 20);
             wire_put_int(out, "y", 10);
-            wire_put_int(out, "tile", 1 | CELL_FLIP_X);
+            wire_put_int(out, "tile", 1);
             wire_close(out);
         }
         wire_close(out);
