@@ -25,7 +25,7 @@ struct flier {
 
 static void take_off(struct flier *flier, const char *option) {
     daemon_start(&flier->daemon,
-                 ARGUMENTS("--generate=" SEED, "--cache-mb=32", "--workers=2", option));
+                 ARGUMENTS("--generate", SEED, "--cache-mb=32", "--workers=2", option));
     peer_connect(&flier->peer, flier->daemon.url);
 }
 
@@ -114,7 +114,8 @@ static double fly(void *context) {
     struct flier *flier = context;
     double before = process_cpu_seconds(flier->daemon.pid);
     for (int frame = 0; frame < FLIGHT_FRAMES; frame++)
-        look(flier, flier->start.x + frame * (FLIGHT_TILES / FLIGHT_FRAMES), flier->start.y, 1);
+        look(flier, flier->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES, flier->start.y,
+             1);
     return process_cpu_seconds(flier->daemon.pid) - before;
 }
 

@@ -115,12 +115,12 @@ static void probe(const struct terrain *terrain, const struct fractal *fractal,
 }
 
 static void warp(const struct terrain *terrain, struct probes *probes) {
-    int32_t along_x[TERRAIN_RUN];
+    int32_t along_x[TERRAIN_RUN], along_y[TERRAIN_RUN];
     terrain->kernel(&terrain->warp_x, probes->x, probes->y, along_x, probes->count);
-    probe(terrain, &terrain->warp_y, probes);
+    terrain->kernel(&terrain->warp_y, probes->x, probes->y, along_y, probes->count);
     for (size_t i = 0; i < probes->count; i++) {
         probes->x[i] += (uint64_t)(along_x[i] * terrain->warp);
-        probes->y[i] += (uint64_t)(probes->values[i] * terrain->warp);
+        probes->y[i] += (uint64_t)(along_y[i] * terrain->warp);
     }
 }
 
