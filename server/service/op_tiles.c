@@ -85,7 +85,8 @@ bool op_set_tiles(struct call *call) {
     const struct served_map *served = call_map(call);
     if (!served)
         return false;
-    bool is_long = edits.count > CHANGE_WRITES_AT_ONCE || needs_art(&served->map->plan->tileset, edits);
+    bool is_long =
+        edits.count > CHANGE_WRITES_AT_ONCE || needs_art(&served->map->plan->tileset, edits);
     return change_edit(call, is_long ? SIZE_MAX : edits.count, write_tiles, op_set_tiles);
 }
 
@@ -133,6 +134,10 @@ static bool read_rectangle(struct call *call, bool heights) {
         return false;
     if (w * h > GET_TILES_MAX)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "w times h may be %d at most", GET_TILES_MAX);
+    /* A long, thin read would generate a whole block for every few values. */
+    if (served->map->world && max64(w, h) > GET_GENERATED_MAX_SIDE)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "on a generated map, w and h may be %d at most",
+                    GET_GENERATED_MAX_SIDE);
     struct reading *reading = call_make_state(call, sizeof *reading, finish_reading);
     if (!reading)
         return false;

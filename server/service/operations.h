@@ -1,6 +1,7 @@
 /* The first step of each operation. docs/protocol.md says what they do. */
 #pragma once
 
+#include "base/budget.h"
 #include "service/call.h"
 
 /* Checks a request's version and rights, and runs the operation that it names. */
@@ -16,7 +17,8 @@ call_step op_frame, op_render;
 enum {
     FRAME_MAX_WAIT_MS = 50000, /* nng sends a request again after a minute */
     FRAME_MAX_BLOCKS = 1 << 17,
-    GET_TILES_MAX = 1 << 22,
-    PATH_DEFAULT_NODES = 1 << 20,
+    GET_TILES_MAX = BUDGET(22),
+    GET_GENERATED_MAX_SIDE = 4096,
+    PATH_DEFAULT_NODES = BUDGET(20),
     PUT_MAP_MAX_SIDE = 1 << 20,
 };

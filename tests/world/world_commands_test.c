@@ -69,6 +69,14 @@ static void bad_settings_are_refused_by_name(void **state) {
                      revision);
 }
 
+static void a_long_thin_read_is_refused(void **state) {
+    struct peer *peer = &((struct served *)*state)->peer;
+    peer_call(peer, "{'op': 'get_tiles', 'map': 'world', 'x': 0, 'y': 0, 'w': 4096}");
+    assert_refused(
+        peer_try(peer, "{'op': 'get_heights', 'map': 'world', 'x': 0, 'y': 0, 'h': 4097}"),
+        "too_large", "4096 at most");
+}
+
 static void render_draws_what_the_daemon_serves(void **state) {
     struct image served =
         peer_render(&((struct served *)*state)->peer,
@@ -145,6 +153,7 @@ static void the_library_generates_a_map(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_settings_are_refused_by_name),
+        cmocka_unit_test(a_long_thin_read_is_refused),
         cmocka_unit_test(render_draws_what_the_daemon_serves),
         cmocka_unit_test(commands_say_what_is_wrong),
         cmocka_unit_test(the_library_generates_a_map),
