@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/inotify.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -208,6 +209,26 @@ static void a_client_is_killed_while_it_holds_shared_memory(void **state) {
     daemon_stop(&daemon);
 }
 
+static void clients_are_served_while_descriptors_have_run_out(void **state) {
+    (void)state;
+    struct daemon daemon;
+    struct peer peer;
+    struct rlimit usual;
+    write_textured_map(scratch_path("map.tmx"), (struct textured_map){4, 4, 1, {0}});
+    daemon_start(&daemon, ARGUMENTS("--maps", scratch_folder(), "--workers=1"));
+    peer_connect(&peer, daemon.url);
+    assert_succeeded(ask(&peer, "'op': 'load_map', 'file': 'map.tmx'"));
+    assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, NULL, &usual), 0);
+    assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){3, usual.rlim_max}, NULL), 0);
+    assert_refused(ask(&peer, "'op': 'load_map', 'file': 'map.tmx'"), "bad_map", "open files");
+    assert_renders_rightly(&peer, "'map': 'demo', 'shm': {}");
+    assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, &usual, NULL), 0);
+    assert_succeeded(ask(&peer, "'op': 'load_map', 'file': 'map.tmx'"));
+    assert_non_null(wire_find(ask(&peer, "'op': 'frame', 'shm': {}"), "shm"));
+    peer_finish(&peer);
+    daemon_stop(&daemon);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_token_opens_the_daemon),
@@ -215,6 +236,7 @@ int main(void) {
         cmocka_unit_test(read_only_refuses_every_change_and_nothing_else),
         cmocka_unit_test(no_request_writes_a_file_or_reads_one_outside_the_folder),
         cmocka_unit_test(a_client_is_killed_while_it_holds_shared_memory),
+cmocka_unit_test(clients_are_served_while_descriptors_have_run_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

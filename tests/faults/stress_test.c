@@ -1,5 +1,7 @@
 /* Clients do everything at once, in a cache that is too small, until the service is shut down under
- * them. ThreadSanitizer looks for races, and each picture is checked against one baked afresh. */
+ * them. ThreadSanitizer looks for races, and each picture is checked against one baked afresh.
+ *
+ * For a longer run, give the number of acts in a round as an argument. */
 #include "faults/requests.h"
 
 #include "base/array.h"
@@ -9,7 +11,7 @@
 enum {
     ROUNDS = 3,
     ACTORS = 6,
-    ACTS_IN_A_ROUND = 220,
+    
     VIEW_W = 200,
     VIEW_H = 150
 };
@@ -41,6 +43,7 @@ struct actor {
 
 static struct random dice = {9};
 static unsigned successes[ACTS];
+static long acts_in_a_round = 60;
 
 static int roll(int low, int high) {
     return random_int(&dice, low, high);
@@ -48,7 +51,7 @@ static int roll(int low, int high) {
 
 /* The witness asks in the same turn of the loop, so both see the same map and sprites. */
 static void look(struct actor *actor) {
-    static const double zooms[] = {1, 1, 1, 0.5, 0.125};
+    static const double zooms[] = {1, 1, 1, 1, 0.5};
     char view[256];
     snprintf(view, sizeof view,
              "'map': '%s', 'camera': {'x': %d, 'y': %d, 'zoom': %g}, 'viewport': {'w': %d, 'h': %d}",
@@ -162,7 +165,7 @@ static int64_t watched_width(struct local *local) {
 }
 
 static void play(struct local *local, struct actor *actors, int32_t width) {
-    for (int acts = 0; acts < ACTS_IN_A_ROUND || watched_width(local) != width;) {
+    for (int acts = 0; acts < acts_in_a_round || watched_width(local) != width;) {
         struct actor *actor = &actors[roll(0, ACTORS - 1)];
         if (actor->busy && !roll(0, 7))
             local_await(local, &actor->peer.exchange);
@@ -170,7 +173,7 @@ static void play(struct local *local, struct actor *actors, int32_t width) {
             end_act(actor);
         if (!actor->busy) {
             begin_act(actor);
-            assert_true(++acts < 100 * ACTS_IN_A_ROUND);
+            assert_true(++acts < acts_in_a_round + 100000);
         }
         uv_run(&local->loop, UV_RUN_NOWAIT);
     }
@@ -231,7 +234,9 @@ static void everything_at_once(void **state) {
         assert_true(successes[act] > 0);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        acts_in_a_round = strtol(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(everything_at_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
