@@ -41,11 +41,12 @@ void stage_finish(struct stage *stage) {
 static bool read_fallback(const wire_value *map, struct stage_chunk *chunk, struct fault *fault) {
     isobake_area *source = &chunk->fallback_source;
     chunk->has_fallback = map != NULL;
-    return !map || (reply_int(map, "stamp", 0, INT64_MAX, &chunk->fallback_stamp, fault) &&
-                    reply_int32(map, "sx", 0, SIDE - 1, &source->x, fault) &&
-                    reply_int32(map, "sy", 0, SIDE - 1, &source->y, fault) &&
-                    reply_int32(map, "sw", 1, SIDE - source->x, &source->w, fault) &&
-                    reply_int32(map, "sh", 1, SIDE - source->y, &source->h, fault));
+    return !map ||
+           (reply_int(map, "stamp", 0, PROTOCOL_MAX_INTEGER, &chunk->fallback_stamp, fault) &&
+            reply_int32(map, "sx", 0, SIDE - 1, &source->x, fault) &&
+            reply_int32(map, "sy", 0, SIDE - 1, &source->y, fault) &&
+            reply_int32(map, "sw", 1, SIDE - source->x, &source->w, fault) &&
+            reply_int32(map, "sh", 1, SIDE - source->y, &source->h, fault));
 }
 
 static bool read_place(const wire_value *map, isobake_blit *blit, struct fault *fault) {
@@ -76,7 +77,7 @@ static bool read_chunks(const struct reply *reply, struct stage_scene *scene, st
         int64_t stamp;
         *chunk = (struct stage_chunk){.sent = {.w = SIDE, .h = SIDE, .format = format}};
         if (!read_place(item, &chunk->blit, fault) ||
-            !reply_int(item, "stamp", 0, INT64_MAX, &stamp, fault) ||
+            !reply_int(item, "stamp", 0, PROTOCOL_MAX_INTEGER, &stamp, fault) ||
             !reply_pixels(reply, item, &chunk->sent, fault) ||
             !read_fallback(wire_find(item, "fallback"), chunk, fault))
             return false;
