@@ -9,7 +9,7 @@ static bool read_revision(isobake_client *client, struct reply *reply, void *res
 isobake_status request_submit_change(isobake_client *client, int64_t if_revision, int64_t *revision,
                                      isobake_ticket *ticket) {
     if (if_revision)
-        wire_put_int(&client->draft, "if_revision", if_revision);
+        wire_put_int(&client->draft, "if_revision", if_revision == ISOBAKE_ZERO ? 0 : if_revision);
     return request_submit(client, (struct request_plan){.read = read_revision, .result = revision},
                           ticket);
 }

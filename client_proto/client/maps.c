@@ -1,5 +1,6 @@
 /* The operations that make, change and describe maps. */
 #include "client/change.h"
+#include "client/view.h"
 
 static uint64_t tile_count(const isobake_map *map) {
     return map->width > 0 && map->height > 0 ? (uint64_t)map->width * map->height : 0;
@@ -50,12 +51,16 @@ isobake_status isobake_put_map(isobake_client *client, const isobake_map *map, i
     return request_submit_change(client, known.if_revision, revision, ticket);
 }
 
-isobake_status isobake_load_map(isobake_client *client, const char *map, const char *file,
+isobake_status isobake_load_map(isobake_client *client, const isobake_map_file *map,
                                 int64_t *revision, isobake_ticket *ticket) {
+    isobake_map_file known;
+    if (!sized_read(&known, sizeof known, map, "map", &client->fault))
+        return client->fault.status;
     struct wire_writer *out = request_begin(client, "load_map");
-    request_put_string(out, "map", map);
-    request_put_string(out, "file", file);
-    return request_submit_change(client, 0, revision, ticket);
+    request_put_string(out, "map", known.name);
+    request_put_string(out, "file", known.file);
+    put_layer_names(out, "sorted", known.sorted);
+    return request_submit_change(client, known.if_revision, revision, ticket);
 }
 
 isobake_status isobake_drop_map(isobake_client *client, const char *map, isobake_ticket *ticket) {

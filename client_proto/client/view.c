@@ -36,7 +36,7 @@ bool view_read(isobake_view *view, const isobake_view *given, struct fault *faul
            FAIL(fault, ISOBAKE_BAD_REQUEST, "view.format %d is no format", (int)view->format);
 }
 
-static void put_names(struct wire_writer *out, const char *key, const char *const *names) {
+void put_layer_names(struct wire_writer *out, const char *key, const char *const *names) {
     if (!names)
         return;
     wire_open_array(out, key);
@@ -63,8 +63,8 @@ void view_put(struct wire_writer *out, const isobake_view *view) {
         wire_put_double(out, "time_ms", view->time_ms);
     if (view->without_sprites)
         wire_put_bool(out, "sprites", false);
-    put_names(out, "hide", view->hide);
-    put_names(out, "show", view->show);
+    put_layer_names(out, "hide", view->hide);
+    put_layer_names(out, "show", view->show);
 }
 
 void view_put_format(struct wire_writer *out, const isobake_view *view) {

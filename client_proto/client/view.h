@@ -8,6 +8,9 @@
 /* Copies a caller's view, and fills in its zoom and viewport. */
 bool view_read(isobake_view *view, const isobake_view *given, struct fault *fault);
 
+/* `names` ends with a null. Leaves the member out if it is null itself. */
+void put_layer_names(struct wire_writer *out, const char *key, const char *const *names);
+
 /* Writes the members that every operation with a view takes. */
 void view_put(struct wire_writer *out, const isobake_view *view);
 

@@ -8,7 +8,7 @@
 static const struct {
     const char *name, *meaning;
 } outcomes[] = {
-    [ISOBAKE_NOT_FOUND] = {"unreachable", "nothing joins them"},
+    [ISOBAKE_UNREACHABLE] = {"unreachable", "nothing joins them"},
     [ISOBAKE_FOUND] = {"found", ""},
     [ISOBAKE_START_OFF_MAP] = {"start_off_map", "the start is off the map"},
     [ISOBAKE_GOAL_OFF_MAP] = {"goal_off_map", "the goal is off the map"},
@@ -25,7 +25,7 @@ isobake_outcome outcome_from_name(struct text name) {
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         if (text_is(name, outcomes[i].name))
             return (isobake_outcome)i;
-    return ISOBAKE_NOT_FOUND;
+    return ISOBAKE_UNREACHABLE;
 }
 
 void outcome_explain(isobake_path *path, isobake_tile from, isobake_tile to) {

@@ -8,5 +8,5 @@
 /* Writes the message of a path that was not found. */
 void outcome_explain(isobake_path *path, isobake_tile from, isobake_tile to);
 
-/* The outcome that a reply's `reason` names, or ISOBAKE_NOT_FOUND. */
+/* The outcome that a reply's `reason` names, or ISOBAKE_UNREACHABLE. */
 isobake_outcome outcome_from_name(struct text name);

@@ -113,7 +113,7 @@ static struct frontier_entry entry_of(const struct search *search, uint32_t inde
 }
 
 static bool is_going(const struct search *search) {
-    return search->outcome == ISOBAKE_NOT_FOUND && search->status == ISOBAKE_OK;
+    return search->outcome == ISOBAKE_UNREACHABLE && search->status == ISOBAKE_OK;
 }
 
 static void add_node(struct search *search, struct path_node node) {
@@ -181,7 +181,7 @@ static isobake_outcome check_ends(const isobake_terrain *terrain, isobake_tile f
         return ISOBAKE_GOAL_OFF_MAP;
     if (!isobake_terrain_ground(terrain, from).cost)
         return ISOBAKE_START_BLOCKED;
-    return isobake_terrain_ground(terrain, to).cost ? ISOBAKE_NOT_FOUND : ISOBAKE_GOAL_BLOCKED;
+    return isobake_terrain_ground(terrain, to).cost ? ISOBAKE_UNREACHABLE : ISOBAKE_GOAL_BLOCKED;
 }
 
 static void forget_nodes(isobake_pathfinder *finder) {

@@ -191,13 +191,19 @@ ISOBAKE_API isobake_status isobake_get_frame(isobake_client *client, const isoba
 ISOBAKE_API isobake_status isobake_render(isobake_client *client, const isobake_view *view,
                                           const isobake_picture **picture, isobake_ticket *ticket);
 
-/* Maps */
+/* Maps
+ *
+ * A change whose `if_revision` is set fails with ISOBAKE_CONFLICT at any other revision. A map that
+ * does not exist has the revision ISOBAKE_ZERO. */
+
+/* For a member that is to be 0, where 0 itself means the default. */
+#define ISOBAKE_ZERO (-1)
 
 typedef struct isobake_palette_entry {
     int32_t tile;      /* from 1 to 255 */
     const char *color; /* "#rrggbb" */
     int32_t elevation; /* in pixels */
-    int32_t cost;      /* for paths: 1, or ISOBAKE_BLOCKED */
+    int32_t cost;      /* for paths; 0 means 1 here, so a wall takes ISOBAKE_BLOCKED */
 } isobake_palette_entry;
 
 #define ISOBAKE_BLOCKED (-1)
@@ -209,15 +215,12 @@ typedef struct isobake_map {
     const uint8_t *tiles; /* row by row; 0 is empty */
     const isobake_palette_entry *palette;
     size_t palette_count;
-    int32_t biome;          /* from 1: a built-in palette instead */
-    int64_t if_revision;    /* unless 0, fail with ISOBAKE_CONFLICT at any other revision */
+    int32_t biome; /* from 1: a built-in palette instead */
+    int64_t if_revision;
     isobake_grid grid;      /* a tile's size; both sides even */
     const int16_t *heights; /* of `width` + 1 by `height` + 1 corners, row by row; or null */
     double height_scale;    /* world pixels for a unit of those heights; 1 */
 } isobake_map;
-
-/* For a setting that is to be 0, where 0 itself means the default. */
-#define ISOBAKE_ZERO (-1)
 
 /* An endless map that the daemon generates. */
 typedef struct isobake_world {
@@ -236,6 +239,15 @@ typedef struct isobake_world {
     size_t palette_count;
     int64_t if_revision;
 } isobake_world;
+
+/* A Tiled map that the daemon loads. */
+typedef struct isobake_map_file {
+    size_t size;
+    const char *name;
+    const char *file;          /* relative to the daemon's --maps folder */
+    const char *const *sorted; /* layers to draw as sprites, up to a null; the daemon's --sorted */
+    int64_t if_revision;
+} isobake_map_file;
 
 typedef struct isobake_tile_change {
     int32_t x, y;
@@ -260,14 +272,13 @@ typedef struct isobake_map_info {
     int64_t revision;
 } isobake_map_info;
 
-/* Each replaces a map of the same name. `file` is a Tiled map under the daemon's --maps folder. */
+/* Each replaces a map of the same name. */
 ISOBAKE_API isobake_status isobake_put_map(isobake_client *client, const isobake_map *map,
                                            int64_t *revision, isobake_ticket *ticket);
 ISOBAKE_API isobake_status isobake_generate_map(isobake_client *client, const isobake_world *world,
                                                 int64_t *revision, isobake_ticket *ticket);
-ISOBAKE_API isobake_status isobake_load_map(isobake_client *client, const char *map,
-                                            const char *file, int64_t *revision,
-                                            isobake_ticket *ticket);
+ISOBAKE_API isobake_status isobake_load_map(isobake_client *client, const isobake_map_file *map,
+                                            int64_t *revision, isobake_ticket *ticket);
 
 ISOBAKE_API isobake_status isobake_drop_map(isobake_client *client, const char *map,
                                             isobake_ticket *ticket);
@@ -305,5 +316,6 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 
 /* More operations, which build on all of the above. */
 #include <isobake/queries.h>
+#include <isobake/sprites.h>
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <isobake/camera.h>
 #include <isobake/curve.h>
+#include <isobake/depth.h>
 #include <isobake/flow.h>
 #include <isobake/footprint.h>
 #include <isobake/hit.h>

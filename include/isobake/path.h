@@ -16,7 +16,7 @@ extern "C" {
 
 /* The values never change, and later releases may add more. */
 typedef enum isobake_outcome {
-    ISOBAKE_NOT_FOUND = 0, /* nothing joins the two tiles */
+    ISOBAKE_UNREACHABLE = 0, /* nothing joins the two tiles */
     ISOBAKE_FOUND = 1,
     ISOBAKE_START_OFF_MAP = 2,
     ISOBAKE_GOAL_OFF_MAP = 3,

@@ -5,3 +5,5 @@ if(TARGET pan)
   add_dependencies(client_commands_test pan)
   target_compile_definitions(client_commands_test PRIVATE PAN_EXAMPLE="$<TARGET_FILE:pan>")
 endif()
+
+add_test(NAME client/headers COMMAND ${CMAKE_CURRENT_LIST_DIR}/headers)

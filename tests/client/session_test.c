@@ -11,13 +11,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIDE = 40, WIDTH = 700, HEIGHT = 560, FRAME_BYTES = WIDTH * HEIGHT * 4, PATIENCE = 30000 };
+enum {
+    SIDE = 40,
+    WIDTH = 700,
+    HEIGHT = 560,
+    FRAME_BYTES = WIDTH * HEIGHT * 4,
+    PATIENCE = 30000
+};
 
 static struct daemon served;
 static uint8_t tiles[SIDE * SIDE];
 static const isobake_map field = {sizeof field, "field", SIDE, SIDE, tiles, .biome = 1};
-static const isobake_view middle = {sizeof middle, "field", 20, 20, .width = WIDTH,
-                                    .height = HEIGHT, .wait_ms = PATIENCE};
+static const isobake_view middle = {
+    sizeof middle, "field", 20, 20, .width = WIDTH, .height = HEIGHT, .wait_ms = PATIENCE};
 
 #define assert_done(client, call)                                                                  \
     do {                                                                                           \
@@ -136,13 +142,22 @@ static void an_update_places_chunks_where_the_daemon_does(void **state) {
     isobake_client *game = connect_client(true), *exact = connect_client(true);
     struct random random = {3};
     FILE *file = fopen(scratch_path("odd.tmx"), "w");
-    fputs("<map orientation='isometric' width='2' height='2' tilewidth='90' tileheight='50'/>", file);
+    fputs("<map orientation='isometric' width='2' height='2' tilewidth='90' tileheight='50'>"
+          "<group name='walls'/></map>",
+          file);
     fclose(file);
     isobake_map_info info = {.size = sizeof info};
-    assert_done(game, isobake_load_map(game, "odd", "odd.tmx", NULL, NULL));
+    isobake_map_file odd = {sizeof odd, "odd", "odd.tmx", (const char *[]){"roofs", NULL},
+                            .if_revision = ISOBAKE_ZERO};
+    assert_int_not_equal(isobake_load_map(game, &odd, NULL, NULL), ISOBAKE_OK);
+    assert_non_null(strstr(isobake_message(game), "roofs"));
+    odd.sorted = (const char *[]){"walls", NULL};
+    assert_done(game, isobake_load_map(game, &odd, NULL, NULL));
+    assert_int_equal(isobake_load_map(game, &odd, NULL, NULL), ISOBAKE_CONFLICT);
     assert_done(game, isobake_describe(game, "odd", &info, NULL));
     assert_int_equal(info.grid.tile_w, 90);
-    assert_done(game, isobake_get_frame(game, &(isobake_view){sizeof middle, .map = "odd"}, NULL, NULL));
+    assert_done(game,
+                isobake_get_frame(game, &(isobake_view){sizeof middle, .map = "odd"}, NULL, NULL));
     assert_int_equal(game->stage.shown.grid.tile_h, 50);
 
     sow(game, 4);

@@ -121,7 +121,8 @@ static isobake_status call_stats(struct game *game) {
 
 static isobake_status call_change(struct game *game) {
     int64_t revision = -1;
-    isobake_status status = isobake_load_map(game->client, "m", "m.tmx", &revision, NULL);
+    isobake_map_file map = {sizeof map, "m", .file = "m.tmx"};
+    isobake_status status = isobake_load_map(game->client, &map, &revision, NULL);
     EXPECT((status == ISOBAKE_OK) == (revision >= 0));
     return status;
 }
