@@ -28,6 +28,18 @@ static bool find_layer(const wire_value *request, const struct plan *plan, size_
                 TEXT_ARG(name));
 }
 
+static bool fail_outside(const struct plan *plan, int32_t x, int32_t y, struct fault *fault) {
+    fault_set(fault, ISOBAKE_BAD_REQUEST,
+              "(%d, %d) is outside the map, which is %" PRId64 " by %" PRId64, x, y,
+              plan->cells.x1 - plan->cells.x0, plan->cells.y1 - plan->cells.y0);
+    if (plan->stagger != STAGGER_NONE) {
+        isobake_tile cell = plan_tile_to_cell(plan, x, y);
+        fault_prefix(fault, "edits use the grid, and this tile is Tiled's cell (%d, %d)", cell.x,
+                     cell.y);
+    }
+    return false;
+}
+
 static bool write_tile(const wire_value *item, struct map *draft, size_t layer,
                        struct fault *fault) {
     const struct plan *plan = draft->plan;
@@ -41,10 +53,7 @@ static bool write_tile(const wire_value *item, struct map *draft, size_t layer,
                      fault))
         return false;
     if (!plan_contains(plan, x, y))
-        return FAIL(fault, ISOBAKE_BAD_REQUEST,
-                    "(%" PRId64 ", %" PRId64 ") is outside the map, which is %" PRId64
-                    " by %" PRId64,
-                    x, y, plan->cells.x1 - plan->cells.x0, plan->cells.y1 - plan->cells.y0);
+        return fail_outside(plan, (int32_t)x, (int32_t)y, fault);
     return map_set_cell(draft, layer, (int32_t)x, (int32_t)y, (uint32_t)cell, fault);
 }
 

@@ -142,6 +142,16 @@ static void only_animated_chunks_follow_time_and_loops_are_cached(void **state) 
     assert_int_equal(peer_stat(&fixture->peer, "bakes"), bakes);
 }
 
+static void an_edit_off_a_staggered_map_names_the_cell(void **state) {
+    struct fixture *fixture = *state;
+    write_text(scratch_path("maps/rows.tmx"),
+               "<map orientation='staggered' width='9' height='9' tilewidth='64' tileheight='32'>"
+               "<layer width='1' height='1'><data encoding='csv'>0</data></layer></map>");
+    peer_call(&fixture->peer, "{'op':'load_map','map':'rows','file':'rows.tmx'}");
+    assert_refused(peer_try(&fixture->peer, "{'op':'set_tiles','map':'rows','tiles':[[0,5,0]]}"),
+                   "bad_request", "Tiled's cell (-3, 5)");
+}
+
 static void load_map_changes_levels_within_its_folder(void **state) {
     struct fixture *fixture = *state;
     const char load[] = "'op':'load_map','map':'level'";
@@ -215,6 +225,7 @@ int main(void) {
         DAEMON_TEST(a_view_switches_layers_by_name),
         DAEMON_TEST(edits_take_a_layer_and_tiled_ids),
         DAEMON_TEST(only_animated_chunks_follow_time_and_loops_are_cached),
+        DAEMON_TEST(an_edit_off_a_staggered_map_names_the_cell),
         DAEMON_TEST(load_map_changes_levels_within_its_folder),
         DAEMON_TEST(a_new_image_alone_is_seen_and_edits_are_dropped),
         DAEMON_TEST(a_broken_save_keeps_the_last_good_map),
