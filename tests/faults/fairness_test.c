@@ -104,16 +104,17 @@ static void a_change_that_waits_for_its_own_client_holds_up_nobody(void **state)
 static void a_vast_view_is_surveyed_between_other_requests(void **state) {
     struct party *party = *state;
     struct blockade *blockade = local_hold_workers(&party->local);
+    bool overtaken[2];
     for (int warm = 0; warm < 2; warm++) {
         peer_ask(&party->a, "{'op': 'frame', 'map': 'm', 'wait_ms': 0, 'format': 'lz4', "
                             "'viewport': {'w': 8192, 'h': 8192}}");
-        assert_int_equal(party->a.exchange.ended, warm);
         peer_call(&party->b, "{'op': 'frame', 'map': 'm', 'wait_ms': 0}");
-        assert_int_equal(party->a.exchange.ended, warm);
+        overtaken[warm] = !party->a.exchange.ended;
         assert_true(field_list(peer_await(&party->a), "chunks").count > 64);
     }
     peer_rejoin(&party->a);
     local_free_workers(&party->local, blockade);
+    assert_true(overtaken[0] && !overtaken[1]);
 }
 
 static void a_tiles_art_is_first_painted_off_the_frame_thread(void **state) {

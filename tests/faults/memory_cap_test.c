@@ -7,14 +7,6 @@
 
 #include <sys/resource.h>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED 1
-#elif defined(__has_feature)
-#define SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
-#else
-#define SANITIZED 0
-#endif
-
 #define TOKEN "a-long-enough-test-token"
 #define VIEW "'map': 'demo', 'camera': {'x': 60, 'y': 45}"
 

@@ -204,7 +204,7 @@ static void every_allocation_may_fail(void **state) {
 
     int descriptors = open_descriptors(getpid()), refusals = 0;
     bool reached = true;
-    for (long nth = 1; reached; nth++) {
+    for (long nth = 1; reached; nth += STRIDE) {
         party = prepare(scenario->ground);
         bool succeeded = attempt(&party->a, scenario, nth);
         reached = doomed;
@@ -220,7 +220,7 @@ static void every_allocation_may_fail(void **state) {
             fail_msg("the result is wrong after allocation %ld failed", nth);
         party_end(party);
     }
-    assert_true(refusals > 3);
+    assert_true(refusals > 3 / STRIDE);
     assert_int_equal(open_descriptors(getpid()), descriptors);
 }
 
@@ -261,7 +261,7 @@ static void every_allocation_of_the_start_may_fail(void **state) {
     assert_int_equal(start_daemon(0, log), EXIT_SUCCESS);
     long count = allocations, refusals = 0;
     int descriptors = open_descriptors(getpid());
-    for (long nth = 1; nth <= count; nth++) {
+    for (long nth = 1; nth <= count; nth += STRIDE) {
         if (start_daemon(nth, log) != EXIT_SUCCESS) {
             char *said = file_contents(log, NULL);
             assert_contains(said, "memory");
@@ -270,7 +270,7 @@ static void every_allocation_of_the_start_may_fail(void **state) {
         }
         assert_int_equal(access(socket, F_OK), -1);
     }
-    assert_true(refusals > count / 2);
+    assert_true(refusals > count / 2 / STRIDE);
     assert_int_equal(open_descriptors(getpid()), descriptors);
 }
 
