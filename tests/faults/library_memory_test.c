@@ -1,10 +1,11 @@
-/* Fails each allocation of libisobake's operations in turn. tests/client has those of a frame. */
+/* Fails each allocation of libisobake's operations in turn. */
 #include "base/array.h"
 #include "support/counted_allocations.h"
 #include "support/daemon.h"
 #include "support/testing.h"
 
 #include <isobake/queries.h>
+#include <isobake/sprites.h>
 
 #include <string.h>
 
@@ -39,6 +40,19 @@ static isobake_status get_path(isobake_client *client) {
     isobake_path path = {sizeof path, .nodes = nodes, .capacity = COUNT_OF(nodes)};
     isobake_status status = isobake_get_path(client, &query, &path, NULL);
     assert_true(status || path.count == 5);
+    return status;
+}
+
+static isobake_status put_sprite(isobake_client *client) {
+    isobake_sprite sprite = {sizeof sprite, {.name = "hero"}, 0, 0, .tile = 16};
+    return isobake_put_sprites(client, "m", &sprite, 1, NULL);
+}
+
+static isobake_status get_sprites(isobake_client *client) {
+    const isobake_frame *frame;
+    isobake_view origin = {sizeof origin, "m", .width = 9, .height = 9, .wait_ms = 50000};
+    isobake_status status = isobake_get_frame(client, &origin, &frame, NULL);
+    assert_true(status || (frame->sprites && frame->sprites->picture));
     return status;
 }
 
@@ -84,7 +98,7 @@ static void fail_each_allocation(operation *run) {
 
 static void every_allocation_of_every_operation_may_fail(void **state) {
     (void)state;
-    operation *const operations[] = {put_map, set_tiles, describe, get_path, render, call};
+    operation *const operations[] = {put_map, set_tiles, describe, get_path, put_sprite, get_sprites, render, call};
     for (size_t i = 0; i < COUNT_OF(operations); i++)
         fail_each_allocation(operations[i]);
 }

@@ -104,6 +104,8 @@ static const struct scenario scenarios[] = {
     {"frame in shared memory", MEADOW, "'op': 'frame', 'shm': {}, " VIEW, .reply_varies = true},
     {"frame with moves", PEOPLED, "'op': 'frame', 'wait_ms': 50000, 'moves': [['a', 7, 3]], " VIEW,
      .may_be_made = true},
+    {"render with a new tile", PEOPLED, "'op': 'render', 'moves': [{'id': 'a', 'tile': 16}], " VIEW,
+     .may_be_made = true},
     {"render as png", PEOPLED, "'op': 'render', 'format': 'png', " VIEW, .add = NULL},
     {"render as jpeg", MEADOW, "'op': 'render', 'format': 'jpeg', " VIEW, .add = NULL},
     {"render afresh", TILED, "'op': 'render', 'fresh': true, " VIEW, .add = NULL},
