@@ -22,13 +22,14 @@ struct isobake_sorter {
     uint32_t *order;
 };
 
-isobake_sorter *isobake_sorter_create(size_t capacity) {
-    isobake_sorter *sorter = calloc(1, sizeof *sorter);
-    if (sorter && isobake_sorter_reserve(sorter, capacity) != ISOBAKE_OK) {
-        free(sorter);
-        return NULL;
+isobake_status isobake_sorter_create(size_t capacity, isobake_sorter **sorter) {
+    *sorter = calloc(1, sizeof **sorter);
+    isobake_status status = *sorter ? isobake_sorter_reserve(*sorter, capacity) : ISOBAKE_NO_MEMORY;
+    if (status != ISOBAKE_OK) {
+        free(*sorter);
+        *sorter = NULL;
     }
-    return sorter;
+    return status;
 }
 
 void isobake_sorter_destroy(isobake_sorter *sorter) {

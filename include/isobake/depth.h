@@ -26,9 +26,9 @@ extern "C" {
 
 typedef struct isobake_sorter isobake_sorter;
 
-/* An empty sorter with room for `capacity` footprints, which may be 0. The caller owns it. Null if
- * there is no memory or the capacity is beyond the greatest. */
-ISOBAKE_API isobake_sorter *isobake_sorter_create(size_t capacity);
+/* An empty sorter with room for `capacity` footprints, which may be 0. It fails as reserving does.
+ */
+ISOBAKE_API isobake_status isobake_sorter_create(size_t capacity, isobake_sorter **sorter);
 
 /* Accepts null. */
 ISOBAKE_API void isobake_sorter_destroy(isobake_sorter *sorter);

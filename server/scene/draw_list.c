@@ -63,9 +63,8 @@ static struct box on_screen(const struct viewport *viewport, struct box world) {
 }
 
 static bool make_room(struct draw_list *list) {
-    if (!list->sorter)
-        list->sorter = isobake_sorter_create(0);
-    return list->sorter && ARRAY_RESERVE(list->items, list->capacity, list->count + 1) &&
+    return (list->sorter || isobake_sorter_create(0, &list->sorter) == ISOBAKE_OK) &&
+           ARRAY_RESERVE(list->items, list->capacity, list->count + 1) &&
            (list->count < isobake_sorter_capacity(list->sorter) ||
             isobake_sorter_reserve(list->sorter, list->capacity) == ISOBAKE_OK);
 }

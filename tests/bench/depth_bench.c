@@ -56,10 +56,11 @@ static void grow_into_neighbours(struct plot *plot) {
 /* Returns the sorter's time as a multiple of qsort's. */
 static double race(struct bench *bench, const char *kind, size_t size,
                    void (*reshape)(struct plot *)) {
-    struct towns towns = {size, FOOTPRINTS_PER_ROUND / size, NULL, isobake_sorter_create(size),
+    struct towns towns = {size, FOOTPRINTS_PER_ROUND / size, NULL, NULL,
                           calloc(size, sizeof(double))};
     towns.plots = calloc(towns.count, sizeof *towns.plots);
-    assert_true(towns.plots && towns.sorter && towns.depths);
+    assert_int_equal(isobake_sorter_create(size, &towns.sorter), ISOBAKE_OK);
+    assert_true(towns.plots && towns.depths);
     for (size_t i = 0; i < towns.count; i++) {
         towns.plots[i] = town_create(i, size);
         for (size_t j = 0; j < size; j++)

@@ -14,12 +14,14 @@ enum {
 
 static void a_sorter_allocates_only_to_grow(void **state) {
     (void)state;
+    isobake_sorter *sorter;
     for (int nth = 1; nth <= 2; nth++) {
         doomed = allocations + nth;
-        assert_null(isobake_sorter_create(500));
+        assert_int_equal(isobake_sorter_create(500, &sorter), ISOBAKE_NO_MEMORY);
+        assert_null(sorter);
     }
     struct plot *town = town_create(1, 500);
-    isobake_sorter *sorter = isobake_sorter_create(500);
+    assert_int_equal(isobake_sorter_create(500, &sorter), ISOBAKE_OK);
     long before = allocations;
     const uint32_t *order = sort_plots(sorter, town, 500), *kept;
     assert_int_equal(allocations, before);

@@ -335,7 +335,8 @@ static int use_steps(void **state) {
 }
 
 static int use_sorter(void **state) {
-    return use_steps(state) || !(((struct subject *)*state)->sorter = isobake_sorter_create(0));
+    return use_steps(state) ||
+           isobake_sorter_create(0, &((struct subject *)*state)->sorter) != ISOBAKE_OK;
 }
 
 static int destroy_subject(void **state) {

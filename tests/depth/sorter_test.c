@@ -26,7 +26,8 @@ static void assert_order(const isobake_sorter *sorter, const uint32_t *expected,
 
 static void an_order_that_is_out_of_date_is_an_error(void **state) {
     (void)state;
-    isobake_sorter *sorter = isobake_sorter_create(2);
+    isobake_sorter *sorter;
+    assert_int_equal(isobake_sorter_create(2, &sorter), ISOBAKE_OK);
     assert_stale(sorter);
     isobake_sorter_sort(sorter);
     assert_order(sorter, NULL, 0);
@@ -50,7 +51,8 @@ static void bad_footprints_change_nothing(void **state) {
                                {0, 0, 1, NAN},  {0, 0, 1, INFINITY},  {0, 0, 1, -1},
                                {2e10, 0, 1, 1}, {0, 0, 2e10, 1}};
     const struct plot extremes[] = {{1e10, 1e10, 1e10, 1e10}, {-1e10, -1e10, 0, 1e10}};
-    isobake_sorter *sorter = isobake_sorter_create(3);
+    isobake_sorter *sorter;
+    assert_int_equal(isobake_sorter_create(3, &sorter), ISOBAKE_OK);
     sort_plots(sorter, extremes, 2);
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_int_equal(isobake_sorter_add(sorter, bad[i].x, bad[i].y, bad[i].w, bad[i].d),
@@ -61,7 +63,8 @@ static void bad_footprints_change_nothing(void **state) {
 
 static void a_full_sorter_grows_only_when_asked(void **state) {
     (void)state;
-    isobake_sorter *sorter = isobake_sorter_create(2);
+    isobake_sorter *sorter;
+    assert_int_equal(isobake_sorter_create(2, &sorter), ISOBAKE_OK);
     sort_plots(sorter, (struct plot[]){{4, 4, 1, 1}, {0, 0, 3, 1}}, 2);
     assert_int_equal(isobake_sorter_add(sorter, 2, 2, 1, 1), ISOBAKE_TOO_LARGE);
     assert_int_equal(isobake_sorter_reserve(sorter, SIZE_MAX), ISOBAKE_TOO_LARGE);
@@ -73,7 +76,8 @@ static void a_full_sorter_grows_only_when_asked(void **state) {
     isobake_sorter_sort(sorter);
     assert_order(sorter, (uint32_t[]){1, 2, 0}, 3);
     isobake_sorter_destroy(sorter);
-    assert_null(isobake_sorter_create(ISOBAKE_SORTER_MAX_CAPACITY + 1));
+    assert_int_equal(isobake_sorter_create(ISOBAKE_SORTER_MAX_CAPACITY + 1, &sorter),
+                     ISOBAKE_TOO_LARGE);
 }
 
 static void keys_are_sorted_stably_however_they_are_spread(void **state) {
