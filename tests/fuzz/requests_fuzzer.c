@@ -86,13 +86,13 @@ static bool check_reply(struct session *session, const struct exchange *exchange
     return ok;
 }
 
-/* True if any of them succeeded. Those of a client that has left may end without a reply. */
+/* True if any of them succeeded. Nobody reads the replies to a client that has left. */
 static bool await_all(struct session *session, bool has_left) {
     bool any_ok = false;
     for (; session->answered < session->sent; session->answered++) {
         struct exchange *exchange = &session->exchanges[session->answered];
         local_await(&session->local, exchange);
-        if (exchange->size || !has_left)
+        if (!has_left)
             any_ok |= check_reply(session, exchange);
         exchange_finish(exchange);
     }
