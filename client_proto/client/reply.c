@@ -44,6 +44,8 @@ bool reply_succeeded(const struct reply *reply, struct fault *fault) {
         return reply_is_bad(fault);
     if (!wire_as_text(wire_find(reply->body, "message"), "message", &message, fault))
         message = error;
+    if (!message.size || !*message.bytes)
+        message = text_of("the daemon gave no reason");
     isobake_status status = status_from_name(error.bytes, error.size);
     /* A caller would take `pending` to mean that its ticket lives on. */
     return FAIL(fault, status == ISOBAKE_PENDING ? ISOBAKE_FAILED : status, "%.*s",
