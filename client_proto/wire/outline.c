@@ -115,7 +115,8 @@ struct text wire_peek_text(const uint8_t *bytes, size_t size, const char *key) {
     struct text name, value;
     if (!size || !is_map(*bytes) || !step(&at, bytes + size, &members))
         return text_of("");
-    for (; members && skip(&at, bytes + size, &name) && skip(&at, bytes + size, &value); members -= 2)
+    for (; members && skip(&at, bytes + size, &name) && skip(&at, bytes + size, &value);
+         members -= 2)
         if (text_is(name, key))
             return value;
     return text_of("");

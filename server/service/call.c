@@ -11,7 +11,7 @@
 
 enum {
     LARGE_MESSAGE_BYTES = 128 << 10, /* is unpacked off the frame thread, and its memory not kept */
-    HUGE_MESSAGE_BYTES = 1 << 20, /* is freed off it too */
+    HUGE_MESSAGE_BYTES = 1 << 20,    /* is freed off it too */
     MAX_SPARE_CALLS = 512,
 };
 
@@ -24,7 +24,7 @@ static void call_destroy(struct call *call) {
 }
 
 void call_free_spares(struct service *service) {
-    list_for_each(link, &service->spare_calls)
+    list_for_each (link, &service->spare_calls)
         call_destroy(container_of(link, struct call, link));
 }
 
@@ -67,7 +67,8 @@ static void begin_reply(struct call *call, bool ok) {
     wire_put_int(&call->reply, "epoch", call->service->epoch);
 }
 
-/* Ends a part made of the writer's bytes. They may yet move, so it has no address until it is sent. */
+/* Ends a part made of the writer's bytes. They may yet move, so it has no address until it is sent.
+ */
 static void cut_part(struct call *call) {
     call->parts[call->part_count++] =
         (struct net_part){NULL, call->reply.size - call->spliced_until, &call->sending};
@@ -305,7 +306,7 @@ void call_unpark_all(struct service *service) {
     struct list parked;
     list_init(&parked);
     list_take_all(&parked, &service->parked_calls);
-    list_for_each(link, &parked) {
+    list_for_each (link, &parked) {
         struct call *call = container_of(link, struct call, link);
         list_remove(link);
         call_resume(call, carry_on);
@@ -367,5 +368,6 @@ bool call_check_revision(struct call *call, const struct served_map *served) {
         return false;
     return expected == current ||
            FAIL(&call->fault, ISOBAKE_CONFLICT,
-                "if_revision is %" PRId64 ", but the map's revision is %" PRId64, expected, current);
+                "if_revision is %" PRId64 ", but the map's revision is %" PRId64, expected,
+                current);
 }

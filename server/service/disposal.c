@@ -15,7 +15,8 @@ struct disposal {
 struct remains remains_of(const struct served_map *served) {
     if (!served || served->bytes + served->sprite_bytes < LARGE_MAP_BYTES)
         return (struct remains){0};
-    return (struct remains){.map = map_ref(served->map), .sprites = sprite_set_ref(served->sprites)};
+    return (struct remains){.map = map_ref(served->map),
+                            .sprites = sprite_set_ref(served->sprites)};
 }
 
 static void remains_finish(struct remains *remains) {

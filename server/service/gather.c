@@ -153,7 +153,8 @@ static bool fill_slots(struct call *call, struct encoding encoding) {
             unmade += !slot->picture->pixels && !slot->picture->batch;
         }
     }
-    return call_reserve(call, needed * CHUNK_BYTES) && gather_check_room(call, unmade * CHUNK_BYTES);
+    return call_reserve(call, needed * CHUNK_BYTES) &&
+           gather_check_room(call, unmade * CHUNK_BYTES);
 }
 
 static bool order_under_pressure(struct call *call, struct slot *slot, const struct order *order) {

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 
-
 enum effect {
     READS,
     CHANGES
@@ -44,7 +43,7 @@ static bool check_version(struct call *call) {
 
 bool operation_dispatch(struct call *call) {
     struct text name;
-    if ( !check_version(call) ||
+    if (!check_version(call) ||
         !wire_as_text(wire_find(call->request, "op"), "op", &name, &call->fault))
         return false;
     for (const struct operation *op = operations; op < operations + COUNT_OF(operations); op++) {

@@ -60,9 +60,9 @@ static void start_guarded(struct daemon *daemon) {
 static void only_the_token_opens_the_daemon(void **state) {
     (void)state;
     static const char *const guesses[] = {
-        "'token': ''",        "'token': 'correct-horse'",   "'token': '" TOKEN "!'",
-        "'token': 7",         "'token': ['" TOKEN "']",     "'token': '" TOKEN TOKEN "'",
-        "'x': '" TOKEN "'",   "'x': {'token': '" TOKEN "'}", "'x': 'token', '" TOKEN "': 1"};
+        "'token': ''",      "'token': 'correct-horse'",    "'token': '" TOKEN "!'",
+        "'token': 7",       "'token': ['" TOKEN "']",      "'token': '" TOKEN TOKEN "'",
+        "'x': '" TOKEN "'", "'x': {'token': '" TOKEN "'}", "'x': 'token', '" TOKEN "': 1"};
     struct daemon daemon;
     struct peer peer;
     start_guarded(&daemon);
@@ -101,7 +101,8 @@ static void a_stranger_takes_no_clients_place(void **state) {
     peer_connect(&member, daemon.url);
     peer_call(&member, "{'op': 'hello', 'token': '" TOKEN "'}");
     peer_connect(&latecomer, daemon.url);
-    assert_refused(peer_try(&latecomer, "{'op': 'hello', 'token': '" TOKEN "'}"), "busy", "clients");
+    assert_refused(peer_try(&latecomer, "{'op': 'hello', 'token': '" TOKEN "'}"), "busy",
+                   "clients");
     peer_finish(&stranger);
     peer_finish(&member);
     peer_finish(&latecomer);
@@ -142,7 +143,8 @@ static void no_request_writes_a_file_or_reads_one_outside_the_folder(void **stat
     (void)state;
     static const char *const escapes[] = {"../maps2/map.tmx", "..\\\\maps2\\\\map.tmx", "link.tmx",
                                           "folder/map.tmx", "sly.tmx"};
-    const uint32_t writes = IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE | IN_MOVE;
+    const uint32_t writes =
+        IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE | IN_MOVE;
     struct daemon daemon;
     struct peer peer;
     lay_out_folders();
@@ -196,7 +198,8 @@ static void a_client_is_killed_while_it_holds_shared_memory(void **state) {
             ARGUMENTS(ISOBAKE_PROGRAM, "load", "--connect", daemon.url, "--shm", "--clients=2",
                       "--seconds=60", "--script=teleport", round % 2 ? "--render" : NULL);
         pid_t victim;
-        assert_int_equal(posix_spawn(&victim, words[0], NULL, NULL, (char *const *)words, environ), 0);
+        assert_int_equal(posix_spawn(&victim, words[0], NULL, NULL, (char *const *)words, environ),
+                         0);
         assert_eventually(maps_shared_memory(victim) && peer_stat(&peer, "shm_bytes") > 0);
         assert_int_equal(kill(victim, SIGKILL), 0);
         assert_int_equal(waitpid(victim, NULL, 0), victim);
@@ -219,7 +222,8 @@ static void clients_are_served_while_descriptors_have_run_out(void **state) {
     peer_connect(&peer, daemon.url);
     assert_succeeded(ask(&peer, "'op': 'load_map', 'file': 'map.tmx'"));
     assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, NULL, &usual), 0);
-    assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){3, usual.rlim_max}, NULL), 0);
+    assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){3, usual.rlim_max}, NULL),
+                     0);
     assert_refused(ask(&peer, "'op': 'load_map', 'file': 'map.tmx'"), "bad_map", "open files");
     assert_renders_rightly(&peer, "'map': 'demo', 'shm': {}");
     assert_int_equal(prlimit(daemon.pid, RLIMIT_NOFILE, &usual, NULL), 0);
@@ -236,7 +240,7 @@ int main(void) {
         cmocka_unit_test(read_only_refuses_every_change_and_nothing_else),
         cmocka_unit_test(no_request_writes_a_file_or_reads_one_outside_the_folder),
         cmocka_unit_test(a_client_is_killed_while_it_holds_shared_memory),
-cmocka_unit_test(clients_are_served_while_descriptors_have_run_out),
+        cmocka_unit_test(clients_are_served_while_descriptors_have_run_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,8 @@
 /* One client's work neither holds up nor undoes another's. These look at the order of events. */
 #include "faults/requests.h"
 
-#define VIEW "'map': 'm', 'wait_ms': 50000, 'camera': {'x': 6, 'y': 2}, 'viewport': {'w': 9, 'h': 9}"
+#define VIEW                                                                                       \
+    "'map': 'm', 'wait_ms': 50000, 'camera': {'x': 6, 'y': 2}, 'viewport': {'w': 9, 'h': 9}"
 #define HOPELESS "{'op': 'path', 'map': 'm', 'from': [120, 120], 'to': [0, 0]}"
 
 /* The tile at the origin is walled in. */
@@ -43,8 +44,9 @@ static int64_t tile_at(struct peer *peer, int x, int y) {
 static void a_frame_overtakes_the_bakes_of_a_large_one(void **state) {
     struct party *party = *state;
     struct blockade *blockade = local_hold_workers(&party->local);
-    peer_ask(&party->a, "{'op': 'frame', 'map': 'm', 'wait_ms': 50000, 'camera': {'x': 80, 'y': 80}, "
-                        "'viewport': {'w': 2048, 'h': 1024}}");
+    peer_ask(&party->a,
+             "{'op': 'frame', 'map': 'm', 'wait_ms': 50000, 'camera': {'x': 80, 'y': 80}, "
+             "'viewport': {'w': 2048, 'h': 1024}}");
     peer_ask(&party->b, "{'op': 'frame', " VIEW "}");
     local_free_workers(&party->local, blockade);
     assert_answered_in_order(&party->b, &party->a);

@@ -98,7 +98,8 @@ static void fail_each_allocation(operation *run) {
 
 static void every_allocation_of_every_operation_may_fail(void **state) {
     (void)state;
-    operation *const operations[] = {put_map, set_tiles, describe, get_path, put_sprite, get_sprites, render, call};
+    operation *const operations[] = {put_map,    set_tiles,   describe, get_path,
+                                     put_sprite, get_sprites, render,   call};
     for (size_t i = 0; i < COUNT_OF(operations); i++)
         fail_each_allocation(operations[i]);
 }

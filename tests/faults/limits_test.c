@@ -21,7 +21,8 @@ static void the_manual_names_every_limit(void **state) {
     (void)state;
     struct party *party = start((struct service_options){0});
     char *manual = file_contents(ISOBAKE_SOURCE_DIR "/docs/limits.md", NULL);
-    msgpack_object_map limits = wire_find(peer_call(&party->a, "{'op': 'hello'}"), "limits")->via.map;
+    msgpack_object_map limits =
+        wire_find(peer_call(&party->a, "{'op': 'hello'}"), "limits")->via.map;
     assert_true(limits.size > 20);
     for (uint32_t i = 0; i < limits.size; i++) {
         char name[64];
@@ -215,7 +216,8 @@ static void one_clients_unread_replies(void **state) {
 
 static void all_replies_in_progress(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
+    struct party *party =
+        start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
     assert_int_equal(peer_limit(&party->a, "reply_bytes"), 120 << 20);
     peer_call(&party->a, WORLD);
     struct blockade *blockade = local_hold_workers(&party->local);
@@ -231,7 +233,8 @@ static void all_replies_in_progress(void **state) {
 
 static void chunks_that_nobody_fetches_keep_nobody_out(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
+    struct party *party =
+        start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
     peer_call(&party->a, WORLD);
     struct blockade *blockade = local_hold_workers(&party->local);
     for (int poll = 0; poll < 2; poll++)
@@ -248,10 +251,12 @@ static void chunks_that_nobody_fetches_keep_nobody_out(void **state) {
 
 static void a_full_cache_makes_way_for_a_picture(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.cache_bytes = 8 << 20, .max_reply_bytes = 1});
+    struct party *party =
+        start((struct service_options){.cache_bytes = 8 << 20, .max_reply_bytes = 1});
     put_meadow(&party->a, "n", 48);
-    peer_call(&party->a, "{'op': 'frame', 'map': 'n', 'wait_ms': 50000, 'camera': {'x': 24, 'y': 24, "
-                         "'z': 256}, 'viewport': {'w': 2048, 'h': 1024}}");
+    peer_call(&party->a,
+              "{'op': 'frame', 'map': 'n', 'wait_ms': 50000, 'camera': {'x': 24, 'y': 24, "
+              "'z': 256}, 'viewport': {'w': 2048, 'h': 1024}}");
     assert_int_equal(peer_stat(&party->a, "cache_bytes"), 8 << 20);
     peer_call(&party->b, "{'op': 'render', 'map': 'm', 'viewport': {'w': 9, 'h': 9}}");
     still_serves_and_end(party);

@@ -27,13 +27,15 @@ static void its_threads_leave_the_memory_for_work(void **state) {
     (void)state;
     for (int i = 0; i < 8; i++)
         put_meadow(&peer, "m", 64);
-    peer_call(&peer, "{'op': 'render', 'format': 'lz4', 'viewport': {'w': 4096, 'h': 4096}, " VIEW "}");
+    peer_call(&peer,
+              "{'op': 'render', 'format': 'lz4', 'viewport': {'w': 4096, 'h': 4096}, " VIEW "}");
 }
 
 static void a_picture_that_does_not_fit_is_refused(void **state) {
     (void)state;
-    assert_refused(peer_try(&peer, "{'op': 'render', 'viewport': {'w': 8192, 'h': 8192}, " VIEW "}"),
-                   "no_memory", "memory");
+    assert_refused(
+        peer_try(&peer, "{'op': 'render', 'viewport': {'w': 8192, 'h': 8192}, " VIEW "}"),
+        "no_memory", "memory");
     assert_refused(peer_try(&peer, "{'op': 'render', 'viewport': {'w': 8193}, " VIEW "}"),
                    "too_large", "viewport");
 }
@@ -89,7 +91,8 @@ static void maps_are_refused_once_memory_is_full(void **state) {
         reply = peer_send(&peer);
     } while (field_bool(reply, "ok") && ++count < MOST_MAPS);
     assert_refused(reply, "no_memory", "memory");
-    assert_refused(peer_try(&peer, "{'op': 'describe', 'map': 'big%d'}", count), "unknown_map", "big");
+    assert_refused(peer_try(&peer, "{'op': 'describe', 'map': 'big%d'}", count), "unknown_map",
+                   "big");
     while (count--)
         peer_call(&peer, "{'op': 'drop_map', 'map': 'big%d'}", count);
     assert_eventually(resident_bytes(capped.pid) < CAP_BYTES / 2);

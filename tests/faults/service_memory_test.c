@@ -83,7 +83,8 @@ static const struct scenario scenarios[] = {
     {"read heights", MEADOW, "'op': 'get_heights', 'x': 0, 'y': 0, 'w': 70, 'h': 70", .add = NULL},
     {"describe", MEADOW, "'op': 'describe'", .add = add_bulk},
     {"put sprites", MEADOW,
-     "'op': 'put_sprites', 'sprites': [{'id': 'a', 'x': 6, 'y': 2, 'tile': 16}, {'id': 'b', 'x': 5, "
+     "'op': 'put_sprites', 'sprites': [{'id': 'a', 'x': 6, 'y': 2, 'tile': 16}, {'id': 'b', 'x': "
+     "5, "
      "'y': 2, 'tile': 8}]",
      .add = NULL},
     {"put a crowd", PEOPLED, "'op': 'put_sprites'", .add = add_crowd},
@@ -118,17 +119,18 @@ static void write_maps(void) {
                "<tile id='0'><properties><property name='cost' type='int' value='3'/></properties>"
                "<animation><frame tileid='0' duration='9'/><frame tileid='1' duration='9'/>"
                "</animation></tile></tileset>");
-    write_text(scratch_path("rich.tmx"),
-               "<map orientation='isometric' width='6' height='3' tilewidth='64' tileheight='32'>"
-               "<properties><property name='title' value='Rich'/></properties>"
-               "<tileset firstgid='1' source='set.tsx'/><group name='all'>"
-               "<layer name='ground' width='6' height='3'><data encoding='csv'>"
-               "1,2,1,2,1,2,2,1,2,1,2,1,1,2,1,2,1,2</data></layer>"
-               "<imagelayer name='sign' offsetx='200'><image source='art.png'/></imagelayer></group>"
-               "<objectgroup name='things'><properties>"
-               "<property name='sorted' type='bool' value='true'/></properties>"
-               "<object id='1' name='crate' gid='2' x='190' y='70' width='30' height='30'/>"
-               "</objectgroup></map>");
+    write_text(
+        scratch_path("rich.tmx"),
+        "<map orientation='isometric' width='6' height='3' tilewidth='64' tileheight='32'>"
+        "<properties><property name='title' value='Rich'/></properties>"
+        "<tileset firstgid='1' source='set.tsx'/><group name='all'>"
+        "<layer name='ground' width='6' height='3'><data encoding='csv'>"
+        "1,2,1,2,1,2,2,1,2,1,2,1,1,2,1,2,1,2</data></layer>"
+        "<imagelayer name='sign' offsetx='200'><image source='art.png'/></imagelayer></group>"
+        "<objectgroup name='things'><properties>"
+        "<property name='sorted' type='bool' value='true'/></properties>"
+        "<object id='1' name='crate' gid='2' x='190' y='70' width='30' height='30'/>"
+        "</objectgroup></map>");
     FILE *file = fopen(scratch_path("plain.tmj"), "w");
     const uint32_t cells[18] = {1, 2, [16] = 2, 1};
     struct map_syntax syntax = {.json = true, CELLS_ZLIB};
@@ -144,8 +146,8 @@ static void write_maps(void) {
 }
 
 static struct party *prepare(enum ground ground) {
-    struct party *party = party_start((struct service_options){
-        .maps_folder = scratch_folder(), .block_bytes = 1 << 20});
+    struct party *party = party_start(
+        (struct service_options){.maps_folder = scratch_folder(), .block_bytes = 1 << 20});
     struct peer *peer = &party->a;
     party->local.service->epoch = 1; /* so that equal replies are equal bytes */
     if (ground == MEADOW || ground == PEOPLED)
@@ -237,8 +239,15 @@ static int start_daemon(long nth, const char *log) {
     char listen[256], map[256];
     snprintf(listen, sizeof listen, "--listen=ipc://%s", scratch_path("socket"));
     snprintf(map, sizeof map, "%s", scratch_path("plain.tmj"));
-    char *words[] = {"serve", map, "--watch", "--workers=1", "--generate=1", "--block-mb=1",
-                     listen,  "--listen=ws://127.0.0.1:0", NULL};
+    char *words[] = {"serve",
+                     map,
+                     "--watch",
+                     "--workers=1",
+                     "--generate=1",
+                     "--block-mb=1",
+                     listen,
+                     "--listen=ws://127.0.0.1:0",
+                     NULL};
     int out = dup(STDOUT_FILENO), err = dup(STDERR_FILENO), file = creat(log, 0600);
     fflush(stdout);
     dup2(file, STDOUT_FILENO);
@@ -302,10 +311,11 @@ static void the_frame_path_allocates_nothing_in_steady_state(void **state) {
         evictions = peer_stat(peer, "evictions");
         for (int step = 0; step < STEPS; step++) {
             int x = 2 * (step < STEPS - 2 ? step : STEPS - 2); /* it rests at the end */
-            peer_begin(peer,
-                       "{'map': 'm', 'camera': {'x': %d, 'y': 20}, 'viewport': {'w': 300, 'h': 200}, "
-                       "'wait_ms': 50000, 'blocks': true, 'moves': [[7, %d, 20]], %s}",
-                       x, x, (const char *)*state);
+            peer_begin(
+                peer,
+                "{'map': 'm', 'camera': {'x': %d, 'y': 20}, 'viewport': {'w': 300, 'h': 200}, "
+                "'wait_ms': 50000, 'blocks': true, 'moves': [[7, %d, 20]], %s}",
+                x, x, (const char *)*state);
             hoard_name(&hoard, &peer->request);
             *(lap < WARM_LAPS ? &warming : &steady) += count_allocations(peer);
             const wire_value *reply = assert_succeeded(peer_await(peer));
@@ -321,7 +331,7 @@ static void the_frame_path_allocates_nothing_in_steady_state(void **state) {
 }
 
 #define STEADY(name, fields)                                                                       \
-    {"steady " name, the_frame_path_allocates_nothing_in_steady_state, .initial_state = (fields)}
+    { "steady " name, the_frame_path_allocates_nothing_in_steady_state, .initial_state = (fields) }
 
 int main(void) {
     static const struct CMUnitTest others[] = {

@@ -11,7 +11,7 @@
 enum {
     ROUNDS = 3,
     ACTORS = 6,
-    
+
     VIEW_W = 200,
     VIEW_H = 150
 };
@@ -53,10 +53,11 @@ static int roll(int low, int high) {
 static void look(struct actor *actor) {
     static const double zooms[] = {1, 1, 1, 1, 0.5};
     char view[256];
-    snprintf(view, sizeof view,
-             "'map': '%s', 'camera': {'x': %d, 'y': %d, 'zoom': %g}, 'viewport': {'w': %d, 'h': %d}",
-             maps[roll(actor->act == FRAME, 4)], roll(0, 20), roll(0, 8), zooms[roll(0, 4)], VIEW_W,
-             VIEW_H);
+    snprintf(
+        view, sizeof view,
+        "'map': '%s', 'camera': {'x': %d, 'y': %d, 'zoom': %g}, 'viewport': {'w': %d, 'h': %d}",
+        maps[roll(actor->act == FRAME, 4)], roll(0, 20), roll(0, 8), zooms[roll(0, 4)], VIEW_W,
+        VIEW_H);
     if (actor->act == GLANCE) {
         peer_ask(&actor->peer, "{'op': 'frame', 'wait_ms': %d, %s, %s}", roll(0, 1),
                  roll(0, 1) ? "'format': 'lz4'" : "'shm': {}", view);
@@ -70,8 +71,9 @@ static void look(struct actor *actor) {
 }
 
 static void begin_replacement(struct peer *peer, int map) {
-    struct wire_writer *request = peer_begin(peer, "{'op': '%s', 'map': '%s', 'biome': %d}",
-                                             map < 3 ? "put_map" : "load_map", maps[map], roll(1, 2));
+    struct wire_writer *request =
+        peer_begin(peer, "{'op': '%s', 'map': '%s', 'biome': %d}", map < 3 ? "put_map" : "load_map",
+                   maps[map], roll(1, 2));
     if (map < 2) {
         add_tiles(request, 32);
     } else if (map == 2) {
@@ -90,7 +92,8 @@ static void begin_change(struct peer *peer, enum act act) {
         peer_begin(peer, "{'op': 'set_tiles', 'map': '%s', 'tiles': [[%d, %d, %d]]}", map, x, y,
                    roll(0, 8));
     else if (act == LONG_EDIT)
-        add_edits(peer_begin(peer, "{'op': 'set_tiles', 'map': '%s'}", map), "tiles", 12, roll(1, 8));
+        add_edits(peer_begin(peer, "{'op': 'set_tiles', 'map': '%s'}", map), "tiles", 12,
+                  roll(1, 8));
     else if (act == RAISE)
         peer_begin(peer, "{'op': 'set_heights', 'map': '%s', 'heights': [[%d, %d, %d]]}", map, x, y,
                    roll(0, 40));
@@ -99,11 +102,14 @@ static void begin_change(struct peer *peer, enum act act) {
     else if (act == SPRITES)
         peer_begin(peer, "{'op': 'drop_sprites', 'map': 'town', 'all': true}");
     else if (act == MOVE)
-        peer_begin(peer, "{'op': '%s', 'map': 'town', 'moves': [[0, %d, %d]], 'viewport': {'w': 9}}",
+        peer_begin(peer,
+                   "{'op': '%s', 'map': 'town', 'moves': [[0, %d, %d]], 'viewport': {'w': 9}}",
                    roll(0, 1) ? "move_sprites" : "frame", x, y);
     else if (act == PATH)
-        peer_begin(peer, "{'op': 'path', 'map': '%s', 'from': [%d, %d], 'to': [20, 20], "
-                   "'max_nodes': 2000}", map, x, y);
+        peer_begin(peer,
+                   "{'op': 'path', 'map': '%s', 'from': [%d, %d], 'to': [20, 20], "
+                   "'max_nodes': 2000}",
+                   map, x, y);
     else if (act == DROP && !roll(0, 3))
         peer_begin(peer, "{'op': 'drop_map', 'map': '%s'}", map);
     else if (act == DROP)

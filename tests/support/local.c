@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Replies are kept out of the heap, so that tests which count or fail allocations never see them. */
+/* Replies are kept out of the heap, so that tests which count or fail allocations never see them.
+ */
 static void make_room(struct exchange *exchange, size_t size) {
     if (size <= exchange->capacity)
         return;
@@ -78,7 +79,8 @@ static void never_mind(uv_timer_t *timer) {
 void local_await(struct local *local, const struct exchange *exchange) {
     if (exchange->ended)
         return;
-    /* A deadline can end the exchange before the loop polls, and then nothing else would wake it. */
+    /* A deadline can end the exchange before the loop polls, and then nothing else would wake it.
+     */
     uv_timer_t tick;
     uv_timer_init(&local->loop, &tick);
     uv_timer_start(&tick, never_mind, 20, 20);
@@ -112,16 +114,17 @@ static void unblocked(struct job *job) {
 
 /* The blockers come last of all, so every job that was queued before them has run. */
 static struct blockade *hold(struct pool *pool, unsigned workers) {
-    enum { LAST_PLACE = 1 << 20 };
-    
+    enum {
+        LAST_PLACE = 1 << 20
+    };
+
     struct blockade *blockade = calloc(1, sizeof *blockade + workers * sizeof(struct blocker));
     if (!blockade || uv_barrier_init(&blockade->barrier, workers + 1))
         abort();
     blockade->unfinished = workers;
     for (unsigned i = 0; i < workers; i++) {
         blockade->blockers[i] = (struct blocker){{.run = block, .done = unblocked}, blockade};
-        pool_submit(pool, &blockade->blockers[i].job, PRIORITY_LATER,
-                    LAST_PLACE);
+        pool_submit(pool, &blockade->blockers[i].job, PRIORITY_LATER, LAST_PLACE);
     }
     uv_barrier_wait(&blockade->barrier);
     return blockade;
