@@ -73,6 +73,8 @@ static bool read_failure(const wire_value *body, isobake_path *path, struct faul
         !wire_as_text(wire_find(body, "message"), "message", &message, fault))
         return false;
     path->outcome = outcome_from_name(reason);
+    if (path->outcome == ISOBAKE_FOUND)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "reason says that a path was found");
     snprintf(path->message, sizeof path->message, "%.*s", (int)message.size, message.bytes);
     return true;
 }
