@@ -37,10 +37,7 @@ static bool read_whole(isobake_client *client, struct reply *reply, void *result
 }
 
 static size_t map_header_size(uint8_t type) {
-    enum {
-        MAP_16 = 0xde,
-        MAP_32 = 0xdf
-    };
+    enum { MAP_16 = 0xde, MAP_32 = 0xdf };
     return type == MAP_32 ? 5 : type == MAP_16 ? 3 : 1;
 }
 

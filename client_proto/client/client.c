@@ -6,11 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    DEFAULT_TIMEOUT_MS = 10000,
-    DEFAULT_LOOKAHEAD = 32,
-    MAX_STRUCT_BYTES = 4096
-};
+enum { DEFAULT_TIMEOUT_MS = 10000, DEFAULT_LOOKAHEAD = 32, MAX_STRUCT_BYTES = 4096 };
 
 static size_t size_of(const void *sized) {
     return *(const size_t *)sized;

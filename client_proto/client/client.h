@@ -6,7 +6,6 @@
 #include "client/sharing.h"
 #include "client/stage.h"
 
-
 struct isobake_client {
     struct link *link;
     char url[URL_MAX_BYTES];

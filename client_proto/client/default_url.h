@@ -2,9 +2,7 @@
 
 #include "wire/fault.h"
 
-enum {
-    URL_MAX_BYTES = 256
-};
+enum { URL_MAX_BYTES = 256 };
 
 /* Where the daemon listens and clients connect unless told otherwise: isobake.sock in
  * $XDG_RUNTIME_DIR, or else in the folder /tmp/isobake-UID. That folder is made if it is missing,

@@ -4,9 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    DEFAULT_BUDGET = 64 << 20
-};
+enum { DEFAULT_BUDGET = 64 << 20 };
 
 struct held_picture {
     isobake_picture picture;

@@ -9,9 +9,7 @@
 
 #include <isobake/client.h>
 
-enum {
-    GALLERY_MAX_PICTURES = 4096
-};
+enum { GALLERY_MAX_PICTURES = 4096 };
 
 struct held_picture;
 

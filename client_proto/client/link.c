@@ -15,11 +15,7 @@ enum {
     MAX_REPLY_BYTES = 1280 << 20 /* every chunk of the largest viewport */
 };
 
-enum lane_state {
- IDLE,
- SENDING,
- RECEIVING
-};
+enum lane_state { IDLE, SENDING, RECEIVING };
 
 struct lane {
     struct link *link;
@@ -122,7 +118,8 @@ static int open_socket(struct link *link, const char *url) {
     int error = nng_req0_open(&link->socket);
     nng_socket socket = link->socket;
     /* A slow reply is no cause to ask twice: only a new connection is. */
-    error = error ? error : nng_socket_set_ms(socket, NNG_OPT_REQ_RESENDTIME, NNG_DURATION_INFINITE);
+    error =
+        error ? error : nng_socket_set_ms(socket, NNG_OPT_REQ_RESENDTIME, NNG_DURATION_INFINITE);
     error = error ? error : nng_socket_set_ms(socket, NNG_OPT_RECONNMINT, REDIAL_MIN_MS);
     error = error ? error : nng_socket_set_ms(socket, NNG_OPT_RECONNMAXT, REDIAL_MAX_MS);
     error = error ? error : nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, MAX_REPLY_BYTES);
@@ -172,8 +169,8 @@ static bool connect_to(struct link *link, const char *url, int64_t deadline, str
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "'%s' is no URL such as ipc:///path, tcp://host:port or ws://host:port", url);
     if (!error)
-        error = deadline ? dial_by(link, deadline)
-                         : nng_dialer_start(link->dialer, NNG_FLAG_NONBLOCK);
+        error =
+            deadline ? dial_by(link, deadline) : nng_dialer_start(link->dialer, NNG_FLAG_NONBLOCK);
     if (error == NNG_ECONNREFUSED || error == NNG_ENOENT)
         return FAIL(fault, ISOBAKE_IO_ERROR, "no daemon listens at %s", url);
     return !error || FAIL(fault, error == NNG_ETIMEDOUT ? ISOBAKE_TIMED_OUT : ISOBAKE_IO_ERROR,
@@ -219,9 +216,9 @@ void link_drain(struct link *link) {
 static void *dismantle(void *context) {
     struct link *link = context;
     for (int i = 0; i < LANE_COUNT && link->lanes[i].aio; i++) {
- nng_aio_stop(link->lanes[i].aio);
- nng_aio_free(link->lanes[i].aio);
-}
+        nng_aio_stop(link->lanes[i].aio);
+        nng_aio_free(link->lanes[i].aio);
+    }
     if (nng_socket_id(link->socket) > 0)
         nng_close(link->socket);
     pthread_cond_destroy(&link->changed);

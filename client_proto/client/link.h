@@ -13,11 +13,7 @@
 
 #include <nng/nng.h>
 
-enum lane_name {
-    LANE_CALLS,
-    LANE_FRAMES,
-    LANE_COUNT
-};
+enum lane_name { LANE_CALLS, LANE_FRAMES, LANE_COUNT };
 
 /* The link's, from link_start() until link_await() is true or link_withdraw() returns. */
 struct exchange {

@@ -5,10 +5,7 @@
 
 #include <stdlib.h>
 
-enum {
-    SIDE = ISOBAKE_CHUNK_SIZE,
-    MAX_SCREEN_OFFSET = 1 << 24
-};
+enum { SIDE = ISOBAKE_CHUNK_SIZE, MAX_SCREEN_OFFSET = 1 << 24 };
 
 /* As far from 0 as chunk_edge() stays exact. */
 #define MAX_CHUNK_INDEX (INT64_C(1) << 40)

@@ -7,12 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_SPRITES = 1 << 20,
-    MAX_OFFSET = 1 << 29,
-    MAX_IMAGE_SIDE = 1 << 16,
-    CORNERS = 4
-};
+enum { MAX_SPRITES = 1 << 20, MAX_OFFSET = 1 << 29, MAX_IMAGE_SIDE = 1 << 16, CORNERS = 4 };
 
 struct staged_sprite {
     isobake_sprite_blit blit;

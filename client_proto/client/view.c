@@ -3,10 +3,7 @@
 #include "client/client.h"
 #include "client/sprites.h"
 
-enum {
-    DEFAULT_WIDTH = 390,
-    DEFAULT_HEIGHT = 844
-};
+enum { DEFAULT_WIDTH = 390, DEFAULT_HEIGHT = 844 };
 
 void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
     /* A snapped centre is as far as can be from where rounding would move the picture a pixel. */

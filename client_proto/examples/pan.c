@@ -10,11 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum {
-    SIDE = 64,
-    GRASS = 1,
-    PIT = 2
-};
+enum { SIDE = 64, GRASS = 1, PIT = 2 };
 
 static uint8_t tiles[SIDE * SIDE];
 
@@ -23,8 +19,8 @@ static const isobake_palette_entry palette[] = {
     {.tile = PIT, .color = "#6b4a2f", .elevation = -6, .cost = ISOBAKE_BLOCKED},
 };
 
-static const isobake_map field = {sizeof field, "field", SIDE, SIDE, tiles, palette,
-                                  .palette_count = 2};
+static const isobake_map field = {sizeof field, "field",           SIDE, SIDE, tiles,
+                                  palette,      .palette_count = 2};
 
 static bool upload(void *context, isobake_picture *picture) {
     unsigned *uploads = context;

@@ -4,10 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_CURVE_POINTS = 1 << 24,
-    BUCKETS_PER_POINT = 2
-};
+enum { MAX_CURVE_POINTS = 1 << 24, BUCKETS_PER_POINT = 2 };
 
 /* A point, and the straight leg from it to the next. The last leg has no length. */
 struct leg {

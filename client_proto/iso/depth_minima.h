@@ -7,9 +7,7 @@
 
 #define MINIMA_NONE INT64_MAX
 
-enum {
-    MINIMA_MAX_LEVELS = 26
-};
+enum { MINIMA_MAX_LEVELS = 26 };
 
 /* Level 0 is the row, and each number above is the lesser of two below. Every level ends in
  * MINIMA_NONE, so a node always has a neighbour to its right. */

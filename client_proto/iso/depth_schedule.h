@@ -6,9 +6,7 @@
 #include "iso/depth_keys.h"
 
 /* Rounding alone can make two footprints share this much of a column, so it does not count. */
-enum {
-    COLUMN_SLACK = 1
-};
+enum { COLUMN_SLACK = 1 };
 
 /* A footprint's screen columns, in which a grid position lies at x - y. */
 static inline int64_t left_column(struct box footprint) {

@@ -36,11 +36,7 @@ struct axis {
     uint32_t *back_ranks; /* by seat */
 };
 
-enum mark {
-    MARK_NONE,
-    MARK_ON_TRAIL,
-    MARK_PAINTED
-};
+enum mark { MARK_NONE, MARK_ON_TRAIL, MARK_PAINTED };
 
 struct schedule {
     const struct lineup *lineup;

@@ -7,9 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_FLOW_TILES = 1 << 26
-};
+enum { MAX_FLOW_TILES = 1 << 26 };
 
 #define UNREACHED UINT64_MAX
 

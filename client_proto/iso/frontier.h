@@ -6,9 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    FRONTIER_ITEM_BITS = 28
-};
+enum { FRONTIER_ITEM_BITS = 28 };
 
 #define FRONTIER_ABSENT UINT32_MAX
 

@@ -8,9 +8,7 @@
 
 #include <stdlib.h>
 
-enum {
-    FIRST_CAPACITY = 1024
-};
+enum { FIRST_CAPACITY = 1024 };
 
 struct path_node {
     isobake_tile tile;

@@ -24,9 +24,7 @@ static const char *const status_names[] = {
     [ISOBAKE_FAILED] = "failed",
 };
 
-enum {
-    STATUS_COUNT = sizeof status_names / sizeof *status_names
-};
+enum { STATUS_COUNT = sizeof status_names / sizeof *status_names };
 
 const char *isobake_status_name(isobake_status status) {
     return status_names[(unsigned)status < STATUS_COUNT ? status : ISOBAKE_FAILED];

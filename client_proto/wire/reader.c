@@ -5,9 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    ZONE_BYTES = 32 << 10
-};
+enum { ZONE_BYTES = 32 << 10 };
 
 const wire_value *wire_parse(struct wire_parser *parser, const void *bytes, size_t size,
                              struct fault *fault) {

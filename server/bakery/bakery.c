@@ -38,15 +38,15 @@ static void run_batch(struct job *job, struct worker *worker) {
         uint64_t start = uv_hrtime();
         if (batch->source)
             memcpy(pixels, batch->source->bytes, CHUNK_BYTES);
-        batch->succeeded = bake_chunk(worker->baker, batch->map, &batch->outlook, batch->key,
-                                      batch->patches ? &batch->changed : NULL, pixels, &batch->fault);
+        batch->succeeded =
+            bake_chunk(worker->baker, batch->map, &batch->outlook, batch->key,
+                       batch->patches ? &batch->changed : NULL, pixels, &batch->fault);
         batch->paint_ns = uv_hrtime() - start;
     }
     if (batch->succeeded && !batch->target)
-        batch->succeeded =
-            encode_image(&(struct image){pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE},
-                         batch->encoding.format, batch->encoding.quality, &batch->encoded,
-                         &batch->encoded_size, &batch->fault);
+        batch->succeeded = encode_image(&(struct image){pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE},
+                                        batch->encoding.format, batch->encoding.quality,
+                                        &batch->encoded, &batch->encoded_size, &batch->fault);
 }
 
 static void retire(struct batch *batch) {
@@ -192,7 +192,7 @@ bool bakery_init(struct bakery *bakery, uv_loop_t *loop, const struct bakery_opt
 
 void bakery_close(struct bakery *bakery) {
     pool_destroy(bakery->pool);
-    list_for_each(link, &bakery->spare_batches)
+    list_for_each (link, &bakery->spare_batches)
         free(container_of(link, struct batch, link));
     cache_finish(&bakery->cache);
     buffers_close(&bakery->buffers);

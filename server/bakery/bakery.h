@@ -59,8 +59,8 @@ bool bakery_order(struct bakery *bakery, struct picture *picture, const struct o
 /* The counterpart of cache_hold(). */
 void bakery_release(struct bakery *bakery, struct picture *picture, enum hold hold);
 
-/* Appended to the `waiters` of a picture that is held and has been ordered. It is taken off the list
- * and called once, with a fault if the picture could not be made. */
+/* Appended to the `waiters` of a picture that is held and has been ordered. It is taken off the
+ * list and called once, with a fault if the picture could not be made. */
 struct waiter {
     struct list link;
     void (*settled)(struct waiter *waiter, const struct fault *fault);

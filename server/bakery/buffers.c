@@ -24,7 +24,7 @@ static void buffer_destroy(struct buffer *buffer) {
 }
 
 static void keep_spares(struct buffers *buffers, size_t bytes) {
-    list_for_each(link, &buffers->spares) {
+    list_for_each (link, &buffers->spares) {
         if (buffers->spare_bytes <= bytes)
             break;
         struct buffer *buffer = container_of(link, struct buffer, link);

@@ -15,7 +15,7 @@ bool cache_init(struct cache *cache, size_t budget) {
 void cache_finish(struct cache *cache) {
     cache->budget = 0;
     cache_make_room(cache, 0, HOLD_NEED);
-    list_for_each(link, &cache->spare_entries)
+    list_for_each (link, &cache->spare_entries)
         free(container_of(link, struct picture, link));
     free(cache->buckets);
 }

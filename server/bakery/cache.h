@@ -63,5 +63,6 @@ void cache_reserve(struct cache *cache, struct picture *picture, struct batch *b
  * afterwards unless it is held. */
 void cache_fill(struct cache *cache, struct picture *picture, struct blob *pixels);
 
-/* Takes a picture's pixels out of the cache, to be painted over. Null if anything else uses them. */
+/* Takes a picture's pixels out of the cache, to be painted over. Null if anything else uses them.
+ */
 struct blob *cache_take(struct cache *cache, struct picture *picture);

@@ -32,7 +32,8 @@ static void work(void *argument) {
     struct pool *pool = thread->pool;
     pthread_setname_np(pthread_self(), pool->options.name);
     if (pool->options.background)
-        setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+        setpriority(PRIO_PROCESS, (id_t)gettid(),
+                    getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 
     uv_mutex_lock(&pool->lock);
     while (pool->queue.count || !pool->stopping) {
@@ -61,7 +62,7 @@ static void collect(uv_async_t *handle) {
     uv_mutex_lock(&pool->lock);
     list_take_all(&batch, &pool->finished);
     uv_mutex_unlock(&pool->lock);
-    list_for_each(link, &batch) {
+    list_for_each (link, &batch) {
         struct job *job = container_of(link, struct job, finished);
         job->done(job);
     }

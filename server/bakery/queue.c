@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 bool queue_init(struct queue *queue, size_t capacity) {
-    *queue = (struct queue){.heap = calloc(capacity + 1, sizeof(struct job *)), .capacity = capacity};
+    *queue =
+        (struct queue){.heap = calloc(capacity + 1, sizeof(struct job *)), .capacity = capacity};
     return queue->heap != NULL;
 }
 

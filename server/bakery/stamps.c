@@ -7,15 +7,9 @@
 #include <stdlib.h>
 
 /* Raise this with any change to how a map is drawn: clients keep stamps across upgrades. */
-enum {
-    DRAWING_RULES = 1
-};
+enum { DRAWING_RULES = 1 };
 
-enum {
-    SETS = 2048,
-    WAYS = 4,
-    STAMP_BITS = 53
-};
+enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
 struct survey {
     uint64_t edits; /* how much of the history it has seen */

@@ -6,9 +6,7 @@
 
 #include "raster/bake.h"
 
-enum {
-    HISTORY_LENGTH = 128
-};
+enum { HISTORY_LENGTH = 128 };
 
 /* Where the latest edits to a map fell. */
 struct history {

@@ -5,10 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    MESSAGE_BYTES = 1024,
-    ESCAPE_BYTES = 4
-};
+enum { MESSAGE_BYTES = 1024, ESCAPE_BYTES = 4 };
 
 static bool is_control(const unsigned char *at) {
     return at[0] < 0x20 || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0);

@@ -2,11 +2,7 @@
  * text from a user cannot forge a line or drive a terminal. */
 #pragma once
 
-enum log_level {
-    LOG_INFO,
-    LOG_WARNING,
-    LOG_ERROR
-};
+enum log_level { LOG_INFO, LOG_WARNING, LOG_ERROR };
 
 void log_line(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -5,13 +5,9 @@
 
 #include <stdint.h>
 
-enum {
-    EXIT_USAGE = 2
-};
+enum { EXIT_USAGE = 2 };
 
-enum {
-    FLAG_MAX_VALUES = 1024
-};
+enum { FLAG_MAX_VALUES = 1024 };
 
 struct string_list {
     const char *items[FLAG_MAX_VALUES];

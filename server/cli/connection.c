@@ -49,7 +49,8 @@ static bool ask_first_map(isobake_client *client, char *name, struct fault *faul
 bool choose_map(isobake_client *client, const char *wanted, char name[PROTOCOL_MAX_NAME + 1],
                 isobake_map_info *info, struct fault *fault) {
     *info = (isobake_map_info){.size = sizeof *info};
-    return (wanted ? copy_name(text_of(wanted), name, fault) : ask_first_map(client, name, fault)) &&
+    return (wanted ? copy_name(text_of(wanted), name, fault)
+                   : ask_first_map(client, name, fault)) &&
            succeeded(client, isobake_describe(client, name, info, NULL), fault);
 }
 

@@ -9,13 +9,7 @@
 #include <yajl/yajl_parse.h>
 
 /* Whether an object is a map or stands for a bin shows only with its first key. */
-enum object_state {
-    PLAIN,
-    BEFORE_FIRST_KEY,
-    BEFORE_BASE64,
-    BEFORE_PATH,
-    AFTER_BIN
-};
+enum object_state { PLAIN, BEFORE_FIRST_KEY, BEFORE_BASE64, BEFORE_PATH, AFTER_BIN };
 
 struct translation {
     struct wire_writer *out;

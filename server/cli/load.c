@@ -5,7 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_CLIENTS = 100000, MAX_SECONDS = 7 * 86400, MAX_MS = 3600000, MAX_SCRIPT_BYTES = 8 << 20 };
+enum {
+    MAX_CLIENTS = 100000,
+    MAX_SECONDS = 7 * 86400,
+    MAX_MS = 3600000,
+    MAX_SCRIPT_BYTES = 8 << 20
+};
 
 struct load {
     struct load_plan plan;

@@ -8,12 +8,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &serve_command,
-    &render_command,
-    &snapshot_command,
-    &stats_command,
-    &call_command,
-    &load_command,
+    &serve_command, &render_command, &snapshot_command,
+    &stats_command, &call_command,   &load_command,
     NULL,
 };
 

@@ -83,9 +83,7 @@ static bool switch_layers(struct render_job *job, const struct string_list *name
 }
 
 /* With more than this in the picture, sorted layers are drawn like any other. */
-enum {
-    MAX_SPRITES = 1 << 21
-};
+enum { MAX_SPRITES = 1 << 21 };
 
 static bool name_sorted_layers(const struct plan *plan, const struct string_list *asked,
                                struct label **names, struct fault *fault) {

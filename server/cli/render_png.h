@@ -3,10 +3,7 @@
 
 #include "scene/draw_list.h"
 
-enum {
-    RENDER_MAX_SIDE = 1 << 22,
-    RENDER_MAX_WORKERS = 256
-};
+enum { RENDER_MAX_SIDE = 1 << 22, RENDER_MAX_WORKERS = 256 };
 
 struct render_job {
     const struct map *map;

@@ -19,11 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_WORKERS = 256,
-    MAX_MB = 1 << 20,
-    GRACE_SECONDS = 2
-};
+enum { MAX_WORKERS = 256, MAX_MB = 1 << 20, GRACE_SECONDS = 2 };
 
 struct settings {
     struct string_list maps, urls, origins, sorted;

@@ -4,9 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    FIT_MARGIN = 16
-};
+enum { FIT_MARGIN = 16 };
 
 struct snapshot {
     struct connection connection;

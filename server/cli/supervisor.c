@@ -10,9 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum {
-    EXIT_CHECK_MS = 200
-};
+enum { EXIT_CHECK_MS = 200 };
 
 /* An orphan's parent is init. That can be the game itself in a container, but then it shares our
  * session. */

@@ -11,9 +11,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum {
-    MAX_FILE_BYTES = 16 << 20
-};
+enum { MAX_FILE_BYTES = 16 << 20 };
 
 /* Null for a file that is not meant for browsers. */
 static const char *type_of(const char *name) {

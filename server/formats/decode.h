@@ -4,10 +4,7 @@
 #include "map/image.h"
 #include "wire/fault.h"
 
-enum {
-    IMAGE_MAX_SIDE = 32768,
-    IMAGE_MAX_PIXELS = 1 << 27
-};
+enum { IMAGE_MAX_SIDE = 32768, IMAGE_MAX_PIXELS = 1 << 27 };
 
 /* Reads a PNG or a JPEG, whichever the bytes are. The caller finishes the image, which is zeroed on
  * failure. Fails with `bad_request`, `too_large` or `no_memory`. */

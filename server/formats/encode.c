@@ -8,10 +8,7 @@
 #include <stdlib.h>
 #include <turbojpeg.h>
 
-enum {
-    BAND_PIXELS = 1 << 17,
-    DEFAULT_JPEG_QUALITY = 85
-};
+enum { BAND_PIXELS = 1 << 17, DEFAULT_JPEG_QUALITY = 85 };
 
 /* Room for the worst case. Pages that are never written cost nothing. */
 struct output {

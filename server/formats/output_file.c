@@ -8,9 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    DRAFT_ATTEMPTS = 100
-};
+enum { DRAFT_ATTEMPTS = 100 };
 
 static bool fail_from_errno(const struct output_file *file, struct fault *fault) {
     return FAIL(fault, ISOBAKE_IO_ERROR, "cannot write %s: %m", file->name);

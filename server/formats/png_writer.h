@@ -4,10 +4,7 @@
 
 #include "map/image.h"
 
-enum {
-    PNG_HEAD_BYTES = 47,
-    PNG_TAIL_BYTES = 33
-};
+enum { PNG_HEAD_BYTES = 47, PNG_TAIL_BYTES = 33 };
 
 struct png_band {
     int32_t w;

@@ -22,8 +22,8 @@ struct art {
     int32_t x, y;       /* the image's top left corner, from the art's anchor */
     struct image image; /* 0 by 0 if there is no ink; a vector before and after each row is clear */
     struct image averages; /* the ink's mean colour, opaque, for levels that skip pixels */
-    bool hard_edged; /* every pixel is opaque or clear */
-    uint32_t places[64]; /* of 8 rows of 8 vectors, from the first */
+    bool hard_edged;       /* every pixel is opaque or clear */
+    uint32_t places[64];   /* of 8 rows of 8 vectors, from the first */
     uint8_t *masks;
     size_t strip_bytes, plane_bytes;
     size_t bytes;

@@ -3,13 +3,7 @@
 
 #include "map/palette.h"
 
-enum biome {
-    BIOME_MEADOW = 1,
-    BIOME_DESERT,
-    BIOME_TUNDRA,
-    BIOME_VOLCANO,
-    BIOME_COUNT = 4
-};
+enum biome { BIOME_MEADOW = 1, BIOME_DESERT, BIOME_TUNDRA, BIOME_VOLCANO, BIOME_COUNT = 4 };
 
 enum biome_tile {
     TILE_GROUND = 1,

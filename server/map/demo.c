@@ -61,8 +61,8 @@ static void fill(island tiles, int x0, int y0, int w, int h, uint8_t tile) {
 static void lay_road(island tiles, int x0, int y0, int w, int h) {
     for (int y = y0; y < y0 + h; y++)
         for (int x = x0; x < x0 + w; x++)
-            tiles[y][x] = tiles[y][x] == TILE_SHALLOWS || tiles[y][x] == TILE_DEEPS ? TILE_BRIDGE
-                                                                                    : TILE_ROAD;
+            tiles[y][x] =
+                tiles[y][x] == TILE_SHALLOWS || tiles[y][x] == TILE_DEEPS ? TILE_BRIDGE : TILE_ROAD;
 }
 
 static void build_castle(island tiles) {

@@ -1,11 +1,7 @@
 #include "map/ground.h"
 
 /* Light in 256ths. */
-enum {
-    OUTLINE_LIGHT = 232,
-    LIT_SIDE = 200,
-    DARK_SIDE = 152
-};
+enum { OUTLINE_LIGHT = 232, LIT_SIDE = 200, DARK_SIDE = 152 };
 
 struct ground_colors ground_colors(isobake_grid grid, const struct tile *tile, struct facet facet) {
     int64_t rise_x = facet.right + facet.bottom - facet.top - facet.left;

@@ -20,19 +20,12 @@ static inline uint32_t color_lit(uint32_t color, int64_t light) {
 
 /* The light that a slope gains, times the tile's height. Each rise is over two tiles. */
 static inline int64_t ground_tilt(int64_t rise_x, int64_t rise_y) {
-    enum {
-        LIGHT_PER_X_RISE = 110,
-        LIGHT_PER_Y_RISE = 35
-    };
+    enum { LIGHT_PER_X_RISE = 110, LIGHT_PER_Y_RISE = 35 };
     return rise_x * LIGHT_PER_X_RISE - rise_y * LIGHT_PER_Y_RISE;
 }
 
 static inline uint32_t ground_lit(uint32_t color, int64_t gain) {
-    enum {
-        DARKEST_SLOPE = 120,
-        FULL_LIGHT = 256,
-        BRIGHTEST_SLOPE = 330
-    };
+    enum { DARKEST_SLOPE = 120, FULL_LIGHT = 256, BRIGHTEST_SLOPE = 330 };
     return color_lit(color, clamp64(FULL_LIGHT + gain, DARKEST_SLOPE, BRIGHTEST_SLOPE));
 }
 

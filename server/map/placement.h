@@ -86,7 +86,8 @@ static inline bool placed_has_ink_in(const struct placer *placer, const struct p
         return ground_has_ink_in(placer->grid, tileset_find(placer->tileset, placed->cell),
                                  placed->facet, box);
     struct box reach = placed->look->extent.box;
-    return box_meets(reach, box) && (box_encloses(box, reach) || look_has_ink_in(placed->look, box));
+    return box_meets(reach, box) &&
+           (box_encloses(box, reach) || look_has_ink_in(placed->look, box));
 }
 
 /* Names all that decides its pixels, given its layer. */

@@ -58,8 +58,11 @@ struct layer *plan_add_layer(struct plan *plan, enum layer_kind kind, const char
         return NULL;
     }
     struct layer *layer = &plan->layers[plan->layer_count++];
-    *layer = (struct layer){
-        .kind = kind, .name = copy, .parent = LAYER_NO_PARENT, .visible = true, .tint = PIXEL_WHITE};
+    *layer = (struct layer){.kind = kind,
+                            .name = copy,
+                            .parent = LAYER_NO_PARENT,
+                            .visible = true,
+                            .tint = PIXEL_WHITE};
     return layer;
 }
 

@@ -24,12 +24,7 @@ struct decal {
     struct properties properties;
 };
 
-enum layer_kind {
-    LAYER_TILES,
-    LAYER_OBJECTS,
-    LAYER_IMAGE,
-    LAYER_GROUP
-};
+enum layer_kind { LAYER_TILES, LAYER_OBJECTS, LAYER_IMAGE, LAYER_GROUP };
 
 struct layer {
     enum layer_kind kind;
@@ -49,13 +44,7 @@ struct layer {
 };
 
 /* Which rows or columns of a staggered map are shifted by half a tile. */
-enum stagger {
-    STAGGER_NONE,
-    STAGGER_X_ODD,
-    STAGGER_X_EVEN,
-    STAGGER_Y_ODD,
-    STAGGER_Y_EVEN
-};
+enum stagger { STAGGER_NONE, STAGGER_X_ODD, STAGGER_X_EVEN, STAGGER_Y_ODD, STAGGER_Y_EVEN };
 
 struct plan {
     atomic_uint references;

@@ -5,13 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum property_type {
-    PROPERTY_STRING,
-    PROPERTY_INT,
-    PROPERTY_FLOAT,
-    PROPERTY_BOOL,
-    PROPERTY_CLASS
-};
+enum property_type { PROPERTY_STRING, PROPERTY_INT, PROPERTY_FLOAT, PROPERTY_BOOL, PROPERTY_CLASS };
 
 /* Zero is an empty set. */
 struct properties {

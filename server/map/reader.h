@@ -4,9 +4,7 @@
 
 #include "map/map.h"
 
-enum {
-    READER_SIDE = 8
-};
+enum { READER_SIDE = 8 };
 
 /* Zero all but `map` to start. */
 struct map_reader {

@@ -14,11 +14,7 @@
 #define CELL_TRANSPOSE 0x20000000u
 #define CELL_ID_MASK 0x0fffffffu
 
-enum {
-    CELL_FLIP_SHIFT = 29,
-    CELL_FLIPS = 8,
-    TILESET_MAX_ID = 1 << 22
-};
+enum { CELL_FLIP_SHIFT = 29, CELL_FLIPS = 8, TILESET_MAX_ID = 1 << 22 };
 
 struct tile {
     /* A palette tile has a colour. Any other is cut from one of the set's images. */

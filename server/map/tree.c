@@ -5,9 +5,7 @@
 
 /* Added to block coordinates to make them positive. Every base-4 digit is 1, so the origin lies
  * inside a branch at every level, and a map around it needs no taller a tree than one beside it. */
-enum {
-    BIAS = 0x5555555
-};
+enum { BIAS = 0x5555555 };
 
 static int level_shift(unsigned level) {
     return (int)level * BRANCH_SHIFT;

@@ -25,10 +25,7 @@ struct digest {
     uint64_t count;
 };
 
-enum {
-    NODE_HAS_BACKDROPS = 1,
-    NODE_HAS_SLOPES = 2
-};
+enum { NODE_HAS_BACKDROPS = 1, NODE_HAS_SLOPES = 2 };
 
 struct summary {
     struct extent extent; /* of the ink, in the world */

@@ -43,8 +43,9 @@ static void walk_row(const struct walk *walk, struct box cells, int64_t sum, boo
         int64_t y = sum - x;
         int64_t in_block = min64(BLOCK_SIZE - (x & (BLOCK_SIZE - 1)), (y & (BLOCK_SIZE - 1)) + 1);
         int64_t stop = min64(x + in_block, end);
-        const struct block *block = tree_find(&walk->map->trees[walk->layer],
-                                              (int32_t)(x >> BLOCK_SHIFT), (int32_t)(y >> BLOCK_SHIFT));
+        const struct block *block =
+            tree_find(&walk->map->trees[walk->layer], (int32_t)(x >> BLOCK_SHIFT),
+                      (int32_t)(y >> BLOCK_SHIFT));
         if (!block || (backdrops && !(block->node.summary.features & NODE_HAS_BACKDROPS)))
             x = stop;
         for (; x < stop; x++) {

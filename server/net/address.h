@@ -7,11 +7,7 @@
 #include <stdint.h>
 #include <sys/un.h>
 
-enum scheme {
-    SCHEME_IPC,
-    SCHEME_TCP,
-    SCHEME_WS
-};
+enum scheme { SCHEME_IPC, SCHEME_TCP, SCHEME_WS };
 
 union socket_address {
     struct sockaddr any;

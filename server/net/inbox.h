@@ -8,11 +8,7 @@
 
 struct note {
     struct list link;
-    enum note_kind {
-        NOTE_JOINED,
-        NOTE_LEFT,
-        NOTE_EXCHANGE
-    } kind;
+    enum note_kind { NOTE_JOINED, NOTE_LEFT, NOTE_EXCHANGE } kind;
 };
 
 struct inbox {

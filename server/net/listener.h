@@ -7,9 +7,7 @@
 #include "net/socket_file.h"
 
 /* A request up to this size is always taken, and its buffer is kept for the next. */
-enum {
-    SMALL_REQUEST_BYTES = 16 << 10
-};
+enum { SMALL_REQUEST_BYTES = 16 << 10 };
 
 struct net {
     uv_loop_t *loop;

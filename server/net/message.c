@@ -3,10 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FIRST_CAPACITY = 1024,
-    MAX_SPARE_MESSAGES = 1024
-};
+enum { FIRST_CAPACITY = 1024, MAX_SPARE_MESSAGES = 1024 };
 
 struct message *message_take(struct stream_listener *listener) {
     if (!list_is_empty(&listener->spare_messages)) {

@@ -33,11 +33,7 @@ struct net_handlers {
 };
 
 /* What serves ipc and tcp. By default the build decides. */
-enum net_backend {
-    NET_AUTO,
-    NET_LIBUV,
-    NET_NNG
-};
+enum net_backend { NET_AUTO, NET_LIBUV, NET_NNG };
 
 /* Zero means the default. */
 struct net_options {
@@ -53,11 +49,7 @@ struct net_options {
     enum net_backend backend;
 };
 
-enum {
-    NET_MAX_IN_FLIGHT = 8,
-    NET_SEND_TIMEOUT_MS = 30000,
-    NET_HANDSHAKE_TIMEOUT_MS = 10000
-};
+enum { NET_MAX_IN_FLIGHT = 8, NET_SEND_TIMEOUT_MS = 30000, NET_HANDSHAKE_TIMEOUT_MS = 10000 };
 
 /* A stretch of a reply. Bytes that lie in a blob are borrowed until they are sent; others are sent
  * or copied before net_reply() returns. */

@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    REUSED_COPY_BYTES = 16 << 10
-};
+enum { REUSED_COPY_BYTES = 16 << 10 };
 
 size_t parts_size(const struct net_part *parts, size_t count) {
     size_t size = 0;

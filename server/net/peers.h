@@ -19,9 +19,7 @@ struct peer {
     struct list queue;
 };
 
-enum {
-    PEER_BUCKETS = 512
-};
+enum { PEER_BUCKETS = 512 };
 
 struct peers {
     struct inbox *inbox;

@@ -39,11 +39,7 @@ struct exchange {
     struct peer *peer;
     nng_ctx context;
     nng_aio *aio;
-    enum {
-        RECEIVING,
-        COPYING,
-        SENDING
-    } step;
+    enum { RECEIVING, COPYING, SENDING } step;
     int error;
     nng_msg *body;
     struct parcel parcel;

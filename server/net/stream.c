@@ -17,12 +17,7 @@ enum {
     MAX_DISCARDED_BYTES = 1 << 30,
 };
 
-enum debt {
-    OWES_NOTHING,
-    OWES_GREETING,
-    OWES_REQUEST,
-    OWES_ROOM
-};
+enum debt { OWES_NOTHING, OWES_GREETING, OWES_REQUEST, OWES_ROOM };
 
 struct stream {
     struct list link;

@@ -9,11 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    ACCEPTS_PER_TURN = 16,
-    RETRY_MS = 50,
-    IPC_SEND_BUFFER_BYTES = 1 << 20
-};
+enum { ACCEPTS_PER_TURN = 16, RETRY_MS = 50, IPC_SEND_BUFFER_BYTES = 1 << 20 };
 
 static const char req_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x30, 0, 0};
 static const char rep_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x31, 0, 0};

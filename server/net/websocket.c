@@ -12,10 +12,7 @@
 
 #define SUBPROTOCOL "rep.sp.nanomsg.org"
 
-enum {
-    KEY_LENGTH = 24,
-    ACCEPT_LENGTH = 28
-};
+enum { KEY_LENGTH = 24, ACCEPT_LENGTH = 28 };
 
 static const char *reason_for(int status) {
     static const struct {
@@ -134,9 +131,7 @@ struct frames {
 };
 
 static bool start_frame(struct frames *frames) {
-    enum {
-        FRAME_BYTES = 1 << 20
-    };
+    enum { FRAME_BYTES = 1 << 20 };
     static const uint8_t full_headers[2][10] = {
         {WEBSOCKET_BINARY, 127, [7] = FRAME_BYTES >> 16},
         {WEBSOCKET_CONTINUATION, 127, [7] = FRAME_BYTES >> 16},

@@ -7,10 +7,7 @@ enum {
 };
 
 /* Light in 255ths. It comes from the left, as it does for the ground. */
-enum {
-    LIT_SIDE = 200,
-    DARK_SIDE = 152
-};
+enum { LIT_SIDE = 200, DARK_SIDE = 152 };
 
 static uint32_t shaded(uint32_t color, uint32_t light) {
     return (pixel_scale(color, light) & 0x00ffffff) | (color & 0xff000000u);

@@ -16,10 +16,7 @@ struct figure {
     struct cuboid cuboid;
 };
 
-enum {
-    FIGURE_FACES = 3,
-    FACE_CORNERS = 4
-};
+enum { FIGURE_FACES = 3, FACE_CORNERS = 4 };
 
 struct face {
     uint32_t color; /* not premultiplied */

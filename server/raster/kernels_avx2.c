@@ -67,20 +67,23 @@ AVX2 static void clear(uint32_t *target, uint64_t mask) {
         store(target + vector_place(target_places, mask), _mm256_setzero_si256());
 }
 
-AVX2 static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+AVX2 static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                      uint64_t mask) {
     for (; mask; mask &= mask - 1)
         store(target + vector_place(target_places, mask),
               load(source + vector_place(places, mask)));
 }
 
-AVX2 static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+AVX2 static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                       uint64_t mask) {
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
         store(out, source_over(load(source + vector_place(places, mask)), load(out)));
     }
 }
 
-AVX2 static void stencil(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+AVX2 static void stencil(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask) {
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
         __m256 in = _mm256_castsi256_ps(load(source + vector_place(places, mask)));
@@ -195,8 +198,8 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2", clear, copy, blend, stencil,    blend_tinted, fill_columns,
-        over,   halve, mix,  resample, stream,       stream_fence,
+        "avx2", clear, copy, blend,    stencil, blend_tinted, fill_columns,
+        over,   halve, mix,  resample, stream,  stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

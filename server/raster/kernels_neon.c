@@ -66,8 +66,8 @@ static void blend(uint32_t *target, const uint32_t *source, const uint32_t *plac
     }
 }
 
-static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask,
-                         uint32_t tint) {
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint) {
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
         store(out, source_over(tinted(load(source + vector_place(places, mask)), tint), load(out)));
@@ -116,7 +116,8 @@ static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t we
     uint16x8_t weights = vdupq_n_u16((uint16_t)weight);
     size_t i = 0;
     for (; i + HALF <= count; i += HALF) {
-        uint8x16_t from = vld1q_u8((const uint8_t *)(a + i)), to = vld1q_u8((const uint8_t *)(b + i));
+        uint8x16_t from = vld1q_u8((const uint8_t *)(a + i)),
+                   to = vld1q_u8((const uint8_t *)(b + i));
         vst1q_u8((uint8_t *)(out + i),
                  vcombine_u8(mix_bytes(vget_low_u8(from), vget_low_u8(to), weights),
                              mix_bytes(vget_high_u8(from), vget_high_u8(to), weights)));
@@ -128,7 +129,8 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     size_t i = 0;
     for (; i + 2 <= count; i += 2) {
         uint32_t first = positions[i], second = positions[i + 1];
-        uint32x2x2_t sides = vzip_u32(vld1_u32(line + (first >> 8)), vld1_u32(line + (second >> 8)));
+        uint32x2x2_t sides =
+            vzip_u32(vld1_u32(line + (first >> 8)), vld1_u32(line + (second >> 8)));
         uint16x8_t weights = vcombine_u16(vdup_n_u16(first & 0xff), vdup_n_u16(second & 0xff));
         vst1_u8((uint8_t *)(out + i), mix_bytes(vreinterpret_u8_u32(sides.val[0]),
                                                 vreinterpret_u8_u32(sides.val[1]), weights));
@@ -146,8 +148,8 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon", clear, copy, blend, blend,    blend_tinted, fill_columns,
-        over,   halve, mix,  resample, stream,       stream_fence,
+        "neon", clear, copy, blend,    blend,  blend_tinted, fill_columns,
+        over,   halve, mix,  resample, stream, stream_fence,
     };
     return &neon;
 }

@@ -26,8 +26,8 @@ static void blend(uint32_t *target, const uint32_t *source, const uint32_t *plac
              VECTOR_PIXELS);
 }
 
-static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask,
-                         uint32_t tint) {
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint) {
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
         const uint32_t *in = source + vector_place(places, mask);
@@ -84,6 +84,6 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar", clear, copy, blend, blend,    blend_tinted, fill_columns,
-    over,     halve, mix,  resample, stream,       stream_fence,
+    "scalar", clear, copy, blend,    blend,  blend_tinted, fill_columns,
+    over,     halve, mix,  resample, stream, stream_fence,
 };

@@ -7,10 +7,7 @@
 #include <stdlib.h>
 
 /* Every other pixel is sampled. One more sample ends a row, and one on each side gives slopes. */
-enum {
-    SIZE = ISOBAKE_CHUNK_SIZE,
-    COLUMNS = SIZE / 2 + 1
-};
+enum { SIZE = ISOBAKE_CHUNK_SIZE, COLUMNS = SIZE / 2 + 1 };
 _Static_assert(COLUMNS + 2 <= TERRAIN_RUN, "a row is sampled in one run");
 
 /* A tile from afar. */

@@ -72,9 +72,11 @@ static void paint(const struct painter *painter, const struct piece *piece, uint
         kernels->blend_tinted(target, piece->source, places, piece->visible, draw->tint);
         return;
     }
-    uint64_t copied = untouched | (piece->visible & piece->opaque), blended = piece->visible & ~copied;
+    uint64_t copied = untouched | (piece->visible & piece->opaque),
+             blended = piece->visible & ~copied;
     kernels->copy(target, piece->source, places, copied);
-    (draw->art->hard_edged ? kernels->stencil : kernels->blend)(target, piece->source, places, blended);
+    (draw->art->hard_edged ? kernels->stencil : kernels->blend)(target, piece->source, places,
+                                                                blended);
 }
 
 /* From back to front. */

@@ -1,8 +1,9 @@
 /* Paints a map at every 2^shift-th pixel, for levels so coarse that painting them all would cost
  * thousands of bakes.
  *
- * Coverage is sampled at points, which commutes with painting: ground that is solid stays solid, and
- * what is hidden stays hidden. Colour comes from the art's local averages, so texture cannot alias. */
+ * Coverage is sampled at points, which commutes with painting: ground that is solid stays solid,
+ * and what is hidden stays hidden. Colour comes from the art's local averages, so texture cannot
+ * alias. */
 #pragma once
 
 #include "map/outlook.h"

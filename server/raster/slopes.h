@@ -5,5 +5,6 @@
 #include "map/walk.h"
 #include "raster/painter.h"
 
-/* Paints a layer over the painter's clip. The target's top left pixel is (left, top) in the world. */
+/* Paints a layer over the painter's clip. The target's top left pixel is (left, top) in the world.
+ */
 void slopes_paint(struct painter *painter, const struct walk *walk, int64_t left, int64_t top);

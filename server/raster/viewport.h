@@ -10,7 +10,8 @@ struct viewport {
     int32_t w, h;      /* both 0 if it can see nothing */
 };
 
-/* `centre` is in world pixels and may be anything. The zoom must be within the protocol's limits. */
+/* `centre` is in world pixels and may be anything. The zoom must be within the protocol's limits.
+ */
 struct viewport viewport_around(isobake_point centre, double zoom, int32_t w, int32_t h);
 
 /* Where chunk column or row `index` starts, in the units of `left` and `top`. Each chunk ends where

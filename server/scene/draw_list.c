@@ -8,9 +8,7 @@
 #include <stdlib.h>
 
 /* Looking at this many cells takes as long as listing one sprite. */
-enum {
-    CELLS_PER_SPRITE = 32
-};
+enum { CELLS_PER_SPRITE = 32 };
 
 void draw_list_clear(struct draw_list *list) {
     for (size_t i = 0; i < list->count; i++) {

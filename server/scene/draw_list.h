@@ -10,9 +10,7 @@
 
 #include <isobake/depth.h>
 
-enum {
-    NO_LAYER = -1
-};
+enum { NO_LAYER = -1 };
 
 struct listed {
     struct figure figure;

@@ -8,9 +8,7 @@
 
 #define SCAN_NO_SLOT UINT32_MAX
 
-enum {
-    SCAN_LANES = 8
-};
+enum { SCAN_LANES = 8 };
 
 /* Laid out for vector instructions. A lane without a key has an infinite x0. */
 struct scan_block {

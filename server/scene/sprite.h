@@ -52,12 +52,7 @@ struct sprite_image *sprite_image_create(struct text name, const struct image *p
 struct sprite_image *sprite_image_ref(struct sprite_image *image);
 void sprite_image_unref(struct sprite_image *image);
 
-enum sprite_kind {
-    SPRITE_NONE,
-    SPRITE_BOX,
-    SPRITE_IMAGE,
-    SPRITE_TILE
-};
+enum sprite_kind { SPRITE_NONE, SPRITE_BOX, SPRITE_IMAGE, SPRITE_TILE };
 
 struct sprite {
     int64_t number;

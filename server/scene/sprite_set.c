@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum {
-    MIN_CAPACITY = 64
-};
+enum { MIN_CAPACITY = 64 };
 
 static int compare_texts(struct text a, struct text b) {
     if (a.size != b.size)

@@ -3,9 +3,7 @@
 
 #include "scene/tree.h"
 
-enum {
-    BOX_NODE_ENTRIES = 16
-};
+enum { BOX_NODE_ENTRIES = 16 };
 
 struct box_entry {
     struct box bounds; /* a key's fattened box, or exactly the union of a child's entries */

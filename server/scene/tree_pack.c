@@ -8,9 +8,7 @@
 #include <stdlib.h>
 
 /* A full node would split as soon as an insertion passed through it. */
-enum {
-    PACKED_ENTRIES = BOX_NODE_ENTRIES - 2
-};
+enum { PACKED_ENTRIES = BOX_NODE_ENTRIES - 2 };
 
 struct packer {
     struct box_tree tree;

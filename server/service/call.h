@@ -75,9 +75,7 @@ bool call_is_wanted(struct call *call);
 bool call_park(struct call *call, call_step *step);
 void call_unpark_all(struct service *service);
 
-enum {
-    CALL_MAX_UNREAD_BYTES = 256 << 20
-};
+enum { CALL_MAX_UNREAD_BYTES = 256 << 20 };
 
 /* Asks leave to put this many bytes of pixels into the reply. Fails with `busy` or `too_large`. */
 bool call_reserve(struct call *call, size_t bytes);

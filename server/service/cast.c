@@ -4,14 +4,10 @@
 
 #include <stdlib.h>
 
-enum {
-    LIGHT_PIXELS = 8 << 20
-};
+enum { LIGHT_PIXELS = 8 << 20 };
 
 /* With this many calls idle, one gives back what only an earlier, crowded view needed. */
-enum {
-    ENOUGH_SPARE_CALLS = 8
-};
+enum { ENOUGH_SPARE_CALLS = 8 };
 
 /* None if they are malformed or too many, which cast_open() reports. */
 static struct wire_list moves_of(const struct call *call) {

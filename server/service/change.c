@@ -4,9 +4,7 @@
 
 #include <malloc.h>
 
-enum {
-    TRIM_AFTER_BYTES = 1 << 20
-};
+enum { TRIM_AFTER_BYTES = 1 << 20 };
 
 struct replacement {
     map_builder *build;

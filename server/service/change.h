@@ -20,9 +20,7 @@ const struct served_map *change_install(struct call *call, struct map *map,
 typedef bool map_editor(struct call *call, struct map *draft, size_t room);
 
 /* Each may copy and sum up a block, so this many take about a millisecond at worst. */
-enum {
-    CHANGE_WRITES_AT_ONCE = 128
-};
+enum { CHANGE_WRITES_AT_ONCE = 128 };
 
 /* Edits the request's `map`, and replies with its revision. A few `writes` are made at once; more
  * are made off the frame thread while other edits of that map wait. `again` is the operation's

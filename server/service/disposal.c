@@ -3,9 +3,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-enum {
-    LARGE_MAP_BYTES = 4 << 20
-};
+enum { LARGE_MAP_BYTES = 4 << 20 };
 
 struct disposal {
     struct job job;

@@ -16,7 +16,8 @@ enum {
 
 static struct box chunks_of(const struct viewport *viewport, struct box screen) {
     screen = box_moved(screen, viewport->left, viewport->top);
-    return (struct box){viewport_chunk_at(viewport, screen.x0), viewport_chunk_at(viewport, screen.y0),
+    return (struct box){viewport_chunk_at(viewport, screen.x0),
+                        viewport_chunk_at(viewport, screen.y0),
                         viewport_chunk_at(viewport, screen.x1 - 1) + 1,
                         viewport_chunk_at(viewport, screen.y1 - 1) + 1};
 }
@@ -32,7 +33,8 @@ bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_
     double dx = (view->centre.x - motion->centre.x) * viewport->zoom;
     double dy = (view->centre.y - motion->centre.y) * viewport->zoom;
     double step = fmax(fabs(dx), fabs(dy));
-    bool same_scene = viewport->w && motion->map_id == view->map_id && motion->level == viewport->level;
+    bool same_scene =
+        viewport->w && motion->map_id == view->map_id && motion->level == viewport->level;
     if (same_scene && step == 0)
         return false;
     bool continues =

@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-enum {
-    DEFAULT_WAIT_MS = 1000
-};
+enum { DEFAULT_WAIT_MS = 1000 };
 
 static void write_fallback(struct wire_writer *reply, struct drawn cover, struct chunk_key key) {
     int finer = cover.key.level - key.level, size = CHUNK_SIZE >> finer;

@@ -8,9 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    BLOCKS_AT_A_CORNER = 4
-};
+enum { BLOCKS_AT_A_CORNER = 4 };
 
 static bool read_scale(const wire_value *request, double *scale, struct fault *fault) {
     *scale = 1;

@@ -7,9 +7,7 @@
 
 #include <inttypes.h>
 
-enum {
-    MAX_SIDE = SPRITE_MAX_IMAGE_SIDE
-};
+enum { MAX_SIDE = SPRITE_MAX_IMAGE_SIDE };
 
 static bool check_size(int64_t w, int64_t h, struct fault *fault) {
     return (w <= MAX_SIDE && h <= MAX_SIDE) ||

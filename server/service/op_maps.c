@@ -10,11 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    MIN_TILE_W = 8,
-    MIN_TILE_H = 4,
-    MAX_TILE_SIDE = 512
-};
+enum { MIN_TILE_W = 8, MIN_TILE_H = 4, MAX_TILE_SIDE = 512 };
 
 static bool read_entry(const wire_value *item, struct palette *palette, struct fault *fault) {
     int64_t tile, elevation = 0, cost = 1;

@@ -3,10 +3,7 @@
 #include "base/array.h"
 
 /* Up to this many pixels, a frame is about as much work as a few bakes. PNG costs more. */
-enum {
-    SHORT_JOB_PIXELS = 4 << 20,
-    SHORT_PNG_PIXELS = 1 << 19
-};
+enum { SHORT_JOB_PIXELS = 4 << 20, SHORT_PNG_PIXELS = 1 << 19 };
 
 static bool read_style(struct call *call, struct composition *composition) {
     const wire_value *filter = wire_find(call->request, "filter");

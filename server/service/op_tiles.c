@@ -7,9 +7,7 @@
 
 #include <inttypes.h>
 
-enum {
-    TILES_READ_AT_ONCE = 4096
-};
+enum { TILES_READ_AT_ONCE = 4096 };
 
 /* The tile layer that the request names, or else the first. */
 static bool find_layer(const wire_value *request, const struct plan *plan, size_t *layer,

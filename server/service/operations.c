@@ -2,10 +2,7 @@
 
 #include "base/array.h"
 
-enum effect {
-    READS,
-    CHANGES
-};
+enum effect { READS, CHANGES };
 
 static const struct operation {
     const char *name;

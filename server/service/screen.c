@@ -4,9 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_AHEAD = 48
-};
+enum { MAX_AHEAD = 48 };
 
 static void unwatch(struct sightings *sightings, struct bakery *bakery) {
     for (size_t i = 0; i < sightings->count; i++)

@@ -1,5 +1,5 @@
-/* What the daemon remembers of one client's screen: the chunks on it and just ahead of it. All of it
- * is advice to the cache, so running out of memory here costs time and nothing else. */
+/* What the daemon remembers of one client's screen: the chunks on it and just ahead of it. All of
+ * it is advice to the cache, so running out of memory here costs time and nothing else. */
 #pragma once
 
 #include "service/gather.h"

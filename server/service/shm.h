@@ -22,7 +22,8 @@ bool shm_read_request(struct call *call, bool *granted);
 /* Leases space for a call to fill. Null if there is none, and then the pixels go inline. */
 uint8_t *shm_lease(struct shm *shm, const struct call *call, size_t size);
 
-/* At the end of a call: its leases pass to the client, or end if the client was not told of them. */
+/* At the end of a call: its leases pass to the client, or end if the client was not told of them.
+ */
 void shm_settle(struct shm *shm, const struct call *call, bool answered);
 
 /* A reply's `shm`, and the two fields that stand for `pixels`. */

@@ -1,16 +1,9 @@
 #include "service/sprite_change.h"
 
 /* Each is about a millisecond's work. */
-enum {
-    READS_AT_ONCE = 2048,
-    COPIES_AT_ONCE = 4096,
-    SCANS_AT_ONCE = 1 << 17
-};
+enum { READS_AT_ONCE = 2048, COPIES_AT_ONCE = 4096, SCANS_AT_ONCE = 1 << 17 };
 
-enum {
-    SHRINK_FROM_CAPACITY = 4096,
-    SHRINK_RATIO = 8
-};
+enum { SHRINK_FROM_CAPACITY = 4096, SHRINK_RATIO = 8 };
 
 static void let_others_in(struct call *call) {
     list_for_each (link, &call->service->atlas.maps) {

@@ -8,9 +8,7 @@
 #include "service/call.h"
 #include "service/sprite_fields.h"
 
-enum {
-    SPRITE_WRITES_AT_ONCE = 16384
-};
+enum { SPRITE_WRITES_AT_ONCE = 16384 };
 
 struct sprite_change;
 

@@ -4,10 +4,7 @@
 
 #include <math.h>
 
-enum {
-    DEFAULT_W = 390,
-    DEFAULT_H = 844
-};
+enum { DEFAULT_W = 390, DEFAULT_H = 844 };
 
 /* A camera that went wrong for a frame shows the origin, which is kinder than an error. */
 static bool read_coordinate(const wire_value *value, const char *name, double *out,

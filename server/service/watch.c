@@ -11,9 +11,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
-enum {
-    QUIET_MS = 100
-};
+enum { QUIET_MS = 100 };
 
 enum suspicion {
     SUSPECT_NOTHING,

@@ -68,14 +68,15 @@ static double worst_difference(const struct own *own, const struct entrant *entr
     return worst;
 }
 
-static void race(struct bench *bench, const char *scene_name, struct entrant *entrants, size_t count,
-                 size_t buffers, double target) {
+static void race(struct bench *bench, const char *scene_name, struct entrant *entrants,
+                 size_t count, size_t buffers, double target) {
     char work[64], claim[64];
     struct contender contenders[8];
     snprintf(work, sizeof work, "%s, %s buffers", scene_name, buffers > 1 ? "cold" : "warm");
     for (size_t i = 0; i < count; i++) {
         entrants[i].buffers = buffers;
-        contenders[i] = (struct contender){entrants[i].library->name, &entrants[i], .measure = measure};
+        contenders[i] =
+            (struct contender){entrants[i].library->name, &entrants[i], .measure = measure};
     }
     bench_race(bench, work, contenders, count, ROUNDS, (double)entrants[0].chunks);
     const struct contender *fastest = &contenders[1];

@@ -47,9 +47,9 @@ static void list_blit(const struct placed *placed, void *context) {
     if (!placed_has_ink_in(&listing->placer, placed, listing->box))
         return;
     assert_true(ARRAY_RESERVE(chunk->blits, chunk->blit_capacity, chunk->blit_count + 1));
-    chunk->blits[chunk->blit_count++] = (struct blit){image_index(listing->scene, art),
-                                                      (int32_t)(placed->x + art->x - listing->box.x0),
-                                                      (int32_t)(placed->y + art->y - listing->box.y0)};
+    chunk->blits[chunk->blit_count++] = (struct blit){
+        image_index(listing->scene, art), (int32_t)(placed->x + art->x - listing->box.x0),
+        (int32_t)(placed->y + art->y - listing->box.y0)};
 }
 
 static void add_face(struct scene_chunk *chunk, struct face face) {
@@ -57,7 +57,8 @@ static void add_face(struct scene_chunk *chunk, struct face face) {
     chunk->faces[chunk->face_count++] = face;
 }
 
-/* Whether the tiles behind are as deep, and so hide a pit's wall, which a peer then need not draw. */
+/* Whether the tiles behind are as deep, and so hide a pit's wall, which a peer then need not draw.
+ */
 static bool wall_is_hidden(const struct listing *listing, int32_t x, int32_t y, int32_t depth) {
     const struct tile *behind =
         tileset_find(listing->placer.tileset, map_cell(listing->scene->map, 0, x, y));
@@ -77,14 +78,17 @@ static void list_faces(const struct placed *placed, void *context) {
     double waist = (front + back) / 2, tip = up > 0 ? front : back;
     for (int side = 0; side < 2 && up != 0; side++) {
         double edge = side ? right : left;
-        if (up > 0 || !wall_is_hidden(listing, placed->tile.x - !side, placed->tile.y - side, tile->elevation))
+        if (up > 0 || !wall_is_hidden(listing, placed->tile.x - !side, placed->tile.y - side,
+                                      tile->elevation))
             add_face(listing->chunk, (struct face){{edge, middle, middle, edge},
                                                    {waist, tip, tip - up, waist - up},
-                                                   colors.sides[side], 0});
+                                                   colors.sides[side],
+                                                   0});
     }
     add_face(listing->chunk, (struct face){{left, middle, right, middle},
                                            {waist - up, back - up, waist - up, front - up},
-                                           colors.top, colors.outline});
+                                           colors.top,
+                                           colors.outline});
 }
 
 static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
@@ -99,7 +103,8 @@ static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chun
             walk_forward(&walk, plan->has_palette ? list_faces : list_blit, &listing);
     }
     struct fault fault;
-    assert_ok(bake_chunk(baker, scene->map, &scene->outlook, key, NULL, chunk_buffer(0), &fault), fault);
+    assert_ok(bake_chunk(baker, scene->map, &scene->outlook, key, NULL, chunk_buffer(0), &fault),
+              fault);
     for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++)
         chunk->has_gaps |= chunk_buffer(0)[i] >> 24 != 255;
 }

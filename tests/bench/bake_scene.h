@@ -1,7 +1,7 @@
 /* The work that the baker and its peers all do: every chunk of one map.
  *
- * Peers are handed each chunk's draws ready made, in order and with trimmed images. The baker has to
- * find and order its own tiles. */
+ * Peers are handed each chunk's draws ready made, in order and with trimmed images. The baker has
+ * to find and order its own tiles. */
 #pragma once
 
 #include "raster/bake.h"
@@ -54,7 +54,7 @@ uint32_t *chunk_buffer(size_t index);
 struct library {
     const char *name;
     bool draws_images, draws_paths;
-    uint32_t ignored_bits; /* of a pixel, which it does not keep right */
+    uint32_t ignored_bits;                         /* of a pixel, which it does not keep right */
     void *(*open)(const struct bake_scene *scene); /* null if it is not installed */
     /* Draws chunks [first, end) on `buffers` buffers in turn, and gives the seconds that took. */
     double (*draw)(void *self, size_t first, size_t end, size_t buffers);

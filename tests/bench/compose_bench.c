@@ -20,10 +20,10 @@ struct frames {
 static void compose_frames(void *context) {
     struct frames *frames = context;
     for (int i = 0; i < FRAMES; i++) {
-        struct composition composition = {
-            viewport_around((isobake_point){1000 + 3 * i, 1000 + i}, frames->zoom, frames->target.w,
-                            frames->target.h),
-            .smooth = true, .chunks = frames->chunks};
+        struct composition composition = {viewport_around((isobake_point){1000 + 3 * i, 1000 + i},
+                                                          frames->zoom, frames->target.w,
+                                                          frames->target.h),
+                                          .smooth = true, .chunks = frames->chunks};
         composition.range = compose_range(&composition.viewport, true);
         compose(frames->composer, &composition, &frames->target);
     }
@@ -36,7 +36,8 @@ static size_t pixel_count(const struct frames *frames) {
 static void copy_frames(void *context) {
     struct frames *frames = context;
     for (int i = 0; i < FRAMES; i++) {
-        memcpy(frames->target.pixels, frames->source.pixels, pixel_count(frames) * sizeof(uint32_t));
+        memcpy(frames->target.pixels, frames->source.pixels,
+               pixel_count(frames) * sizeof(uint32_t));
         __asm__ volatile("" ::: "memory"); /* or the repeats would be optimised away */
     }
 }
@@ -64,13 +65,15 @@ static void race_size(struct bench *bench, const char *work, int32_t w, int32_t 
         frames.chunks[i] = memset(chunk_buffer(i), 0xff, CHUNK_BYTES);
     struct frames zoomed = frames;
     zoomed.zoom = 0.75;
-    struct contender contenders[] = {{"isobake", &frames, .run = compose_frames},
-                                     {"memcpy", &frames, .run = copy_frames},
-                                     {"streaming stores", &frames, .run = stream_frames},
-                                     {"isobake, smooth at zoom 0.75", &zoomed, .run = compose_frames}};
+    struct contender contenders[] = {
+        {"isobake", &frames, .run = compose_frames},
+        {"memcpy", &frames, .run = copy_frames},
+        {"streaming stores", &frames, .run = stream_frames},
+        {"isobake, smooth at zoom 0.75", &zoomed, .run = compose_frames}};
     bench_race(bench, work, contenders, 4, ROUNDS, FRAMES);
     bench_target(bench, work, "times the fastest plain copy",
-                 contenders[0].median / fmin(contenders[1].median, contenders[2].median), AT_MOST, 1.3);
+                 contenders[0].median / fmin(contenders[1].median, contenders[2].median), AT_MOST,
+                 1.3);
     image_finish(&frames.source);
     image_finish(&frames.target);
     composer_destroy(frames.composer);

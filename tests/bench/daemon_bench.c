@@ -34,11 +34,12 @@ enum { RENDERS = 10 };
 static void render(void *context) {
     const struct thin_client *client = context;
     for (int i = 0; i < RENDERS; i++)
-        assert_non_null(wire_find(peer_call(client->peer,
-                                            "{'op': 'render', 'map': 'demo', 'camera': {'x': %g, 'y': 40},"
-                                            " 'viewport': {'w': 1920, 'h': 1080} %s}",
-                                            50 + i * 0.1, client->extra),
-                                  client->result));
+        assert_non_null(
+            wire_find(peer_call(client->peer,
+                                "{'op': 'render', 'map': 'demo', 'camera': {'x': %g, 'y': 40},"
+                                " 'viewport': {'w': 1920, 'h': 1080} %s}",
+                                50 + i * 0.1, client->extra),
+                      client->result));
 }
 
 static void race_shared_memory(struct bench *bench, struct peer *peer) {
@@ -47,8 +48,8 @@ static void race_shared_memory(struct bench *bench, struct peer *peer) {
                                      {"inline", &plain, .run = render}};
     const char *work = "a warm 1920x1080 render";
     bench_race(bench, work, contenders, 2, 31, RENDERS);
-    bench_target(bench, work, "times as fast as inline", contenders[1].median / contenders[0].median,
-                 AT_LEAST, 4);
+    bench_target(bench, work, "times as fast as inline",
+                 contenders[1].median / contenders[0].median, AT_LEAST, 4);
 }
 
 static double context_switches(pid_t pid) {
@@ -77,7 +78,8 @@ static void watch_idle(struct bench *bench, const struct daemon *daemon, struct 
     sleep(bench_is_quick(bench) ? 0 : 3); /* it gives back spare buffers once, after 2 s */
     double before = context_switches(daemon->pid);
     sleep(bench_is_quick(bench) ? 0 : 5);
-    bench_target(bench, work, "wake-ups in 5 s", context_switches(daemon->pid) - before, AT_MOST, 0);
+    bench_target(bench, work, "wake-ups in 5 s", context_switches(daemon->pid) - before, AT_MOST,
+                 0);
     bench_target(bench, work, "MiB beside maps and cache", mib_beside_maps_and_cache(daemon, peer),
                  AT_MOST, 16);
 }
@@ -111,7 +113,8 @@ enum { COLD_FRAMES = 20 };
 static void cold_frames(void *context) {
     struct wanderer *wanderer = context;
     for (int i = 0; i < COLD_FRAMES; i++)
-        peer_call(wanderer->peer, "{'op': 'render', 'map': '%s', 'camera': {'x': %d, 'y': %d}, 'shm': {}}",
+        peer_call(wanderer->peer,
+                  "{'op': 'render', 'map': '%s', 'camera': {'x': %d, 'y': %d}, 'shm': {}}",
                   wanderer->map, random_int(&wanderer->random, 32, wanderer->w - 32),
                   random_int(&wanderer->random, 32, wanderer->h - 32));
 }
@@ -137,9 +140,11 @@ BENCH_SUITE(size) {
     struct contender cold[] = {{"cold render", &wanderers[0], .run = cold_frames},
                                {"cold render on 120x90", &wanderers[1], .run = cold_frames}};
     bench_race(bench, work, warm, 2, ROUNDS, ROUND_TRIPS);
-    bench_target(bench, work, "a warm frame, against 120x90", warm[0].median / warm[1].median, AT_MOST, target);
+    bench_target(bench, work, "a warm frame, against 120x90", warm[0].median / warm[1].median,
+                 AT_MOST, target);
     bench_race(bench, work, cold, 2, ROUNDS / 2, COLD_FRAMES);
-    bench_target(bench, work, "a cold render, against 120x90", cold[0].median / cold[1].median, AT_MOST, target);
+    bench_target(bench, work, "a cold render, against 120x90", cold[0].median / cold[1].median,
+                 AT_MOST, target);
     raw_close(&client);
     peer_finish(&peer);
     daemon_stop(&daemon);

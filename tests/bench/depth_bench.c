@@ -8,9 +8,7 @@
 #include <stdlib.h>
 
 /* A round sorts different towns that add up to this, so that no branch predictor learns one. */
-enum {
-    FOOTPRINTS_PER_ROUND = 100000
-};
+enum { FOOTPRINTS_PER_ROUND = 100000 };
 
 struct towns {
     size_t size, count;

@@ -30,8 +30,8 @@ void bench_register(struct suite *suite);
 struct contender {
     const char *name;
     void *context;
-    void (*prepare)(void *context); /* optional: before each round, and not timed */
-    void (*run)(void *context);     /* one round */
+    void (*prepare)(void *context);   /* optional: before each round, and not timed */
+    void (*run)(void *context);       /* one round */
     double (*measure)(void *context); /* instead of `run`: one round that gives its own seconds */
 
     double median; /* the result: microseconds for one unit of work */

@@ -7,10 +7,7 @@
 
 #include <unistd.h>
 
-enum {
-    FRAMES = 100,
-    MARGIN = 30
-};
+enum { FRAMES = 100, MARGIN = 30 };
 
 struct served {
     int32_t w, h;

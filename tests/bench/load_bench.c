@@ -42,9 +42,16 @@ static struct report walk(const struct bench *bench, int clients, const char *co
     bool quick = bench_is_quick(bench);
     daemon_start(&daemon, NULL);
     snprintf(count, sizeof count, "--clients=%d", quick ? 1 + clients / 100 : clients);
-    const char *words[16] = {ISOBAKE_PROGRAM, "load", "--json", "--connect", daemon.url, count,
+    const char *words[16] = {ISOBAKE_PROGRAM,
+                             "load",
+                             "--json",
+                             "--connect",
+                             daemon.url,
+                             count,
                              quick ? "--seconds=0.2" : "--seconds=10",
-                             quick ? "--warmup=0" : clients > 1 ? "--warmup=6" : "--warmup=1"};
+                             quick         ? "--warmup=0"
+                             : clients > 1 ? "--warmup=6"
+                                           : "--warmup=1"};
     for (size_t i = 8; flags && *flags; i++)
         words[i] = *flags++;
     double start = bench_seconds(), used = children_cpu_seconds();

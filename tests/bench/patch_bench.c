@@ -47,7 +47,8 @@ BENCH_SUITE(patch) {
     for (int i = 0; i < EDITS; i++) {
         int32_t x = random_int(&random, 0, 119), y = random_int(&random, 0, 89);
         struct map *edited = edits.maps[i] = map_draft(map, &fault);
-        assert_ok(map_set_cell(edited, 0, x, y, map_cell(map, 0, x, y) == 1 ? 2 : 1, &fault), fault);
+        assert_ok(map_set_cell(edited, 0, x, y, map_cell(map, 0, x, y) == 1 ? 2 : 1, &fault),
+                  fault);
         map_seal(edited);
         edits.keys[i] = (struct chunk_key){floor_div((int64_t)(x - y) * 32, CHUNK_SIZE),
                                            floor_div((int64_t)(x + y + 1) * 16, CHUNK_SIZE), 0};
@@ -58,7 +59,8 @@ BENCH_SUITE(patch) {
     const char *work = "one tile of 3 layers";
     bench_race(bench, work, contenders, 3, ROUNDS, EDITS);
     bench_target(bench, work, "of a copy plus a quarter of a bake",
-                 contenders[0].median / (contenders[1].median + contenders[2].median / 4), AT_MOST, 1);
+                 contenders[0].median / (contenders[1].median + contenders[2].median / 4), AT_MOST,
+                 1);
     for (int i = 0; i < EDITS; i++)
         map_unref(edits.maps[i]);
     baker_destroy(edits.baker);

@@ -5,14 +5,7 @@
 
 #include <isobake/geometry.h>
 
-enum {
-    OBSTACLES = 300,
-    ROUTES = 32,
-    ROUNDS = 31,
-    SAMPLES = 50,
-    WALKS = 200,
-    LONGEST = 512
-};
+enum { OBSTACLES = 300, ROUTES = 32, ROUNDS = 31, SAMPLES = 50, WALKS = 200, LONGEST = 512 };
 
 struct course {
     struct yard yard;

@@ -13,9 +13,7 @@
 #define MEASURED(report, ...)                                                                      \
     ARGUMENTS("time", "-f", "%M", "-o", report, "env", "QT_QPA_PLATFORM=offscreen", __VA_ARGS__)
 
-enum {
-    QT_ROUNDING = 3
-};
+enum { QT_ROUNDING = 3 };
 
 struct renderer {
     const char *const *words;

@@ -28,7 +28,8 @@ void round_trip_init(struct round_trip *trip, struct raw_client client, struct p
 void round_trip_init_warm(struct round_trip *trip, struct raw_client client, struct peer *peer,
                           const char *map, double x, double y) {
     char json[256];
-    snprintf(json, sizeof json, "{'op': 'frame', 'map': '%s', 'camera': {'x': %g, 'y': %g}}", map, x, y);
+    snprintf(json, sizeof json, "{'op': 'frame', 'map': '%s', 'camera': {'x': %g, 'y': %g}}", map,
+             x, y);
     struct wire_list chunks = field_list(peer_call(peer, "%s", json), "chunks");
     assert_int_equal(chunks.count, 6);
     struct wire_writer *request = peer_begin(peer, "%s", json);
@@ -44,6 +45,7 @@ void round_trips(void *context) {
     const struct round_trip *trip = context;
     for (int i = 0; i < ROUND_TRIPS; i++) {
         assert_int_equal(send(trip->client.socket, trip->request, trip->size, 0), trip->size);
-        assert_int_equal(recv(trip->client.socket, reply, trip->reply_size, MSG_WAITALL), trip->reply_size);
+        assert_int_equal(recv(trip->client.socket, reply, trip->reply_size, MSG_WAITALL),
+                         trip->reply_size);
     }
 }

@@ -7,17 +7,9 @@
 
 #include <math.h>
 
-enum {
-    FRAMES = 400,
-    ROUNDS = 21,
-    SPACING = 2
-};
+enum { FRAMES = 400, ROUNDS = 21, SPACING = 2 };
 
-enum kind {
-    TILES,
-    OBJECTS,
-    PUT
-};
+enum kind { TILES, OBJECTS, PUT };
 
 /* In process, so that no socket's cost hides the difference. */
 struct town {

@@ -20,7 +20,7 @@ static void bake_all(void *context) {
     struct fault fault;
     assert_in_range(scene->chunk_count, 1, MOST_CHUNKS);
     for (size_t i = 0; i < scene->chunk_count; i++) {
-        struct order order = {scene->map,         &scene->outlook, scene->chunks[i].key,
+        struct order order = {scene->map,       &scene->outlook, scene->chunks[i].key,
                               {.value = i + 1}, PRIORITY_NOW,    (unsigned)i};
         pictures[i] = cache_hold(&shift->bakery.cache, i + 1, (struct encoding){0}, HOLD_NEED);
         assert_ok(bakery_order(&shift->bakery, pictures[i], &order, &fault), fault);
@@ -38,8 +38,9 @@ BENCH_SUITE(workers) {
     struct fault fault;
     bake_scene_init(&scene, textured_scene_map(3));
     for (unsigned i = 0; i < 2; i++) {
-        struct bakery_options options = {
-            .workers = i + 1, .reply_bytes = (size_t)MOST_CHUNKS * CHUNK_BYTES, .max_jobs = MOST_CHUNKS};
+        struct bakery_options options = {.workers = i + 1,
+                                         .reply_bytes = (size_t)MOST_CHUNKS * CHUNK_BYTES,
+                                         .max_jobs = MOST_CHUNKS};
         shifts[i].scene = &scene;
         assert_int_equal(uv_loop_init(&shifts[i].loop), 0);
         assert_ok(bakery_init(&shifts[i].bakery, &shifts[i].loop, &options, &fault), fault);
@@ -48,8 +49,8 @@ BENCH_SUITE(workers) {
                                      {"2 workers", &shifts[1], .run = bake_all}};
     const char *work = "a cold chunk of 3 layers";
     bench_race(bench, work, contenders, 2, ROUNDS, (double)scene.chunk_count);
-    bench_target(bench, work, "times the rate of 1 worker", contenders[0].median / contenders[1].median,
-                 AT_LEAST, 1.7);
+    bench_target(bench, work, "times the rate of 1 worker",
+                 contenders[0].median / contenders[1].median, AT_LEAST, 1.7);
     for (int i = 0; i < 2; i++) {
         bakery_close(&shifts[i].bakery);
         uv_run(&shifts[i].loop, UV_RUN_DEFAULT);

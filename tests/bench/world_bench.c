@@ -8,11 +8,7 @@
 
 #define SEED "7"
 
-enum {
-    VIEW_W = 1920,
-    VIEW_H = 1080,
-    HELD = 64
-};
+enum { VIEW_W = 1920, VIEW_H = 1080, HELD = 64 };
 
 /* A daemon, and a client of it that names the stamps of its last frame. */
 struct flier {
@@ -74,18 +70,11 @@ static void travel(struct bench *bench) {
     land(&flier);
 }
 
-enum {
-    FLIGHT_FRAMES = 200,
-    FLIGHT_TILES = 2 * FLIGHT_FRAMES,
-    OPEN_WATER = 64
-};
+enum { FLIGHT_FRAMES = 200, FLIGHT_TILES = 2 * FLIGHT_FRAMES, OPEN_WATER = 64 };
 
 /* Found by samples alone, so that no verdict has a say in where verdicts are measured. */
 static isobake_tile find_open_ocean(const struct terrain *terrain) {
-    enum {
-        PITCH = 4,
-        LENGTH = (FLIGHT_TILES + 2 * OPEN_WATER) / PITCH
-    };
+    enum { PITCH = 4, LENGTH = (FLIGHT_TILES + 2 * OPEN_WATER) / PITCH };
     for (int32_t x = 0;; x += OPEN_WATER) {
         bool open = true;
         for (int32_t y = -OPEN_WATER; open && y <= OPEN_WATER; y += PITCH) {

@@ -14,7 +14,8 @@
 static struct daemon served;
 static struct outcome outcome;
 
-#define RUN_AT(url, ...) program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, __VA_ARGS__, "--connect", url))
+#define RUN_AT(url, ...)                                                                           \
+    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, __VA_ARGS__, "--connect", url))
 #define RUN(...) RUN_AT(served.url, __VA_ARGS__)
 
 static void assert_ended(int status, const char *text) {
@@ -37,8 +38,8 @@ static void a_snapshot_equals_a_render_of_the_same_rectangle(void **state) {
     const char *shot = scratch_path("shot.png"), *crop = scratch_path("crop.png");
     RUN("snapshot", "-o", shot, "--camera=60,45", "--viewport=600x400");
     assert_ended(0, "");
-    program_run(&outcome,
-                ARGUMENTS(ISOBAKE_PROGRAM, "render", "demo", "-o", crop, "--rect=180,1480,600,400"));
+    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "render", "demo", "-o", crop,
+                                    "--rect=180,1480,600,400"));
     assert_ended(0, "");
     struct image served_image = read_picture(shot), rendered = read_picture(crop);
     assert_int_equal(served_image.w * served_image.h, 600 * 400);
@@ -55,7 +56,8 @@ static void a_snapshot_shows_the_whole_map_by_default(void **state) {
     assert_ended(1, "atlantis");
     struct image image = read_picture(path); /* which the failure has left alone */
     for (int y = 0; y < image.h; y++)
-        assert_true(image_row(&image, y)[8] == 0xffff00ff && image_row(&image, y)[391] == 0xffff00ff);
+        assert_true(image_row(&image, y)[8] == 0xffff00ff &&
+                    image_row(&image, y)[391] == 0xffff00ff);
     assert_int_not_equal(image_row(&image, 150)[120], 0xffff00ff);
     image_finish(&image);
     RUN("snapshot", "-o", path, "--zoom=0");
@@ -70,7 +72,8 @@ static void call_sends_json_and_prints_the_reply(void **state) {
     assert_ended(0, "\"revision\":");
     RUN("call", "{\"op\": \"get_tiles\", \"map\": \"m\", \"x\": 0, \"y\": 0, \"w\": 2, \"h\": 1}");
     assert_ended(0, "\"tiles\":[1,2]");
-    RUN("call", "--brief", "{\"op\": \"render\", \"map\": \"m\", \"viewport\": {\"w\": 3, \"h\": 2}}");
+    RUN("call", "--brief",
+        "{\"op\": \"render\", \"map\": \"m\", \"viewport\": {\"w\": 3, \"h\": 2}}");
     assert_ended(0, "\"pixels\":{\"$size\":24}");
     RUN("call", "{\"op\": \"fly\"}");
     assert_ended(1, "fly");

@@ -199,7 +199,8 @@ static int make_memory(uint64_t id, bool sealed) {
 
 /* Answers a render that offers shared memory, and says how many buffers it held. */
 static uint32_t answer_in_memory(const char *path, int64_t size, int64_t id, int64_t offset) {
-    const wire_value *hold = wire_find(wire_find(mock_expect(&mock, "render", true), "shm"), "hold");
+    const wire_value *hold =
+        wire_find(wire_find(mock_expect(&mock, "render", true), "shm"), "hold");
     assert_non_null(hold);
     wire_put_int(&mock.reply, "w", 2);
     wire_put_int(&mock.reply, "h", 1);
@@ -261,9 +262,8 @@ static void memory_that_cannot_be_trusted_is_given_up(void **state) {
         int64_t id, size;
         const char *detour;
     } cases[] = {
-        {false, 5, 16, ""}, {true, 4, 16, ""},
-        {true, 5, 99999, ""}, {true, 5, 16, "../fd/"},
-        {true, 5, 16, "99999"},
+        {false, 5, 16, ""},      {true, 4, 16, ""},      {true, 5, 99999, ""},
+        {true, 5, 16, "../fd/"}, {true, 5, 16, "99999"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const isobake_picture *picture;

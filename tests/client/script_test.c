@@ -94,8 +94,8 @@ static void the_pan_covers_the_whole_map(void **state) {
         cast(script_built_in("pan"), seed);
         for (int frame = 0; frame < 60 * 50; frame++) {
             actor_advance(&actor, 1 / 60.0);
-            visited[(int)((actor.position.x + 10) / 20.01)][(int)((actor.position.y - 20) / 22.51)] =
-                true;
+            visited[(int)((actor.position.x + 10) / 20.01)]
+                   [(int)((actor.position.y - 20) / 22.51)] = true;
         }
         assert_null(memchr(visited, false, sizeof visited));
     }

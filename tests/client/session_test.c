@@ -11,13 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    SIDE = 40,
-    WIDTH = 700,
-    HEIGHT = 560,
-    FRAME_BYTES = WIDTH * HEIGHT * 4,
-    PATIENCE = 30000
-};
+enum { SIDE = 40, WIDTH = 700, HEIGHT = 560, FRAME_BYTES = WIDTH * HEIGHT * 4, PATIENCE = 30000 };
 
 static struct daemon served;
 static uint8_t tiles[SIDE * SIDE];

@@ -3,9 +3,7 @@
 
 #include "client/stage.h"
 
-enum {
-    CHUNK_BYTES = ISOBAKE_CHUNK_SIZE * ISOBAKE_CHUNK_SIZE * 4
-};
+enum { CHUNK_BYTES = ISOBAKE_CHUNK_SIZE * ISOBAKE_CHUNK_SIZE * 4 };
 
 struct sent_chunk {
     int64_t stamp;
@@ -97,8 +95,10 @@ static bool show_written(void) {
 }
 
 #define SHOW(...) (write_reply((struct sent_chunk[]){__VA_ARGS__, {0}}, false), show_written())
-#define NEW(n) {.stamp = (n), .pixels = true}
-#define NAMED(n) {.stamp = (n)}
+#define NEW(n)                                                                                     \
+    { .stamp = (n), .pixels = true }
+#define NAMED(n)                                                                                   \
+    { .stamp = (n) }
 
 static void assert_textures(const char *expected) {
     char found[16] = "", *at = found;
@@ -135,7 +135,8 @@ static void the_budget_evicts_the_oldest_and_never_the_frame(void **state) {
 static void a_pending_chunk_shows_its_fallback(void **state) {
     (void)state;
     assert_ok(SHOW(NEW(1)), fault);
-    assert_ok(SHOW(NEW(2), NEW(3), NEW(4), {5, .fallback = 1}, {6, .fallback = 9}, NAMED(7)), fault);
+    assert_ok(SHOW(NEW(2), NEW(3), NEW(4), {5, .fallback = 1}, {6, .fallback = 9}, NAMED(7)),
+              fault);
     assert_textures("2341");
     const isobake_blit *blit = frame->blits->next->next->next;
     assert_true(blit->stand_in);

@@ -7,10 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    KEYS = INDEX_TREE_KEYS,
-    ROW = 64
-};
+enum { KEYS = INDEX_TREE_KEYS, ROW = 64 };
 
 static void a_sorter_allocates_only_to_grow(void **state) {
     (void)state;

@@ -7,10 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    CROWD = 48,
-    MOST = 10000
-};
+enum { CROWD = 48, MOST = 10000 };
 
 static bool is_behind(struct plot a, struct plot b) {
     return a.x + a.w <= b.x || a.y + a.d <= b.y;

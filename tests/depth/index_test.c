@@ -7,11 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    KEYS = 2 * INDEX_TREE_KEYS,
-    TREE_KEYS = 3000,
-    SPREAD = 4000
-};
+enum { KEYS = 2 * INDEX_TREE_KEYS, TREE_KEYS = 3000, SPREAD = 4000 };
 
 struct model {
     struct random random;

@@ -13,10 +13,12 @@
 #include <unistd.h>
 
 /* The view is the world from (-800, 0) to (800, 800). */
-static void assert_chunks_stitch_into_the_render(const char *path, const char *name, const char *url) {
+static void assert_chunks_stitch_into_the_render(const char *path, const char *name,
+                                                 const char *url) {
     struct outcome outcome;
     const char *picture = scratch_path("render.png");
-    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "render", path, "--rect=-800,0,1600,800", "-o", picture));
+    program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "render", path, "--rect=-800,0,1600,800", "-o",
+                                    picture));
     assert_int_equal(outcome.status, 0);
 
     struct daemon daemon;
@@ -24,12 +26,14 @@ static void assert_chunks_stitch_into_the_render(const char *path, const char *n
     struct hoard hoard = {0};
     daemon_start(&daemon, url ? ARGUMENTS(path, "--listen", url) : ARGUMENTS(path));
     peer_connect(&peer, daemon.url);
-    const wire_value *reply = peer_call(&peer,
-                                        "{'op': 'frame', 'map': '%s', 'camera': {'x': 12.5, 'y': 12.5},"
-                                        " 'viewport': {'w': 1600, 'h': 800}, 'wait_ms': 50000}",
-                                        name);
+    const wire_value *reply =
+        peer_call(&peer,
+                  "{'op': 'frame', 'map': '%s', 'camera': {'x': 12.5, 'y': 12.5},"
+                  " 'viewport': {'w': 1600, 'h': 800}, 'wait_ms': 50000}",
+                  name);
     size_t chunks = hoard_take(&hoard, reply);
-    struct image stitched = hoard_stitch(&hoard, reply, 1600, 800), rendered = picture_of_file(picture);
+    struct image stitched = hoard_stitch(&hoard, reply, 1600, 800),
+                 rendered = picture_of_file(picture);
     assert_same_picture(&stitched, &rendered);
     assert_in_range(chunks, 6, 8);
     reply = peer_call(&peer, "{'op': 'stats'}");
@@ -46,7 +50,8 @@ static void assert_chunks_stitch_into_the_render(const char *path, const char *n
 static void a_public_map_is_served_over_ipc(void **state) {
     (void)state;
     assert_chunks_stitch_into_the_render(
-        public_map("mapeditor+tiled/examples/isometric_grass_and_water.tmx"), "isometric_grass_and_water", NULL);
+        public_map("mapeditor+tiled/examples/isometric_grass_and_water.tmx"),
+        "isometric_grass_and_water", NULL);
 }
 
 static void a_map_of_our_own_is_served_over_tcp(void **state) {
@@ -61,7 +66,8 @@ static void nngcat_gets_an_answer(void **state) {
     struct daemon daemon;
     struct outcome outcome;
     daemon_start(&daemon, NULL);
-    program_run(&outcome, ARGUMENTS("nngcat", "--req", "--dial", daemon.url, "--data", "\x81\xa2op\xa5hello", "--quoted"));
+    program_run(&outcome, ARGUMENTS("nngcat", "--req", "--dial", daemon.url, "--data",
+                                    "\x81\xa2op\xa5hello", "--quoted"));
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.out, ISOBAKE_VERSION);
     assert_contains(outcome.out, "demo");

@@ -177,9 +177,7 @@ static void ask_for_vast_view(struct peer *peer, int place, const char *fields) 
 
 static void the_queue_of_bakes(void **state) {
     (void)state;
-    enum {
-        CLIENTS = 9
-    };
+    enum { CLIENTS = 9 };
     struct party *party = start((struct service_options){0});
     struct peer *crowd = crowd_join(&party->local, CLIENTS);
     peer_call(&party->a, WORLD);

@@ -10,9 +10,7 @@
 #define TOKEN "a-long-enough-test-token"
 #define VIEW "'map': 'demo', 'camera': {'x': 60, 'y': 45}"
 
-enum {
-    CAP_BYTES = 320 << 20
-};
+enum { CAP_BYTES = 320 << 20 };
 
 static struct daemon capped;
 static struct peer peer;
@@ -76,9 +74,7 @@ static void values_are_counted_and_the_token_is_checked_before_unpacking(void **
 
 static void maps_are_refused_once_memory_is_full(void **state) {
     (void)state;
-    enum {
-        MOST_MAPS = 100
-    };
+    enum { MOST_MAPS = 100 };
     int count = 0;
     const wire_value *reply;
     do {

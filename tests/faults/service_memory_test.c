@@ -21,13 +21,7 @@ WRAP(msgpack_zone *, msgpack_zone_new, (size_t size), (size))
 /* It lies within one chunk, so that each of the many tries is quick. */
 #define VIEW "'camera': {'x': 6, 'y': 2}, 'viewport': {'w': 200, 'h': 200}"
 
-enum ground {
-    NO_MAP,
-    MEADOW,
-    WORLD,
-    TILED,
-    PEOPLED
-};
+enum ground { NO_MAP, MEADOW, WORLD, TILED, PEOPLED };
 
 struct scenario {
     const char *name;
@@ -295,10 +289,7 @@ static long count_allocations(struct peer *peer) {
 }
 
 static void the_frame_path_allocates_nothing_in_steady_state(void **state) {
-    enum {
-        STEPS = 24,
-        WARM_LAPS = 3
-    };
+    enum { STEPS = 24, WARM_LAPS = 3 };
     struct party *party = party_start((struct service_options){.cache_bytes = 4 << 20});
     struct peer *peer = &party->a;
     struct hoard hoard = {0};

@@ -11,13 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    SHEETS = 3,
-    SHEET_TILES = 4,
-    MAX_LAYERS = 4,
-    MAX_SIDE = 48,
-    SEEDS = 40
-};
+enum { SHEETS = 3, SHEET_TILES = 4, MAX_LAYERS = 4, MAX_SIDE = 48, SEEDS = 40 };
 
 struct test_sheet {
     int w, h, offset_x, offset_y;
@@ -268,11 +262,7 @@ static void check_and_destroy(struct scene *scene) {
     free(scene);
 }
 
-enum {
-    FLAT = 1,
-    WIDE = FLAT + SHEET_TILES,
-    TALL = WIDE + SHEET_TILES
-};
+enum { FLAT = 1, WIDE = FLAT + SHEET_TILES, TALL = WIDE + SHEET_TILES };
 
 /* An empty isometric map of 64x32 cells, with flat, wide and tall tiles to put on it. */
 static struct scene *plain_scene(int side) {

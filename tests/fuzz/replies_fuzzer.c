@@ -13,10 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    MAX_NODES = 4,
-    SIDE = ISOBAKE_CHUNK_SIZE
-};
+enum { MAX_NODES = 4, SIDE = ISOBAKE_CHUNK_SIZE };
 
 static const isobake_view view = {sizeof view, "m", .x = 3, .y = 1, .zoom = 0.7, .blocks = true};
 

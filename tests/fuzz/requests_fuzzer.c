@@ -10,11 +10,7 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_REQUESTS = 24,
-    MAX_STAMPS = 256,
-    BUDGET_BYTES = 8 << 20
-};
+enum { MAX_REQUESTS = 24, MAX_STAMPS = 256, BUDGET_BYTES = 8 << 20 };
 
 struct session {
     struct local local;

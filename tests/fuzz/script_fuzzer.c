@@ -8,9 +8,7 @@
 
 #include <math.h>
 
-enum {
-    FRAMES = 40
-};
+enum { FRAMES = 40 };
 
 /* Whatever a script says, the daemon must be able to take the requests that come of it. */
 static void check_actor(const struct actor *actor) {

@@ -10,10 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    REGION_BYTES = 3 << 20,
-    MAX_REPLY_BYTES = 16 << 10
-};
+enum { REGION_BYTES = 3 << 20, MAX_REPLY_BYTES = 16 << 10 };
 
 static struct link {
     struct fuzz_message reply;

@@ -16,9 +16,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-enum {
-    SIDE = 48
-};
+enum { SIDE = 48 };
 
 static _Alignas(CHUNK_ALIGNMENT) uint32_t whole[CHUNK_SIZE * CHUNK_SIZE];
 static _Alignas(CHUNK_ALIGNMENT) uint32_t part[CHUNK_SIZE * SIDE];

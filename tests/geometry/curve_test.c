@@ -1,8 +1,6 @@
 #include "geometry/checks.h"
 
-enum {
-    MOST = 200
-};
+enum { MOST = 200 };
 
 static isobake_pose sample(const isobake_curve *curve, double distance) {
     isobake_pose pose;

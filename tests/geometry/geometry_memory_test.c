@@ -4,10 +4,7 @@
 #include "iso/pathfinder.h"
 #include "support/counted_allocations.h"
 
-enum {
-    SIDE = 48,
-    TILES = SIDE * SIDE
-};
+enum { SIDE = 48, TILES = SIDE * SIDE };
 
 struct kit {
     isobake_terrain *terrain, *endless;

@@ -7,17 +7,8 @@
 
 #include <stdio.h>
 
-enum {
-    COLUMNS = 18,
-    ROWS = 14,
-    TILES = COLUMNS * ROWS,
-    CORNERS = (COLUMNS + 1) * (ROWS + 1)
-};
-enum {
-    PLANES = 3,
-    WIDTH = 560,
-    HEIGHT = 300
-};
+enum { COLUMNS = 18, ROWS = 14, TILES = COLUMNS * ROWS, CORNERS = (COLUMNS + 1) * (ROWS + 1) };
+enum { PLANES = 3, WIDTH = 560, HEIGHT = 300 };
 
 static struct local local;
 static struct peer peer;

@@ -263,9 +263,7 @@ static void bad_paths_and_goals_change_nothing(void **state) {
     isobake_terrain_destroy(terrain);
 }
 
-enum {
-    FAR = 1000000000
-};
+enum { FAR = 1000000000 };
 
 /* Ground of cost 3 without end, but for a ring around (FAR, -FAR). */
 static isobake_ground plain_with_a_ring(void *context, isobake_tile tile) {

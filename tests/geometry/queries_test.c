@@ -129,10 +129,7 @@ static void the_daemon_and_the_game_find_the_same_path(void **state) {
 /* The heuristic must follow the least cost on the map, or this would reach most of the map. */
 static void a_long_way_over_costly_ground_reaches_few_tiles(void **state) {
     (void)state;
-    enum {
-        W = 1000,
-        H = 400
-    };
+    enum { W = 1000, H = 400 };
     static uint8_t tiles[W * H];
     memset(tiles, 1, sizeof tiles);
     peer_put_map(&peer, "wide", W, H, tiles,

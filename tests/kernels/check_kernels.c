@@ -31,7 +31,8 @@ static uint32_t random_pixel(struct random *random) {
 }
 
 static void make_trial(struct trial *trial, struct random *random, int index) {
-    const uint64_t masks[] = {0, UINT64_MAX, UINT64_C(1) << 63, random_next(random), random_next(random)};
+    const uint64_t masks[] = {0, UINT64_MAX, UINT64_C(1) << 63, random_next(random),
+                              random_next(random)};
     for (int i = 0; i < SOURCE_PIXELS; i++) {
         trial->source[i] = random_pixel(random);
         trial->hard_edged[i] = trial->source[i] >> 24 == 255 ? trial->source[i] : 0;
@@ -79,8 +80,9 @@ CALL(stream, out + t->stride, in, t->count)
 static const struct check {
     const char *name;
     void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
-} checks[] = {CHECK(clear), CHECK(copy),  CHECK(blend), CHECK(stencil), CHECK(blend_tinted), CHECK(fill_columns),
-              CHECK(over),  CHECK(halve), CHECK(mix),   CHECK(resample),     CHECK(stream)};
+} checks[] = {CHECK(clear),        CHECK(copy),         CHECK(blend), CHECK(stencil),
+              CHECK(blend_tinted), CHECK(fill_columns), CHECK(over),  CHECK(halve),
+              CHECK(mix),          CHECK(resample),     CHECK(stream)};
 
 enum { CHECKS = sizeof checks / sizeof *checks };
 
@@ -88,7 +90,8 @@ _Static_assert(sizeof(struct kernels) == (CHECKS + 2) * sizeof(void *),
                "every kernel has a check, but for the name and the fence");
 
 static bool agrees(const struct check *check, const struct kernels *simd) {
-    static _Alignas(64) uint32_t before[TARGET_PIXELS], expected[TARGET_PIXELS], actual[TARGET_PIXELS];
+    static _Alignas(64) uint32_t before[TARGET_PIXELS], expected[TARGET_PIXELS],
+        actual[TARGET_PIXELS];
     static struct trial trial;
     struct random random = {1};
     int changes = 0;

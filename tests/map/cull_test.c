@@ -19,8 +19,8 @@ static const struct palette palette = {{
 
 static struct map *map_of(const uint8_t *tiles) {
     struct fault fault;
-    struct map *map =
-        palette_map_create(&(struct palette_grid){{64, 32}, WIDTH, HEIGHT, tiles, NULL}, &palette, &fault);
+    struct map *map = palette_map_create(
+        &(struct palette_grid){{64, 32}, WIDTH, HEIGHT, tiles, NULL}, &palette, &fault);
     assert_ok(map, fault);
     return map;
 }
@@ -126,7 +126,8 @@ static void a_survey_changes_whenever_a_pixel_does(void **state) {
         int64_t y = next->changed.y0 + random_int(&random, -50, 70);
         struct box box = {x, y, x + 48, y + 48};
         struct image before = plain_render(map, box), after = plain_render(next, box);
-        bool same_survey = survey_box(map, &outlook, box).sum == survey_box(next, &outlook, box).sum;
+        bool same_survey =
+            survey_box(map, &outlook, box).sum == survey_box(next, &outlook, box).sum;
         changes += memcmp(before.pixels, after.pixels, sizeof(uint32_t[48][48])) != 0;
         if (same_survey || !box_meets(box, next->changed))
             assert_same_picture(&after, &before);
@@ -143,12 +144,14 @@ static void a_draft_leaves_its_original_alone(void **state) {
     (void)state;
     static const int32_t places[][2] = {{0, 0}, {-1, -1}, {1000000000, -1000000000}, {-17, 300}};
     struct fault fault;
-    struct map *original = map_create(palette_plan_create((isobake_grid){64, 32}, &palette, &fault), &fault);
+    struct map *original =
+        map_create(palette_plan_create((isobake_grid){64, 32}, &palette, &fault), &fault);
     assert_ok(map_set_cell(original, 0, 1, 1, 2, &fault), fault);
     map_seal(original);
     struct map *draft = map_draft(original, &fault);
     for (int i = 0; i < 4; i++)
-        assert_ok(map_set_cell(draft, 0, places[i][0], places[i][1], (uint32_t)i + 1, &fault), fault);
+        assert_ok(map_set_cell(draft, 0, places[i][0], places[i][1], (uint32_t)i + 1, &fault),
+                  fault);
     assert_false(map_set_cell(draft, 0, 5, 5, 9, &fault));
     map_seal(draft);
     for (int i = 0; i < 4; i++) {

@@ -4,9 +4,7 @@
 
 #include <string.h>
 
-enum {
-    CAPACITY = 1 << 20
-};
+enum { CAPACITY = 1 << 20 };
 
 typedef size_t parser(struct framing *, uint8_t *, size_t, struct piece *);
 

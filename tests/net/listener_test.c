@@ -10,9 +10,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum {
-    LIMIT = 1 << 20
-};
+enum { LIMIT = 1 << 20 };
 
 static const char *transport;
 static enum net_backend backend;

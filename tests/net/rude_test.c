@@ -15,10 +15,7 @@
 
 #define VIEW "'map': 'demo', 'camera': {'x': 60, 'y': 45}, 'viewport': {'w': 200, 'h': 200}"
 
-enum {
-    SIDE = 200,
-    TRANSPORTS = 3
-};
+enum { SIDE = 200, TRANSPORTS = 3 };
 
 /* ThreadSanitizer takes long over every byte that is read. */
 #ifdef __SANITIZE_THREAD__

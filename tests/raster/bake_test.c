@@ -17,7 +17,8 @@ static void bake(struct baker *baker, const struct map *map, struct chunk_key ke
     assert_ok(bake_chunk(baker, map, &outlook, key, changed, pixels, &fault), fault);
 }
 
-static void assert_bakes_plainly(struct baker *baker, const struct map *map, struct random *random) {
+static void assert_bakes_plainly(struct baker *baker, const struct map *map,
+                                 struct random *random) {
     struct fault fault;
     struct outlook outlook = outlook_default(map->plan);
     struct box bounds = outlook_bounds(&outlook, map);
@@ -57,7 +58,9 @@ static struct image random_art(struct random *random, int most) {
         for (int32_t x = 0; x < image.w; x++) {
             uint64_t kind = hash_with(hash_with(seed, (uint64_t)x / 19), (uint64_t)y / 7) % 4;
             uint32_t color = (uint32_t)random_next(random);
-            image_row(&image, y)[x] = kind == 0 ? 0 : kind == 1 ? pixel_premultiply(color) : color | 0xff000000;
+            image_row(&image, y)[x] = kind == 0   ? 0
+                                      : kind == 1 ? pixel_premultiply(color)
+                                                  : color | 0xff000000;
         }
     }
     return image;
@@ -84,7 +87,8 @@ static struct map *textured(struct random *random, isobake_grid grid, int size, 
     }
     struct map *map = map_create(plan, &fault);
     for (int i = 0; i < size * size * LAYERS; i++) {
-        uint32_t cell = (uint32_t)random_int(random, 0, KINDS) | (uint32_t)random_int(random, 0, 7) << CELL_FLIP_SHIFT;
+        uint32_t cell = (uint32_t)random_int(random, 0, KINDS) | (uint32_t)random_int(random, 0, 7)
+                                                                     << CELL_FLIP_SHIFT;
         assert_ok(map_set_cell(map, (size_t)i % LAYERS, random_int(random, -size / 2, size / 2 - 1),
                                random_int(random, -3, size - 4), cell, &fault),
                   fault);
@@ -122,7 +126,9 @@ static void a_patch_equals_a_whole_bake_at_every_level(void **state) {
         struct chunk_key key = {0, 0, i % 7};
         struct map *map = meadow(&random, 16, i / 7 % 2 * 30), *next = map_draft(map, &fault);
         int32_t y = random_int(&random, 0, 6), x = y + random_int(&random, 0, 8);
-        assert_ok(map_set_cell(next, 0, x, y, map_cell(map, 0, x, y) == TILE_PEAK ? 0 : TILE_PEAK, &fault), fault);
+        assert_ok(map_set_cell(next, 0, x, y, map_cell(map, 0, x, y) == TILE_PEAK ? 0 : TILE_PEAK,
+                               &fault),
+                  fault);
         map_seal(next);
         bake(*state, map, key, NULL);
         bake(*state, next, key, &next->changed);

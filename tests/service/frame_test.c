@@ -62,7 +62,8 @@ static void begin_frame(struct scene *scene, struct peer *peer, double x, double
 enum { WAIT = 50000 };
 
 /* Returns how many chunks came with pixels. */
-static size_t frame(struct scene *scene, double x, double y, int wait_ms, const wire_value **reply) {
+static size_t frame(struct scene *scene, double x, double y, int wait_ms,
+                    const wire_value **reply) {
     begin_frame(scene, &scene->peer, x, y, wait_ms);
     hoard_name(&scene->hoard, &scene->peer.request);
     const wire_value *answer = assert_succeeded(peer_send(&scene->peer));
@@ -98,8 +99,10 @@ static void frames_stay_right_through_edits_and_moves(void **state) {
     struct scene *scene = scene_create((unsigned)(uintptr_t)*state, (size_t)12 * MIB);
     double x = 20, y = 20;
     for (int step = 0; step < 60; step++) {
-        x = step % 15 ? x + random_double(&scene->random, -2, 3) : random_double(&scene->random, 0, WIDTH);
-        y = step % 15 ? y + random_double(&scene->random, -2, 3) : random_double(&scene->random, 0, HEIGHT);
+        x = step % 15 ? x + random_double(&scene->random, -2, 3)
+                      : random_double(&scene->random, 0, WIDTH);
+        y = step % 15 ? y + random_double(&scene->random, -2, 3)
+                      : random_double(&scene->random, 0, HEIGHT);
         for (int edits = random_int(&scene->random, 0, 3); edits > 0; edits--) {
             set_tile(scene, (int)clamp64((int)x + random_int(&scene->random, -9, 9), 0, WIDTH - 1),
                      (int)clamp64((int)y + random_int(&scene->random, -9, 9), 0, HEIGHT - 1),
@@ -120,8 +123,8 @@ static bool tile_reaches(int x, int y, int tile, struct box box) {
     static uint8_t alone[WIDTH * HEIGHT];
     struct fault fault;
     alone[y * WIDTH + x] = (uint8_t)tile;
-    struct map *map = palette_map_create(&(struct palette_grid){{64, 32}, WIDTH, HEIGHT, alone, NULL},
-                                         &palette, &fault);
+    struct map *map = palette_map_create(
+        &(struct palette_grid){{64, 32}, WIDTH, HEIGHT, alone, NULL}, &palette, &fault);
     alone[y * WIDTH + x] = 0;
     int64_t left = (int64_t)(x - y - 2) * 32, top = (int64_t)(x + y - 2) * 16;
     box = box_intersection(box, (struct box){left, top, left + 128, top + 96});
@@ -142,7 +145,8 @@ static void an_edit_restamps_just_the_chunks_that_it_reaches(void **state) {
     frame(scene, 48, 48, WAIT, NULL);
     for (int i = 0; i < 60; i++) { /* around (48, 48), where four chunks meet */
         int x = random_int(&scene->random, 46, 50), y = random_int(&scene->random, 46, 50);
-        int old = scene->tiles[y * WIDTH + x], new = (old + random_int(&scene->random, 1, KINDS)) % (KINDS + 1);
+        int old = scene->tiles[y * WIDTH + x],
+            new = (old + random_int(&scene->random, 1, KINDS)) % (KINDS + 1);
         int64_t before[4];
         const wire_value *reply;
         frame(scene, 48, 48, WAIT, &reply);
@@ -154,7 +158,8 @@ static void an_edit_restamps_just_the_chunks_that_it_reaches(void **state) {
         most_changed = changed > most_changed ? changed : most_changed;
         for (int c = 0; c < 4; c++) {
             const wire_value *chunk = &field_list(reply, "chunks").items[c];
-            struct box box = chunk_box((struct chunk_key){field_int(chunk, "cx"), field_int(chunk, "cy"), 0});
+            struct box box =
+                chunk_box((struct chunk_key){field_int(chunk, "cx"), field_int(chunk, "cy"), 0});
             assert_int_equal(field_int(chunk, "stamp") != before[c],
                              tile_reaches(x, y, old, box) || tile_reaches(x, y, new, box));
         }
@@ -169,7 +174,8 @@ static void a_camera_at_rest_costs_nothing(void **state) {
     for (size_t i = 0; i < 4; i++) {
         struct scene *scene = scene_create(2, budgets[i]);
         for (int place = 0; place < 30; place++) {
-            double x = random_double(&scene->random, 0, WIDTH), y = random_double(&scene->random, 0, HEIGHT);
+            double x = random_double(&scene->random, 0, WIDTH),
+                   y = random_double(&scene->random, 0, HEIGHT);
             frame(scene, x, y, WAIT, NULL);
             local_settle(&scene->local);
             int64_t bakes = peer_stat(&scene->peer, "bakes");
@@ -264,7 +270,8 @@ static void busy_workers_do_not_hold_up_a_frame(void **state) {
                 continue;
             pending++;
             assert_int_equal(field_int(fallback, "sw"), CHUNK_SIZE);
-            assert_int_not_equal(field_int(fallback, "stamp"), field_int(&chunks.items[i], "stamp"));
+            assert_int_not_equal(field_int(fallback, "stamp"),
+                                 field_int(&chunks.items[i], "stamp"));
         }
         assert_int_equal(pending, 1);
     }
@@ -278,11 +285,14 @@ static void a_coarser_picture_stands_in(void **state) {
     (void)state;
     struct scene *scene = scene_create(1, (size_t)64 * MIB);
     const wire_value *reply = peer_call(
-        &scene->peer, "{'op': 'frame', 'map': 'm', 'camera': {'x': 40, 'y': 40, 'zoom': 0.25}, 'wait_ms': %d}", WAIT);
+        &scene->peer,
+        "{'op': 'frame', 'map': 'm', 'camera': {'x': 40, 'y': 40, 'zoom': 0.25}, 'wait_ms': %d}",
+        WAIT);
     hoard_take(&scene->hoard, reply);
     struct blockade *blockade = local_hold_workers(&scene->local);
     frame(scene, 40, 40, 0, &reply);
-    const wire_value *chunk = &field_list(reply, "chunks").items[0], *fallback = wire_find(chunk, "fallback");
+    const wire_value *chunk = &field_list(reply, "chunks").items[0],
+                     *fallback = wire_find(chunk, "fallback");
     assert_int_equal(field_int(chunk, "cx"), -1);
     assert_int_equal(field_int(chunk, "cy"), 1);
     assert_int_equal(field_int(fallback, "sx"), 384);

@@ -31,7 +31,9 @@ static int stop(void **state) {
     return 0;
 }
 
-#define VIEW "'map': 'demo', 'camera': {'x': %.17g, 'y': %.17g, 'zoom': %.17g}, 'viewport': {'w': %d, 'h': %d}"
+#define VIEW                                                                                       \
+    "'map': 'demo', 'camera': {'x': %.17g, 'y': %.17g, 'zoom': %.17g}, 'viewport': {'w': %d, "     \
+    "'h': %d}"
 
 static void assert_same_and_finish(struct image actual, struct image expected) {
     assert_same_picture(&actual, &expected);
@@ -47,8 +49,8 @@ static void render_equals_the_stitched_chunks(void **state) {
     for (size_t i = 0; i < COUNT_OF(zooms); i++) {
         double x = random_double(&random, 0, 120), y = random_double(&random, 0, 90);
         int w = i ? random_int(&random, 1, 700) : 1921, h = i ? random_int(&random, 1, 700) : 1080;
-        struct image rendered = peer_render(&peer, "{" VIEW ", 'filter': '%s'}", x, y, zooms[i], w, h,
-                                            zooms[i] == 1 ? "smooth" : "nearest");
+        struct image rendered = peer_render(&peer, "{" VIEW ", 'filter': '%s'}", x, y, zooms[i], w,
+                                            h, zooms[i] == 1 ? "smooth" : "nearest");
         const wire_value *reply =
             peer_call(&peer, "{'op': 'frame', 'wait_ms': 50000, " VIEW "}", x, y, zooms[i], w, h);
         hoard_take(&hoard, reply);
@@ -71,14 +73,15 @@ static void solid_ground_has_no_seams(void **state) {
     static const double zooms[] = {0.016, 0.03, 0.06, 0.3, 0.75, 1.94, 3};
     static uint8_t ground[SIDE * SIDE];
     memset(ground, 1, sizeof ground);
-    peer_put_map(&peer, "solid", SIDE, SIDE, ground, "'palette': [{'tile': 1, 'color': '#c8c8c8'}]");
+    peer_put_map(&peer, "solid", SIDE, SIDE, ground,
+                 "'palette': [{'tile': 1, 'color': '#c8c8c8'}]");
     for (size_t i = 0; i < COUNT_OF(zooms); i++) {
         for (int pan = 0; pan < 10; pan++) { /* at (256, 256), four chunks meet up to level 4 */
-            struct image image = peer_render(
-                &peer,
-                "{'map': 'solid', 'camera': {'x': %g, 'y': 256, 'zoom': %g},"
-                " 'viewport': {'w': 120, 'h': 70}, 'filter': '%s'}",
-                256 + pan * 0.007 / zooms[i], zooms[i], pan % 2 ? "smooth" : "nearest");
+            struct image image =
+                peer_render(&peer,
+                            "{'map': 'solid', 'camera': {'x': %g, 'y': 256, 'zoom': %g},"
+                            " 'viewport': {'w': 120, 'h': 70}, 'filter': '%s'}",
+                            256 + pan * 0.007 / zooms[i], zooms[i], pan % 2 ? "smooth" : "nearest");
             assert_solid(&image);
             image_finish(&image);
         }
@@ -93,7 +96,8 @@ static void a_smooth_frame_is_a_crop_of_a_larger_one(void **state) {
         double x = 48 - 50 / (64 * zooms[i]), y = 48 + 50 / (64 * zooms[i]);
         struct image large = peer_render(&peer, "{" VIEW "}", x, y, zooms[i], 300, 300);
         struct image small = peer_render(&peer, "{" VIEW "}", x, y, zooms[i], 100, 100);
-        struct image sharp = peer_render(&peer, "{" VIEW ", 'filter': 'nearest'}", x, y, zooms[i], 100, 100);
+        struct image sharp =
+            peer_render(&peer, "{" VIEW ", 'filter': 'nearest'}", x, y, zooms[i], 100, 100);
         struct image middle = image_crop(&large, 100, 100, 100, 100);
         assert_same_picture(&small, &middle);
         assert_memory_not_equal(small.pixels, sharp.pixels, sizeof(uint32_t[100][100]));
@@ -108,10 +112,12 @@ static void edits_reach_every_level(void **state) {
     for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++) {
         double zoom = 1.0 / (1 << level);
         struct image before = peer_render(&peer, "{" VIEW "}", 80.0, 40.0, zoom, 200, 200);
-        peer_call(&peer, "{'op': 'set_tiles', 'map': 'demo', 'tiles': [[80, 40, %d]]}", level % 2 ? 17 : 10);
+        peer_call(&peer, "{'op': 'set_tiles', 'map': 'demo', 'tiles': [[80, 40, %d]]}",
+                  level % 2 ? 17 : 10);
         struct image after = peer_render(&peer, "{" VIEW "}", 80.0, 40.0, zoom, 200, 200);
         assert_memory_not_equal(before.pixels, after.pixels, sizeof(uint32_t[200][200]));
-        assert_same_and_finish(after, peer_render(&peer, "{" VIEW ", 'fresh': true}", 80.0, 40.0, zoom, 200, 200));
+        assert_same_and_finish(
+            after, peer_render(&peer, "{" VIEW ", 'fresh': true}", 80.0, 40.0, zoom, 200, 200));
         image_finish(&before);
     }
 }
@@ -122,7 +128,9 @@ static struct image decoded(const wire_value *holder, const char *format, int32_
     struct image image;
     if (!strcmp(format, "lz4")) {
         assert_true(image_init(&image, w, h));
-        assert_ok(decode_lz4(bytes.bytes, bytes.size, image.pixels, (size_t)w * (size_t)h * 4, &fault), fault);
+        assert_ok(
+            decode_lz4(bytes.bytes, bytes.size, image.pixels, (size_t)w * (size_t)h * 4, &fault),
+            fault);
     } else {
         assert_ok(decode_image(bytes.bytes, bytes.size, &image, &fault), fault);
     }
@@ -132,11 +140,13 @@ static struct image decoded(const wire_value *holder, const char *format, int32_
 static void every_format_shows_the_same_frame(void **state) {
     (void)state;
     static const char *const formats[] = {"lz4", "png", "jpeg"};
-    const char *view = "'map': 'demo', 'camera': {'x': 2, 'y': 2, 'zoom': 0.7}, 'background': '#204060'";
+    const char *view =
+        "'map': 'demo', 'camera': {'x': 2, 'y': 2, 'zoom': 0.7}, 'background': '#204060'";
     struct image raw = peer_render(&peer, "{%s}", view);
     assert_int_equal(raw.pixels[0], 0xff604020);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        const wire_value *reply = peer_call(&peer, "{'op': 'render', %s, 'format': '%s'}", view, formats[i]);
+        const wire_value *reply =
+            peer_call(&peer, "{'op': 'render', %s, 'format': '%s'}", view, formats[i]);
         struct image image = decoded(reply, formats[i], raw.w, raw.h);
         int64_t error = 0;
         assert_true(text_is(field_text(reply, "format"), formats[i]));
@@ -150,11 +160,13 @@ static void every_format_shows_the_same_frame(void **state) {
 
 static void a_chunk_is_encoded_once_for_all_clients(void **state) {
     (void)state;
-    const char *request = "{'op': 'frame', 'map': 'demo', 'camera': {'x': 52, 'y': 36}, 'wait_ms': 50000";
+    const char *request =
+        "{'op': 'frame', 'map': 'demo', 'camera': {'x': 52, 'y': 36}, 'wait_ms': 50000";
     for (int client = 0; client < 3; client++) {
         struct peer other;
         peer_join(&other, &local);
-        struct wire_list encoded = field_list(peer_call(&other, "%s, 'format': 'png'}", request), "chunks");
+        struct wire_list encoded =
+            field_list(peer_call(&other, "%s, 'format': 'png'}", request), "chunks");
         struct wire_list raw = field_list(peer_call(&peer, "%s}", request), "chunks");
         size_t count = raw.count;
         struct image image = decoded(&encoded.items[0], "png", CHUNK_SIZE, CHUNK_SIZE);
@@ -200,11 +212,14 @@ static void shared_pixels_are_the_same_and_stay_put(void **state) {
     struct wire_list plain = field_list(peer_call(&peer, "{'op': 'frame', " CASTLE "}"), "chunks");
     reply = peer_call(&sharer, "{'op': 'frame', " CASTLE ", 'shm': {'hold': [%d]}}", offset);
     for (size_t i = 0; i < plain.count; i++)
-        assert_memory_equal(region.bytes + field_int(&field_list(reply, "chunks").items[i], "shm_offset"),
+        assert_memory_equal(region.bytes +
+                                field_int(&field_list(reply, "chunks").items[i], "shm_offset"),
                             field_text(&plain.items[i], "pixels").bytes, CHUNK_BYTES);
     int64_t touched = peer_stat(&peer, "shm_bytes");
     for (int i = 0; i < 20; i++)
-        peer_call(&sharer, "{'op': 'render', 'map': 'demo', 'camera': {'x': %d}, 'shm': {'hold': [%d]}}", i, offset);
+        peer_call(&sharer,
+                  "{'op': 'render', 'map': 'demo', 'camera': {'x': %d}, 'shm': {'hold': [%d]}}", i,
+                  offset);
     assert_int_equal(peer_stat(&peer, "shm_bytes"), touched);
     assert_same_picture(&shared, &expected);
 
@@ -227,7 +242,8 @@ static void a_client_cannot_change_its_region(void **state) {
     assert_int_not_equal(mprotect((void *)region.bytes, region.size, PROT_WRITE), 0);
     close(fd);
     munmap((void *)region.bytes, region.size);
-    assert_non_null(wire_find(peer_call(&peer, "{'op': 'render', " CASTLE ", 'shm': {}}"), "shm_offset"));
+    assert_non_null(
+        wire_find(peer_call(&peer, "{'op': 'render', " CASTLE ", 'shm': {}}"), "shm_offset"));
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)

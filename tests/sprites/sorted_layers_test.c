@@ -11,10 +11,7 @@
 
 #define SORTED "<properties><property name='sorted' type='bool' value='true'/></properties>"
 
-enum {
-    RED = 2,
-    HOUSE = 4
-};
+enum { RED = 2, HOUSE = 4 };
 
 /* A map of 4 by 4 tiles, whose art is 128 pixels square and centred on its cell. */
 static void write_yard(const char *layers) {

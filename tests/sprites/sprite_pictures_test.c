@@ -10,12 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    W = 320,
-    H = 240,
-    SPRITES = 120,
-    IMAGES = 48
-};
+enum { W = 320, H = 240, SPRITES = 120, IMAGES = 48 };
 
 static int set_up(void **state) {
     *state = sprite_scene_create((struct service_options){0});
@@ -276,11 +271,7 @@ static struct sprite random_sprite(struct random *random, int id) {
 }
 
 static void the_index_never_changes_a_draw_list(void **state) {
-    enum {
-        COUNT = 24000,
-        ROUNDS = 25,
-        CHANGES = 200
-    };
+    enum { COUNT = 24000, ROUNDS = 25, CHANGES = 200 };
     struct sprite_scene *scene = *state;
     struct random *random = &scene->random;
     peer_call(&scene->peer,

@@ -10,10 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum {
-    ECHO_BIG_BYTES = 3 << 20,
-    ECHO_MAX_HELD = 256
-};
+enum { ECHO_BIG_BYTES = 3 << 20, ECHO_MAX_HELD = 256 };
 
 struct echo {
     const char *url;

@@ -114,9 +114,7 @@ static void unblocked(struct job *job) {
 
 /* The blockers come last of all, so every job that was queued before them has run. */
 static struct blockade *hold(struct pool *pool, unsigned workers) {
-    enum {
-        LAST_PLACE = 1 << 20
-    };
+    enum { LAST_PLACE = 1 << 20 };
 
     struct blockade *blockade = calloc(1, sizeof *blockade + workers * sizeof(struct blocker));
     if (!blockade || uv_barrier_init(&blockade->barrier, workers + 1))

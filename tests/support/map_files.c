@@ -101,10 +101,7 @@ void write_cells(FILE *file, const uint32_t *cells, size_t count, struct map_syn
     }
 }
 
-enum {
-    TILE_W = 64,
-    VARIANTS = 16
-};
+enum { TILE_W = 64, VARIANTS = 16 };
 
 static uint32_t grainy(uint32_t red, uint32_t green, uint32_t blue, double alpha, uint32_t grain) {
     uint32_t coverage = (uint32_t)lround(255 * fmax(0, fmin(alpha, 1)));

@@ -5,11 +5,7 @@
 
 #include <isobake/terrain.h>
 
-enum {
-    YARD_SIDE = 48,
-    YARD_TILES = YARD_SIDE * YARD_SIDE,
-    NO_WAY = -1
-};
+enum { YARD_SIDE = 48, YARD_TILES = YARD_SIDE * YARD_SIDE, NO_WAY = -1 };
 
 /* Costs by y and then x. 0 blocks. */
 struct yard {

@@ -39,7 +39,8 @@ static void draw_slope(const struct canvas *canvas, const struct plan *plan,
         if (placed->x + x < canvas->box.x0 || placed->x + x >= canvas->box.x1)
             continue;
         struct ground_column column = ground_column(plan->grid, placed->facet, tile->elevation, x);
-        for (int32_t y = column.side.y0; backdrop == (tile->elevation < 0) && y < column.side.y1; y++)
+        for (int32_t y = column.side.y0; backdrop == (tile->elevation < 0) && y < column.side.y1;
+             y++)
             blend_pixel(canvas, placed->x + x, top + y, colors.sides[x >= plan->grid.tile_w / 2]);
         for (int32_t y = column.top.y0; !backdrop && y < column.top.y1; y++)
             blend_pixel(canvas, placed->x + x, top + y,
@@ -101,7 +102,8 @@ struct map *random_palette_map(struct random *random, int width, int height,
         tiles[i] = (uint8_t)random_int(random, 0, kinds);
     /* Few distinct heights, so that some tiles come out level. */
     for (size_t i = 0; i < corners; i++)
-        heights[i] = (int16_t)(random_int(random, 0, 2) ? relief / 3 : random_int(random, -relief, relief));
+        heights[i] =
+            (int16_t)(random_int(random, 0, 2) ? relief / 3 : random_int(random, -relief, relief));
     struct fault fault;
     struct map *map = palette_map_create(
         &(struct palette_grid){{64, 32}, width, height, tiles, heights}, palette, &fault);

@@ -175,9 +175,7 @@ void raw_await_close(struct raw_client *client) {
 }
 
 char *raw_http(const char *url, const char *head) {
-    enum {
-        CAPACITY = 1 << 20
-    };
+    enum { CAPACITY = 1 << 20 };
     struct raw_client client = raw_connect(url);
     char *response = calloc(1, CAPACITY);
     assert_non_null(response);

@@ -4,9 +4,7 @@
 
 #include "net/address.h"
 
-enum {
-    RAW_DEADLINE_MS = 60000
-};
+enum { RAW_DEADLINE_MS = 60000 };
 
 struct raw_client {
     int socket;

@@ -68,7 +68,8 @@ struct image hoard_stitch(struct hoard *hoard, const wire_value *reply, int32_t 
         int64_t wide = field_int(chunk, "w"), high = field_int(chunk, "h");
         assert_non_null(pixels);
         for (int64_t y = max64(y0, 0); y < min64(y0 + high, h); y++) {
-            const uint32_t *row = pixels + (2 * (y - y0) + 1) * CHUNK_SIZE / (2 * high) * CHUNK_SIZE;
+            const uint32_t *row =
+                pixels + (2 * (y - y0) + 1) * CHUNK_SIZE / (2 * high) * CHUNK_SIZE;
             for (int64_t x = max64(x0, 0); x < min64(x0 + wide, w); x++)
                 image_row(&image, y)[x] = row[(2 * (x - x0) + 1) * CHUNK_SIZE / (2 * wide)];
         }

@@ -1,4 +1,5 @@
-/* A client's side of `frame`, at its plainest: keep the chunks that arrive and paste them together. */
+/* A client's side of `frame`, at its plainest: keep the chunks that arrive and paste them together.
+ */
 #pragma once
 
 #include "support/peer.h"

@@ -11,9 +11,7 @@
 #include "support/random.h"
 
 /* The exit status with which a whole test program says that it was skipped. */
-enum {
-    EXIT_SKIPPED = 77
-};
+enum { EXIT_SKIPPED = 77 };
 
 /* Fails with the fault's own message. */
 #define assert_ok(call, fault)                                                                     \

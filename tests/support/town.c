@@ -6,10 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum {
-    LONGEST_WALL = 12,
-    TILES_PER_PLOT = 4
-};
+enum { LONGEST_WALL = 12, TILES_PER_PLOT = 4 };
 
 struct land {
     bool *taken;

@@ -72,9 +72,7 @@ static uint64_t hash_region(struct peer *peer, isobake_tile at, int level) {
 /* A change to this hash changes users' worlds, and needs a new GENERATOR_RULES or DRAWING_RULES. */
 static void a_seed_gives_one_world_everywhere(void **state) {
     (void)state;
-    enum {
-        BILLION = 1000000000
-    };
+    enum { BILLION = 1000000000 };
     static const isobake_tile places[] = {
         {0, 0}, {BILLION, BILLION}, {-BILLION, BILLION}, {BILLION, -BILLION}, {-BILLION, -BILLION}};
     static const int levels[] = {3, 0, 6, 1, 4};
@@ -107,9 +105,7 @@ static void the_origin_is_open_ground(void **state) {
     }
 }
 
-enum {
-    COPY_SIDE = 96
-};
+enum { COPY_SIDE = 96 };
 
 /* Sends tiles (0, 0) to (95, 95) of the world, taken a sample at a time, as an ordinary map. */
 static void put_copy(struct scene *scene) {
@@ -217,9 +213,7 @@ static void open_ocean_is_baked_once_and_one_edit_shows_at_every_level(void **st
 
 static void edits_outlast_the_blocks_under_them(void **state) {
     (void)state;
-    enum {
-        BUDGET = 64 << 10
-    };
+    enum { BUDGET = 64 << 10 };
     struct scene *scene =
         scene_create((struct service_options){.block_bytes = BUDGET, .cache_bytes = 1}, "9");
     struct peer *peer = &scene->peer;
@@ -293,9 +287,7 @@ static double mean_channel(const struct image *picture, int channel) {
 /* Mountains, where a wrong light or lift would show most. */
 static void zooming_out_does_not_jump(void **state) {
     (void)state;
-    enum {
-        PATCHES = 4
-    };
+    enum { PATCHES = 4 };
     struct scene *scene = scene_create((struct service_options){0}, "7,sea_level=-0.2");
     struct image finest = peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, 3}, "");
     for (int level = WORLD_OVERVIEW_LEVEL; level <= PROTOCOL_MAX_LEVEL; level++) {

@@ -34,9 +34,7 @@ static double magnitude(const struct octave *octave, uint64_t x, uint64_t y) {
 }
 
 static double steepness(const struct octave *octave, uint64_t x, uint64_t y) {
-    enum {
-        STEPS = 4096
-    };
+    enum { STEPS = 4096 };
     double here = exact_noise(octave, x, y);
     return STEPS * fmax(fabs(exact_noise(octave, x + CELL / STEPS, y) - here),
                         fabs(exact_noise(octave, x, y + CELL / STEPS) - here));
@@ -95,9 +93,7 @@ static void simd_matches_scalar(void **state) {
         skip();
     struct random random = {2};
     for (int round = 0; round < 2000; round++) {
-        enum {
-            MOST = 67
-        };
+        enum { MOST = 67 };
         struct fractal fractal = fractal_make(random_next(&random), random_int(&random, 0, 20),
                                               random_int(&random, 1, FRACTAL_MAX_OCTAVES),
                                               random_double(&random, 0, 1), round % 2);

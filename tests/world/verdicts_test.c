@@ -8,11 +8,7 @@
 
 #include <string.h>
 
-enum {
-    ON,
-    OFF,
-    SIDES
-};
+enum { ON, OFF, SIDES };
 
 struct twins {
     struct local locals[SIDES];
@@ -135,9 +131,7 @@ static void compare_place(struct twins *twins, int level, bool edits) {
     compare_ground(twins, chunk_centre(key));
 }
 
-enum {
-    WORLDS = 84
-};
+enum { WORLDS = 84 };
 
 /* Stops at the first difference. The first two worlds have every setting at an extreme. */
 static void compare_worlds(struct twins *twins) {

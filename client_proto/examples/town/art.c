@@ -1,11 +1,6 @@
 #include "art.h"
 
-enum {
-    W = 96,
-    H = 120,
-    FOOT_X = W / 2,
-    FOOT_Y = 104
-};
+enum { W = 96, H = 120, FOOT_X = W / 2, FOOT_Y = 104 };
 
 #define RGB(hex) (0xff000000u | ((hex)&0xff) << 16 | ((hex)&0xff00) | (hex) >> 16)
 #define SHADOW 0x48000000u

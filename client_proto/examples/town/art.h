@@ -5,9 +5,7 @@
 
 #define ART_TREE "tree"
 
-enum {
-    ART_PLAYER_COAT = 4
-}; /* those below it are the walkers' */
+enum { ART_PLAYER_COAT = 4 }; /* those below it are the walkers' */
 
 /* The name of an image. */
 const char *art_walker(int coat, bool striding);

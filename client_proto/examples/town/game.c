@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-enum {
-    CLICK_SLOP = 4
-};
+enum { CLICK_SLOP = 4 };
 
 /* Whether a request has just succeeded. */
 static bool succeeded(struct game *game, isobake_ticket *ticket) {

@@ -5,12 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    WIDTH = 1120,
-    HEIGHT = 680,
-    FRAME_MS = 16,
-    LONGEST_STEP_MS = 100
-};
+enum { WIDTH = 1120, HEIGHT = 680, FRAME_MS = 16, LONGEST_STEP_MS = 100 };
 
 static const char usage[] =
     "Usage: town [--script [SCREENSHOT.bmp]]\n\n"

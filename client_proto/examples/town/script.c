@@ -4,9 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    PATIENCE_MS = 60000
-};
+enum { PATIENCE_MS = 60000 };
 
 struct script {
     struct game *game;

@@ -5,11 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    BLOCK = 9,
-    ROOF_HEIGHT = 7,
-    STRIDE = 9
-};
+enum { BLOCK = 9, ROOF_HEIGHT = 7, STRIDE = 9 };
 
 static const isobake_grid grid = {64, 32};
 static const double BODY = 0.4; /* the side of a walker's footprint */

@@ -7,21 +7,9 @@
 
 #define TOWN_MAP "town"
 
-enum {
-    SIDE = 37,
-    WALKERS = 50,
-    PLAYER = WALKERS,
-    MAX_FIXTURES = 512,
-    MAX_ROUTE = SIDE * SIDE
-};
+enum { SIDE = 37, WALKERS = 50, PLAYER = WALKERS, MAX_FIXTURES = 512, MAX_ROUTE = SIDE * SIDE };
 
-enum {
-    GRASS = 1,
-    ROAD,
-    POND,
-    BUILT,
-    WOOD
-};
+enum { GRASS = 1, ROAD, POND, BUILT, WOOD };
 
 struct walker {
     isobake_curve *route;

@@ -23,7 +23,8 @@ static double latency_ms(const struct tally *tally, double share) {
 }
 
 void report_progress(const struct tally *tally, double seconds) {
-    fprintf(stderr, "\r%6.1f s  %" PRId64 " frames  p99 %.2f ms  %.2f%% late  %" PRId64 " errors\033[K",
+    fprintf(stderr,
+            "\r%6.1f s  %" PRId64 " frames  p99 %.2f ms  %.2f%% late  %" PRId64 " errors\033[K",
             seconds, tally->latency.count, latency_ms(tally, 0.99),
             100 * ratio(tally->late, tally->latency.count), tally->errors + tally->wrong);
 }

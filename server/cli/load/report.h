@@ -22,4 +22,5 @@ void report_progress(const struct tally *tally, double seconds);
 void report_clear_progress(void);
 
 /* Prints the figures, and logs each reason for which the test has failed. True if there is none. */
-bool report_print(FILE *out, const struct tally *tally, const struct verdict *verdict, bool as_json);
+bool report_print(FILE *out, const struct tally *tally, const struct verdict *verdict,
+                  bool as_json);

@@ -13,9 +13,7 @@
 #include <stdlib.h>
 
 /* Clients are spread over a frame's time in this many groups, each of which costs one wake-up. */
-enum {
-    PHASES = 16
-};
+enum { PHASES = 16 };
 
 #define MONITOR_PERIOD (250 * NS_PER_MS)
 #define CLOSING_TIME (5 * NS_PER_SECOND)

@@ -135,8 +135,9 @@ static bool read_step(struct text line, struct step *step, struct fault *fault) 
         if (text_is(name, names[kind])) {
             step->kind = (enum step_kind)kind;
             return take_arguments(&line, step, fault) &&
-                   (!has_word(&line) || FAIL(fault, ISOBAKE_BAD_REQUEST, "'%.*s' is too much for %s",
-                                             TEXT_ARG(line), names[kind]));
+                   (!has_word(&line) ||
+                    FAIL(fault, ISOBAKE_BAD_REQUEST, "'%.*s' is too much for %s", TEXT_ARG(line),
+                         names[kind]));
         }
     }
     return FAIL(fault, ISOBAKE_BAD_REQUEST,

@@ -62,7 +62,8 @@ static int64_t chunk_at(double pixel, int level, double zoom) {
 /* A view that shows the sample's chunks whole and unscaled, side by side. */
 static isobake_view view_of_chunks(struct verifier *verifier) {
     isobake_view view = verifier->view;
-    isobake_point center = isobake_grid_to_world(verifier->grid, (isobake_point){view.x, view.y}, 0);
+    isobake_point center =
+        isobake_grid_to_world(verifier->grid, (isobake_point){view.x, view.y}, 0);
     isobake_point origin = {viewport_origin(center.x, view.zoom, view.width),
                             viewport_origin(center.y, view.zoom, view.height)};
     int level = zoom_level(view.zoom);
@@ -188,8 +189,8 @@ static void condemn(const struct verifier *verifier, const char *flaw, struct ta
     const isobake_view *view = &verifier->view;
     if (!tally->wrong++)
         fault_set(&tally->first_wrong, ISOBAKE_FAILED,
-                  "the frame at camera %.17g,%.17g, zoom %.17g and revision %" PRId64 " %s", view->x,
-                  view->y, view->zoom, verifier->served.revision, flaw);
+                  "the frame at camera %.17g,%.17g, zoom %.17g and revision %" PRId64 " %s",
+                  view->x, view->y, view->zoom, verifier->served.revision, flaw);
 }
 
 static void judge(const struct verifier *verifier, struct tally *tally) {

@@ -5,10 +5,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum {
-    BATCH_CELLS = 4096,
-    DETECT_ZLIB_OR_GZIP = 32
-};
+enum { BATCH_CELLS = 4096, DETECT_ZLIB_OR_GZIP = 32 };
 
 /* A rectangle of a layer, which is filled row by row. */
 struct patch {

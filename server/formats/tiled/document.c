@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    ARENA_BYTES = 1 << 13
-};
+enum { ARENA_BYTES = 1 << 13 };
 
 struct arena {
     struct arena *previous;

@@ -63,10 +63,7 @@ static struct box bounds_of(const struct pose *pose, const struct placing *p) {
 
 /* Which pixels an object covers, and which of its image's pixels each one shows, is decided with
  * Tiled's precision: corners in 64ths of a pixel, and steps along a row in 65536ths. */
-enum {
-    CORNER_UNIT = 64,
-    STEP_UNIT = 65536
-};
+enum { CORNER_UNIT = 64, STEP_UNIT = 65536 };
 
 static void find_corners(const struct pose *pose, const struct placing *p,
                          isobake_point corners[4]) {

@@ -201,11 +201,7 @@ static bool read_style(struct loader *loader, struct sheet *sheet) {
                                              "bottomright", "unspecified", NULL};
     static const char *const sizes[] = {"tile", "grid", NULL};
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
-    enum {
-        BOTTOM_LEFT = 6,
-        BOTTOM = 7,
-        UNSPECIFIED = 9
-    };
+    enum { BOTTOM_LEFT = 6, BOTTOM = 7, UNSPECIFIED = 9 };
     const struct element *element = sheet->element, *offset = element_child(element, "tileoffset");
     struct fault *fault = loader->fault;
     int alignment = UNSPECIFIED, size = 0, fill = 0;

@@ -6,11 +6,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 
-enum encoding {
-    ENCODING_TAGS,
-    ENCODING_CSV,
-    ENCODING_BASE64
-};
+enum encoding { ENCODING_TAGS, ENCODING_CSV, ENCODING_BASE64 };
 
 struct xml_parser {
     XML_Parser expat;

@@ -15,10 +15,7 @@ struct block_search {
 /* All that a block can cover if its ground lies from `low` to `high` pixels up. */
 static struct extent block_reach(const struct map *map, int64_t bx, int64_t by, int64_t low,
                                  int64_t high) {
-    enum {
-        HALF_W = BLOCK_SIZE * SPAN_STEP_X,
-        HALF_H = BLOCK_SIZE * SPAN_STEP_Y
-    };
+    enum { HALF_W = BLOCK_SIZE * SPAN_STEP_X, HALF_H = BLOCK_SIZE * SPAN_STEP_Y };
     static const int corners[4][2] = {{0, 0}, {1, 1}, {0, 2}, {-1, 1}};
     struct extent total = {0};
     for (int i = 0; i < 4; i++) {
@@ -61,10 +58,7 @@ static bool report_edited(const struct node *node, void *context) {
 }
 
 static void report_generated(struct block_search *search, int64_t bx, int64_t by) {
-    enum {
-        FIRST = -GRID_LIMIT / BLOCK_SIZE,
-        LAST = GRID_LIMIT / BLOCK_SIZE
-    };
+    enum { FIRST = -GRID_LIMIT / BLOCK_SIZE, LAST = GRID_LIMIT / BLOCK_SIZE };
     if (min64(bx, by) >= FIRST && max64(bx, by) <= LAST &&
         !tree_find(&search->map->trees[0], (int32_t)bx, (int32_t)by) &&
         can_touch(search, (int32_t)bx, (int32_t)by))

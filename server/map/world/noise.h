@@ -13,11 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    NOISE_SHIFT = 14,
-    NOISE_ONE = 1 << NOISE_SHIFT,
-    NOISE_CELL_SHIFT = 32
-};
+enum { NOISE_SHIFT = 14, NOISE_ONE = 1 << NOISE_SHIFT, NOISE_CELL_SHIFT = 32 };
 
 /* How far noise_at() can lie from the exact noise, in units of 1 / NOISE_ONE.
  *
@@ -25,9 +21,7 @@ enum {
  * and the two rounds of blending each round down by under 1, and blending never enlarges an error:
  * 3 in all. Each of the two fades is short by under 1.75, and multiplies the difference of two
  * values that lie within sqrt(2) of 0: under 5 each. That makes less than 15. */
-enum {
-    NOISE_ROUNDING = 15
-};
+enum { NOISE_ROUNDING = 15 };
 
 /* |noise| <= sqrt(1/2), which is under 11586 / NOISE_ONE.
  *
@@ -35,9 +29,7 @@ enum {
  *     |noise| <= sum of w |p - c| <= sqrt(sum of w |p - c|^2) = sqrt(q(x) + q(y)),
  * where q(t) = (1 - s) t^2 + s (1 - t)^2 = 1/4 + (t - 1/2) (t + 1/2 - 2s). Up to t = 1/2 we have
  * s <= t, so the last factor is not negative and q <= 1/4. Beyond it q(t) = q(1 - t). */
-enum {
-    NOISE_BOUND = 11586 + NOISE_ROUNDING
-};
+enum { NOISE_BOUND = 11586 + NOISE_ROUNDING };
 
 /* The exact noise changes by at most sqrt(91/32) (|dx| + |dy|): under 27630 / NOISE_ONE a cell.
  *
@@ -49,9 +41,7 @@ enum {
  * is at most sqrt((a + b)^2 + (a - b)^2 + s'^2). With v = (1 - 2x)^2, from 0 to 1, what is under
  * the root is 5/2 + 3v - 15/2 v^2 + 4v^3, which peaks at v = 1/4 with 91/32. The same goes for y,
  * and the noise is continuous from cell to cell. */
-enum {
-    NOISE_SLOPE = 27630
-};
+enum { NOISE_SLOPE = 27630 };
 
 enum {
     FRACTAL_MAX_OCTAVES = 12,

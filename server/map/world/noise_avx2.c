@@ -6,9 +6,7 @@
 
 #define AVX2 __attribute__((target("avx2")))
 
-enum {
-    LANES = 8
-};
+enum { LANES = 8 };
 
 /* One coordinate of eight places. */
 struct axis {

@@ -7,14 +7,10 @@
 #include <stdlib.h>
 
 /* Each takes a fraction of a microsecond, and the frame thread pays for them. */
-enum {
-    MAX_VERDICTS = 128
-};
+enum { MAX_VERDICTS = 128 };
 
 /* In samples: the side of the squares by which the ground in front of an overview is judged. */
-enum {
-    APRON_SQUARE = 32
-};
+enum { APRON_SQUARE = 32 };
 
 /* Covers a span and all that its tiles or samples depend on. |dx| + |dy| on the grid is the greater
  * of the distances across and down. */

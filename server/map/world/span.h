@@ -7,10 +7,7 @@
 
 #include "map/world/world.h"
 
-enum {
-    SPAN_STEP_X = WORLD_TILE_W / 2,
-    SPAN_STEP_Y = WORLD_TILE_H / 2
-};
+enum { SPAN_STEP_X = WORLD_TILE_W / 2, SPAN_STEP_Y = WORLD_TILE_H / 2 };
 
 _Static_assert(SPAN_STEP_Y == 1 << WORLD_OVERVIEW_LEVEL, "the first overview has a row to a step");
 

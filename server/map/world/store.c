@@ -6,9 +6,7 @@
 #include <string.h>
 #include <uv.h>
 
-enum {
-    WAYS = 8
-};
+enum { WAYS = 8 };
 
 struct entry {
     uint64_t world;

@@ -4,9 +4,7 @@
 
 #include "map/tree.h"
 
-enum {
-    STORE_DEFAULT_MB = 16
-};
+enum { STORE_DEFAULT_MB = 16 };
 
 enum world_counter {
     BLOCKS_GENERATED, /* by sampling the noise */
@@ -19,9 +17,7 @@ enum world_counter {
     WORLD_COUNTERS
 };
 
-enum {
-    STORE_BLOCK_BYTES = sizeof(struct block) + BLOCK_CORNERS * sizeof(int16_t)
-};
+enum { STORE_BLOCK_BYTES = sizeof(struct block) + BLOCK_CORNERS * sizeof(int16_t) };
 
 struct store;
 

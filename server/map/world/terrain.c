@@ -6,10 +6,7 @@
 #include "map/biome.h"
 
 /* Land is measured from the sea, in thousandths of the most that a fractal can be. */
-enum {
-    FRACTAL_BOUND = NOISE_BOUND * (FRACTAL_ONE / NOISE_ONE),
-    MILLE = FRACTAL_BOUND / 1000
-};
+enum { FRACTAL_BOUND = NOISE_BOUND * (FRACTAL_ONE / NOISE_ONE), MILLE = FRACTAL_BOUND / 1000 };
 enum {
     DEEPS_END = -55 * MILLE,
     SEA_END = -18 * MILLE,
@@ -21,29 +18,12 @@ enum {
 };
 
 /* Altitude is the share of the relief, of which each part of the land has its own. */
-enum {
-    FULL = 1 << 16,
-    PERCENT = FULL / 100
-};
-enum {
-    PLAINS_SHARE = 14 * PERCENT,
-    MASSIF_SHARE = 36 * PERCENT,
-    RIDGES_SHARE = 50 * PERCENT
-};
-enum {
-    TREE_LINE = 16 * PERCENT,
-    ROCK_LINE = 22 * PERCENT,
-    CLIFF_LINE = 31 * PERCENT
-};
-enum {
-    SNOW_LINE = 45 * PERCENT
-};
+enum { FULL = 1 << 16, PERCENT = FULL / 100 };
+enum { PLAINS_SHARE = 14 * PERCENT, MASSIF_SHARE = 36 * PERCENT, RIDGES_SHARE = 50 * PERCENT };
+enum { TREE_LINE = 16 * PERCENT, ROCK_LINE = 22 * PERCENT, CLIFF_LINE = 31 * PERCENT };
+enum { SNOW_LINE = 45 * PERCENT };
 
-enum {
-    DRY = -170 * MILLE,
-    DAMP = -20 * MILLE,
-    WET = 70 * MILLE
-};
+enum { DRY = -170 * MILLE, DAMP = -20 * MILLE, WET = 70 * MILLE };
 
 const uint8_t terrain_tiles[] = {TILE_DEEPS,   TILE_SEA,    TILE_SHALLOWS, TILE_SHORE,
                                  TILE_PRAIRIE, TILE_GROUND, TILE_SCRUB,    TILE_WOODLAND,
@@ -225,11 +205,7 @@ static int32_t land_at_origin(const struct terrain *terrain) {
 /* How good a first sight the origin is: open ground, with water and trees beside it and a mountain
  * not far off. */
 static int64_t charm(const struct terrain *terrain) {
-    enum {
-        RING = 8,
-        NEAR = 4,
-        FAR = 60
-    }; /* the last two scale `ring` to half tiles */
+    enum { RING = 8, NEAR = 4, FAR = 60 }; /* the last two scale `ring` to half tiles */
     static const int ring[RING][2] = {{4, 0},  {3, 3},   {0, 4},  {-3, 3},
                                       {-4, 0}, {-3, -3}, {0, -4}, {3, -3}};
     struct run run = {.count = 2 * RING + 1}; /* a near ring, a far one, and the origin */
@@ -254,9 +230,7 @@ static int64_t charm(const struct terrain *terrain) {
 /* Picks a place in the noise for tile (0, 0). It depends on the seed alone, so that a change of
  * settings reshapes the same country. */
 static void choose_origin(struct terrain *terrain, const struct recipe *recipe) {
-    enum {
-        CANDIDATES = 4096
-    };
+    enum { CANDIDATES = 4096 };
     struct recipe usual = recipe_default();
     struct terrain model;
     usual.values[SETTING_SEED] = recipe->values[SETTING_SEED];

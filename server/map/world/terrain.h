@@ -8,9 +8,7 @@
 #include "map/world/noise.h"
 #include "map/world/recipe.h"
 
-enum {
-    HEIGHT_SHIFT = 4
-}; /* heights here are in 16ths of a pixel, for smooth shading from afar */
+enum { HEIGHT_SHIFT = 4 }; /* heights here are in 16ths of a pixel, for smooth shading from afar */
 
 struct terrain {
     struct fractal warp_x, warp_y, land, ridges, moisture;
@@ -31,9 +29,7 @@ void terrain_init(struct terrain *terrain, const struct recipe *recipe);
 /* Leaves out the octaves that are too fine for samples this many half tiles apart. */
 void terrain_coarsen(struct terrain *terrain, int pitch);
 
-enum {
-    TERRAIN_RUN = 320
-}; /* the most places in one call */
+enum { TERRAIN_RUN = 320 }; /* the most places in one call */
 
 /* Places for terrain_sample() to fill in. */
 struct run {

@@ -8,9 +8,7 @@
 #include <string.h>
 
 /* Raise this with any change to what a recipe gives: clients keep stamps across upgrades. */
-enum {
-    GENERATOR_RULES = 1
-};
+enum { GENERATOR_RULES = 1 };
 
 _Static_assert((int)BLOCK_CORNERS <= TERRAIN_RUN, "a block is sampled in one run");
 
@@ -133,9 +131,7 @@ static uint8_t uniform_tile(const struct terrain *terrain, struct region block) 
 }
 
 static bool generate(const struct terrain *terrain, struct block *block) {
-    enum {
-        SIDE = BLOCK_SIZE + 1
-    };
+    enum { SIDE = BLOCK_SIZE + 1 };
     struct run run;
     run.count = BLOCK_CORNERS;
     for (int i = 0; i < BLOCK_CORNERS; i++) {

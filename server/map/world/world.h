@@ -9,15 +9,10 @@
 #include "map/world/verdict.h"
 #include "wire/protocol.h"
 
-enum {
-    WORLD_TILE_W = 64,
-    WORLD_TILE_H = 32
-};
+enum { WORLD_TILE_W = 64, WORLD_TILE_H = 32 };
 
 /* From this level on, a picture is made from the noise and not from tiles. */
-enum {
-    WORLD_OVERVIEW_LEVEL = 4
-};
+enum { WORLD_OVERVIEW_LEVEL = 4 };
 
 /* Immutable, and shared by every version of its map. */
 struct world {

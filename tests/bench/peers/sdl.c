@@ -35,7 +35,7 @@ static void *open_sdl(const struct bake_scene *scene) {
     struct sdl *self = test_calloc(1, sizeof *self + scene->image_count * sizeof(void *));
     self->scene = scene;
     self->target = SDL_CreateRGBSurfaceWithFormatFrom(chunk_buffer(0), CHUNK_SIZE, CHUNK_SIZE, 32,
-                                                          CHUNK_SIZE * 4, SDL_PIXELFORMAT_ARGB8888);
+                                                      CHUNK_SIZE * 4, SDL_PIXELFORMAT_ARGB8888);
     for (size_t i = 0; i < scene->image_count; i++)
         self->images[i] = surface_of(&scene->images[i]->image);
     return self;
@@ -67,7 +67,8 @@ static void close_sdl(void *context) {
 
 const struct library sdl_library = {.name = "SDL2",
                                     .draws_images = true,
-                                    .ignored_bits = 0xff000000, /* this blitter makes all ink opaque */
+                                    .ignored_bits =
+                                        0xff000000, /* this blitter makes all ink opaque */
                                     .open = open_sdl,
                                     .draw = draw,
                                     .close = close_sdl};

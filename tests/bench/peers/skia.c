@@ -37,7 +37,8 @@ static void send_scene(FILE *out, const struct bake_scene *scene) {
         const struct scene_chunk *chunk = &scene->chunks[i];
         fprintf(out, "chunk %d\n", chunk->has_gaps);
         for (size_t b = 0; b < chunk->blit_count; b++)
-            fprintf(out, "blit %d %d %d\n", chunk->blits[b].image, chunk->blits[b].x, chunk->blits[b].y);
+            fprintf(out, "blit %d %d %d\n", chunk->blits[b].image, chunk->blits[b].x,
+                    chunk->blits[b].y);
         for (size_t f = 0; f < chunk->face_count; f++)
             send_face(out, &chunk->faces[f]);
     }
