@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { BACKGROUND_NICENESS = 10, STACK_BYTES = 2 << 20 };
+enum { BACKGROUND_NICENESS = 10, STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
 
 struct thread {
     struct worker worker;
@@ -27,6 +27,16 @@ struct pool {
     struct thread threads[];
 };
 
+/* Null once the pool is stopping and has run dry. */
+static struct job *await_job(struct pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    while (!pool->queue.count && !pool->stopping)
+        uv_cond_wait(&pool->work_arrived, &pool->lock);
+    struct job *job = queue_pop(&pool->queue);
+    uv_mutex_unlock(&pool->lock);
+    return job;
+}
+
 static void work(void *argument) {
     struct thread *thread = argument;
     struct pool *pool = thread->pool;
@@ -35,23 +45,23 @@ static void work(void *argument) {
         setpriority(PRIO_PROCESS, (id_t)gettid(),
                     getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 
-    uv_mutex_lock(&pool->lock);
-    while (pool->queue.count || !pool->stopping) {
-        struct job *job = queue_pop(&pool->queue);
-        if (!job) {
-            uv_cond_wait(&pool->work_arrived, &pool->lock);
-            continue;
-        }
-        uv_mutex_unlock(&pool->lock);
+    uint64_t reported_ns = 0;
+    for (struct job *job = await_job(pool); job;) {
+        uint64_t series = job->series;
         job->run(job, &thread->worker);
         uv_mutex_lock(&pool->lock);
         list_append(&pool->finished, &job->finished);
-        /* The wake-up may put this thread to sleep, so it must not hold the lock. */
+        job = queue_pop(&pool->queue);
         uv_mutex_unlock(&pool->lock);
-        uv_async_send(&pool->jobs_finished);
-        uv_mutex_lock(&pool->lock);
+        /* A request waits for all of its jobs, so while they are short, one wake-up does for many.
+         */
+        uint64_t now_ns = uv_hrtime();
+        if (!job || job->series != series || now_ns - reported_ns > REPORT_EVERY_NS) {
+            uv_async_send(&pool->jobs_finished);
+            reported_ns = now_ns;
+        }
+        job = job ? job : await_job(pool);
     }
-    uv_mutex_unlock(&pool->lock);
 }
 
 /* Wake-ups merge, so each takes all that has finished. */

@@ -42,6 +42,7 @@ bool queue_push(struct queue *queue, struct job *job, enum priority priority, un
     job->priority = priority;
     job->turn = queue->turns[priority] + place + 1;
     job->arrival = queue->arrivals++;
+    job->series = job->arrival - place;
     queue->count++;
     settle(queue, job, queue->count);
     return true;

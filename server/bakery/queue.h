@@ -24,7 +24,8 @@ struct job {
     /* The queue's and the pool's own. */
     enum priority priority;
     uint64_t turn, arrival;
-    size_t slot; /* its place in the heap, from 1; 0 if it is not queued */
+    uint64_t series; /* the same for the jobs that one request queued in a row */
+    size_t slot;     /* its place in the heap, from 1; 0 if it is not queued */
     struct list finished;
 };
 
