@@ -88,7 +88,7 @@ BENCH_SUITE(load) {
 }
 
 BENCH_SUITE(capacity) {
-    enum { FIRST = 300, STEP = 100 };
+    enum { FIRST = 350, STEP = 50 };
     int carried = 0, most = bench_is_quick(bench) ? FIRST : 2000;
     for (int clients = FIRST; clients <= most; clients += STEP) {
         char work[32];
