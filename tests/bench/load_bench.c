@@ -87,18 +87,26 @@ BENCH_SUITE(load) {
                  report.incomplete_percent, AT_MOST, 1);
 }
 
+static bool carries(struct bench *bench, int clients) {
+    char work[32];
+    struct report report = walk(bench, clients, NULL);
+    snprintf(work, sizeof work, "%d walkers", clients);
+    show(bench, work, report);
+    bench_figure(bench, work, "late", report.late_percent, "%");
+    return report.late_percent < 1;
+}
+
+/* Climbs until frames are late, and then bisects. */
 BENCH_SUITE(capacity) {
-    enum { FIRST = 350, STEP = 50 };
-    int carried = 0, most = bench_is_quick(bench) ? FIRST : 2000;
-    for (int clients = FIRST; clients <= most; clients += STEP) {
-        char work[32];
-        struct report report = walk(bench, clients, NULL);
-        snprintf(work, sizeof work, "%d walkers", clients);
-        show(bench, work, report);
-        bench_figure(bench, work, "late", report.late_percent, "%");
-        if (report.late_percent >= 1)
-            break;
-        carried = clients;
+    enum { AIM = 500, STEP = 50 };
+    int carried = 0, too_many = bench_is_quick(bench) ? 2 * STEP : 2000 + STEP;
+    while (too_many - carried > STEP) {
+        int stride = (too_many - carried) / STEP / 2 * STEP;
+        int clients = carried + (stride < AIM ? stride : AIM);
+        if (carries(bench, clients))
+            carried = clients;
+        else
+            too_many = clients;
     }
-    bench_target(bench, "walkers at 60 Hz", "with under 1% of frames late", carried, AT_LEAST, 500);
+    bench_target(bench, "walkers at 60 Hz", "with under 1% of frames late", carried, AT_LEAST, AIM);
 }
