@@ -193,10 +193,7 @@ static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) 
 }
 
 static int32_t land_at_origin(const struct terrain *terrain) {
-    struct probes origin;
-    origin.count = 1;
-    origin.x[0] = terrain->origin_x;
-    origin.y[0] = terrain->origin_y;
+    struct probes origin = {.count = 1, .x = {terrain->origin_x}, .y = {terrain->origin_y}};
     warp(terrain, &origin);
     probe(terrain, &terrain->land, &origin);
     return origin.values[0] - terrain->sea_level;
