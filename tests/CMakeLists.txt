@@ -27,6 +27,10 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
 
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(world/verdicts world/generated service/frame faults/service_memory
+  PROPERTIES COST 100)
+
 # Tests that need more than that declare it in a .cmake file beside their source.
 file(GLOB test_settings CONFIGURE_DEPENDS */*.cmake)
 foreach(settings IN LISTS test_settings)
