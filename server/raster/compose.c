@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     /* A chunk is never drawn at less than half its size. */
@@ -55,7 +54,7 @@ static void put_pixels(const struct kernels *kernels, uint32_t *out, const uint3
     } else if (stream) {
         kernels->stream(out, pixels, count);
     } else {
-        memcpy(out, pixels, count * sizeof *out);
+        kernels->copy_row(out, pixels, count);
     }
 }
 

@@ -36,6 +36,9 @@ struct kernels {
     void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight, size_t count);
     void (*resample)(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count);
 
+    /* A copy from a row of a chunk, when the row below it will be wanted next. */
+    void (*copy_row)(uint32_t *out, const uint32_t *source, size_t count);
+
     /* A copy that bypasses the cache where the processor can. Finish with stream_fence(). */
     void (*stream)(uint32_t *out, const uint32_t *source, size_t count);
     void (*stream_fence)(void);

@@ -182,6 +182,29 @@ AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *p
     scalar_kernels.resample(out + i, line, positions + i, count - i);
 }
 
+enum { LINE_PIXELS = 2 * VECTOR_PIXELS };
+
+AVX2 static inline void copy_line(uint32_t *out, const uint32_t *source) {
+    store(out, load(source));
+    store(out + VECTOR_PIXELS, load(source + VECTOR_PIXELS));
+}
+
+/* The processor's own prefetcher loses the trail between rows. Both ends overlap the middle, so
+ * that the middle fills whole cache lines. */
+AVX2 static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
+    if (count < LINE_PIXELS) {
+        scalar_kernels.copy_row(out, source, count);
+        return;
+    }
+    size_t last = count - LINE_PIXELS;
+    copy_line(out, source);
+    for (size_t i = -(uintptr_t)out / sizeof *out % LINE_PIXELS; i < last; i += LINE_PIXELS) {
+        __builtin_prefetch(source + i + TARGET_STRIDE);
+        copy_line(out + i, source + i);
+    }
+    copy_line(out + last, source + last);
+}
+
 AVX2 static void stream(uint32_t *out, const uint32_t *source, size_t count) {
     size_t i = 0;
     for (; i < count && (uintptr_t)(out + i) % sizeof(__m256i); i++)
@@ -198,8 +221,8 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2", clear, copy, blend,    stencil, blend_tinted, fill_columns,
-        over,   halve, mix,  resample, stream,  stream_fence,
+        "avx2", clear, copy, blend,    stencil,  blend_tinted, fill_columns,
+        over,   halve, mix,  resample, copy_row, stream,       stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

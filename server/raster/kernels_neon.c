@@ -138,8 +138,8 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     scalar_kernels.resample(out + i, line, positions + i, count - i);
 }
 
-/* These processors notice a long run of stores by themselves, and stop caching it. */
-static void stream(uint32_t *out, const uint32_t *source, size_t count) {
+/* It streams too: these processors notice a long run of stores, and stop caching it. */
+static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
     memcpy(out, source, count * sizeof *out);
 }
 
@@ -148,8 +148,8 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon", clear, copy, blend,    blend,  blend_tinted, fill_columns,
-        over,   halve, mix,  resample, stream, stream_fence,
+        "neon", clear, copy, blend,    blend,    blend_tinted, fill_columns,
+        over,   halve, mix,  resample, copy_row, copy_row,     stream_fence,
     };
     return &neon;
 }

@@ -76,7 +76,7 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     }
 }
 
-static void stream(uint32_t *out, const uint32_t *source, size_t count) {
+static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
     memcpy(out, source, count * sizeof *out);
 }
 
@@ -84,6 +84,6 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar", clear, copy, blend,    blend,  blend_tinted, fill_columns,
-    over,     halve, mix,  resample, stream, stream_fence,
+    "scalar", clear, copy, blend,    blend,    blend_tinted, fill_columns,
+    over,     halve, mix,  resample, copy_row, copy_row,     stream_fence,
 };

@@ -72,6 +72,7 @@ CALL(over, out + t->stride, in, t->count)
 CALL(halve, out + t->stride, in, in + 301, t->count)
 CALL(mix, out + t->stride, in, in + 301, t->weight, t->count)
 CALL(resample, out + t->stride, t->source, t->positions, t->count)
+CALL(copy_row, out + t->stride, in, t->count)
 CALL(stream, out + t->stride, in, t->count)
 
 #define CHECK(name)                                                                                \
@@ -80,9 +81,9 @@ CALL(stream, out + t->stride, in, t->count)
 static const struct check {
     const char *name;
     void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
-} checks[] = {CHECK(clear),        CHECK(copy),         CHECK(blend), CHECK(stencil),
-              CHECK(blend_tinted), CHECK(fill_columns), CHECK(over),  CHECK(halve),
-              CHECK(mix),          CHECK(resample),     CHECK(stream)};
+} checks[] = {CHECK(clear),        CHECK(copy),         CHECK(blend),    CHECK(stencil),
+              CHECK(blend_tinted), CHECK(fill_columns), CHECK(over),     CHECK(halve),
+              CHECK(mix),          CHECK(resample),     CHECK(copy_row), CHECK(stream)};
 
 enum { CHECKS = sizeof checks / sizeof *checks };
 
