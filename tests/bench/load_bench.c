@@ -2,6 +2,7 @@
 #include "bench/harness.h"
 
 #include "cli/json_message.h"
+#include "iso/box.h"
 #include "support/daemon.h"
 #include "support/peer.h"
 
@@ -102,7 +103,7 @@ BENCH_SUITE(capacity) {
     int carried = 0, too_many = bench_is_quick(bench) ? 2 * STEP : 2000 + STEP;
     while (too_many - carried > STEP) {
         int stride = (too_many - carried) / STEP / 2 * STEP;
-        int clients = carried + (stride < AIM ? stride : AIM);
+        int clients = carried + (int)min64(stride, AIM);
         if (carries(bench, clients))
             carried = clients;
         else
