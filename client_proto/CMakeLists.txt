@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c iso/*.c wire/*.c client/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c wire/*.c client/*.c)
 
 # The program and the tests link these objects directly, so they reach the internal symbols too.
 add_library(isobake_core STATIC ${sources})

@@ -9,7 +9,7 @@ target_include_directories(isobake_server PUBLIC .)
 target_link_libraries(isobake_server PUBLIC isobake_core PkgConfig::UV PkgConfig::XXHASH)
 
 # A folder with libraries or options of its own declares them beside its code.
-file(GLOB folder_settings CONFIGURE_DEPENDS */build.cmake)
+file(GLOB_RECURSE folder_settings CONFIGURE_DEPENDS build.cmake)
 foreach(settings IN LISTS folder_settings)
   include(${settings})
 endforeach()

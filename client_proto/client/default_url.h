@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 enum { URL_MAX_BYTES = 256 };
 

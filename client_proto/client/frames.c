@@ -2,7 +2,7 @@
 #include "client/request.h"
 #include "client/sprites.h"
 #include "client/view.h"
-#include "iso/box.h"
+#include "geometry/box.h"
 
 enum {
     /* Long enough that a frame seldom comes with holes, short enough that a game hardly sees it. */

@@ -4,7 +4,7 @@
  * then gallery_add() for the new ones. So no picture that the frame needs is ever evicted. */
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 #include "wire/writer.h"
 
 #include <isobake/client.h>

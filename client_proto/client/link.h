@@ -8,8 +8,8 @@
  * writes of one message. So a link is drained before it closes, and closing has a time limit. */
 #pragma once
 
+#include "base/fault.h"
 #include "base/list.h"
-#include "wire/fault.h"
 
 #include <nng/nng.h>
 

@@ -3,7 +3,7 @@
 
 #include "client/change.h"
 #include "client/view.h"
-#include "iso/outcome.h"
+#include "geometry/outcome.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "client/stage.h"
 
 #include "base/array.h"
-#include "iso/viewport.h"
+#include "geometry/viewport.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 #include "wire/writer.h"
 
 #include <isobake/client.h>

@@ -1,6 +1,6 @@
 #include "wire/reader.h"
 
-#include "wire/outline.h"
+#include "wire/msgpack_check.h"
 
 #include <inttypes.h>
 #include <math.h>

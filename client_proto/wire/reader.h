@@ -1,9 +1,9 @@
 /* Unpacks an untrusted message and reads its fields, with errors that name them. */
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
+#include "base/text.h"
 #include "wire/protocol.h"
-#include "wire/text.h"
 
 #include <msgpack.h>
 

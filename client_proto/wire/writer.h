@@ -4,8 +4,8 @@
  * members. Running out of memory sets `failed`, so a caller checks once, at the end. */
 #pragma once
 
+#include "base/text.h"
 #include "wire/protocol.h"
-#include "wire/text.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* What the commands of the `isobake` program share: their table, and the parsing of flags. */
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 /* Reads a file, a pipe, or standard input for "-", up to its end. The caller frees `*bytes`, which
  * is null on failure. */

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/log.h"
+#include "util/log.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "cli/command.h"
 
 #include "cli/render_png.h"
-#include "formats/tiled.h"
-#include "map/biome.h"
-#include "map/demo.h"
-#include "map/world/world.h"
+#include "engine/map/biome.h"
+#include "engine/map/demo.h"
+#include "engine/tiled/tiled.h"
+#include "engine/worldgen/world.h"
 #include "wire/protocol.h"
 
 #include <math.h>

@@ -3,9 +3,9 @@
 #include "cli/render_png.h"
 
 #include "base/array.h"
-#include "formats/output_file.h"
-#include "formats/png_writer.h"
-#include "raster/bake.h"
+#include "cli/output_file.h"
+#include "engine/codecs/png_writer.h"
+#include "engine/raster/bake.h"
 
 #include <signal.h>
 #include <stdio.h>

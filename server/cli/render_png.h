@@ -1,7 +1,7 @@
 /* Streams any rectangle of a map to a PNG file, in bands that workers bake and compress. */
 #pragma once
 
-#include "scene/draw_list.h"
+#include "engine/sprites/draw_list.h"
 
 enum { RENDER_MAX_SIDE = 1 << 22, RENDER_MAX_WORKERS = 256 };
 

@@ -1,14 +1,14 @@
 #include "cli/command.h"
 
 #include "base/array.h"
-#include "base/log.h"
-#include "cli/pages.h"
 #include "cli/supervisor.h"
 #include "cli/token_file.h"
 #include "client/default_url.h"
-#include "map/demo.h"
-#include "service/generate.h"
-#include "service/load.h"
+#include "daemon/http/routes.h"
+#include "daemon/rpc/generate.h"
+#include "daemon/rpc/load.h"
+#include "engine/map/demo.h"
+#include "util/log.h"
 
 #include <errno.h>
 #include <malloc.h>

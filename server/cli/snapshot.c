@@ -1,5 +1,5 @@
 #include "cli/connection.h"
-#include "formats/output_file.h"
+#include "cli/output_file.h"
 
 #include <math.h>
 #include <stdlib.h>

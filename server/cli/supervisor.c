@@ -1,6 +1,6 @@
 #include "cli/supervisor.h"
 
-#include "base/log.h"
+#include "util/log.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* The daemon's ties to whoever started it: systemd, or a game. */
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 #include <uv.h>
 

@@ -1,6 +1,6 @@
 #include "cli/token_file.h"
 
-#include "wire/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 enum { TOKEN_MAX_BYTES = 1024 };
 

@@ -3,8 +3,8 @@
 
 #include "base/array.h"
 #include "bench/bake_scene.h"
-#include "formats/tiled.h"
-#include "map/demo.h"
+#include "engine/map/demo.h"
+#include "engine/tiled/tiled.h"
 
 #include <math.h>
 #include <stdio.h>

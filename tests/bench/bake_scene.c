@@ -1,9 +1,9 @@
 #include "bench/bake_scene.h"
 
 #include "base/array.h"
-#include "formats/tiled.h"
-#include "map/survey.h"
-#include "map/walk.h"
+#include "engine/map/content_hash.h"
+#include "engine/map/layer_walk.h"
+#include "engine/tiled/tiled.h"
 #include "support/map_files.h"
 #include "support/testing.h"
 

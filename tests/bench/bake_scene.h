@@ -4,7 +4,7 @@
  * to find and order its own tiles. */
 #pragma once
 
-#include "raster/bake.h"
+#include "engine/raster/bake.h"
 
 struct blit {
     int image;

@@ -2,7 +2,7 @@
 #include "bench/harness.h"
 
 #include "bench/bake_scene.h"
-#include "raster/compose.h"
+#include "engine/raster/compose.h"
 
 #include <math.h>
 #include <stdlib.h>

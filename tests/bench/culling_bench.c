@@ -3,9 +3,9 @@
 #include "bench/harness.h"
 
 #include "base/array.h"
-#include "scene/index.h"
-#include "scene/scan.h"
-#include "scene/tree.h"
+#include "engine/sprites/box_index.h"
+#include "engine/sprites/box_scan.h"
+#include "engine/sprites/box_tree.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "bench/harness.h"
 
 #include "cli/json_message.h"
-#include "iso/box.h"
+#include "geometry/box.h"
 #include "support/daemon.h"
 #include "support/peer.h"
 

@@ -2,7 +2,7 @@
 #include "bench/harness.h"
 
 #include "bench/bake_scene.h"
-#include "map/survey.h"
+#include "engine/map/content_hash.h"
 
 enum { EDITS = 64, ROUNDS = 31 };
 

@@ -1,8 +1,8 @@
 /* Cold baking through the cache and the pool, with one worker and with two. */
 #include "bench/harness.h"
 
-#include "bakery/bakery.h"
 #include "bench/bake_scene.h"
+#include "engine/cache/bake_scheduler.h"
 
 enum { ROUNDS = 41, MOST_CHUNKS = 96 };
 

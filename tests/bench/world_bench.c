@@ -1,8 +1,8 @@
 /* Generated maps: memory on a long journey, what verdicts save at sea, and the widest view. */
 #include "bench/harness.h"
 
-#include "map/biome.h"
-#include "map/world/span.h"
+#include "engine/map/biome.h"
+#include "engine/worldgen/span.h"
 #include "support/daemon.h"
 #include "support/worlds.h"
 

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "iso/viewport.h"
+#include "geometry/viewport.h"
 
 #include <isobake/camera.h>
 

@@ -2,8 +2,8 @@
 #include "support/daemon.h"
 #include "support/testing.h"
 
-#include "formats/decode.h"
-#include "formats/output_file.h"
+#include "cli/output_file.h"
+#include "engine/codecs/decode.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "support/daemon.h"
 #include "support/testing.h"
 
-#include "formats/output_file.h"
+#include "cli/output_file.h"
 #include "wire/reader.h"
 
 #include <nng/nng.h>

@@ -3,7 +3,7 @@
 #include "support/testing.h"
 #include "support/town.h"
 
-#include "scene/index.h"
+#include "engine/sprites/box_index.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "support/town.h"
 
 #include "base/array.h"
-#include "iso/depth_schedule.h"
+#include "geometry/depth_schedule.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #include "support/testing.h"
 
 #include "base/array.h"
-#include "scene/index.h"
-#include "scene/tree_node.h"
+#include "engine/sprites/box_index.h"
+#include "engine/sprites/box_tree_node.h"
 
 #include <stdlib.h>
 

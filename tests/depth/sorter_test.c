@@ -3,7 +3,7 @@
 #include "support/town.h"
 
 #include "base/array.h"
-#include "iso/depth_keys.h"
+#include "geometry/depth_keys.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "cli/command.h"
 #include "cli/supervisor.h"
-#include "service/call.h"
+#include "daemon/rpc/call.h"
 #include "support/counted_allocations.h"
 #include "support/daemon.h"
 #include "support/map_files.h"

@@ -1,7 +1,7 @@
 /* What the reader says about bad files, and which files it will not read. */
 #include "support/testing.h"
 
-#include "formats/tiled.h"
+#include "engine/tiled/tiled.h"
 #include "support/map_files.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "support/testing.h"
 
-#include "formats/decode.h"
-#include "formats/encode.h"
+#include "engine/codecs/decode.h"
+#include "engine/codecs/encode.h"
 
 #include <png.h>
 #include <stdlib.h>

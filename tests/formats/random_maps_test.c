@@ -2,9 +2,9 @@
  * painted here, in Tiled's own coordinates, with none of the product's geometry or blending. */
 #include "support/testing.h"
 
-#include "formats/tiled.h"
-#include "map/survey.h"
-#include "raster/bake.h"
+#include "engine/map/content_hash.h"
+#include "engine/raster/bake.h"
+#include "engine/tiled/tiled.h"
 #include "support/map_files.h"
 #include "support/pictures.h"
 

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "formats/tiled.h"
+#include "engine/tiled/tiled.h"
 #include "support/daemon.h"
 #include "support/map_files.h"
 #include "support/pictures.h"

@@ -1,7 +1,7 @@
 /* What the reader makes of good files. */
 #include "support/testing.h"
 
-#include "formats/tiled.h"
+#include "engine/tiled/tiled.h"
 #include "support/map_files.h"
 #include "support/pictures.h"
 

@@ -5,9 +5,9 @@
  *
  * Keywords: server/net */
 #include "base/array.h"
+#include "daemon/net/stream.h"
 #include "fuzz/fuzz.h"
-#include "iso/box.h"
-#include "net/stream.h"
+#include "geometry/box.h"
 #include "support/testing.h"
 
 #include <limits.h>

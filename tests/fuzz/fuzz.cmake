@@ -7,8 +7,9 @@ target_link_libraries(fuzz_mutator PRIVATE fuzz_support)
 if(ISOBAKE_LIBFUZZER)
   target_link_options(fuzz_mutator INTERFACE -fsanitize=fuzzer)
   # Tracing the comparisons in loops over pixels would take most of the time, and teach nothing.
-  file(GLOB painting ../server/raster/*.c ../server/map/art.c ../server/map/ground.c
-    ../server/map/world/noise.c ../server/formats/encode.c)
+  file(GLOB painting ../server/engine/raster/*.c ../server/engine/map/art.c
+    ../server/engine/map/palette_art.c ../server/engine/worldgen/noise.c
+    ../server/engine/codecs/encode.c)
   set_property(SOURCE ${painting} TARGET_DIRECTORY isobake_server APPEND PROPERTY COMPILE_OPTIONS
     -fno-sanitize-coverage=trace-cmp)
 else()

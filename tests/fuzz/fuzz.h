@@ -2,9 +2,9 @@
  * libFuzzer or with replay.c. */
 #pragma once
 
+#include "base/fault.h"
+#include "base/text.h"
 #include "support/random.h"
-#include "wire/fault.h"
-#include "wire/text.h"
 
 #include <stdint.h>
 

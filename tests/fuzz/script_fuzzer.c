@@ -3,7 +3,7 @@
  * Keywords: server/cli/load/script.c */
 #include "cli/load/actor.h"
 #include "fuzz/fuzz.h"
-#include "iso/grid.h"
+#include "geometry/grid.h"
 #include "wire/protocol.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * answered at once with the current reply. */
 #pragma once
 
-#include "wire/text.h"
+#include "base/text.h"
 
 /* Makes the next message of the input the current reply. False at the end. */
 bool scripted_link_next(struct text *input, struct text *word);

@@ -5,12 +5,12 @@
  *
  * Keywords: server/formats */
 #include "base/array.h"
-#include "formats/tiled.h"
-#include "formats/tiled/limits.h"
+#include "engine/map/content_hash.h"
+#include "engine/raster/bake.h"
+#include "engine/tiled/limits.h"
+#include "engine/tiled/tiled.h"
 #include "fuzz/art.h"
 #include "fuzz/fuzz.h"
-#include "map/survey.h"
-#include "raster/bake.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* Geometry allocates while it is set up, and never after. */
 #include "geometry/checks.h"
 
-#include "iso/pathfinder.h"
+#include "geometry/pathfinder.h"
 #include "support/counted_allocations.h"
 
 enum { SIDE = 48, TILES = SIDE * SIDE };

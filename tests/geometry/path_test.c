@@ -1,7 +1,7 @@
 /* A*, simplifying and flow fields, against a plain Dijkstra. */
 #include "geometry/checks.h"
 
-#include "iso/pathfinder.h"
+#include "geometry/pathfinder.h"
 #include "support/plain_paths.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Checks every SIMD kernel against the scalar one, on random input and at every small size.
  * It needs only libc, so that it can be built for another processor and run under an emulator. */
-#include "raster/kernels.h"
+#include "engine/raster/kernels.h"
 #include "support/random.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The four-axis test against brute force, and what it does to stamps. */
 #include "support/testing.h"
 
-#include "map/palette.h"
-#include "map/survey.h"
-#include "raster/viewport.h"
+#include "engine/map/content_hash.h"
+#include "engine/map/palette.h"
+#include "engine/raster/viewport.h"
 #include "support/plain_render.h"
 
 #include <stdlib.h>

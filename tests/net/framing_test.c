@@ -1,5 +1,5 @@
 /* The framing parsers, on streams that are cut at random. */
-#include "net/framing.h"
+#include "daemon/net/framing.h"
 #include "support/testing.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Rude clients on every transport of a real daemon, while a polite one keeps checking its frames.
  */
 #include "base/array.h"
-#include "net/listener.h"
+#include "daemon/net/listener.h"
 #include "support/daemon.h"
 #include "support/raw_client.h"
 #include "support/stitch.h"

@@ -1,6 +1,6 @@
 /* What the libuv listener promises beyond libnng's. The loop runs on the test's own thread, a turn
  * at a time, and the program's allocations are counted. */
-#include "net/net.h"
+#include "daemon/net/net.h"
 #include "support/raw_client.h"
 #include "support/testing.h"
 

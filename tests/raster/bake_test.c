@@ -1,8 +1,8 @@
 /* The baker against the plain renderer, with each set of kernels. */
 #include "support/testing.h"
 
-#include "map/biome.h"
-#include "raster/bake.h"
+#include "engine/map/biome.h"
+#include "engine/raster/bake.h"
 #include "support/plain_render.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* `frame`, the cache and the workers, through the service in this process. */
 #include "support/testing.h"
 
-#include "map/palette.h"
+#include "engine/map/palette.h"
 #include "support/plain_render.h"
 #include "support/stitch.h"
 

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "bakery/queue.h"
+#include "engine/jobs/job_queue.h"
 
 enum { JOBS = 200 };
 

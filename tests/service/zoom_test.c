@@ -2,8 +2,8 @@
 #include "support/testing.h"
 
 #include "base/array.h"
-#include "formats/decode.h"
-#include "service/load.h"
+#include "daemon/rpc/load.h"
+#include "engine/codecs/decode.h"
 #include "support/plain_render.h"
 #include "support/stitch.h"
 

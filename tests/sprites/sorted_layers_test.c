@@ -1,7 +1,7 @@
 /* Tiled layers that are sorted with the sprites. */
 #include "support/testing.h"
 
-#include "service/cast.h"
+#include "engine/frame/view_sprites.h"
 #include "support/daemon.h"
 #include "support/map_files.h"
 #include "support/pictures.h"

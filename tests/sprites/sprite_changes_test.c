@@ -2,8 +2,8 @@
 #include "support/testing.h"
 
 #include "base/array.h"
-#include "formats/encode.h"
-#include "service/cast.h"
+#include "engine/codecs/encode.h"
+#include "engine/frame/view_sprites.h"
 #include "support/sprite_scene.h"
 
 #include <math.h>

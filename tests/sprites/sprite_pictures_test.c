@@ -2,7 +2,7 @@
 #include "support/testing.h"
 
 #include "base/array.h"
-#include "service/cast.h"
+#include "engine/frame/view_sprites.h"
 #include "support/sprite_scene.h"
 #include "support/town.h"
 

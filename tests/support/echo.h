@@ -5,7 +5,7 @@
  * without a reply. A refused request gets the name of its status. */
 #pragma once
 
-#include "net/net.h"
+#include "daemon/net/net.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

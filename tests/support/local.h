@@ -1,7 +1,7 @@
 /* The service in the test's own process, without sockets. The test's thread is its frame thread. */
 #pragma once
 
-#include "service/service.h"
+#include "daemon/rpc/service.h"
 
 struct local {
     uv_loop_t loop;

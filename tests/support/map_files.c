@@ -1,7 +1,7 @@
 #include "support/map_files.h"
 
-#include "formats/encode.h"
-#include "formats/output_file.h"
+#include "cli/output_file.h"
+#include "engine/codecs/encode.h"
 #include "support/testing.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Writes Tiled maps and their art, for tests and benchmarks. A failure fails the test. */
 #pragma once
 
-#include "map/image.h"
+#include "engine/map/image.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
  * Requests are JSON with printf's formats, and ' stands for ". */
 #pragma once
 
-#include "map/image.h"
+#include "engine/map/image.h"
 #include "support/local.h"
 #include "wire/reader.h"
 #include "wire/writer.h"

@@ -1,7 +1,7 @@
 #include "support/pictures.h"
 
-#include "formats/decode.h"
-#include "raster/bake.h"
+#include "engine/codecs/decode.h"
+#include "engine/raster/bake.h"
 #include "support/daemon.h"
 #include "support/testing.h"
 

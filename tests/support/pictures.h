@@ -1,7 +1,7 @@
 /* Pictures to compare. The caller finishes each. A failure fails the test. */
 #pragma once
 
-#include "map/outlook.h"
+#include "engine/map/draw_params.h"
 
 /* Any rectangle of the world, baked without a cache. */
 struct image picture_of_map(const struct map *map, const struct outlook *outlook, struct box box);

@@ -1,7 +1,7 @@
 #include "support/plain_render.h"
 
-#include "map/palette.h"
-#include "map/placement.h"
+#include "engine/map/palette.h"
+#include "engine/map/placement.h"
 #include "support/testing.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * culling, masks or SIMD. */
 #pragma once
 
-#include "map/outlook.h"
+#include "engine/map/draw_params.h"
 
 /* The tile layers' picture in a box of the world, for the caller to finish. */
 struct image plain_render(const struct map *map, struct box box);

@@ -2,7 +2,7 @@
  * Every wait has a deadline, and fails the test when that passes. */
 #pragma once
 
-#include "net/address.h"
+#include "daemon/net/address.h"
 
 enum { RAW_DEADLINE_MS = 60000 };
 

@@ -1,8 +1,8 @@
 /* Generated maps for tests and benchmarks. */
 #pragma once
 
-#include "map/world/world.h"
-#include "raster/bake.h"
+#include "engine/raster/bake.h"
+#include "engine/worldgen/world.h"
 #include "support/peer.h"
 
 /* From text such as "7,scale=64". */

@@ -1,8 +1,8 @@
 /* Generated maps through the service: the same everywhere, like palette maps, and editable. */
 #include "support/testing.h"
 
-#include "iso/grid.h"
-#include "map/biome.h"
+#include "engine/map/biome.h"
+#include "geometry/grid.h"
 #include "support/plain_render.h"
 #include "support/worlds.h"
 

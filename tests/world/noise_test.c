@@ -1,7 +1,7 @@
 /* The noise against its proved constants, its exact twin and its SIMD kernel. */
 #include "support/testing.h"
 
-#include "iso/grid.h"
+#include "geometry/grid.h"
 #include "support/worlds.h"
 
 #include <math.h>

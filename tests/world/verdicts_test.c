@@ -1,9 +1,9 @@
 /* One world served twice, with verdicts and without, must give the same answer to everything. */
 #include "support/testing.h"
 
-#include "iso/grid.h"
-#include "map/biome.h"
-#include "map/world/prospect.h"
+#include "engine/map/biome.h"
+#include "engine/worldgen/chunk_hash.h"
+#include "geometry/grid.h"
 #include "support/worlds.h"
 
 #include <string.h>

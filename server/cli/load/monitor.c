@@ -2,7 +2,7 @@
 
 #include "cli/connection.h"
 #include "client/request.h"
-#include "iso/box.h"
+#include "geometry/box.h"
 
 enum { ENDLESS_SIDE = 4096, SURVEY_SIDE = 48 };
 

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "base/log.h"
+#include "util/log.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "cli/command.h"
-#include "iso/grid.h"
+#include "geometry/grid.h"
 #include "wire/protocol.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* What a simulated client does, as docs/load.md describes it. Parsing does no I/O. */
 #pragma once
 
-#include "wire/fault.h"
-#include "wire/text.h"
+#include "base/fault.h"
+#include "base/text.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "cli/load/tally.h"
 
-#include "iso/box.h"
+#include "geometry/box.h"
 
 #include <math.h>
 

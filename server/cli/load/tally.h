@@ -1,7 +1,7 @@
 /* What a load test counts. */
 #pragma once
 
-#include "wire/fault.h"
+#include "base/fault.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 #include "cli/load/verifier.h"
 
 #include "client/client.h"
-#include "formats/decode.h"
-#include "iso/viewport.h"
+#include "engine/codecs/decode.h"
+#include "geometry/viewport.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "cli/load/tally.h"
-#include "iso/box.h"
+#include "geometry/box.h"
 #include "wire/protocol.h"
 
 #include <isobake/client.h>

@@ -1,0 +1,155 @@
+#include <isobake/depth.h>
+
+#include "geometry/depth_schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Edges are kept as whole numbers of units, so that all later arithmetic is exact. */
+#define UNITS_PER_TILE 0x1p24
+#define MAX_TILES 1e10
+
+struct isobake_sorter {
+    size_t count, capacity;
+    bool sorted;
+    bool oblong; /* some footprint is not a square */
+
+    /* One allocation, which starts at `footprints`. */
+    struct box *footprints;
+    struct keyed *by_depth;
+    void *scratch;
+    uint32_t *order;
+};
+
+isobake_status isobake_sorter_create(size_t capacity, isobake_sorter **sorter) {
+    *sorter = calloc(1, sizeof **sorter);
+    isobake_status status = *sorter ? isobake_sorter_reserve(*sorter, capacity) : ISOBAKE_NO_MEMORY;
+    if (status != ISOBAKE_OK) {
+        free(*sorter);
+        *sorter = NULL;
+    }
+    return status;
+}
+
+void isobake_sorter_destroy(isobake_sorter *sorter) {
+    if (sorter)
+        free(sorter->footprints);
+    free(sorter);
+}
+
+isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
+    if (capacity <= sorter->capacity)
+        return ISOBAKE_OK;
+    if (capacity > ISOBAKE_SORTER_MAX_CAPACITY)
+        return ISOBAKE_TOO_LARGE;
+    size_t each = sizeof(struct box) + sizeof(struct keyed) + sizeof(uint32_t);
+    size_t scratch_bytes = steps_scratch_bytes(capacity);
+    if (scratch_bytes < strips_scratch_bytes(capacity))
+        scratch_bytes = strips_scratch_bytes(capacity);
+    if (capacity > (SIZE_MAX - scratch_bytes) / each)
+        return ISOBAKE_NO_MEMORY;
+    isobake_sorter grown = *sorter;
+    grown.footprints = malloc(capacity * each + scratch_bytes);
+    if (!grown.footprints)
+        return ISOBAKE_NO_MEMORY;
+    grown.capacity = capacity;
+    grown.by_depth = (struct keyed *)(grown.footprints + capacity);
+    grown.scratch = grown.by_depth + capacity;
+    grown.order = (uint32_t *)grown.scratch + scratch_bytes / sizeof(uint32_t);
+    if (sorter->count) {
+        memcpy(grown.footprints, sorter->footprints, sorter->count * sizeof *grown.footprints);
+        memcpy(grown.order, sorter->order, sorter->count * sizeof *grown.order);
+    }
+    free(sorter->footprints);
+    *sorter = grown;
+    return ISOBAKE_OK;
+}
+
+size_t isobake_sorter_capacity(const isobake_sorter *sorter) {
+    return sorter->capacity;
+}
+
+size_t isobake_sorter_count(const isobake_sorter *sorter) {
+    return sorter->count;
+}
+
+void isobake_sorter_clear(isobake_sorter *sorter) {
+    sorter->count = 0;
+    sorter->sorted = sorter->oblong = false;
+}
+
+static int64_t to_units(double tiles) {
+    return (int64_t)(tiles * UNITS_PER_TILE + copysign(0.5, tiles));
+}
+
+static bool is_span(double start, double length) {
+    return fabs(start) <= MAX_TILES && length >= 0 && length <= MAX_TILES;
+}
+
+isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w, double d) {
+    if (!is_span(x, w) || !is_span(y, d))
+        return ISOBAKE_BAD_REQUEST;
+    if (sorter->count == sorter->capacity)
+        return ISOBAKE_TOO_LARGE;
+    struct box box = {to_units(x), to_units(y), to_units(x + w), to_units(y + d)};
+    sorter->footprints[sorter->count++] = box;
+    sorter->oblong |= llabs((box.x1 - box.x0) - (box.y1 - box.y0)) > COLUMN_SLACK;
+    sorter->sorted = false;
+    return ISOBAKE_OK;
+}
+
+/* Orders footprints of one depth from left to right, but by insertion within each group that is
+ * joined by shared columns. */
+static void settle_tie(const isobake_sorter *sorter, struct keyed *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        items[i].key = left_column(sorter->footprints[items[i].id]);
+    keyed_sort(items, sorter->scratch, count);
+    for (size_t start = 0, end = 1; end < count; start = end++) {
+        int64_t right = right_column(sorter->footprints[items[start].id]);
+        for (; end < count && right > items[end].key + COLUMN_SLACK; end++)
+            right = max64(right, right_column(sorter->footprints[items[end].id]));
+        if (end - start == 1)
+            continue;
+        for (size_t i = start; i < end; i++)
+            items[i].key = items[i].id;
+        keyed_sort(items + start, sorter->scratch, end - start);
+    }
+}
+
+static void sort_by_depth(isobake_sorter *sorter) {
+    struct keyed *items = sorter->by_depth;
+    for (uint32_t id = 0; id < sorter->count; id++) {
+        struct box box = sorter->footprints[id];
+        items[id] = (struct keyed){box.x0 + box.x1 + box.y0 + box.y1, id};
+    }
+    keyed_sort(items, sorter->scratch, sorter->count);
+    for (size_t start = 0, end = 1; end < sorter->count; start = end++) {
+        while (end < sorter->count && items[end].key == items[start].key)
+            end++;
+        if (end - start > 1)
+            settle_tie(sorter, items + start, end - start);
+    }
+}
+
+void isobake_sorter_sort(isobake_sorter *sorter) {
+    if (sorter->sorted)
+        return;
+    sorter->sorted = true;
+    sort_by_depth(sorter);
+    struct lineup lineup = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
+                            sorter->scratch, sorter->order};
+    if (!sorter->oblong) { /* A square only ever holds back squares of greater depth. */
+        for (size_t i = 0; i < sorter->count; i++)
+            sorter->order[i] = sorter->by_depth[i].id;
+    } else if (!schedule_by_strips(&lineup)) {
+        schedule_by_steps(&lineup);
+    }
+}
+
+isobake_status isobake_sorter_order(const isobake_sorter *sorter, const uint32_t **order,
+                                    size_t *count) {
+    *order = sorter->sorted ? sorter->order : NULL;
+    *count = sorter->sorted ? sorter->count : 0;
+    return sorter->sorted ? ISOBAKE_OK : ISOBAKE_STALE;
+}

@@ -1,0 +1,193 @@
+/* The screen is cut into upright strips about as wide as a footprint, each with a list, by depth,
+ * of the footprints that touch it. At its turn a footprint looks down the lists of its own strips.
+ * If it finds one that holds it back, it waits until that is painted, and then looks on from there.
+ *
+ * A can hold B back only if one of A's side corners is less deep than one of B's. So the look ends
+ * after a few links, and all memory in use belongs to footprints of about the same depth. */
+#include "geometry/depth_schedule.h"
+
+#include <string.h>
+
+#define NOBODY UINT32_MAX
+#define PAINTED (UINT32_MAX - 1)
+
+enum {
+    LINKS_EACH = 4, /* the most that the choice of the strips' width allows, on average */
+    END = 0,        /* the link that ends every list */
+    /* Beyond so many steps the other way is faster. */
+    STEPS_EACH = 64,
+    STEPS_ANYWAY = 4096,
+};
+
+struct link {
+    int64_t horizon; /* the least depth of a side corner, here or further down the list */
+    uint32_t rank, next;
+};
+
+struct piece {
+    struct box footprint;
+    uint32_t holder; /* the rank that it waits for, NOBODY or PAINTED */
+    uint32_t first_waiter, next_waiter;
+    uint32_t strips_done, resume; /* how far it has looked */
+};
+
+struct strips {
+    struct piece *pieces; /* by rank */
+    struct link *links;
+    uint32_t *heads; /* strips that are `mask` + 1 apart share a list */
+    uint32_t mask;
+    int width_bits;
+    struct rank_heap woken;
+    int64_t steps_left;
+};
+
+struct strip_range {
+    uint32_t first, count;
+};
+
+size_t strips_scratch_bytes(size_t count) {
+    return (count + 4) *
+           (sizeof(struct piece) + LINKS_EACH * sizeof(struct link) + 2 * sizeof(uint32_t));
+}
+
+static struct strip_range strips_under(const struct strips *strips, struct box footprint) {
+    int64_t left = left_column(footprint), right = max64(right_column(footprint) - 1, left);
+    int64_t first = left >> strips->width_bits, last = right >> strips->width_bits;
+    return (struct strip_range){(uint32_t)first, (uint32_t)min64(last - first, strips->mask) + 1};
+}
+
+static int highest_bit(uint64_t value) {
+    return 63 - __builtin_clzll(value | 1);
+}
+
+static void link_pieces(struct strips *strips, uint32_t count) {
+    struct link *links = strips->links;
+    links[END] = (struct link){INT64_MAX, 0, END};
+    memset(strips->heads, END, (strips->mask + (size_t)1) * sizeof *strips->heads);
+    for (uint32_t rank = count, used = END; rank-- > 0;) {
+        struct box box = strips->pieces[rank].footprint;
+        int64_t corner = min64(box.x0 + box.y1, box.x1 + box.y0);
+        struct strip_range range = strips_under(strips, box);
+        for (uint32_t i = 0; i < range.count; i++) {
+            uint32_t *head = &strips->heads[(range.first + i) & strips->mask];
+            links[++used] = (struct link){min64(corner, links[*head].horizon), rank, *head};
+            *head = used;
+        }
+    }
+}
+
+static void strips_init(struct strips *strips, const struct lineup *lineup) {
+    uint32_t count = lineup->count;
+    char *scratch = lineup->scratch;
+    strips->pieces = scratch_take(&scratch, count, sizeof *strips->pieces);
+    strips->heads = scratch_take(&scratch, count, sizeof *strips->heads);
+    strips->woken = (struct rank_heap){scratch_take(&scratch, count, sizeof(uint32_t)), 0};
+    strips->links = (struct link *)scratch;
+    strips->mask = (UINT32_C(1) << highest_bit(count)) - 1;
+    strips->steps_left = (int64_t)count * STEPS_EACH + STEPS_ANYWAY;
+
+    double columns = 0;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        struct box footprint = lineup->footprints[lineup->by_depth[rank].id];
+        strips->pieces[rank] = (struct piece){footprint, NOBODY, NOBODY, NOBODY, 0, NOBODY};
+        columns += (double)columns_across(footprint);
+    }
+    strips->width_bits = highest_bit((uint64_t)(columns / count));
+    link_pieces(strips, count);
+}
+
+/* Two footprints without thickness on one line are each behind the other, which counts as neither.
+ * The outcome is hard to predict, so there are no branches. */
+static inline bool holds_back(struct box a, struct box b) {
+    int behind = ((a.x1 <= b.x0) & (a.x0 < b.x1)) | ((a.y1 <= b.y0) & (a.y0 < b.y1));
+    return behind & (right_column(a) > left_column(b) + COLUMN_SLACK) &
+           (right_column(b) > left_column(a) + COLUMN_SLACK);
+}
+
+/* The next unpainted footprint that holds the piece back, or NOBODY. */
+static inline uint32_t find_holder(struct strips *strips, struct piece *piece) {
+    const struct piece *pieces = strips->pieces;
+    struct box box = piece->footprint;
+    int64_t corner = max64(box.x0 + box.y1, box.x1 + box.y0);
+    struct strip_range range = strips_under(strips, box);
+    for (uint32_t i = piece->strips_done, resume = piece->resume; i < range.count; i++) {
+        uint32_t *at = resume != NOBODY ? &strips->links[resume].next
+                                        : &strips->heads[(range.first + i) & strips->mask];
+        resume = NOBODY;
+        for (uint32_t here = *at; strips->links[here].horizon < corner;) {
+            struct link *link = &strips->links[here];
+            bool painted = pieces[link->rank].holder == PAINTED;
+            strips->steps_left--;
+            if (!painted & holds_back(pieces[link->rank].footprint, box)) {
+                piece->strips_done = i;
+                piece->resume = here;
+                return link->rank;
+            }
+            here = link->next;
+            *at = painted ? here : *at; /* Painted footprints drop out of the list. */
+            at = painted ? at : &link->next;
+        }
+    }
+    return NOBODY;
+}
+
+static void stop_waiting(struct strips *strips, uint32_t rank) {
+    struct piece *pieces = strips->pieces;
+    uint32_t *at = &pieces[pieces[rank].holder].first_waiter;
+    for (; *at != rank; at = &pieces[*at].next_waiter)
+        strips->steps_left--;
+    *at = pieces[rank].next_waiter;
+    pieces[rank].holder = NOBODY;
+    rank_heap_push(&strips->woken, rank);
+}
+
+/* Lets one member of a ring pass over its holder: the widest, as that is likely to be one of the
+ * walls that cross and not a bystander. */
+static void cut_ring(struct strips *strips, uint32_t member) {
+    const struct piece *pieces = strips->pieces;
+    uint32_t widest = member;
+    for (uint32_t rank = pieces[member].holder; rank != member; rank = pieces[rank].holder)
+        if (columns_across(pieces[rank].footprint) > columns_across(pieces[widest].footprint))
+            widest = rank;
+    stop_waiting(strips, widest);
+}
+
+static void wait_for(struct strips *strips, uint32_t rank, uint32_t holder) {
+    struct piece *pieces = strips->pieces;
+    uint32_t last = holder;
+    for (; pieces[last].holder != NOBODY; last = pieces[last].holder)
+        strips->steps_left--;
+    pieces[rank].holder = holder;
+    pieces[rank].next_waiter = pieces[holder].first_waiter;
+    pieces[holder].first_waiter = rank;
+    if (last == rank)
+        cut_ring(strips, rank);
+}
+
+static void paint(struct strips *strips, uint32_t rank) {
+    struct piece *pieces = strips->pieces;
+    pieces[rank].holder = PAINTED;
+    for (uint32_t waiter = pieces[rank].first_waiter; waiter != NOBODY;
+         waiter = pieces[waiter].next_waiter) {
+        pieces[waiter].holder = NOBODY;
+        rank_heap_push(&strips->woken, waiter);
+    }
+}
+
+bool schedule_by_strips(const struct lineup *lineup) {
+    struct strips strips;
+    strips_init(&strips, lineup);
+    for (uint32_t next = 0, painted = 0; painted < lineup->count;) {
+        if (strips.steps_left < 0)
+            return false;
+        uint32_t rank = strips.woken.count ? rank_heap_pop(&strips.woken) : next++;
+        uint32_t holder = find_holder(&strips, &strips.pieces[rank]);
+        if (holder != NOBODY) {
+            wait_for(&strips, rank, holder);
+            continue;
+        }
+        paint(&strips, rank);
+        lineup->order[painted++] = lineup->by_depth[rank].id;
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+/* How a search ended, in words. */
+#pragma once
+
+#include "base/text.h"
+
+#include <isobake/path.h>
+
+/* Writes the message of a path that was not found. */
+void outcome_explain(isobake_path *path, isobake_tile from, isobake_tile to);
+
+/* The outcome that a reply's `reason` names, or ISOBAKE_UNREACHABLE. */
+isobake_outcome outcome_from_name(struct text name);

@@ -1,0 +1,53 @@
+/* The inside of a terrain. The daemon fills one in on its stack, around a map. */
+#pragma once
+
+#include "geometry/box.h"
+#include "geometry/facet.h"
+#include "geometry/grid.h"
+
+#include <isobake/terrain.h>
+
+#include <math.h>
+
+struct isobake_terrain {
+    isobake_terrain_functions source; /* with its defaults filled in */
+    struct box bounds;                /* the source is asked only about these tiles' own corners */
+    uint64_t version;
+
+    /* Of a bounded grid, row by row. Null otherwise. */
+    isobake_ground *grounds;
+    int16_t *heights;
+};
+
+#define ENDLESS_BOUNDS ((struct box){-GRID_LIMIT, -GRID_LIMIT, GRID_LIMIT + 1, GRID_LIMIT + 1})
+
+/* False for NaN. */
+static inline bool position_is_on_grid(isobake_point position) {
+    return position.x >= -GRID_LIMIT && position.x < GRID_LIMIT + 1 && position.y >= -GRID_LIMIT &&
+           position.y < GRID_LIMIT + 1;
+}
+
+static inline bool point_is_finite(isobake_point point) {
+    return isfinite(point.x) && isfinite(point.y);
+}
+
+static inline isobake_ground terrain_ground(const isobake_terrain *terrain, int64_t x, int64_t y) {
+    if (!box_contains(terrain->bounds, x, y))
+        return (isobake_ground){0};
+    if (terrain->grounds)
+        return terrain->grounds[y * terrain->bounds.x1 + x];
+    isobake_ground ground =
+        terrain->source.ground(terrain->source.context, (isobake_tile){(int32_t)x, (int32_t)y});
+    if (!ground.tile)
+        return (isobake_ground){0};
+    return (isobake_ground){
+        ground.tile,
+        (int32_t)clamp64(ground.elevation, -ISOBAKE_MAX_ELEVATION, ISOBAKE_MAX_ELEVATION),
+        (uint32_t)min64(ground.cost, ISOBAKE_MAX_COST)};
+}
+
+/* The heights of a tile's corners: zero off the terrain. */
+struct facet terrain_facet(const isobake_terrain *terrain, isobake_tile tile);
+
+/* The height at a place within a tile, given from 0 to 1 along each axis. */
+double facet_height(struct facet facet, isobake_point within);

@@ -1,0 +1,32 @@
+/* Where a listener listens. */
+#pragma once
+
+#include "base/fault.h"
+
+#include <netinet/in.h>
+#include <stdint.h>
+#include <sys/un.h>
+
+enum scheme { SCHEME_IPC, SCHEME_TCP, SCHEME_WS };
+
+union socket_address {
+    struct sockaddr any;
+    struct sockaddr_un local;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+struct address {
+    enum scheme scheme;
+    union socket_address socket;
+    socklen_t socket_size;
+    char url[sizeof "ipc://" + sizeof(struct sockaddr_un)]; /* with a numeric host */
+};
+
+/* May wait for a name to resolve. */
+bool address_parse(struct address *address, const char *url, struct fault *fault);
+
+void address_set_port(struct address *address, uint16_t port);
+uint16_t port_of(const union socket_address *socket);
+
+bool is_loopback(const struct sockaddr *socket);

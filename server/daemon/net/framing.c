@@ -1,0 +1,193 @@
+#include "daemon/net/framing.h"
+
+#include <string.h>
+
+enum {
+    IPC_MESSAGE = 1,
+    TCP_HEADER_BYTES = 8,
+    IPC_HEADER_BYTES = 1 + TCP_HEADER_BYTES,
+
+    /* A WebSocket frame's first byte, and its second. See RFC 6455, section 5.2. */
+    FINAL = 0x80,
+    RESERVED = 0x70,
+    OPCODE = 0x0f,
+    CONTROL = 0x08,
+    MASKED = 0x80,
+    LENGTH = 0x7f,
+    LENGTH_IN_2_BYTES = 126,
+    LENGTH_IN_8_BYTES = 127,
+    MASK_BYTES = 4,
+};
+
+static uint64_t read_big_endian(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+static void write_big_endian(uint8_t *bytes, size_t size, uint64_t value) {
+    for (; size--; value >>= 8)
+        bytes[size] = (uint8_t)value;
+}
+
+static size_t at_most(size_t size, uint64_t limit) {
+    return size < limit ? size : (size_t)limit;
+}
+
+static size_t gather_header(struct framing *framing, size_t wanted, const uint8_t *bytes,
+                            size_t size) {
+    size_t used = at_most(size, wanted - framing->header_size);
+    memcpy(framing->header + framing->header_size, bytes, used);
+    framing->header_size += used;
+    return used;
+}
+
+size_t route_size(const uint8_t *message, size_t size) {
+    for (size_t end = 4; end <= size && end <= MAX_ROUTE_BYTES; end += 4)
+        if (message[end - 4] & 0x80)
+            return end;
+    return 0;
+}
+
+size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size) {
+    header[0] = IPC_MESSAGE;
+    write_big_endian(header + 1, TCP_HEADER_BYTES, size);
+    return IPC_HEADER_BYTES;
+}
+
+/* ipc and tcp differ only in a byte before the length. */
+static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *bytes, size_t size,
+                       struct piece *piece) {
+    *piece = (struct piece){.kind = PIECE_NONE};
+    if (framing->remaining) {
+        size_t used = at_most(size, framing->remaining);
+        framing->remaining -= used;
+        *piece = (struct piece){PIECE_MESSAGE, bytes, used, .last = !framing->remaining};
+        return used;
+    }
+
+    size_t wanted = framing->greeted ? header_size : SP_GREETING_BYTES;
+    size_t used = gather_header(framing, wanted, bytes, size);
+    if (framing->header_size < wanted)
+        return used;
+    framing->header_size = 0;
+    if (!framing->greeted) {
+        framing->greeted = true;
+        *piece = (struct piece){PIECE_MESSAGE, framing->header, wanted, .last = true};
+    } else if (header_size == TCP_HEADER_BYTES || framing->header[0] == IPC_MESSAGE) {
+        framing->remaining =
+            read_big_endian(framing->header + header_size - TCP_HEADER_BYTES, TCP_HEADER_BYTES);
+        *piece = (struct piece){PIECE_MESSAGE, bytes, 0, .last = !framing->remaining};
+    } else {
+        piece->kind = PIECE_BROKEN;
+    }
+    return used;
+}
+
+size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+    return sp_parse(IPC_HEADER_BYTES, framing, bytes, size, piece);
+}
+
+size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+    return sp_parse(TCP_HEADER_BYTES, framing, bytes, size, piece);
+}
+
+size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode opcode,
+                        uint64_t size) {
+    size_t extra = size < LENGTH_IN_2_BYTES ? 0 : size <= UINT16_MAX ? 2 : 8;
+    header[0] = FINAL | opcode;
+    header[1] = extra == 0 ? (uint8_t)size : extra == 2 ? LENGTH_IN_2_BYTES : LENGTH_IN_8_BYTES;
+    write_big_endian(header + 2, extra, size);
+    return 2 + extra;
+}
+
+/* An HTTP head ends with an empty line. */
+static size_t parse_head(struct framing *framing, const uint8_t *bytes, size_t size,
+                         struct piece *piece) {
+    size_t used = 0;
+    while (used < size && !framing->greeted) {
+        uint8_t byte = bytes[used++];
+        framing->greeted = byte == '\n' && framing->at_line_start;
+        if (byte != '\r')
+            framing->at_line_start = byte == '\n';
+    }
+    *piece = (struct piece){PIECE_MESSAGE, bytes, used, .last = framing->greeted};
+    return used;
+}
+
+static size_t length_bytes(const uint8_t *header) {
+    int length = header[1] & LENGTH;
+    return length == LENGTH_IN_8_BYTES ? 8 : length == LENGTH_IN_2_BYTES ? 2 : 0;
+}
+
+static size_t frame_header_size(const struct framing *framing) {
+    return framing->header_size < 2 ? 2 : 2 + length_bytes(framing->header) + MASK_BYTES;
+}
+
+/* Judges a frame by its first two bytes. Text frames are not part of the protocol. */
+static bool frame_is_allowed(const struct framing *framing) {
+    const uint8_t *header = framing->header;
+    int opcode = header[0] & OPCODE;
+    if (header[0] & RESERVED || !(header[1] & MASKED))
+        return false;
+    if (opcode & CONTROL)
+        return opcode <= WEBSOCKET_PONG && header[0] & FINAL && !length_bytes(header);
+    return opcode == (framing->inside_message ? WEBSOCKET_CONTINUATION : WEBSOCKET_BINARY);
+}
+
+static void unmask(const struct framing *framing, uint8_t *bytes, size_t size) {
+    const uint8_t *key = framing->header + framing->header_size - MASK_BYTES;
+    uint8_t mask[8];
+    for (size_t i = 0; i < sizeof mask; i++)
+        mask[i] = key[(framing->offset + i) % MASK_BYTES];
+    size_t at = 0;
+    for (; at + sizeof mask <= size; at += sizeof mask)
+        for (size_t i = 0; i < sizeof mask; i++)
+            bytes[at + i] ^= mask[i];
+    for (; at < size; at++)
+        bytes[at] ^= mask[at % sizeof mask];
+}
+
+static size_t parse_payload(struct framing *framing, uint8_t *bytes, size_t size,
+                            struct piece *piece) {
+    int opcode = framing->header[0] & OPCODE;
+    size_t used = at_most(size, framing->remaining);
+    unmask(framing, bytes, used);
+    if (opcode & CONTROL)
+        memcpy(framing->control + framing->offset, bytes, used);
+    framing->offset += used;
+    framing->remaining -= used;
+    bool ended = !framing->remaining;
+    if (ended)
+        framing->header_size = 0;
+
+    if (!(opcode & CONTROL)) {
+        *piece = (struct piece){PIECE_MESSAGE, bytes, used, ended && framing->header[0] & FINAL};
+        framing->inside_message = !piece->last;
+    } else if (ended && opcode != WEBSOCKET_PONG) {
+        *piece = (struct piece){opcode == WEBSOCKET_PING ? PIECE_PING : PIECE_GOODBYE,
+                                framing->control, (size_t)framing->offset, .last = true};
+    }
+    return used;
+}
+
+size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
+    *piece = (struct piece){.kind = PIECE_NONE};
+    if (!framing->greeted)
+        return parse_head(framing, bytes, size, piece);
+    if (framing->remaining)
+        return parse_payload(framing, bytes, size, piece);
+
+    size_t used = gather_header(framing, frame_header_size(framing), bytes, size);
+    if (framing->header_size >= 2 && !frame_is_allowed(framing)) {
+        piece->kind = PIECE_BROKEN;
+    } else if (framing->header_size == frame_header_size(framing)) {
+        size_t extra = length_bytes(framing->header);
+        framing->remaining = extra ? read_big_endian(framing->header + 2, extra)
+                                   : (uint64_t)(framing->header[1] & LENGTH);
+        framing->offset = 0;
+        parse_payload(framing, bytes + used, 0, piece);
+    }
+    return used;
+}

@@ -1,0 +1,388 @@
+#include "daemon/net/stream.h"
+
+#include "base/array.h"
+#include "util/log.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    INPUT_BYTES = 4096,
+    MAX_READ_BYTES = 256 << 10,
+    REQUESTS_PER_TURN = 4,
+    PARTS_PER_WRITE = 64,
+    /* An oversized request is read and thrown away so that it can be answered, up to a point. */
+    MAX_DISCARDED_BYTES = 1 << 30,
+};
+
+enum debt { OWES_NOTHING, OWES_GREETING, OWES_REQUEST, OWES_ROOM };
+
+struct stream {
+    struct list link;
+    struct stream_listener *listener;
+    void *client;
+    bool loopback;
+    enum {
+        OPEN,
+        LEAVING, /* closes once its outbox is empty */
+        BROKEN,  /* closes in the next turn */
+        CLOSED
+    } state;
+
+    int socket, events;
+    uv_poll_t poll;
+    uv_idle_t next_turn;
+    uv_timer_t timer;
+    enum debt debt;
+    unsigned open_handles, in_flight; /* it is freed when both are zero */
+
+    struct list outbox;
+    struct message *incoming;
+    struct framing framing;
+    size_t input_start, input_end;
+    uint8_t input[INPUT_BYTES];
+};
+
+struct net *stream_net(const struct stream *stream) {
+    return stream->listener->base.net;
+}
+
+static void free_if_unused(struct stream *stream) {
+    if (!stream->open_handles && !stream->in_flight)
+        free(stream);
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    struct stream *stream = handle->data;
+    stream->open_handles--;
+    free_if_unused(stream);
+}
+
+static void retire(struct stream *stream, struct message *message) {
+    message_recycle(stream->listener, message);
+    stream->in_flight--;
+}
+
+static void close_stream(struct stream *stream) {
+    stream->state = CLOSED;
+    list_remove(&stream->link);
+    uv_close((uv_handle_t *)&stream->poll, on_handle_closed);
+    uv_close((uv_handle_t *)&stream->next_turn, on_handle_closed);
+    uv_close((uv_handle_t *)&stream->timer, on_handle_closed);
+    close(stream->socket);
+    if (stream->incoming)
+        message_recycle(stream->listener, stream->incoming);
+    list_for_each (link, &stream->outbox)
+        retire(stream, container_of(link, struct message, link));
+    if (stream->client)
+        stream_net(stream)->handlers.left(stream->client);
+}
+
+void streams_close(struct stream_listener *listener) {
+    while (!list_is_empty(&listener->streams))
+        close_stream(container_of(listener->streams.next, struct stream, link));
+}
+
+static void set_broken(struct stream *stream) {
+    if (stream->state != CLOSED)
+        stream->state = BROKEN;
+}
+
+/* Turns a result of recv() or sendmsg() into a count. Any progress restarts the peer's time. */
+static size_t transferred(struct stream *stream, ssize_t result, enum debt paid) {
+    if (result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR))
+        set_broken(stream);
+    if (result > 0 && stream->debt == paid)
+        uv_timer_again(&stream->timer);
+    return result > 0 ? (size_t)result : 0;
+}
+
+/* True once all of it has gone. */
+static bool write_parcel(struct stream *stream, struct parcel *parcel) {
+    while (!parcel_is_sent(parcel)) {
+        struct iovec vectors[PARTS_PER_WRITE];
+        struct msghdr header = {.msg_iov = vectors};
+        size_t offered = 0;
+        for (size_t i = parcel->first; i < parcel->count && header.msg_iovlen < COUNT_OF(vectors);
+             i++) {
+            const struct net_part *part = &parcel->parts[i];
+            vectors[header.msg_iovlen++] = (struct iovec){(void *)part->bytes, part->size};
+            offered += part->size;
+        }
+        ssize_t result = sendmsg(stream->socket, &header, MSG_NOSIGNAL);
+        size_t sent = transferred(stream, result, OWES_ROOM);
+        parcel_advance(parcel, sent);
+        if (sent < offered)
+            return false;
+    }
+    return true;
+}
+
+static void write_outbox(struct stream *stream) {
+    list_for_each (link, &stream->outbox) {
+        struct message *message = container_of(link, struct message, link);
+        if (!write_parcel(stream, &message->parcel))
+            return;
+        retire(stream, message);
+    }
+}
+
+/* Sends what the socket takes now, and queues the rest. */
+static void post(struct stream *stream, struct message *message, bool packed) {
+    if (!packed)
+        set_broken(stream);
+    if (stream->state != OPEN ||
+        (list_is_empty(&stream->outbox) && write_parcel(stream, &message->parcel))) {
+        retire(stream, message);
+    } else if (parcel_keep(&message->parcel)) {
+        list_append(&stream->outbox, &message->link);
+    } else {
+        retire(stream, message);
+        set_broken(stream);
+    }
+}
+
+void stream_send(struct stream *stream, const struct net_part *parts, size_t count) {
+    struct message *message = message_take(stream->listener);
+    if (!message) {
+        set_broken(stream);
+        return;
+    }
+    stream->in_flight++;
+    post(stream, message, parcel_add(&message->parcel, parts, count));
+}
+
+static void await_next_event(struct stream *stream);
+
+static void reply(struct net_request *request, const struct net_part *parts, size_t count) {
+    struct message *message = container_of(request, struct message, request);
+    struct stream *stream = message->stream;
+    uint8_t scratch[MAX_HEADER_BYTES];
+    struct net_part route = {.bytes = message->bytes,
+                             .size = route_size(message->bytes, message->size)};
+    post(stream, message,
+         count && stream->listener->dialect->pack(&message->parcel, route, parts, count, scratch));
+    if (stream->state == CLOSED)
+        free_if_unused(stream);
+    else
+        await_next_event(stream);
+}
+
+static void take_greeting(struct stream *stream, struct message *message) {
+    struct stream_listener *listener = stream->listener;
+    const struct net_handlers *handlers = &listener->base.net->handlers;
+    struct text greeting = {(const char *)message->bytes, message->size};
+    if (!message->request.refusal && listener->dialect->greet(stream, greeting)) {
+        struct net_peer peer = listener_peer(&listener->base, stream->loopback);
+        stream->client = handlers->joined(handlers->context, &peer);
+    }
+    if (!stream->client && stream->state == OPEN)
+        stream->state = LEAVING;
+    message_recycle(listener, message);
+}
+
+static void take_request(struct stream *stream, struct message *message) {
+    size_t route = route_size(message->bytes, message->size);
+    if (!route) {
+        message_recycle(stream->listener, message);
+        set_broken(stream);
+        return;
+    }
+    message->stream = stream;
+    message->request.reply = reply;
+    stream->in_flight++;
+    request_deliver(stream_net(stream), stream->client, &message->request, message->bytes + route,
+                    message->size - route);
+}
+
+static void take_bytes(struct stream *stream, const struct piece *piece) {
+    if (!stream->incoming)
+        stream->incoming = message_take(stream->listener);
+    struct message *message = stream->incoming;
+    struct net *net = stream_net(stream);
+    uint64_t limit =
+        stream->client ? net->options.max_request_bytes + MAX_DISCARDED_BYTES : SMALL_REQUEST_BYTES;
+    uint64_t remaining = stream->framing.remaining;
+    if (!message || remaining > limit || message->received + piece->size + remaining > limit) {
+        set_broken(stream);
+        return;
+    }
+    message_append(net, message, piece, remaining);
+    if (!piece->last)
+        return;
+    stream->incoming = NULL;
+    if (stream->client)
+        take_request(stream, message);
+    else
+        take_greeting(stream, message);
+}
+
+static void answer_control(struct stream *stream, enum websocket_opcode opcode,
+                           const struct piece *piece) {
+    uint8_t header[MAX_HEADER_BYTES];
+    const struct net_part frame[] = {
+        {.bytes = header, .size = websocket_header(header, opcode, piece->size)},
+        {.bytes = piece->bytes, .size = piece->size},
+    };
+    stream_send(stream, frame, COUNT_OF(frame));
+    if (opcode == WEBSOCKET_CLOSE && stream->state == OPEN)
+        stream->state = LEAVING;
+}
+
+static void take_piece(struct stream *stream, const struct piece *piece) {
+    if (piece->kind == PIECE_MESSAGE)
+        take_bytes(stream, piece);
+    else if (piece->kind == PIECE_PING)
+        answer_control(stream, WEBSOCKET_PONG, piece);
+    else if (piece->kind == PIECE_GOODBYE)
+        answer_control(stream, WEBSOCKET_CLOSE, piece);
+    else if (piece->kind == PIECE_BROKEN)
+        set_broken(stream);
+}
+
+static bool has_input(const struct stream *stream) {
+    return stream->input_start < stream->input_end;
+}
+
+static bool takes_requests(const struct stream *stream) {
+    return stream->state == OPEN && stream->in_flight < stream_net(stream)->options.max_in_flight;
+}
+
+static void parse_input(struct stream *stream) {
+    int budget = REQUESTS_PER_TURN;
+    while (budget && has_input(stream) && takes_requests(stream)) {
+        struct piece piece;
+        stream->input_start +=
+            stream->listener->dialect->parse(&stream->framing, stream->input + stream->input_start,
+                                             stream->input_end - stream->input_start, &piece);
+        budget -= piece.last;
+        take_piece(stream, &piece);
+    }
+}
+
+/* The bulk of a long request goes straight to where it will stay. */
+static bool read_in_place(struct stream *stream) {
+    struct message *message = stream->incoming;
+    uint64_t remaining = stream->framing.remaining;
+    if (!message || message->size < INPUT_BYTES || remaining < INPUT_BYTES)
+        return false;
+    size_t wanted = message->size < MAX_READ_BYTES ? message->size : MAX_READ_BYTES;
+    wanted = wanted < remaining ? wanted : (size_t)remaining;
+    uint8_t *room = message_room(stream_net(stream), message, wanted, remaining);
+    if (!room)
+        return false;
+    size_t size = transferred(stream, recv(stream->socket, room, wanted, 0), OWES_REQUEST);
+    if (size) {
+        struct piece piece;
+        stream->listener->dialect->parse(&stream->framing, room, size, &piece);
+        take_piece(stream, &piece);
+    }
+    return true;
+}
+
+static void read_input(struct stream *stream) {
+    if (has_input(stream) || !takes_requests(stream) || read_in_place(stream))
+        return;
+    ssize_t result = recv(stream->socket, stream->input, INPUT_BYTES, 0);
+    stream->input_start = 0;
+    stream->input_end = transferred(stream, result, OWES_REQUEST);
+    parse_input(stream);
+}
+
+static bool is_finished(const struct stream *stream) {
+    return stream->state == BROKEN || (stream->state == LEAVING && list_is_empty(&stream->outbox));
+}
+
+static void end_turn(struct stream *stream) {
+    if (is_finished(stream))
+        close_stream(stream);
+    else if (stream->state != CLOSED)
+        await_next_event(stream);
+}
+
+static void on_poll(uv_poll_t *poll, int status, int events) {
+    struct stream *stream = poll->data;
+    if (status < 0 || events & UV_DISCONNECT)
+        set_broken(stream);
+    if (events & UV_WRITABLE)
+        write_outbox(stream);
+    if (events & UV_READABLE)
+        read_input(stream);
+    end_turn(stream);
+}
+
+static void on_next_turn(uv_idle_t *idle) {
+    parse_input(idle->data);
+    end_turn(idle->data);
+}
+
+static void on_timeout(uv_timer_t *timer) {
+    struct stream *stream = timer->data;
+    if (stream->client)
+        log_warning("closed a client that stopped %s",
+                    stream->debt == OWES_ROOM ? "reading its replies" : "inside a request");
+    close_stream(stream);
+}
+
+static enum debt debt_of(const struct stream *stream) {
+    if (!list_is_empty(&stream->outbox))
+        return OWES_ROOM;
+    if (!stream->client)
+        return OWES_GREETING;
+    bool inside_request = stream->incoming || stream->framing.header_size;
+    return inside_request && takes_requests(stream) ? OWES_REQUEST : OWES_NOTHING;
+}
+
+static void set_timer(struct stream *stream) {
+    const struct net_options *options = &stream_net(stream)->options;
+    enum debt debt = debt_of(stream);
+    if (debt == stream->debt)
+        return;
+    stream->debt = debt;
+    uint64_t ms = debt == OWES_GREETING ? options->handshake_timeout_ms : options->send_timeout_ms;
+    if (debt == OWES_NOTHING)
+        uv_timer_stop(&stream->timer);
+    else
+        uv_timer_start(&stream->timer, on_timeout, ms, ms);
+}
+
+static void await_next_event(struct stream *stream) {
+    /* A peer that is not being read must still be seen to leave. */
+    int events = takes_requests(stream) ? UV_READABLE : 0;
+    if (!events && stream->state == OPEN)
+        events = UV_DISCONNECT;
+    if (!list_is_empty(&stream->outbox))
+        events |= UV_WRITABLE;
+    if (events != stream->events)
+        uv_poll_start(&stream->poll, events, on_poll);
+    stream->events = events;
+
+    if (is_finished(stream) || (has_input(stream) && takes_requests(stream)))
+        uv_idle_start(&stream->next_turn, on_next_turn);
+    else
+        uv_idle_stop(&stream->next_turn);
+    set_timer(stream);
+}
+
+void stream_open(struct stream_listener *listener, int socket, bool loopback) {
+    uv_loop_t *loop = listener->base.net->loop;
+    struct stream *stream = calloc(1, sizeof *stream);
+    if (!stream || uv_poll_init(loop, &stream->poll, socket) != 0) {
+        free(stream);
+        close(socket);
+        return;
+    }
+    uv_idle_init(loop, &stream->next_turn);
+    uv_timer_init(loop, &stream->timer);
+    stream->poll.data = stream->next_turn.data = stream->timer.data = stream;
+    stream->open_handles = 3;
+    stream->listener = listener;
+    stream->socket = socket;
+    stream->loopback = loopback;
+    list_init(&stream->outbox);
+    list_append(&listener->streams, &stream->link);
+    stream_send(stream, &listener->dialect->opening, 1);
+    end_turn(stream);
+}

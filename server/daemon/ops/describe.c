@@ -1,0 +1,132 @@
+#include "daemon/rpc/describe.h"
+
+#include "daemon/ops/operations.h"
+#include "daemon/rpc/generate.h"
+
+#include <stdio.h>
+
+void write_property(struct wire_writer *reply, const struct property *property) {
+    switch (property->type) {
+    case PROPERTY_STRING:
+        wire_put_string(reply, property->name, property->string);
+        break;
+    case PROPERTY_INT:
+        if (property->integer < -PROTOCOL_MAX_INTEGER || property->integer > PROTOCOL_MAX_INTEGER)
+            wire_put_double(reply, property->name, (double)property->integer);
+        else
+            wire_put_int(reply, property->name, property->integer);
+        break;
+    case PROPERTY_FLOAT:
+        wire_put_double(reply, property->name, property->number);
+        break;
+    case PROPERTY_BOOL:
+        wire_put_bool(reply, property->name, property->boolean);
+        break;
+    case PROPERTY_CLASS:
+        write_properties(reply, property->name, &property->members);
+        break;
+    }
+}
+
+void write_properties(struct wire_writer *reply, const char *key,
+                      const struct properties *properties) {
+    wire_open_map(reply, key);
+    for (size_t i = 0; i < properties->count; i++)
+        write_property(reply, &properties->items[i]);
+    wire_close(reply);
+}
+
+static void write_box(struct wire_writer *reply, const char *key, struct box box) {
+    wire_open_map(reply, key);
+    wire_put_int(reply, "x", box.x0);
+    wire_put_int(reply, "y", box.y0);
+    wire_put_int(reply, "w", box.x1 - box.x0);
+    wire_put_int(reply, "h", box.y1 - box.y0);
+    wire_close(reply);
+}
+
+static void write_color(struct wire_writer *reply, const char *key, uint32_t color) {
+    char text[sizeof "#rrggbbaa"];
+    snprintf(text, sizeof text, "#%08x", __builtin_bswap32(color));
+    if (color >> 24 == 255)
+        text[sizeof "#rrggbb" - 1] = '\0';
+    if (color)
+        wire_put_string(reply, key, text);
+    else
+        wire_put_nil(reply, key);
+}
+
+static void write_layers(struct wire_writer *reply, const struct served_map *served) {
+    static const char *const kinds[] = {[LAYER_TILES] = "tiles",
+                                        [LAYER_OBJECTS] = "objects",
+                                        [LAYER_IMAGE] = "image",
+                                        [LAYER_GROUP] = "group"};
+    const struct plan *plan = served->map->plan;
+    wire_open_array(reply, "layers");
+    for (size_t i = 0; i < plan->layer_count; i++) {
+        const struct layer *layer = &plan->layers[i];
+        wire_open_map(reply, NULL);
+        wire_put_string(reply, "name", layer->name);
+        wire_put_string(reply, "kind", kinds[layer->kind]);
+        wire_put_bool(reply, "visible", layer_set_has(&served->outlook.layers, i));
+        wire_put_bool(reply, "sorted", layer_set_has(&served->scenery.layers, i));
+        if (layer->parent != LAYER_NO_PARENT)
+            wire_put_int(reply, "parent", layer->parent);
+        write_properties(reply, "properties", &layer->properties);
+        wire_close(reply);
+    }
+    wire_close(reply);
+}
+
+static void write_palette(struct wire_writer *reply, const struct tileset *tileset) {
+    wire_open_array(reply, "palette");
+    for (uint32_t id = 1; id < tileset->capacity; id++) {
+        const struct tile *tile = tileset_find(tileset, id);
+        if (!tile)
+            continue;
+        wire_open_map(reply, NULL);
+        wire_put_int(reply, "tile", id);
+        write_color(reply, "color", tile->color);
+        wire_put_int(reply, "elevation", tile->elevation);
+        wire_put_int(reply, "cost", tile->cost);
+        wire_close(reply);
+    }
+    wire_close(reply);
+}
+
+static void write_orientation(struct wire_writer *reply, enum stagger stagger) {
+    wire_put_string(reply, "orientation", stagger == STAGGER_NONE ? "isometric" : "staggered");
+    if (stagger == STAGGER_NONE)
+        return;
+    wire_put_string(reply, "stagger_axis",
+                    stagger == STAGGER_X_ODD || stagger == STAGGER_X_EVEN ? "x" : "y");
+    wire_put_string(reply, "stagger_index",
+                    stagger == STAGGER_X_ODD || stagger == STAGGER_Y_ODD ? "odd" : "even");
+}
+
+bool op_describe(struct call *call) {
+    const struct served_map *served = call_map(call);
+    if (!served)
+        return false;
+    const struct plan *plan = served->map->plan;
+    struct wire_writer *reply = &call->reply;
+    wire_put_int(reply, "revision", served->revision);
+    write_orientation(reply, plan->stagger);
+    wire_put_int(reply, "width", plan->cells.x1 - plan->cells.x0);
+    wire_put_int(reply, "height", plan->cells.y1 - plan->cells.y0);
+    wire_put_int(reply, "tile_width", plan->grid.tile_w);
+    wire_put_int(reply, "tile_height", plan->grid.tile_h);
+    wire_put_bool(reply, "infinite", plan->infinite);
+    wire_put_bool(reply, "endless", served->map->world != NULL);
+    if (served->map->world)
+        generate_describe(served->map->world, reply);
+    write_box(reply, "bounds", outlook_bounds(&served->outlook, served->map));
+    write_box(reply, "tile_bounds", plan_tile_bounds(plan));
+    write_color(reply, "background", plan->background);
+    write_properties(reply, "properties", &plan->properties);
+    write_layers(reply, served);
+    wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(served->sprites));
+    if (plan->has_palette)
+        write_palette(reply, &plan->tileset);
+    return true;
+}

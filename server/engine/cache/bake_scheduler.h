@@ -1,0 +1,67 @@
+/* Has the workers make the pictures that the cache lacks. Frame thread only.
+ *
+ * A picture has at most one job, however many want it. A more urgent order promotes that job, and
+ * it is dropped from the queue when the last hold on its picture goes. */
+#pragma once
+
+#include "engine/cache/buffer_pool.h"
+#include "engine/cache/chunk_cache.h"
+#include "engine/cache/stamps.h"
+#include "engine/jobs/thread_pool.h"
+#include "util/histogram.h"
+
+struct bakery_counters {
+    uint64_t bakes;      /* chunks painted, whole or in part */
+    uint64_t patches;    /* those of them that only brought an earlier picture up to date */
+    uint64_t prefetches; /* those of them that were ordered ahead of a camera */
+    uint64_t encodes;
+    uint64_t merged, dropped; /* jobs */
+    struct histogram bake_time;
+};
+
+struct bakery {
+    struct cache cache;
+    struct buffers buffers;
+    struct stamps *stamps;
+    struct pool *pool;
+    struct list spare_batches;
+    struct bakery_counters counters;
+};
+
+struct bakery_options {
+    unsigned workers;
+    size_t cache_bytes;
+    size_t reply_bytes; /* what replies in progress may take beyond the cache */
+    size_t max_jobs;
+};
+
+/* Whether or not this succeeds, bakery_close() follows, and the loop runs once more after that. */
+bool bakery_init(struct bakery *bakery, uv_loop_t *loop, const struct bakery_options *options,
+                 struct fault *fault);
+
+/* Waits for the workers. Every hold must have gone by the time that their jobs are done. */
+void bakery_close(struct bakery *bakery);
+
+struct order {
+    struct map *map;
+    const struct outlook *outlook;
+    struct chunk_key key;
+    struct stamp stamp;
+    enum priority priority;
+    unsigned place; /* how many jobs the same request has ordered */
+};
+
+/* Sees to it that a held picture gets its pixels. An order that is not urgent fails with `busy`
+ * rather than evict anything that is held. */
+bool bakery_order(struct bakery *bakery, struct picture *picture, const struct order *order,
+                  struct fault *fault);
+
+/* The counterpart of cache_hold(). */
+void bakery_release(struct bakery *bakery, struct picture *picture, enum hold hold);
+
+/* Appended to the `waiters` of a picture that is held and has been ordered. It is taken off the
+ * list and called once, with a fault if the picture could not be made. */
+struct waiter {
+    struct list link;
+    void (*settled)(struct waiter *waiter, const struct fault *fault);
+};

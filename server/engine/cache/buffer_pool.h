@@ -1,0 +1,28 @@
+/* The memory that pixels live in. Buffers are recycled, because filling a freshly mapped one costs
+ * ten times as much, and counted, so that replies in progress have a limit. Frame thread only. */
+#pragma once
+
+#include "base/fault.h"
+#include "base/list.h"
+#include "util/blob.h"
+
+#include <uv.h>
+
+struct buffers {
+    size_t limit, used_bytes, spare_bytes;
+    uint64_t allocated; /* how many were ever made */
+    struct list spares; /* the most recently used last */
+    uv_timer_t quiet;
+};
+
+void buffers_init(struct buffers *buffers, uv_loop_t *loop, size_t limit);
+
+/* The loop must run once more. Blobs may still be released until the memory of `buffers` goes. */
+void buffers_close(struct buffers *buffers);
+
+/* Room for `size` bytes, aligned for a chunk. Fails with `busy` at the limit. */
+struct blob *buffers_take(struct buffers *buffers, size_t size, struct fault *fault);
+
+/* Takes over bytes from malloc(), even on failure. */
+struct blob *buffers_adopt(struct buffers *buffers, uint8_t *bytes, size_t size,
+                           struct fault *fault);

@@ -1,0 +1,140 @@
+#include "engine/cache/stamps.h"
+
+#include "base/hash.h"
+#include "engine/map/content_hash.h"
+#include "engine/worldgen/chunk_hash.h"
+
+#include <stdlib.h>
+
+/* Raise this with any change to how a map is drawn: clients keep stamps across upgrades. */
+enum { DRAWING_RULES = 1 };
+
+enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
+
+struct survey {
+    uint64_t edits; /* how much of the history it has seen */
+    struct digest now, earlier;
+    struct box changed;
+};
+
+struct survey_set {
+    uint64_t names[WAYS];
+    unsigned next_out;
+    struct survey surveys[WAYS];
+};
+
+struct stamps {
+    struct survey_set sets[SETS];
+};
+
+struct stamps *stamps_create(void) {
+    return calloc(1, sizeof(struct stamps));
+}
+
+void stamps_destroy(struct stamps *stamps) {
+    free(stamps);
+}
+
+struct stamp_source stamp_source_of(const struct map *map, const struct outlook *outlook,
+                                    const struct history *history) {
+    uint64_t identity = hash_mix(history->lineage);
+    for (size_t word = 0; word * 64 < map->plan->layer_count; word++)
+        identity = hash_with(identity, outlook->layers.words[word]);
+    return (struct stamp_source){map, outlook, history, identity};
+}
+
+static uint64_t hash_key(struct chunk_key key) {
+    return hash_with(hash_mix((uint64_t)key.cx << 3 | (uint64_t)key.level), (uint64_t)key.cy);
+}
+
+static uint64_t stamp_of(const struct stamp_source *source, const struct digest *digest,
+                         uint64_t place) {
+    if (!digest->count)
+        return 0;
+    uint64_t frames = survey_clocks(source->map->plan, digest->clocks, source->outlook->time_ms);
+    uint64_t stamp =
+        hash_with(digest->sum + frames, (digest_is_uniform(*digest) ? 0 : place) + DRAWING_RULES) >>
+        (64 - STAMP_BITS);
+    return stamp ? stamp : 1;
+}
+
+static struct survey *remembered(struct survey_set *set, uint64_t name) {
+    for (int way = 0; way < WAYS; way++)
+        if (set->names[way] == name)
+            return &set->surveys[way];
+    return NULL;
+}
+
+/* The part of a chunk that edits have touched since a survey. */
+static struct box changed_since(const struct history *history, uint64_t edits, struct box chunk) {
+    if (history->edits - edits > HISTORY_LENGTH)
+        return chunk;
+    struct box changed = {0};
+    for (; edits < history->edits; edits++)
+        changed =
+            box_union(changed, box_intersection(history->changes[edits % HISTORY_LENGTH], chunk));
+    return changed;
+}
+
+static struct digest survey_chunk(const struct stamp_source *source, struct chunk_key key) {
+    const struct map *map = source->map;
+    if (!map->world || !outlook_bakes(source->outlook, map->plan, 0))
+        return survey_box(map, source->outlook, chunk_box(key));
+    struct digest digest = prospect_chunk(map, chunk_box(key), key.level);
+    store_count(map->world->store, CHUNKS_UNIFORM, digest_is_uniform(digest));
+    return digest;
+}
+
+static void catch_up(struct survey *survey, const struct stamp_source *source,
+                     struct chunk_key key) {
+    struct box chunk = chunk_box(key);
+    struct box reach = source->map->world ? prospect_reach(chunk, key.level) : chunk;
+    struct box changed = changed_since(source->history, survey->edits, reach);
+    survey->edits = source->history->edits;
+    if (box_is_empty(changed))
+        return;
+    struct digest now = survey_chunk(source, key);
+    if (now.sum == survey->now.sum)
+        return;
+    /* A picture that other chunks share is not for painting over, and an overview is never patched.
+     */
+    bool patchable = !digest_is_uniform(survey->now) && box_encloses(chunk, reach);
+    *survey =
+        (struct survey){survey->edits, now, patchable ? survey->now : (struct digest){0}, changed};
+}
+
+struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
+                         struct chunk_key key) {
+    uint64_t place = hash_key(key), name = hash_with(source->identity, place);
+    struct survey_set *set = &stamps->sets[name % SETS];
+    struct survey *survey = remembered(set, name);
+    if (survey) {
+        catch_up(survey, source, key);
+    } else {
+        unsigned way = set->next_out++ % WAYS;
+        set->names[way] = name;
+        survey = &set->surveys[way];
+        *survey =
+            (struct survey){.edits = source->history->edits, .now = survey_chunk(source, key)};
+    }
+    return (struct stamp){stamp_of(source, &survey->now, place),
+                          stamp_of(source, &survey->earlier, place), survey->changed};
+}
+
+static const struct survey *recall(struct stamps *stamps, const struct stamp_source *source,
+                                   struct chunk_key key) {
+    uint64_t name = hash_with(source->identity, hash_key(key));
+    return remembered(&stamps->sets[name % SETS], name);
+}
+
+bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
+                        struct chunk_key key) {
+    const struct survey *survey = recall(stamps, source, key);
+    return survey && survey->edits == source->history->edits;
+}
+
+uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
+                       struct chunk_key key) {
+    const struct survey *survey = recall(stamps, source, key);
+    return survey ? stamp_of(source, &survey->now, hash_key(key)) : 0;
+}

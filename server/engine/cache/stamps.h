@@ -1,0 +1,53 @@
+/* Names a chunk's pixels without baking them.
+ *
+ * A stamp is a hash of the chunk's place and of a survey of what has ink in it. Surveys are
+ * remembered, and repeated only for chunks that an edit has touched since. Frame thread only. */
+#pragma once
+
+#include "engine/raster/bake.h"
+
+enum { HISTORY_LENGTH = 128 };
+
+/* Where the latest edits to a map fell. */
+struct history {
+    uint64_t lineage; /* differs for every map that the daemon has held */
+    uint64_t edits;
+    struct box changes[HISTORY_LENGTH];
+};
+
+static inline void history_add(struct history *history, struct box changed) {
+    history->changes[history->edits++ % HISTORY_LENGTH] = changed;
+}
+
+struct stamp {
+    uint64_t value;   /* below 2^53; 0 for a chunk with nothing in it */
+    uint64_t earlier; /* a picture that differs only within `changed`, or 0 */
+    struct box changed;
+};
+
+struct stamps;
+
+struct stamps *stamps_create(void);
+void stamps_destroy(struct stamps *stamps);
+
+/* One way of looking at the current version of a map. */
+struct stamp_source {
+    const struct map *map;
+    const struct outlook *outlook;
+    const struct history *history;
+    uint64_t identity;
+};
+
+struct stamp_source stamp_source_of(const struct map *map, const struct outlook *outlook,
+                                    const struct history *history);
+
+struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
+                         struct chunk_key key);
+
+/* Whether stamps_find() is sure to need no survey. */
+bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
+                        struct chunk_key key);
+
+/* The stamp that was last found for a chunk, perhaps before an edit, or 0. It never surveys. */
+uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
+                       struct chunk_key key);

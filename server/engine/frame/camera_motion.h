@@ -1,0 +1,22 @@
+/* Guesses where a camera is going from where it has been. */
+#pragma once
+
+#include "engine/frame/view.h"
+
+/* Zero is a camera that has not been seen. */
+struct motion {
+    uint64_t map_id, moved_ms;
+    int level;
+    isobake_point centre;
+    unsigned steps; /* how many moves in a row were short and soon enough to be one movement */
+};
+
+/* Ranges of chunks, each holding the screen. */
+struct forecast {
+    struct box soon, later;
+};
+
+/* Takes in the next view. False unless the camera is under way: at rest, or after a jump, there is
+ * nothing to bake ahead for. */
+bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_ms,
+                   struct forecast *forecast);

@@ -1,0 +1,75 @@
+#include "engine/jobs/job_queue.h"
+
+#include <stdlib.h>
+
+bool queue_init(struct queue *queue, size_t capacity) {
+    *queue =
+        (struct queue){.heap = calloc(capacity + 1, sizeof(struct job *)), .capacity = capacity};
+    return queue->heap != NULL;
+}
+
+void queue_finish(struct queue *queue) {
+    free(queue->heap);
+}
+
+static bool precedes(const struct job *a, const struct job *b) {
+    if (a->priority != b->priority)
+        return a->priority < b->priority;
+    return a->turn != b->turn ? a->turn < b->turn : a->arrival < b->arrival;
+}
+
+static void seat(struct queue *queue, struct job *job, size_t slot) {
+    queue->heap[slot] = job;
+    job->slot = slot;
+}
+
+/* Puts `job` where it belongs, starting from a vacant slot. */
+static void settle(struct queue *queue, struct job *job, size_t slot) {
+    for (; slot > 1 && precedes(job, queue->heap[slot / 2]); slot /= 2)
+        seat(queue, queue->heap[slot / 2], slot);
+    for (size_t child = 2 * slot; child <= queue->count; slot = child, child *= 2) {
+        child += child < queue->count && precedes(queue->heap[child + 1], queue->heap[child]);
+        if (!precedes(queue->heap[child], job))
+            break;
+        seat(queue, queue->heap[child], slot);
+    }
+    seat(queue, job, slot);
+}
+
+bool queue_push(struct queue *queue, struct job *job, enum priority priority, unsigned place) {
+    if (queue->count >= (priority == PRIORITY_NOW ? queue->capacity : queue->capacity / 2))
+        return false;
+    job->priority = priority;
+    job->turn = queue->turns[priority] + place + 1;
+    job->arrival = queue->arrivals++;
+    job->series = job->arrival - place;
+    queue->count++;
+    settle(queue, job, queue->count);
+    return true;
+}
+
+void queue_promote(struct queue *queue, struct job *job, enum priority priority, unsigned place) {
+    struct job promoted = {
+        .priority = priority, .turn = queue->turns[priority] + place + 1, .arrival = job->arrival};
+    if (!precedes(&promoted, job))
+        return;
+    job->priority = promoted.priority;
+    job->turn = promoted.turn;
+    settle(queue, job, job->slot);
+}
+
+void queue_remove(struct queue *queue, struct job *job) {
+    struct job *last = queue->heap[queue->count--];
+    if (last != job)
+        settle(queue, last, job->slot);
+    job->slot = 0;
+}
+
+struct job *queue_pop(struct queue *queue) {
+    if (!queue->count)
+        return NULL;
+    struct job *job = queue->heap[1];
+    queue_remove(queue, job);
+    queue->turns[job->priority] = job->turn;
+    return job;
+}

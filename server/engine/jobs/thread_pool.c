@@ -1,0 +1,175 @@
+#include "engine/jobs/thread_pool.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { BACKGROUND_NICENESS = 10, STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
+
+struct thread {
+    struct worker worker;
+    struct pool *pool;
+    uv_thread_t id;
+};
+
+struct pool {
+    struct pool_options options;
+    uv_async_t jobs_finished;
+
+    uv_mutex_t lock; /* guards the next four */
+    uv_cond_t work_arrived;
+    struct queue queue;
+    struct list finished;
+    bool stopping;
+
+    unsigned started;
+    struct thread threads[];
+};
+
+/* Null once the pool is stopping and has run dry. */
+static struct job *await_job(struct pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    while (!pool->queue.count && !pool->stopping)
+        uv_cond_wait(&pool->work_arrived, &pool->lock);
+    struct job *job = queue_pop(&pool->queue);
+    uv_mutex_unlock(&pool->lock);
+    return job;
+}
+
+static void work(void *argument) {
+    struct thread *thread = argument;
+    struct pool *pool = thread->pool;
+    pthread_setname_np(pthread_self(), pool->options.name);
+    if (pool->options.background)
+        setpriority(PRIO_PROCESS, (id_t)gettid(),
+                    getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+
+    uint64_t reported_ns = 0;
+    for (struct job *job = await_job(pool); job;) {
+        uint64_t series = job->series;
+        job->run(job, &thread->worker);
+        uv_mutex_lock(&pool->lock);
+        list_append(&pool->finished, &job->finished);
+        job = queue_pop(&pool->queue);
+        uv_mutex_unlock(&pool->lock);
+        /* A request waits for all of its jobs, so while they are short, one wake-up does for many.
+         */
+        uint64_t now_ns = uv_hrtime();
+        if (!job || job->series != series || now_ns - reported_ns > REPORT_EVERY_NS) {
+            uv_async_send(&pool->jobs_finished);
+            reported_ns = now_ns;
+        }
+        job = job ? job : await_job(pool);
+    }
+}
+
+/* Wake-ups merge, so each takes all that has finished. */
+static void collect(uv_async_t *handle) {
+    struct pool *pool = handle->data;
+    struct list batch;
+    list_init(&batch);
+    uv_mutex_lock(&pool->lock);
+    list_take_all(&batch, &pool->finished);
+    uv_mutex_unlock(&pool->lock);
+    list_for_each (link, &batch) {
+        struct job *job = container_of(link, struct job, finished);
+        job->done(job);
+    }
+}
+
+static bool start_thread(struct pool *pool, struct thread *thread, struct fault *fault) {
+    thread->pool = pool;
+    thread->worker = (struct worker){baker_create(), composer_create(),
+                                     aligned_alloc(CHUNK_ALIGNMENT, CHUNK_BYTES)};
+    if (!thread->worker.baker || !thread->worker.composer || !thread->worker.pixels)
+        return fail_no_memory(fault);
+    uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = STACK_BYTES};
+    int error = uv_thread_create_ex(&thread->id, &options, work, thread);
+    if (error)
+        return FAIL(fault, ISOBAKE_IO_ERROR, "cannot start a thread: %s", uv_strerror(error));
+    pool->started++;
+    return true;
+}
+
+struct pool *pool_create(uv_loop_t *loop, const struct pool_options *options, struct fault *fault) {
+    struct pool *pool = calloc(1, sizeof *pool + options->threads * sizeof(struct thread));
+    if (!pool || !queue_init(&pool->queue, options->capacity) ||
+        uv_async_init(loop, &pool->jobs_finished, collect)) {
+        if (pool)
+            queue_finish(&pool->queue);
+        free(pool);
+        fail_no_memory(fault);
+        return NULL;
+    }
+    pool->options = *options;
+    pool->jobs_finished.data = pool;
+    list_init(&pool->finished);
+    uv_mutex_init(&pool->lock);
+    uv_cond_init(&pool->work_arrived);
+    while (pool->started < options->threads) {
+        if (!start_thread(pool, &pool->threads[pool->started], fault)) {
+            pool_destroy(pool);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+static void free_pool(uv_handle_t *handle) {
+    struct pool *pool = handle->data;
+    for (unsigned i = 0; i < pool->options.threads; i++) {
+        baker_destroy(pool->threads[i].worker.baker);
+        composer_destroy(pool->threads[i].worker.composer);
+        free(pool->threads[i].worker.pixels);
+    }
+    queue_finish(&pool->queue);
+    uv_cond_destroy(&pool->work_arrived);
+    uv_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void pool_destroy(struct pool *pool) {
+    if (!pool)
+        return;
+    uv_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    uv_cond_broadcast(&pool->work_arrived);
+    uv_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->started; i++)
+        uv_thread_join(&pool->threads[i].id);
+    collect(&pool->jobs_finished);
+    uv_close((uv_handle_t *)&pool->jobs_finished, free_pool);
+}
+
+bool pool_submit(struct pool *pool, struct job *job, enum priority priority, unsigned place) {
+    uv_mutex_lock(&pool->lock);
+    bool queued = !pool->stopping && queue_push(&pool->queue, job, priority, place);
+    uv_mutex_unlock(&pool->lock);
+    if (queued)
+        uv_cond_signal(&pool->work_arrived);
+    return queued;
+}
+
+void pool_promote(struct pool *pool, struct job *job, enum priority priority, unsigned place) {
+    uv_mutex_lock(&pool->lock);
+    if (job->slot)
+        queue_promote(&pool->queue, job, priority, place);
+    uv_mutex_unlock(&pool->lock);
+}
+
+bool pool_cancel(struct pool *pool, struct job *job) {
+    uv_mutex_lock(&pool->lock);
+    bool queued = job->slot != 0;
+    if (queued)
+        queue_remove(&pool->queue, job);
+    uv_mutex_unlock(&pool->lock);
+    return queued;
+}
+
+size_t pool_queued(struct pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    size_t count = pool->queue.count;
+    uv_mutex_unlock(&pool->lock);
+    return count;
+}

@@ -1,0 +1,201 @@
+#include "engine/map/block_tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Added to block coordinates to make them positive. Every base-4 digit is 1, so the origin lies
+ * inside a branch at every level, and a map around it needs no taller a tree than one beside it. */
+enum { BIAS = 0x5555555 };
+
+static int level_shift(unsigned level) {
+    return (int)level * BRANCH_SHIFT;
+}
+
+/* The first block of the node of that level which covers block `b`. */
+static int32_t node_start(int32_t b, unsigned level) {
+    return ((b + BIAS) >> level_shift(level) << level_shift(level)) - BIAS;
+}
+
+static bool covers(const struct node *node, int32_t bx, int32_t by) {
+    return ((uint32_t)(bx - node->bx) | (uint32_t)(by - node->by)) >> level_shift(node->level) == 0;
+}
+
+static size_t child_index(const struct node *branch, int32_t bx, int32_t by) {
+    int shift = level_shift(branch->level - 1u);
+    return (size_t)((by - branch->by) >> shift << BRANCH_SHIFT | (bx - branch->bx) >> shift);
+}
+
+static struct node *node_ref(struct node *node) {
+    if (node)
+        atomic_fetch_add(&node->references, 1);
+    return node;
+}
+
+static void node_unref(struct node *node) {
+    if (!node || atomic_fetch_sub(&node->references, 1) != 1)
+        return;
+    if (node->level == 0) {
+        free(((struct block *)node)->heights);
+        block_unref(((struct block *)node)->origin);
+    }
+    for (int i = 0; node->level > 0 && i < BRANCH_CHILDREN; i++)
+        node_unref(((struct branch *)node)->children[i]);
+    free(node);
+}
+
+static struct node *node_create(unsigned level, int32_t bx, int32_t by) {
+    struct node *node = calloc(1, level ? sizeof(struct branch) : sizeof(struct block));
+    if (node) {
+        atomic_init(&node->references, 1);
+        node->level = (uint8_t)level;
+        node->unsealed = true;
+        node->bx = node_start(bx, level);
+        node->by = node_start(by, level);
+    }
+    return node;
+}
+
+struct block *block_create(int32_t bx, int32_t by) {
+    return (struct block *)node_create(0, bx, by);
+}
+
+struct block *block_ref(const struct block *block) {
+    return (struct block *)node_ref((struct node *)block);
+}
+
+void block_unref(struct block *block) {
+    node_unref((struct node *)block);
+}
+
+bool block_copy(struct block *copy, const struct block *block) {
+    if (block->origin)
+        copy->origin = block_ref(block->origin);
+    memcpy(copy->cells, block->cells, sizeof copy->cells);
+    if (!block->heights)
+        return true;
+    copy->heights = malloc(BLOCK_CORNERS * sizeof(int16_t));
+    if (copy->heights)
+        memcpy(copy->heights, block->heights, BLOCK_CORNERS * sizeof(int16_t));
+    return copy->heights != NULL;
+}
+
+/* Makes `*slot` a node that only this tree holds. */
+static bool unshare(struct tree *tree, struct node **slot, unsigned level, int32_t bx, int32_t by) {
+    struct node *shared = *slot;
+    if (shared && shared->unsealed)
+        return true;
+    struct node *copy = node_create(level, bx, by);
+    if (!copy ||
+        (shared && !level && !block_copy((struct block *)copy, (const struct block *)shared))) {
+        node_unref(copy);
+        return false;
+    }
+    for (int i = 0; shared && level && i < BRANCH_CHILDREN; i++)
+        ((struct branch *)copy)->children[i] = node_ref(((struct branch *)shared)->children[i]);
+    tree->new_bytes += level ? sizeof(struct branch) : sizeof(struct block);
+    *slot = copy;
+    node_unref(shared);
+    return true;
+}
+
+struct tree tree_share(const struct tree *tree) {
+    return (struct tree){.root = node_ref(tree->root)};
+}
+
+void tree_finish(struct tree *tree) {
+    node_unref(tree->root);
+    *tree = (struct tree){0};
+}
+
+const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by) {
+    if (tree->recent && covers(&tree->recent->node, bx, by))
+        return tree->recent;
+    const struct node *node = tree->root;
+    if (!node || !covers(node, bx, by))
+        return NULL;
+    while (node && node->level)
+        node = ((const struct branch *)node)->children[child_index(node, bx, by)];
+    return (const struct block *)node;
+}
+
+/* Where a block belongs, under branches that only this tree holds. Null without memory. */
+static struct node **block_slot(struct tree *tree, int32_t bx, int32_t by) {
+    while (tree->root && !covers(tree->root, bx, by)) {
+        struct node *old = tree->root, *root = node_create(old->level + 1u, old->bx, old->by);
+        if (!root)
+            return NULL;
+        ((struct branch *)root)->children[child_index(root, old->bx, old->by)] = old;
+        tree->root = root;
+    }
+    struct node **slot = &tree->root;
+    for (unsigned level = tree->root ? tree->root->level : 0; level > 0; level--) {
+        if (!unshare(tree, slot, level, bx, by))
+            return NULL;
+        slot = &((struct branch *)*slot)->children[child_index(*slot, bx, by)];
+    }
+    return slot;
+}
+
+struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
+    if (tree->recent && covers(&tree->recent->node, bx, by))
+        return tree->recent;
+    struct node **slot = block_slot(tree, bx, by);
+    if (!slot || !unshare(tree, slot, 0, bx, by))
+        return NULL;
+    return tree->recent = (struct block *)*slot;
+}
+
+bool tree_graft(struct tree *tree, const struct block *block) {
+    struct node **slot = block_slot(tree, block->node.bx, block->node.by);
+    if (slot)
+        *slot = &block_ref(block)->node;
+    return slot != NULL;
+}
+
+static void seal_node(struct node *node, void (*summarise)(struct block *, const void *),
+                      const void *context) {
+    if (!node || !node->unsealed)
+        return;
+    node->unsealed = false;
+    if (node->level == 0) {
+        summarise((struct block *)node, context);
+        return;
+    }
+    struct summary total = {.bytes = sizeof(struct branch)};
+    for (int i = 0; i < BRANCH_CHILDREN; i++) {
+        struct node *child = ((struct branch *)node)->children[i];
+        if (!child)
+            continue;
+        seal_node(child, summarise, context);
+        extent_add(&total.extent, &child->summary.extent);
+        digest_add(&total.digest, &child->summary.digest);
+        total.overhang = box_union(total.overhang, child->summary.overhang);
+        total.edits += child->summary.edits;
+        total.features |= child->summary.features;
+        total.bytes += child->summary.bytes;
+    }
+    node->summary = total;
+}
+
+void tree_seal(struct tree *tree, void (*summarise)(struct block *block, const void *context),
+               const void *context) {
+    seal_node(tree->root, summarise, context);
+    tree->recent = NULL;
+}
+
+static void visit_node(const struct node *node, const struct extent *area,
+                       bool (*visit)(const struct node *, void *), void *context) {
+    if (!visit(node, context) || node->level == 0)
+        return;
+    for (int i = 0; i < BRANCH_CHILDREN; i++) {
+        const struct node *child = ((const struct branch *)node)->children[i];
+        if (child && extent_meets(&child->summary.extent, area))
+            visit_node(child, area, visit, context);
+    }
+}
+
+void tree_visit(const struct tree *tree, const struct extent *area,
+                bool (*visit)(const struct node *node, void *context), void *context) {
+    if (tree->root && extent_meets(&tree->root->summary.extent, area))
+        visit_node(tree->root, area, visit, context);
+}

@@ -1,0 +1,103 @@
+/* A layer's blocks, in a persistent tree with 4 by 4 children to a branch.
+ *
+ * Writing copies the path from the root to the block, so versions share all the rest. Each node
+ * sums up what lies below it, which lets a query skip or swallow whole regions at any zoom. */
+#pragma once
+
+#include "geometry/extent.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+enum {
+    BLOCK_SHIFT = 4,
+    BLOCK_SIZE = ISOBAKE_BLOCK_SIZE,
+    BLOCK_CELLS = BLOCK_SIZE * BLOCK_SIZE,
+    BLOCK_CORNERS = (BLOCK_SIZE + 1) * (BLOCK_SIZE + 1),
+    BRANCH_SHIFT = 2,
+    BRANCH_CHILDREN = 16,
+};
+
+/* What a set of tiles or decals amounts to. Digests of disjoint sets add up. */
+struct digest {
+    uint64_t sum;    /* of a hash of each member's look and place */
+    uint64_t clocks; /* the bits of their animations' clocks */
+    uint64_t count;
+};
+
+enum { NODE_HAS_BACKDROPS = 1, NODE_HAS_SLOPES = 2 };
+
+struct summary {
+    struct extent extent; /* of the ink, in the world */
+    struct box overhang;  /* the furthest that ink lies from the anchor of its own cell */
+    struct digest digest; /* of the cells that have ink */
+    uint64_t edits;       /* in a generated map: the sum of a hash of each edited tile */
+    unsigned features;
+    size_t bytes;
+};
+
+struct node {
+    atomic_uint references;
+    uint8_t level;  /* 0 for a block */
+    bool unsealed;  /* private to one draft, and its summary is out of date */
+    int32_t bx, by; /* the first block that it covers */
+    struct summary summary;
+};
+
+struct block {
+    struct node node;
+    /* Null on flat ground. Corners on a border are repeated in each block that they touch. */
+    int16_t *heights;
+    struct block *origin; /* in a generated map: the block as it was before any edit */
+    uint32_t cells[BLOCK_CELLS];
+};
+
+struct branch {
+    struct node node;
+    struct node *children[BRANCH_CHILDREN];
+};
+
+/* Zero is an empty tree. */
+struct tree {
+    struct node *root;
+    struct block *recent; /* the block that a draft last wrote to */
+    size_t new_bytes;     /* that a draft has taken for nodes of its own */
+};
+
+static inline size_t block_cell_index(int64_t x, int64_t y) {
+    return (size_t)((y & (BLOCK_SIZE - 1)) << BLOCK_SHIFT | (x & (BLOCK_SIZE - 1)));
+}
+
+static inline void digest_add(struct digest *total, const struct digest *part) {
+    total->sum += part->sum;
+    total->clocks |= part->clocks;
+    total->count += part->count;
+}
+
+/* An empty, unsealed block outside any tree. Null without memory. */
+struct block *block_create(int32_t bx, int32_t by);
+struct block *block_ref(const struct block *block);
+void block_unref(struct block *block);
+
+/* Gives an empty block the cells and heights of another. False without memory. */
+bool block_copy(struct block *copy, const struct block *block);
+
+struct tree tree_share(const struct tree *tree);
+void tree_finish(struct tree *tree);
+
+const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by);
+
+/* A block that only this tree holds, made or copied if need be. Null without memory. */
+struct block *tree_write(struct tree *tree, int32_t bx, int32_t by);
+
+/* Makes a sealed block a part of the tree too, where it has none. False without memory. */
+bool tree_graft(struct tree *tree, const struct block *block);
+
+/* Brings the summaries up to date, through `summarise` for each block that was written to. */
+void tree_seal(struct tree *tree, void (*summarise)(struct block *block, const void *context),
+               const void *context);
+
+/* Offers every node whose extent meets `area`, parents first. `visit` returns whether to go on to
+ * the children of a branch. */
+void tree_visit(const struct tree *tree, const struct extent *area,
+                bool (*visit)(const struct node *node, void *context), void *context);

@@ -1,0 +1,16 @@
+/* What lies in a box of the world, found without painting it. */
+#pragma once
+
+#include "engine/map/draw_params.h"
+
+/* Sums up exactly the cells and decals that have ink in the box, so it changes only when one of
+ * those does. The outlook's time plays no part. */
+struct digest survey_box(const struct map *map, const struct outlook *outlook, struct box box);
+
+/* The part of a stamp that follows time: the frames that a digest's clocks show. */
+uint64_t survey_clocks(const struct plan *plan, uint64_t clocks, int64_t time_ms);
+
+/* Calls `found` once for each block that can touch the box in any layer that is shown, until it
+ * returns false. */
+void survey_blocks(const struct map *map, const struct outlook *outlook, struct box box,
+                   bool (*found)(int32_t bx, int32_t by, void *context), void *context);

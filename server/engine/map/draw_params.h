@@ -1,0 +1,40 @@
+/* What a viewer chooses about a map's picture, apart from where to look. */
+#pragma once
+
+#include "base/text.h"
+#include "engine/map/map.h"
+
+struct layer_set {
+    uint64_t words[PLAN_MAX_LAYERS / 64];
+};
+
+struct outlook {
+    struct layer_set layers; /* those that are drawn, groups having had their say */
+    int64_t time_ms;
+};
+
+static inline bool layer_set_has(const struct layer_set *set, size_t layer) {
+    return set->words[layer / 64] >> (layer % 64) & 1;
+}
+
+static inline void layer_set_put(struct layer_set *set, size_t layer, bool member) {
+    uint64_t bit = UINT64_C(1) << (layer % 64);
+    set->words[layer / 64] = member ? set->words[layer / 64] | bit : set->words[layer / 64] & ~bit;
+}
+
+/* The map as its file shows it, at time 0. */
+struct outlook outlook_default(const struct plan *plan);
+
+/* Shows or hides every layer and group of that name. Showing a layer shows it even in a hidden
+ * group. False if none has the name. */
+bool outlook_switch(struct outlook *outlook, const struct plan *plan, struct text name, bool shown);
+
+/* The smallest box of the world around all the art that is shown. A repeating image counts as far
+ * as the editor's canvas goes. */
+struct box outlook_bounds(const struct outlook *outlook, const struct map *map);
+
+/* Whether the layer can add to a chunk's pixels. */
+static inline bool outlook_bakes(const struct outlook *outlook, const struct plan *plan,
+                                 size_t layer) {
+    return layer_set_has(&outlook->layers, layer) && plan->layers[layer].tint != 0;
+}

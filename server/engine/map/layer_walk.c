@@ -1,0 +1,104 @@
+#include "engine/map/layer_walk.h"
+
+static bool gather(const struct node *node, void *context) {
+    struct walk *walk = context;
+    if (node->level > 0 && !box_encloses(walk->area.box, node->summary.extent.box))
+        return true;
+    walk->overhang = box_union(walk->overhang, node->summary.overhang);
+    walk->features |= node->summary.features;
+    return false;
+}
+
+struct walk walk_prepare(const struct map *map, size_t layer, struct box box) {
+    const struct tree *tree = &map->trees[layer];
+    if (tree->root)
+        box = box_intersection(box, tree->root->summary.extent.box);
+    struct walk walk = {.map = map,
+                        .layer = layer,
+                        .placer = placer_of(map->plan, layer),
+                        .area = extent_of_box(map->plan->grid, box)};
+    tree_visit(tree, &walk.area, gather, &walk);
+    return walk;
+}
+
+/* The cells whose art can reach the area: x - y along the box's x, and x + y along its y. */
+static struct box reaching_cells(const struct walk *walk) {
+    if (box_is_empty(walk->overhang))
+        return (struct box){0};
+    const struct placer *placer = &walk->placer;
+    struct box box = walk->area.box, overhang = walk->overhang;
+    int64_t tw = placer->grid.tile_w, th = placer->grid.tile_h;
+    /* Each is the first cell whose anchor is at or past a bound: anchor_x() and _y() inverted. */
+    return (struct box){ceil_div(2 * (box.x0 - overhang.x1 + 1) - placer->bias_x, tw) + 1,
+                        ceil_div(2 * (box.y0 - overhang.y1 + 1) - placer->bias_y, th) - 2,
+                        ceil_div(2 * (box.x1 - overhang.x0) - placer->bias_x, tw) + 1,
+                        ceil_div(2 * (box.y1 - overhang.y0) - placer->bias_y, th) - 2};
+}
+
+/* One row of the screen, from the left: the cells with x + y == sum. */
+static void walk_row(const struct walk *walk, struct box cells, int64_t sum, bool backdrops,
+                     walk_visitor *visit, void *context) {
+    int64_t end = (sum + cells.x1 + 1) >> 1;
+    for (int64_t x = (sum + cells.x0 + 1) >> 1; x < end;) {
+        int64_t y = sum - x;
+        int64_t in_block = min64(BLOCK_SIZE - (x & (BLOCK_SIZE - 1)), (y & (BLOCK_SIZE - 1)) + 1);
+        int64_t stop = min64(x + in_block, end);
+        const struct block *block =
+            tree_find(&walk->map->trees[walk->layer], (int32_t)(x >> BLOCK_SHIFT),
+                      (int32_t)(y >> BLOCK_SHIFT));
+        if (!block || (backdrops && !(block->node.summary.features & NODE_HAS_BACKDROPS)))
+            x = stop;
+        for (; x < stop; x++) {
+            struct placed placed;
+            if (place_cell(&walk->placer, block, (int32_t)x, (int32_t)(sum - x), &placed) &&
+                (!backdrops || placed.look->backdrop))
+                visit(&placed, context);
+        }
+    }
+}
+
+static void walk_repeats(const struct layer *layer, const struct decal *decal, struct box box,
+                         walk_visitor *visit, void *context) {
+    struct box ink = box_moved(decal->look->extent.box, decal->x, decal->y), copies = {0, 0, 1, 1};
+    if (layer->repeat_w) {
+        copies.x0 = ceil_div(box.x0 - ink.x1 + 1, layer->repeat_w);
+        copies.x1 = ceil_div(box.x1 - ink.x0, layer->repeat_w);
+    }
+    if (layer->repeat_h) {
+        copies.y0 = ceil_div(box.y0 - ink.y1 + 1, layer->repeat_h);
+        copies.y1 = ceil_div(box.y1 - ink.y0, layer->repeat_h);
+    }
+    for (int64_t row = copies.y0; row < copies.y1; row++)
+        for (int64_t column = copies.x0; column < copies.x1; column++)
+            visit(&(struct placed){.look = decal->look,
+                                   .x = decal->x + column * layer->repeat_w,
+                                   .y = decal->y + row * layer->repeat_h,
+                                   .opacity = decal->opacity},
+                  context);
+}
+
+static void walk_decals(const struct layer *layer, struct box box, walk_visitor *visit,
+                        void *context) {
+    for (size_t first = 0; first < layer->decal_count; first += DECAL_RUN) {
+        if (!box_meets(layer->run_boxes[first / DECAL_RUN], box))
+            continue;
+        for (size_t i = first; i < first + DECAL_RUN && i < layer->decal_count; i++)
+            if (box_meets(decal_box(layer, &layer->decals[i]), box))
+                walk_repeats(layer, &layer->decals[i], box, visit, context);
+    }
+}
+
+void walk_forward(const struct walk *walk, walk_visitor *visit, void *context) {
+    struct box cells = reaching_cells(walk);
+    for (int64_t sum = cells.y0; sum < cells.y1; sum++)
+        walk_row(walk, cells, sum, false, visit, context);
+    walk_decals(&walk->map->plan->layers[walk->layer], walk->area.box, visit, context);
+}
+
+void walk_backdrops(const struct walk *walk, walk_visitor *visit, void *context) {
+    if (!(walk->features & NODE_HAS_BACKDROPS))
+        return;
+    struct box cells = reaching_cells(walk);
+    for (int64_t sum = cells.y1 - 1; sum >= cells.y0; sum--)
+        walk_row(walk, cells, sum, true, visit, context);
+}

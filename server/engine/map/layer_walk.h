@@ -1,0 +1,24 @@
+/* Finds what a layer draws in a box of the world, in paint order. */
+#pragma once
+
+#include "engine/map/placement.h"
+
+struct walk {
+    const struct map *map;
+    size_t layer;
+    struct placer placer;
+    struct extent area;
+    struct box overhang; /* of the blocks in the area, and no others */
+    unsigned features;   /* likewise */
+};
+
+typedef void walk_visitor(const struct placed *placed, void *context);
+
+struct walk walk_prepare(const struct map *map, size_t layer, struct box box);
+
+/* Visits all that has ink in the box, and perhaps a little that only comes close. */
+void walk_forward(const struct walk *walk, walk_visitor *visit, void *context);
+
+/* Visits the cells that have a backdrop, in the order for painting those: nearest first, so that
+ * the walls between two sunken tiles end up under the real wall behind them. */
+void walk_backdrops(const struct walk *walk, walk_visitor *visit, void *context);

@@ -1,0 +1,194 @@
+#include "engine/map/map.h"
+
+#include "engine/map/placement.h"
+#include "engine/worldgen/edits.h"
+#include "engine/worldgen/world.h"
+
+#include <stdlib.h>
+
+static bool index_decals(struct layer *layer) {
+    if (!layer->decal_count)
+        return true;
+    layer->run_boxes = calloc((layer->decal_count + DECAL_RUN - 1) / DECAL_RUN, sizeof(struct box));
+    if (!layer->run_boxes)
+        return false;
+    for (size_t i = 0; i < layer->decal_count; i++) {
+        struct box *run = &layer->run_boxes[i / DECAL_RUN];
+        *run = box_union(*run, decal_box(layer, &layer->decals[i]));
+    }
+    return true;
+}
+
+static struct map *allocate(struct plan *plan, struct fault *fault) {
+    struct map *map = calloc(1, sizeof *map + plan->layer_count * sizeof(struct tree));
+    if (!map) {
+        fail_no_memory(fault);
+        return NULL;
+    }
+    atomic_init(&map->references, 1);
+    map->plan = plan_ref(plan);
+    return map;
+}
+
+struct map *map_create(struct plan *plan, struct fault *fault) {
+    bool indexed = true;
+    for (size_t i = 0; indexed && i < plan->layer_count; i++)
+        indexed = index_decals(&plan->layers[i]) || fail_no_memory(fault);
+    struct map *map = indexed ? allocate(plan, fault) : NULL;
+    plan_unref(plan);
+    return map;
+}
+
+struct map *map_draft(const struct map *map, struct fault *fault) {
+    struct map *draft = allocate(map->plan, fault);
+    if (!draft)
+        return NULL;
+    draft->drafted = true;
+    draft->least_cost = map->least_cost;
+    draft->world = world_ref(map->world);
+    for (size_t i = 0; i < map->plan->layer_count; i++)
+        draft->trees[i] = tree_share(&map->trees[i]);
+    return draft;
+}
+
+struct map *map_ref(struct map *map) {
+    atomic_fetch_add(&map->references, 1);
+    return map;
+}
+
+void map_unref(struct map *map) {
+    if (!map || atomic_fetch_sub(&map->references, 1) != 1)
+        return;
+    for (size_t i = 0; i < map->plan->layer_count; i++)
+        tree_finish(&map->trees[i]);
+    world_unref(map->world);
+    plan_unref(map->plan);
+    free(map);
+}
+
+static const struct block *block_at(const struct map *map, size_t layer, int32_t x, int32_t y) {
+    return tree_find(&map->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
+}
+
+/* Called before and after a change, for each tile that it affects. */
+static void note_change(struct map *draft, size_t layer, int32_t x, int32_t y) {
+    if (!draft->drafted)
+        return;
+    struct placer placer = placer_of(draft->plan, layer);
+    const struct block *block = block_at(draft, layer, x, y);
+    struct placed placed;
+    draft->differs = true;
+    if (block && place_cell(&placer, block, x, y, &placed))
+        draft->changed = box_union(draft->changed, placed_extent(&placer, &placed).box);
+}
+
+bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_t cell,
+                  struct fault *fault) {
+    cell = cell & CELL_ID_MASK ? cell & (CELL_ID_MASK | ~0u << CELL_FLIP_SHIFT) : 0;
+    if (cell == map_cell(draft, layer, x, y))
+        return true;
+    if (cell && !tileset_prepare(&draft->plan->tileset, cell, fault))
+        return false;
+    if (draft->world && !edits_open(draft, x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, fault))
+        return false;
+    struct block *block = tree_write(&draft->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
+    if (!block)
+        return fail_no_memory(fault);
+    note_change(draft, layer, x, y);
+    block->cells[block_cell_index(x, y)] = cell;
+    note_change(draft, layer, x, y);
+    uint32_t cost = cell ? tileset_find(&draft->plan->tileset, cell)->cost : 0;
+    if (cost && (cost < draft->least_cost || !draft->least_cost))
+        draft->least_cost = cost;
+    return true;
+}
+
+static void note_corner_change(struct map *draft, int32_t x, int32_t y) {
+    for (int i = 0; i < 4; i++)
+        note_change(draft, 0, x - i % 2, y - i / 2);
+}
+
+bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, struct fault *fault) {
+    if (height == map_height(draft, x, y))
+        return true;
+    for (int i = 0; draft->world && i < 4; i++)
+        if (!edits_open(draft, (x - i % 2) >> BLOCK_SHIFT, (y - i / 2) >> BLOCK_SHIFT, fault))
+            return false;
+    note_corner_change(draft, x, y);
+    for (int32_t by = (y - 1) >> BLOCK_SHIFT; by <= y >> BLOCK_SHIFT; by++) {
+        for (int32_t bx = (x - 1) >> BLOCK_SHIFT; bx <= x >> BLOCK_SHIFT; bx++) {
+            struct block *block = tree_write(&draft->trees[0], bx, by);
+            if (block && !block->heights)
+                block->heights = calloc(BLOCK_CORNERS, sizeof(int16_t));
+            if (!block || !block->heights)
+                return fail_no_memory(fault);
+            block->heights[(y - by * BLOCK_SIZE) * (BLOCK_SIZE + 1) + x - bx * BLOCK_SIZE] = height;
+        }
+    }
+    note_corner_change(draft, x, y);
+    return true;
+}
+
+static void summarise(struct block *block, const void *context) {
+    const struct placer *placer = context;
+    struct summary total = {.bytes = sizeof *block +
+                                     (block->heights ? BLOCK_CORNERS * sizeof(int16_t) : 0)};
+    for (int32_t i = 0; i < BLOCK_CELLS; i++) {
+        int32_t x = block->node.bx * BLOCK_SIZE + i % BLOCK_SIZE;
+        int32_t y = block->node.by * BLOCK_SIZE + i / BLOCK_SIZE;
+        struct placed placed;
+        if (!place_cell(placer, block, x, y, &placed))
+            continue;
+        struct extent extent = placed_extent(placer, &placed);
+        if (box_is_empty(extent.box))
+            continue;
+        struct digest digest = placed_digest(&placed);
+        extent_add(&total.extent, &extent);
+        digest_add(&total.digest, &digest);
+        total.overhang = box_union(
+            total.overhang, box_moved(extent.box, -placed.x, -anchor_y(placer, (int64_t)x + y)));
+        total.features |= (placed.look->backdrop ? NODE_HAS_BACKDROPS : 0) |
+                          (placed.sloped ? NODE_HAS_SLOPES : 0);
+    }
+    block->node.summary = total;
+    if (block->origin)
+        edits_summarise(block);
+}
+
+void map_seal_block(const struct map *map, struct block *block) {
+    struct placer placer = placer_of(map->plan, 0);
+    summarise(block, &placer);
+    block->node.unsealed = false;
+}
+
+void map_seal(struct map *draft) {
+    for (size_t i = 0; i < draft->plan->layer_count; i++) {
+        struct placer placer = placer_of(draft->plan, i);
+        tree_seal(&draft->trees[i], summarise, &placer);
+    }
+}
+
+uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y) {
+    const struct block *block = block_at(map, layer, x, y);
+    if (!block && map->world)
+        return world_cell(map->world, x, y);
+    return block ? block->cells[block_cell_index(x, y)] : 0;
+}
+
+int16_t map_height(const struct map *map, int32_t x, int32_t y) {
+    const struct block *block = map->plan->has_palette ? block_at(map, 0, x, y) : NULL;
+    if (!block && map->world)
+        return world_height(map->world, x, y);
+    return (int16_t)(block ? block_facet(block, x, y).top : 0);
+}
+
+size_t map_bytes(const struct map *map) {
+    size_t bytes =
+        sizeof *map->plan + map->plan->tileset.bytes + (map->world ? sizeof *map->world : 0);
+    for (size_t i = 0; i < map->plan->layer_count; i++) {
+        bytes += sizeof(struct layer) + map->plan->layers[i].decal_capacity * sizeof(struct decal);
+        if (map->trees[i].root)
+            bytes += map->trees[i].root->summary.bytes;
+    }
+    return bytes;
+}

@@ -1,0 +1,44 @@
+/* One version of a map.
+ *
+ * A sealed map never changes, so any thread that holds a reference may read it. To edit, take a
+ * draft, which shares every block until it writes to one, and seal that. A draft that fails is
+ * simply dropped: nothing is ever half changed. */
+#pragma once
+
+#include "engine/map/block_tree.h"
+#include "engine/map/map_def.h"
+
+struct map {
+    atomic_uint references;
+    struct plan *plan;
+    struct world *world; /* null unless it is generated (world/world.h) */
+    uint32_t least_cost; /* of the open tiles that were ever set in it; 0 before any */
+    bool drafted;        /* from an earlier version, which the next two compare it with */
+    bool differs;        /* in any way */
+    struct box changed;  /* the world pixels that may differ */
+    struct tree trees[]; /* one for each layer; only tile layers fill theirs */
+};
+
+/* A draft with no tiles. Takes over the reference to a finished plan, even on failure. */
+struct map *map_create(struct plan *plan, struct fault *fault);
+struct map *map_draft(const struct map *map, struct fault *fault);
+struct map *map_ref(struct map *map);
+void map_unref(struct map *map);
+
+/* Writes to a draft, at a tile of the grid within GRID_LIMIT. Fails with `bad_request` if no tile
+ * has the cell's id. It is fastest along a row. */
+bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_t cell,
+                  struct fault *fault);
+
+/* Raises the top corner of tile (x, y) of a palette map to `height` world pixels. */
+bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, struct fault *fault);
+
+void map_seal(struct map *draft);
+
+/* Seals a block that is in no tree, as one of the first layer. */
+void map_seal_block(const struct map *map, struct block *block);
+
+/* On a generated map, each may take a sample of the noise. Neither allocates. */
+uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y);
+int16_t map_height(const struct map *map, int32_t x, int32_t y);
+size_t map_bytes(const struct map *map);

@@ -1,0 +1,8 @@
+/* A map as the library's geometry reads it, so that the daemon and a game share that code. */
+#pragma once
+
+#include "engine/map/map.h"
+#include "geometry/terrain.h"
+
+/* It borrows a sealed map and allocates nothing. A cell of a Tiled map is as its topmost tile. */
+isobake_terrain map_terrain(const struct map *map);

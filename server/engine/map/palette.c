@@ -1,0 +1,70 @@
+#include "engine/map/palette.h"
+
+static bool add_tiles(struct plan *plan, const struct palette *palette, struct fault *fault) {
+    for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++) {
+        const struct palette_entry *entry = &palette->tiles[id];
+        if (!entry->color)
+            continue;
+        struct tile *tile = tileset_add(&plan->tileset, id, fault);
+        if (!tile)
+            return false;
+        tile->color = entry->color;
+        tile->elevation = entry->elevation;
+        tile->cost = entry->cost;
+    }
+    return true;
+}
+
+struct plan *palette_plan_create(isobake_grid grid, const struct palette *palette,
+                                 struct fault *fault) {
+    struct plan *plan = plan_create(grid);
+    if (!plan) {
+        fail_no_memory(fault);
+        return NULL;
+    }
+    plan->has_palette = true;
+    if (add_tiles(plan, palette, fault) && plan_add_layer(plan, LAYER_TILES, "ground", fault))
+        return plan;
+    plan_unref(plan);
+    return NULL;
+}
+
+static bool fill_tiles(struct map *map, const struct palette_grid *source, struct fault *fault) {
+    const uint8_t *tile = source->tiles;
+    for (int32_t y = 0; y < source->height; y++) {
+        for (int32_t x = 0; x < source->width; x++) {
+            if (!map_set_cell(map, 0, x, y, *tile++, fault)) {
+                fault_prefix(fault, "tiles, at (%d, %d)", x, y);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool fill_heights(struct map *map, const struct palette_grid *source, struct fault *fault) {
+    const int16_t *height = source->heights;
+    for (int32_t y = 0; height && y <= source->height; y++)
+        for (int32_t x = 0; x <= source->width; x++)
+            if (!map_set_height(map, x, y, *height++, fault))
+                return false;
+    return true;
+}
+
+struct map *palette_map_create(const struct palette_grid *source, const struct palette *palette,
+                               struct fault *fault) {
+    struct plan *plan = palette_plan_create(source->grid, palette, fault);
+    if (!plan)
+        return NULL;
+    int64_t w = source->width, h = source->height;
+    int64_t half_w = source->grid.tile_w / 2, half_h = source->grid.tile_h / 2;
+    plan->cells = (struct box){0, 0, w, h};
+    plan->canvas = (struct box){-h * half_w, 0, w * half_w, (w + h) * half_h};
+    struct map *map = map_create(plan, fault);
+    if (!map || !fill_tiles(map, source, fault) || !fill_heights(map, source, fault)) {
+        map_unref(map);
+        return NULL;
+    }
+    map_seal(map);
+    return map;
+}

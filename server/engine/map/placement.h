@@ -1,0 +1,109 @@
+/* Where in the world a cell or a decal is drawn, and which pixels it reaches. */
+#pragma once
+
+#include "base/hash.h"
+#include "engine/map/map.h"
+#include "engine/map/palette_art.h"
+
+#include <math.h>
+
+/* What one layer needs to place its cells. */
+struct placer {
+    const struct tileset *tileset;
+    isobake_grid grid;
+    /* The layer's offset in half pixels, plus the half that turns flooring into rounding. */
+    int64_t bias_x, bias_y;
+};
+
+struct placed {
+    const struct look *look;
+    int64_t x, y; /* the anchor */
+    uint32_t opacity;
+
+    /* For a cell of a tile layer only. */
+    isobake_tile tile;
+    uint32_t cell;
+    struct facet facet; /* the slope above the anchor: zero where the ground is level */
+    bool sloped;        /* then the tile is drawn from its facet, and not from its look */
+};
+
+static inline struct placer placer_of(const struct plan *plan, size_t layer) {
+    return (struct placer){&plan->tileset, plan->grid,
+                           (int64_t)floor(2 * plan->layers[layer].offset_x + 1),
+                           (int64_t)floor(2 * plan->layers[layer].offset_y + 1)};
+}
+
+/* The bottom left corner of a cell's box on flat ground. */
+static inline int64_t anchor_x(const struct placer *placer, int64_t x_minus_y) {
+    return ((x_minus_y - 1) * placer->grid.tile_w + placer->bias_x) >> 1;
+}
+
+static inline int64_t anchor_y(const struct placer *placer, int64_t x_plus_y) {
+    return ((x_plus_y + 2) * placer->grid.tile_h + placer->bias_y) >> 1;
+}
+
+static inline struct facet block_facet(const struct block *block, int32_t x, int32_t y) {
+    if (!block->heights)
+        return (struct facet){0};
+    const int16_t *top =
+        &block->heights[(y & (BLOCK_SIZE - 1)) * (BLOCK_SIZE + 1) + (x & (BLOCK_SIZE - 1))];
+    return (struct facet){top[0], top[1], top[BLOCK_SIZE + 2], top[BLOCK_SIZE + 1]};
+}
+
+/* Places tile (x, y) of the grid, which `block` holds. False if the cell is empty. */
+static inline bool place_cell(const struct placer *placer, const struct block *block, int32_t x,
+                              int32_t y, struct placed *placed) {
+    uint32_t cell = block->cells[block_cell_index(x, y)];
+    if (!cell)
+        return false;
+    struct facet facet = block_facet(block, x, y);
+    bool sloped = !facet_is_level(facet);
+    *placed = (struct placed){.look = tileset_look(placer->tileset, cell),
+                              .x = anchor_x(placer, (int64_t)x - y),
+                              .y = anchor_y(placer, (int64_t)x + y) - (sloped ? 0 : facet.top),
+                              .opacity = 255,
+                              .tile = {x, y},
+                              .cell = cell,
+                              .facet = sloped ? facet : (struct facet){0},
+                              .sloped = sloped};
+    return true;
+}
+
+static inline struct extent placed_extent(const struct placer *placer,
+                                          const struct placed *placed) {
+    if (!placed->sloped)
+        return extent_moved(placer->grid, &placed->look->extent, placed->x, placed->y);
+    struct extent extent =
+        ground_extent(placer->grid, tileset_find(placer->tileset, placed->cell), placed->facet);
+    return extent_moved(placer->grid, &extent, placed->x, placed->y);
+}
+
+/* Exact to the pixel. */
+static inline bool placed_has_ink_in(const struct placer *placer, const struct placed *placed,
+                                     struct box box) {
+    box = box_moved(box, -placed->x, -placed->y);
+    if (placed->sloped)
+        return ground_has_ink_in(placer->grid, tileset_find(placer->tileset, placed->cell),
+                                 placed->facet, box);
+    struct box reach = placed->look->extent.box;
+    return box_meets(reach, box) &&
+           (box_encloses(box, reach) || look_has_ink_in(placed->look, box));
+}
+
+/* Names all that decides its pixels, given its layer. */
+static inline struct digest placed_digest(const struct placed *placed) {
+    uint64_t tile = (uint64_t)(uint32_t)placed->tile.x << 32 | (uint32_t)placed->tile.y;
+    uint64_t hash = hash_with(hash_with(placed->look->hash, tile), (uint64_t)placed->y);
+    if (placed->sloped) {
+        const struct facet *facet = &placed->facet;
+        hash = hash_with(hash, (uint64_t)(uint16_t)facet->top << 48 |
+                                   (uint64_t)(uint16_t)facet->right << 32 |
+                                   (uint64_t)(uint16_t)facet->bottom << 16 | (uint16_t)facet->left);
+    }
+    return (struct digest){hash, placed->look->clock ? placed->look->clock->bit : 0, 1};
+}
+
+enum { DECAL_RUN = 32 }; /* decals to one of a layer's `run_boxes` */
+
+/* All that a decal can cover, with its repeats. */
+struct box decal_box(const struct layer *layer, const struct decal *decal);

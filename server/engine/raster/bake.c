@@ -1,0 +1,184 @@
+#include "engine/raster/bake.h"
+
+#include "engine/map/content_hash.h"
+#include "engine/raster/overview.h"
+#include "engine/raster/sampler.h"
+#include "engine/raster/slopes.h"
+#include "engine/worldgen/chunk_hash.h"
+#include "engine/worldgen/generated_region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)CHUNK_SIZE == PAINTER_SIZE, "the painter's target is a chunk");
+
+struct baker {
+    _Alignas(CHUNK_ALIGNMENT) uint32_t fine[CHUNK_SIZE * CHUNK_SIZE]; /* on its way to a level */
+    struct painter painter;
+    const uint32_t *last_chunk; /* one that comes again is scratch memory, and in the cache */
+};
+
+struct baker *baker_create(void) {
+    struct baker *baker = aligned_alloc(CHUNK_ALIGNMENT, sizeof *baker);
+    if (baker) {
+        baker->painter.kernels = kernels_select();
+        baker->last_chunk = NULL;
+    }
+    return baker;
+}
+
+void baker_destroy(struct baker *baker) {
+    free(baker);
+}
+
+struct layer_job {
+    struct painter *painter;
+    int64_t left, top; /* the target's place in the world */
+    uint32_t tint;
+    int64_t time_ms;
+};
+
+static void draw(const struct layer_job *job, const struct placed *placed, const struct art *art) {
+    painter_draw(job->painter, art, placed->x - job->left, placed->y - job->top,
+                 placed->opacity == 255 ? job->tint : pixel_scale(job->tint, placed->opacity));
+}
+
+static void draw_backdrop(const struct placed *placed, void *job) {
+    draw(job, placed, placed->look->backdrop);
+}
+
+static void draw_surface(const struct placed *placed, void *context) {
+    const struct layer_job *job = context;
+    draw(job, placed, look_art(placed->look, job->time_ms));
+}
+
+/* Paints at least `wanted`, on a target whose top left pixel is (left, top) in the world. */
+static void paint(struct painter *painter, const struct map *map, const struct outlook *outlook,
+                  struct box wanted, int64_t left, int64_t top, uint32_t *target,
+                  enum destination destination) {
+    struct box clip = painter_snap(box_moved(wanted, -left, -top));
+    painter_begin(painter, target, clip);
+    for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
+        if (!outlook_bakes(outlook, map->plan, layer))
+            continue;
+        struct walk walk = walk_prepare(map, layer, box_moved(clip, left, top));
+        struct layer_job job = {painter, left, top, map->plan->layers[layer].tint,
+                                outlook->time_ms};
+        if (walk.features & NODE_HAS_SLOPES) {
+            slopes_paint(painter, &walk, left, top);
+        } else {
+            walk_backdrops(&walk, draw_backdrop, &job);
+            walk_forward(&walk, draw_surface, &job);
+        }
+    }
+    painter_complete(painter, destination);
+}
+
+bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
+              struct box box, uint32_t *pixels, struct fault *fault) {
+    struct map *excerpt = map->world ? world_excerpt(map, box, fault) : NULL;
+    if (map->world && !excerpt)
+        return false;
+    paint(&baker->painter, excerpt ? excerpt : map, outlook, box, box.x0, box.y0, pixels, FOR_NOW);
+    map_unref(excerpt);
+    return true;
+}
+
+/* Box-filters `fine`, in place, until it is the size of `out`. */
+static void shrink(const struct kernels *kernels, struct image fine, const struct image *out) {
+    while (fine.w > out->w) {
+        fine.w /= 2;
+        fine.h /= 2;
+        for (int64_t y = 0; y < fine.h; y++)
+            kernels->halve(image_row(fine.w == out->w ? out : &fine, y), image_row(&fine, 2 * y),
+                           image_row(&fine, 2 * y + 1), (size_t)fine.w);
+    }
+}
+
+/* A palette map is seldom sparse, so its blocks say enough, and a survey of slopes is slow. */
+static bool is_blank(const struct map *map, const struct outlook *outlook, struct box box) {
+    if (map->plan->has_palette)
+        return box_is_empty(walk_prepare(map, 0, box).overhang);
+    return !survey_box(map, outlook, box).count;
+}
+
+/* Fills `out` from as much of the world as fits the baker's scratch at a pitch of 2^shift. */
+static void bake_part(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                      struct box box, int shift, const struct image *out) {
+    if (is_blank(map, outlook, box)) {
+        for (int32_t y = 0; y < out->h; y++)
+            memset(image_row(out, y), 0, (size_t)out->w * sizeof(uint32_t));
+        return;
+    }
+    struct image fine = {baker->fine, (int32_t)((box.x1 - box.x0) >> shift),
+                         (int32_t)((box.y1 - box.y0) >> shift), CHUNK_SIZE};
+    if (shift)
+        sampler_paint(map, outlook, box, shift, &fine);
+    else
+        paint(&baker->painter, map, outlook, box, box.x0, box.y0, fine.pixels, FOR_NOW);
+    shrink(baker->painter.kernels, fine, out);
+}
+
+static void bake_coarse(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
+    int level = key.level;
+    int64_t pixel = INT64_C(1) << level, step = (int64_t)CHUNK_SIZE << shift;
+    struct box chunk = chunk_box(key);
+    struct image target = {pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
+    wanted = (struct box){wanted.x0 & -pixel, wanted.y0 & -pixel, (wanted.x1 + pixel - 1) & -pixel,
+                          (wanted.y1 + pixel - 1) & -pixel};
+    for (int64_t y = wanted.y0; y < wanted.y1; y += step) {
+        for (int64_t x = wanted.x0; x < wanted.x1; x += step) {
+            struct box part = box_intersection((struct box){x, y, x + step, y + step}, wanted);
+            struct image out = image_crop(
+                &target, (int32_t)((x - chunk.x0) >> level), (int32_t)((y - chunk.y0) >> level),
+                (int32_t)((part.x1 - x) >> level), (int32_t)((part.y1 - y) >> level));
+            bake_part(baker, map, outlook, part, shift, &out);
+        }
+    }
+}
+
+static void bake_tiles(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                       struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
+    struct box chunk = chunk_box(key);
+    enum destination destination = pixels == baker->last_chunk ? FOR_NOW : FOR_LATER;
+    baker->last_chunk = pixels;
+    if (key.level == 0)
+        paint(&baker->painter, map, outlook, wanted, chunk.x0, chunk.y0, pixels, destination);
+    else
+        bake_coarse(baker, map, outlook, key, shift, wanted, pixels);
+}
+
+/* A patch is painted a little beyond `wanted`, so it too gathers all of the chunk's blocks. */
+static bool bake_generated(struct baker *baker, const struct map *map,
+                           const struct outlook *outlook, struct chunk_key key, struct box wanted,
+                           uint32_t *pixels, struct fault *fault) {
+    struct box chunk = chunk_box(key);
+    store_count(map->world->store, CHUNKS_UNIFORM_BAKED,
+                digest_is_uniform(prospect_chunk(map, chunk, key.level)));
+    if (key.level >= WORLD_OVERVIEW_LEVEL && outlook_bakes(outlook, map->plan, 0)) {
+        overview_paint(map, chunk, key.level, baker->fine, pixels);
+        return true;
+    }
+    struct map *excerpt =
+        world_excerpt(map, outlook_bakes(outlook, map->plan, 0) ? chunk : (struct box){0}, fault);
+    if (!excerpt)
+        return false;
+    /* Where a tile is down to 8 by 4 pixels, 4 samples to a pixel are enough. */
+    int shift = key.level == WORLD_OVERVIEW_LEVEL - 1 ? key.level - 1 : 0;
+    bake_tiles(baker, excerpt, outlook, key, shift, wanted, pixels);
+    map_unref(excerpt);
+    return true;
+}
+
+bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                struct chunk_key key, const struct box *changed, uint32_t *pixels,
+                struct fault *fault) {
+    struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
+    if (box_is_empty(wanted))
+        return true;
+    if (map->world)
+        return bake_generated(baker, map, outlook, key, wanted, pixels, fault);
+    bake_tiles(baker, map, outlook, key, sampler_shift(map->plan->grid, key.level), wanted, pixels);
+    return true;
+}

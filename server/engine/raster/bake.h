@@ -1,0 +1,39 @@
+/* Turns a square of a map into pixels. */
+#pragma once
+
+#include "engine/map/draw_params.h"
+
+enum {
+    CHUNK_SIZE = ISOBAKE_CHUNK_SIZE,
+    CHUNK_BYTES = CHUNK_SIZE * CHUNK_SIZE * 4,
+    CHUNK_ALIGNMENT = 64,
+};
+
+/* A chunk's place. At level n it shows 512 * 2^n world pixels each way, from cx and cy times that.
+ */
+struct chunk_key {
+    int64_t cx, cy;
+    int level;
+};
+
+static inline struct box chunk_box(struct chunk_key key) {
+    int64_t size = (int64_t)CHUNK_SIZE << key.level;
+    return (struct box){key.cx * size, key.cy * size, (key.cx + 1) * size, (key.cy + 1) * size};
+}
+
+/* One thread's scratch memory. Baking itself allocates only for a generated map. */
+struct baker;
+
+struct baker *baker_create(void);
+void baker_destroy(struct baker *baker);
+
+/* Paints the world pixels of `box`, at most 512 each way, into the top left of `pixels`: rows of
+ * 512, aligned to CHUNK_ALIGNMENT. What lies outside the box is left undefined. */
+bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
+              struct box box, uint32_t *pixels, struct fault *fault);
+
+/* Paints a chunk of any level. With `changed`, `pixels` already holds the chunk as it was before
+ * those world pixels changed, and only they are painted again. */
+bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
+                struct chunk_key key, const struct box *changed, uint32_t *pixels,
+                struct fault *fault);

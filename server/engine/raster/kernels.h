@@ -1,0 +1,61 @@
+/* The loops that touch every pixel. The scalar ones define the result, and each SIMD set must match
+ * them bit for bit. */
+#pragma once
+
+#include "engine/map/image.h"
+
+/* A cell is 8 rows of 8 vectors of 8 pixels. Bit 8 * row + vector of a mask picks one vector. */
+enum { VECTOR_PIXELS = 8, CELL_W = 64, CELL_H = 8, TARGET_STRIDE = 512 };
+
+/* For each of a vector's columns, the rows [y0, y1) to fill. */
+struct columns {
+    int32_t y0[VECTOR_PIXELS], y1[VECTOR_PIXELS];
+};
+
+typedef void cell_kernel(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask);
+
+/* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Nothing else need be aligned. */
+struct kernels {
+    const char *name;
+
+    /* The masked vectors of one cell. `places` says where each of the 64 lies from `source`. */
+    void (*clear)(uint32_t *target, uint64_t mask);
+    cell_kernel *copy, *blend;
+    cell_kernel *stencil; /* `blend`, for a source whose every pixel is opaque or clear */
+    void (*blend_tinted)(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint);
+
+    /* Within rows [first, end), fills each column with `fill`, and its two ends with `ends`. */
+    void (*fill_columns)(uint32_t *target, const struct columns *columns, int32_t first,
+                         int32_t end, uint32_t fill, uint32_t ends);
+
+    /* Rows of `count` pixels. Weights and the fractions of positions are in 256ths. */
+    void (*over)(uint32_t *out, const uint32_t *source, size_t count);
+    void (*halve)(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count);
+    void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight, size_t count);
+    void (*resample)(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count);
+
+    /* A copy from a row of a chunk, when the row below it will be wanted next. */
+    void (*copy_row)(uint32_t *out, const uint32_t *source, size_t count);
+
+    /* A copy that bypasses the cache where the processor can. Finish with stream_fence(). */
+    void (*stream)(uint32_t *out, const uint32_t *source, size_t count);
+    void (*stream_fence)(void);
+};
+
+extern const struct kernels scalar_kernels;
+
+/* The SIMD set for this processor, or null. */
+const struct kernels *simd_kernels(void);
+
+/* The fastest set, unless ISOBAKE_SIMD=scalar asks for the reference. */
+const struct kernels *kernels_select(void);
+
+/* The `places` of a target's cell. */
+extern const uint32_t target_places[64];
+
+/* Where the vector of a mask's lowest bit lies. A look-up is half the work of the arithmetic. */
+static inline size_t vector_place(const uint32_t *places, uint64_t mask) {
+    return places[(unsigned)__builtin_ctzll(mask)];
+}

@@ -1,0 +1,230 @@
+#include "engine/raster/kernels.h"
+
+#if defined(__x86_64__)
+
+#include <immintrin.h>
+#include <string.h>
+
+#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+AVX2 static inline __m256i load(const void *from) {
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+
+AVX2 static inline void store(uint32_t *to, __m256i pixels) {
+    _mm256_storeu_si256((__m256i *)to, pixels);
+}
+
+/* Arithmetic needs 16 bits for a channel, so it is done on the even and the odd channels apart. */
+AVX2 static inline __m256i even(__m256i pixels) {
+    return _mm256_and_si256(pixels, _mm256_set1_epi16(0xff));
+}
+
+AVX2 static inline __m256i odd(__m256i pixels) {
+    return _mm256_srli_epi16(pixels, 8);
+}
+
+AVX2 static inline __m256i join(__m256i evens, __m256i odds) {
+    return _mm256_or_si256(evens, _mm256_slli_epi16(odds, 8));
+}
+
+/* a * b / 255, rounded. */
+AVX2 static inline __m256i scale(__m256i a, __m256i b) {
+    __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(0x80));
+    return _mm256_mulhi_epu16(product, _mm256_set1_epi16(0x101));
+}
+
+AVX2 static inline __m256i alphas(__m256i pixels) {
+    const __m256i spread_alpha = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
+    return _mm256_shuffle_epi8(pixels, spread_alpha);
+}
+
+AVX2 static inline __m256i source_over(__m256i source, __m256i under) {
+    __m256i clear = _mm256_xor_si256(alphas(source), _mm256_set1_epi16(0xff));
+    return _mm256_add_epi32(source, join(scale(even(under), clear), scale(odd(under), clear)));
+}
+
+/* The first step of pixel_tint(). */
+AVX2 static inline __m256i lighten(__m256i pixels) {
+    __m256i alpha = alphas(pixels), on_white = source_over(pixels, _mm256_set1_epi8(-1));
+    return join(scale(even(on_white), alpha), scale(odd(on_white), alpha));
+}
+
+AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
+    /* 256 * a + (b - a) * weight: the steps wrap around, and the total fits. */
+    __m256i step = _mm256_mullo_epi16(_mm256_sub_epi16(b, a), weight);
+    __m256i base = _mm256_or_si256(_mm256_slli_epi16(a, 8), _mm256_set1_epi16(0x80));
+    return odd(_mm256_add_epi16(base, step));
+}
+
+AVX2 static inline __m256i mix_pixels(__m256i a, __m256i b, __m256i weight) {
+    return join(mix_channels(even(a), even(b), weight), mix_channels(odd(a), odd(b), weight));
+}
+
+AVX2 static void clear(uint32_t *target, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        store(target + vector_place(target_places, mask), _mm256_setzero_si256());
+}
+
+AVX2 static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                      uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        store(target + vector_place(target_places, mask),
+              load(source + vector_place(places, mask)));
+}
+
+AVX2 static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                       uint64_t mask) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(load(source + vector_place(places, mask)), load(out)));
+    }
+}
+
+AVX2 static void stencil(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        __m256 in = _mm256_castsi256_ps(load(source + vector_place(places, mask)));
+        /* The top bit of alpha is where a float keeps its sign. */
+        store(out, _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(load(out)), in, in)));
+    }
+}
+
+AVX2 static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                              uint64_t mask, uint32_t tint) {
+    __m256i tints = _mm256_set1_epi32((int)tint);
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        __m256i in = load(source + vector_place(places, mask));
+        if (tint_has_color(tint))
+            in = lighten(in);
+        in = join(scale(even(in), even(tints)), scale(odd(in), odd(tints)));
+        store(out, source_over(in, load(out)));
+    }
+}
+
+AVX2 static void fill_columns(uint32_t *target, const struct columns *columns, int32_t first,
+                              int32_t end, uint32_t fill, uint32_t ends) {
+    __m256i one = _mm256_set1_epi32(1), row = _mm256_set1_epi32(first);
+    __m256i top = load(columns->y0), bottom = _mm256_sub_epi32(load(columns->y1), one);
+    __m256i fills = _mm256_set1_epi32((int)fill), end_colors = _mm256_set1_epi32((int)ends);
+    for (int32_t y = first; y < end; y++, row = _mm256_add_epi32(row, one)) {
+        uint32_t *out = target + (ptrdiff_t)y * TARGET_STRIDE;
+        __m256i outside =
+            _mm256_or_si256(_mm256_cmpgt_epi32(top, row), _mm256_cmpgt_epi32(row, bottom));
+        __m256i at_end =
+            _mm256_or_si256(_mm256_cmpeq_epi32(top, row), _mm256_cmpeq_epi32(row, bottom));
+        store(out, _mm256_blendv_epi8(_mm256_blendv_epi8(fills, end_colors, at_end), load(out),
+                                      outside));
+    }
+}
+
+AVX2 static void over(uint32_t *out, const uint32_t *source, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        store(out + i, source_over(load(source + i), load(out + i)));
+    scalar_kernels.over(out + i, source + i, count - i);
+}
+
+/* The mean of each 2 by 2 square of 8 by 2 pixels, in 16-bit channels. */
+AVX2 static inline __m256i square_means(const uint32_t *upper, const uint32_t *lower) {
+    const __m256i pair_channels = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
+    __m256i ones = _mm256_set1_epi8(1);
+    __m256i sums = _mm256_add_epi16(
+        _mm256_maddubs_epi16(_mm256_shuffle_epi8(load(upper), pair_channels), ones),
+        _mm256_maddubs_epi16(_mm256_shuffle_epi8(load(lower), pair_channels), ones));
+    return _mm256_srli_epi16(_mm256_add_epi16(sums, _mm256_set1_epi16(2)), 2);
+}
+
+AVX2 static void halve(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        __m256i left = square_means(upper + 2 * i, lower + 2 * i);
+        __m256i right = square_means(upper + 2 * i + VECTOR_PIXELS, lower + 2 * i + VECTOR_PIXELS);
+        store(out + i, _mm256_permute4x64_epi64(_mm256_packus_epi16(left, right), 0xd8));
+    }
+    scalar_kernels.halve(out + i, upper + 2 * i, lower + 2 * i, count - i);
+}
+
+AVX2 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight,
+                     size_t count) {
+    __m256i weights = _mm256_set1_epi16((short)weight);
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        store(out + i, mix_pixels(load(a + i), load(b + i), weights));
+    scalar_kernels.mix(out + i, a + i, b + i, weight, count - i);
+}
+
+/* The two pixels at each of two positions. Plain loads beat a gather on most processors. */
+AVX2 static inline __m128i load_pairs(const uint32_t *line, const uint32_t *positions) {
+    return _mm_unpacklo_epi64(_mm_loadu_si64(line + (positions[0] >> 8)),
+                              _mm_loadu_si64(line + (positions[1] >> 8)));
+}
+
+AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positions,
+                          size_t count) {
+    const __m256i spread_fraction = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, -1, 0, -1, 4, -1, 4, -1, 8, -1, 8, -1, 12, -1, 12, -1));
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        const uint32_t *at = positions + i;
+        __m256 low =
+            _mm256_castsi256_ps(_mm256_setr_m128i(load_pairs(line, at), load_pairs(line, at + 4)));
+        __m256 high = _mm256_castsi256_ps(
+            _mm256_setr_m128i(load_pairs(line, at + 2), load_pairs(line, at + 6)));
+        store(out + i, mix_pixels(_mm256_castps_si256(_mm256_shuffle_ps(low, high, 0x88)),
+                                  _mm256_castps_si256(_mm256_shuffle_ps(low, high, 0xdd)),
+                                  _mm256_shuffle_epi8(load(at), spread_fraction)));
+    }
+    scalar_kernels.resample(out + i, line, positions + i, count - i);
+}
+
+enum { LINE_PIXELS = 2 * VECTOR_PIXELS };
+
+AVX2 static inline void copy_line(uint32_t *out, const uint32_t *source) {
+    store(out, load(source));
+    store(out + VECTOR_PIXELS, load(source + VECTOR_PIXELS));
+}
+
+/* The processor's own prefetcher loses the trail between rows. Both ends overlap the middle, so
+ * that the middle fills whole cache lines. */
+AVX2 static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
+    if (count < LINE_PIXELS) {
+        scalar_kernels.copy_row(out, source, count);
+        return;
+    }
+    size_t last = count - LINE_PIXELS;
+    copy_line(out, source);
+    for (size_t i = -(uintptr_t)out / sizeof *out % LINE_PIXELS; i < last; i += LINE_PIXELS) {
+        __builtin_prefetch(source + i + TARGET_STRIDE);
+        copy_line(out + i, source + i);
+    }
+    copy_line(out + last, source + last);
+}
+
+AVX2 static void stream(uint32_t *out, const uint32_t *source, size_t count) {
+    size_t i = 0;
+    for (; i < count && (uintptr_t)(out + i) % sizeof(__m256i); i++)
+        _mm_stream_si32((int *)out + i, (int)source[i]);
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        _mm256_stream_si256((__m256i *)(out + i), load(source + i));
+    for (; i < count; i++)
+        _mm_stream_si32((int *)out + i, (int)source[i]);
+}
+
+static void stream_fence(void) {
+    _mm_sfence();
+}
+
+const struct kernels *simd_kernels(void) {
+    static const struct kernels avx2 = {
+        "avx2", clear, copy, blend,    stencil,  blend_tinted, fill_columns,
+        over,   halve, mix,  resample, copy_row, stream,       stream_fence,
+    };
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "engine/raster/kernels.h"
+
+#if defined(__aarch64__)
+
+#include <arm_neon.h>
+#include <string.h>
+
+/* A vector's 8 pixels, with each channel in a register of its own. */
+typedef uint8x8x4_t planes;
+
+enum { CHANNELS = 4, ALPHA = 3, HALF = VECTOR_PIXELS / 2 };
+
+static inline planes load(const uint32_t *from) {
+    return vld4_u8((const uint8_t *)from);
+}
+
+static inline void store(uint32_t *to, planes pixels) {
+    vst4_u8((uint8_t *)to, pixels);
+}
+
+/* a * b / 255, rounded. */
+static inline uint8x8_t scale(uint8x8_t a, uint8x8_t b) {
+    uint16x8_t product = vmull_u8(a, b);
+    return vraddhn_u16(product, vrshrq_n_u16(product, 8));
+}
+
+static inline planes source_over(planes source, planes under) {
+    uint8x8_t clear = vmvn_u8(source.val[ALPHA]);
+    for (int channel = 0; channel < CHANNELS; channel++)
+        under.val[channel] = vadd_u8(source.val[channel], scale(under.val[channel], clear));
+    return under;
+}
+
+static inline planes tinted(planes pixels, uint32_t tint) {
+    uint8x8_t alpha = pixels.val[ALPHA];
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        uint8x8_t value = pixels.val[channel];
+        if (tint_has_color(tint))
+            value = scale(vadd_u8(value, vmvn_u8(alpha)), alpha);
+        pixels.val[channel] = scale(value, vdup_n_u8((uint8_t)(tint >> (8 * channel))));
+    }
+    return pixels;
+}
+
+/* 256 * a + (b - a) * weight: the steps wrap around, and the total fits. */
+static inline uint8x8_t mix_bytes(uint8x8_t a, uint8x8_t b, uint16x8_t weight) {
+    return vrshrn_n_u16(vmlaq_u16(vshll_n_u8(a, 8), vsubl_u8(b, a), weight), 8);
+}
+
+static void clear(uint32_t *target, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        vst1q_u32_x2(target + vector_place(target_places, mask),
+                     (uint32x4x2_t){{vdupq_n_u32(0), vdupq_n_u32(0)}});
+}
+
+static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        vst1q_u32_x2(target + vector_place(target_places, mask),
+                     vld1q_u32_x2(source + vector_place(places, mask)));
+}
+
+static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(load(source + vector_place(places, mask)), load(out)));
+    }
+}
+
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(tinted(load(source + vector_place(places, mask)), tint), load(out)));
+    }
+}
+
+static void fill_columns(uint32_t *target, const struct columns *columns, int32_t first,
+                         int32_t end, uint32_t fill, uint32_t ends) {
+    for (int x = 0; x < VECTOR_PIXELS; x += HALF) {
+        int32x4_t top = vld1q_s32(columns->y0 + x);
+        int32x4_t bottom = vsubq_s32(vld1q_s32(columns->y1 + x), vdupq_n_s32(1));
+        for (int32_t y = first; y < end; y++) {
+            uint32_t *out = target + (ptrdiff_t)y * TARGET_STRIDE + x;
+            int32x4_t row = vdupq_n_s32(y);
+            uint32x4_t inside = vandq_u32(vcgeq_s32(row, top), vcleq_s32(row, bottom));
+            uint32x4_t at_end = vorrq_u32(vceqq_s32(row, top), vceqq_s32(row, bottom));
+            uint32x4_t color = vbslq_u32(at_end, vdupq_n_u32(ends), vdupq_n_u32(fill));
+            vst1q_u32(out, vbslq_u32(inside, color, vld1q_u32(out)));
+        }
+    }
+}
+
+static void over(uint32_t *out, const uint32_t *source, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        store(out + i, source_over(load(source + i), load(out + i)));
+    scalar_kernels.over(out + i, source + i, count - i);
+}
+
+static void halve(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        uint8x16x4_t above = vld4q_u8((const uint8_t *)(upper + 2 * i));
+        uint8x16x4_t below = vld4q_u8((const uint8_t *)(lower + 2 * i));
+        planes means;
+        for (int channel = 0; channel < CHANNELS; channel++)
+            means.val[channel] =
+                vrshrn_n_u16(vpadalq_u8(vpaddlq_u8(above.val[channel]), below.val[channel]), 2);
+        store(out + i, means);
+    }
+    scalar_kernels.halve(out + i, upper + 2 * i, lower + 2 * i, count - i);
+}
+
+static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight,
+                size_t count) {
+    uint16x8_t weights = vdupq_n_u16((uint16_t)weight);
+    size_t i = 0;
+    for (; i + HALF <= count; i += HALF) {
+        uint8x16_t from = vld1q_u8((const uint8_t *)(a + i)),
+                   to = vld1q_u8((const uint8_t *)(b + i));
+        vst1q_u8((uint8_t *)(out + i),
+                 vcombine_u8(mix_bytes(vget_low_u8(from), vget_low_u8(to), weights),
+                             mix_bytes(vget_high_u8(from), vget_high_u8(to), weights)));
+    }
+    scalar_kernels.mix(out + i, a + i, b + i, weight, count - i);
+}
+
+static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count) {
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        uint32_t first = positions[i], second = positions[i + 1];
+        uint32x2x2_t sides =
+            vzip_u32(vld1_u32(line + (first >> 8)), vld1_u32(line + (second >> 8)));
+        uint16x8_t weights = vcombine_u16(vdup_n_u16(first & 0xff), vdup_n_u16(second & 0xff));
+        vst1_u8((uint8_t *)(out + i), mix_bytes(vreinterpret_u8_u32(sides.val[0]),
+                                                vreinterpret_u8_u32(sides.val[1]), weights));
+    }
+    scalar_kernels.resample(out + i, line, positions + i, count - i);
+}
+
+/* It streams too: these processors notice a long run of stores, and stop caching it. */
+static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
+    memcpy(out, source, count * sizeof *out);
+}
+
+static void stream_fence(void) {
+}
+
+const struct kernels *simd_kernels(void) {
+    static const struct kernels neon = {
+        "neon", clear, copy, blend,    blend,    blend_tinted, fill_columns,
+        over,   halve, mix,  resample, copy_row, copy_row,     stream_fence,
+    };
+    return &neon;
+}
+
+#endif

@@ -1,0 +1,89 @@
+#include "engine/raster/kernels.h"
+
+#include <string.h>
+
+enum { VECTOR_BYTES = VECTOR_PIXELS * sizeof(uint32_t) };
+
+static void over(uint32_t *out, const uint32_t *source, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = pixel_over(source[i], out[i]);
+}
+
+static void clear(uint32_t *target, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        memset(target + vector_place(target_places, mask), 0, VECTOR_BYTES);
+}
+
+static void copy(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        memcpy(target + vector_place(target_places, mask), source + vector_place(places, mask),
+               VECTOR_BYTES);
+}
+
+static void blend(uint32_t *target, const uint32_t *source, const uint32_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        over(target + vector_place(target_places, mask), source + vector_place(places, mask),
+             VECTOR_PIXELS);
+}
+
+static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                         uint64_t mask, uint32_t tint) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        const uint32_t *in = source + vector_place(places, mask);
+        for (int i = 0; i < VECTOR_PIXELS; i++)
+            out[i] = pixel_over(pixel_tint(in[i], tint), out[i]);
+    }
+}
+
+static void fill_columns(uint32_t *target, const struct columns *columns, int32_t first,
+                         int32_t end, uint32_t fill, uint32_t ends) {
+    for (int32_t y = first; y < end; y++)
+        for (int x = 0; x < VECTOR_PIXELS; x++)
+            if (y >= columns->y0[x] && y < columns->y1[x])
+                target[y * TARGET_STRIDE + x] =
+                    y == columns->y0[x] || y == columns->y1[x] - 1 ? ends : fill;
+}
+
+/* These two work on a pixel's even and odd channels apart, with 16 bits of room for each. */
+#define EVEN(pixel) ((pixel)&0x00ff00ff)
+#define ODD(pixel) ((pixel) >> 8 & 0x00ff00ff)
+
+static void halve(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count) {
+    for (size_t i = 0; i < count; i++, upper += 2, lower += 2) {
+        uint32_t even = EVEN(upper[0]) + EVEN(upper[1]) + EVEN(lower[0]) + EVEN(lower[1]);
+        uint32_t odd = ODD(upper[0]) + ODD(upper[1]) + ODD(lower[0]) + ODD(lower[1]);
+        out[i] = EVEN((even + 0x00020002) >> 2) | EVEN((odd + 0x00020002) >> 2) << 8;
+    }
+}
+
+static uint32_t mix_pixels(uint32_t a, uint32_t b, uint32_t weight) {
+    uint32_t even = EVEN(a) * (256 - weight) + EVEN(b) * weight + 0x00800080;
+    uint32_t odd = ODD(a) * (256 - weight) + ODD(b) * weight + 0x00800080;
+    return ODD(even) | ODD(odd) << 8;
+}
+
+static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight,
+                size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = mix_pixels(a[i], b[i], weight);
+}
+
+static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *pair = line + (positions[i] >> 8);
+        out[i] = mix_pixels(pair[0], pair[1], positions[i] & 0xff);
+    }
+}
+
+static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
+    memcpy(out, source, count * sizeof *out);
+}
+
+static void stream_fence(void) {
+}
+
+const struct kernels scalar_kernels = {
+    "scalar", clear, copy, blend,    blend,    blend_tinted, fill_columns,
+    over,     halve, mix,  resample, copy_row, copy_row,     stream_fence,
+};

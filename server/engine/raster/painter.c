@@ -1,0 +1,149 @@
+#include "engine/raster/painter.h"
+
+#include <string.h>
+
+_Static_assert((int)ART_VECTOR == VECTOR_PIXELS && (int)ART_STRIP == CELL_W &&
+                   (int)ART_MASK_PADDING == CELL_H,
+               "art's masks are laid out for these cells");
+
+struct box painter_snap(struct box box) {
+    return (struct box){box.x0 & -CELL_W, box.y0 & -CELL_H, (box.x1 + CELL_W - 1) & -CELL_W,
+                        (box.y1 + CELL_H - 1) & -CELL_H};
+}
+
+void painter_begin(struct painter *painter, uint32_t *target, struct box clip) {
+    painter->blank = true;
+    painter->target = target;
+    painter->clip = clip;
+    painter->draw_count = 0;
+    memset(painter->most_pieces, 0, sizeof painter->most_pieces);
+    memset(painter->written, 0, sizeof painter->written);
+}
+
+/* The state of the pass from front to back. */
+struct cutting {
+    uint64_t hidden[PAINTER_ROWS][PAINTER_COLUMNS];
+    struct piece *ends[PAINTER_ROWS];
+};
+
+/* A cell's mask, when it starts `shift` vectors into one of the art's strips. */
+static inline uint64_t cell_mask(const uint8_t *rows, size_t strip_bytes, unsigned shift) {
+    uint64_t left, right, keep = UINT64_C(0x0101010101010101) * (0xffu >> shift);
+    memcpy(&left, rows, sizeof left);
+    memcpy(&right, rows + strip_bytes, sizeof right);
+    return (left >> shift & keep) | (right << (8 - shift) & ~keep);
+}
+
+/* Adds the pieces of a draw that nothing in front of it hides. */
+static void cut(struct cutting *cutting, struct draw draw, uint16_t index) {
+    const struct art *art = draw.art;
+    ptrdiff_t stride = (ptrdiff_t)art->image.stride, y = draw.row * CELL_H - draw.y;
+    size_t strip_bytes = art->strip_bytes, plane_bytes = art->plane_bytes;
+    uint64_t can_hide = draw.tint >> 24 == 255 ? UINT64_MAX : 0;
+    unsigned shift = (unsigned)-(draw.x >> 3) % 8;
+    for (ptrdiff_t column = draw.column; column < draw.end_column; column++) {
+        ptrdiff_t strip = (column * 8 - (draw.x >> 3)) >> 3;
+        const uint8_t *rows =
+            art_masks(art, (unsigned)draw.x % VECTOR_PIXELS) + strip * (ptrdiff_t)strip_bytes + y;
+        /* A cell's corner may lie outside the art, but no masked vector does. */
+        const uint32_t *source = art->image.pixels + y * stride + (column * CELL_W - draw.x);
+        for (size_t row = draw.row; row < draw.end_row; row++) {
+            uint64_t *hidden = &cutting->hidden[row][column];
+            uint64_t visible = cell_mask(rows, strip_bytes, shift) & ~*hidden;
+            uint64_t opaque = cell_mask(rows + plane_bytes, strip_bytes, shift);
+            *hidden |= opaque & can_hide;
+            *cutting->ends[row] = (struct piece){source, visible, opaque, (uint16_t)column, index};
+            cutting->ends[row] += visible != 0;
+            rows += CELL_H;
+            source += stride * CELL_H;
+        }
+    }
+}
+
+static void paint(const struct painter *painter, const struct piece *piece, uint32_t *target,
+                  uint64_t *written) {
+    const struct kernels *kernels = painter->kernels;
+    const struct draw *draw = &painter->draws[piece->draw];
+    const uint32_t *places = draw->art->places;
+    uint64_t untouched = piece->visible & ~*written;
+    *written |= untouched;
+    if (draw->tint != PIXEL_WHITE) {
+        kernels->clear(target, untouched);
+        kernels->blend_tinted(target, piece->source, places, piece->visible, draw->tint);
+        return;
+    }
+    uint64_t copied = untouched | (piece->visible & piece->opaque),
+             blended = piece->visible & ~copied;
+    kernels->copy(target, piece->source, places, copied);
+    (draw->art->hard_edged ? kernels->stencil : kernels->blend)(target, piece->source, places,
+                                                                blended);
+}
+
+/* From back to front. */
+static void paint_band(struct painter *painter, int64_t row, const struct piece *end,
+                       uint32_t *pixels) {
+    for (const struct piece *piece = end; piece > painter->bands[row].pieces;) {
+        piece--;
+        paint(painter, piece, pixels + (size_t)piece->column * CELL_W,
+              &painter->written[row][piece->column]);
+    }
+}
+
+static void clear_the_rest(struct painter *painter, int64_t row, uint32_t *pixels) {
+    uint64_t *written = painter->written[row];
+    for (int64_t column = painter->clip.x0 / CELL_W; column < painter->clip.x1 / CELL_W; column++) {
+        if (~written[column])
+            painter->kernels->clear(pixels + column * CELL_W, ~written[column]);
+        written[column] = UINT64_MAX;
+    }
+}
+
+static void flush(struct painter *painter, bool completes, bool streams) {
+    struct cutting cutting = {0};
+    for (size_t row = 0; row < PAINTER_ROWS; row++)
+        cutting.ends[row] = painter->bands[row].pieces;
+    for (size_t i = painter->draw_count; i-- > 0;)
+        cut(&cutting, painter->draws[i], (uint16_t)i);
+
+    for (int64_t row = painter->clip.y0 / CELL_H; row < painter->clip.y1 / CELL_H; row++) {
+        uint32_t *home = painter->target + row * PAINTER_BAND_PIXELS;
+        uint32_t *pixels = streams ? painter->staging : home;
+        paint_band(painter, row, cutting.ends[row], pixels);
+        if (completes)
+            clear_the_rest(painter, row, pixels);
+        if (streams)
+            painter->kernels->stream(home, pixels, PAINTER_BAND_PIXELS);
+    }
+    painter->kernels->stream_fence();
+    painter->blank = false;
+    painter->draw_count = 0;
+    memset(painter->most_pieces, 0, sizeof painter->most_pieces);
+}
+
+void painter_draw(struct painter *painter, const struct art *art, int64_t x, int64_t y,
+                  uint32_t tint) {
+    struct box box = box_intersection(box_moved(art_box(art), x, y), painter->clip);
+    if (box_is_empty(box))
+        return;
+    struct draw draw = {art,
+                        (int32_t)(x + art->x),
+                        (int32_t)(y + art->y),
+                        tint,
+                        (uint8_t)((size_t)box.x0 / CELL_W),
+                        (uint8_t)((size_t)(box.x1 + CELL_W - 1) / CELL_W),
+                        (uint8_t)((size_t)box.y0 / CELL_H),
+                        (uint8_t)((size_t)(box.y1 + CELL_H - 1) / CELL_H)};
+    bool full = false;
+    for (size_t row = draw.row; row < draw.end_row; row++) {
+        painter->most_pieces[row] += draw.end_column - draw.column;
+        full |= painter->most_pieces[row] > PAINTER_BAND_PIECES - PAINTER_COLUMNS;
+    }
+    painter->draws[painter->draw_count++] = draw;
+    if (full || painter->draw_count == PAINTER_MAX_DRAWS)
+        flush(painter, false, false);
+}
+
+void painter_complete(struct painter *painter, enum destination destination) {
+    bool whole_bands = painter->blank && painter->clip.x1 - painter->clip.x0 == PAINTER_SIZE;
+    flush(painter, true, destination == FOR_LATER && whole_bands);
+}

@@ -1,0 +1,111 @@
+#include "engine/raster/sampler.h"
+
+#include "engine/map/layer_walk.h"
+
+#include <string.h>
+
+struct sampling {
+    const struct image *samples;
+    const struct placer *placer;
+    int64_t x, y; /* the first sample's place in the world */
+    int shift;
+    uint32_t tint;
+    int64_t time_ms;
+};
+
+int sampler_shift(isobake_grid grid, int level) {
+    int shift = level - 2;
+    while (shift >= ART_AVERAGE_SHIFT && (2 << shift > grid.tile_h || 4 << shift > grid.tile_w))
+        shift--;
+    return shift >= ART_AVERAGE_SHIFT ? shift : 0;
+}
+
+/* The samples that fall in a box of the world. */
+static struct box samples_in(const struct sampling *sampling, struct box box) {
+    int shift = sampling->shift;
+    int64_t round_up = (INT64_C(1) << shift) - 1;
+    box = box_moved(box, round_up - sampling->x, round_up - sampling->y);
+    return box_intersection(
+        (struct box){box.x0 >> shift, box.y0 >> shift, box.x1 >> shift, box.y1 >> shift},
+        (struct box){0, 0, sampling->samples->w, sampling->samples->h});
+}
+
+static void sample_art(const struct sampling *sampling, const struct art *art,
+                       const struct placed *placed) {
+    struct box box = box_moved(art_box(art), placed->x, placed->y), in = samples_in(sampling, box);
+    uint32_t tint = pixel_scale(sampling->tint, placed->opacity);
+    for (int64_t row = in.y0; row < in.y1; row++) {
+        int64_t y = sampling->y + (row << sampling->shift) - box.y0;
+        const uint32_t *pixels = image_row(&art->image, y);
+        const uint32_t *averages = image_row(&art->averages, y >> ART_AVERAGE_SHIFT);
+        uint32_t *out = image_row(sampling->samples, row);
+        for (int64_t column = in.x0; column < in.x1; column++) {
+            int64_t x = sampling->x + (column << sampling->shift) - box.x0;
+            uint32_t alpha = pixels[x] >> 24, color = averages[x >> ART_AVERAGE_SHIFT];
+            if (alpha == 255 && tint == PIXEL_WHITE)
+                out[column] = color;
+            else if (alpha)
+                out[column] = pixel_over(pixel_tint(pixel_scale(color, alpha), tint), out[column]);
+        }
+    }
+}
+
+/* Fills the rows of one column of samples that a stripe covers. */
+static inline void sample_stripe(const struct sampling *sampling, int64_t column, int64_t top,
+                                 struct stripe stripe, uint32_t color) {
+    const struct image *samples = sampling->samples;
+    int64_t origin = top - sampling->y + (INT64_C(1) << sampling->shift) - 1;
+    int64_t end = min64((origin + stripe.y1) >> sampling->shift, samples->h);
+    for (int64_t row = max64((origin + stripe.y0) >> sampling->shift, 0); row < end; row++)
+        image_row(samples, row)[column] = color;
+}
+
+static void sample_slope(const struct sampling *sampling, const struct placed *placed,
+                         bool backdrop) {
+    isobake_grid grid = sampling->placer->grid;
+    const struct tile *tile = tileset_find(sampling->placer->tileset, placed->cell);
+    struct ground_colors colors = ground_colors(grid, tile, placed->facet);
+    struct box in = samples_in(sampling, (struct box){placed->x, 0, placed->x + grid.tile_w, 0});
+    int64_t top = placed->y - grid.tile_h;
+    for (int64_t i = in.x0; i < in.x1; i++) {
+        int64_t x = sampling->x + (i << sampling->shift);
+        int32_t across = (int32_t)(x - placed->x);
+        struct ground_column column = ground_column(grid, placed->facet, tile->elevation, across);
+        if (backdrop || tile->elevation > 0)
+            sample_stripe(sampling, i, top, column.side, colors.sides[across >= grid.tile_w / 2]);
+        if (!backdrop)
+            sample_stripe(sampling, i, top, column.top, colors.top);
+    }
+}
+
+static void sample_backdrop(const struct placed *placed, void *context) {
+    if (placed->sloped)
+        sample_slope(context, placed, true);
+    else
+        sample_art(context, placed->look->backdrop, placed);
+}
+
+static void sample_surface(const struct placed *placed, void *context) {
+    const struct sampling *sampling = context;
+    if (placed->sloped)
+        sample_slope(sampling, placed, false);
+    else
+        sample_art(sampling, look_art(placed->look, sampling->time_ms), placed);
+}
+
+void sampler_paint(const struct map *map, const struct outlook *outlook, struct box box, int shift,
+                   const struct image *samples) {
+    for (int32_t y = 0; y < samples->h; y++)
+        memset(image_row(samples, y), 0, (size_t)samples->w * sizeof(uint32_t));
+    int64_t centre = INT64_C(1) << shift >> 1;
+    for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
+        if (!outlook_bakes(outlook, map->plan, layer))
+            continue;
+        struct walk walk = walk_prepare(map, layer, box);
+        struct sampling sampling = {samples,         &walk.placer, box.x0 + centre,
+                                    box.y0 + centre, shift,        map->plan->layers[layer].tint,
+                                    outlook->time_ms};
+        walk_backdrops(&walk, sample_backdrop, &sampling);
+        walk_forward(&walk, sample_surface, &sampling);
+    }
+}

@@ -1,0 +1,17 @@
+/* Paints a map at every 2^shift-th pixel, for levels so coarse that painting them all would cost
+ * thousands of bakes.
+ *
+ * Coverage is sampled at points, which commutes with painting: ground that is solid stays solid,
+ * and what is hidden stays hidden. Colour comes from the art's local averages, so texture cannot
+ * alias. */
+#pragma once
+
+#include "engine/map/draw_params.h"
+
+/* The coarsest pitch, as a shift, that still gives a level's pixel 16 samples and a tile 4. 0 where
+ * sampling would save too little over painting every pixel. */
+int sampler_shift(isobake_grid grid, int level);
+
+/* Fills `samples` from a box of the world that is 2^shift times its size. */
+void sampler_paint(const struct map *map, const struct outlook *outlook, struct box box, int shift,
+                   const struct image *samples);

@@ -1,0 +1,209 @@
+#include "engine/raster/screen_sprite.h"
+
+enum {
+    STRIP = 256, /* columns that are painted together */
+    ONE = 256,   /* a whole pixel, to the kernels */
+    MAX_TAPS = 4,
+};
+
+/* Light in 255ths. It comes from the left, as it does for the ground. */
+enum { LIT_SIDE = 200, DARK_SIDE = 152 };
+
+static uint32_t shaded(uint32_t color, uint32_t light) {
+    return (pixel_scale(color, light) & 0x00ffffff) | (color & 0xff000000u);
+}
+
+static struct corner on_screen(const struct figure *figure, int64_t x, int64_t y) {
+    struct box from = cuboid_box(figure->cuboid), to = figure->box;
+    return (struct corner){to.x0 + (2 * x * (to.x1 - to.x0) + from.x1) / (2 * from.x1),
+                           to.y0 + (2 * y * (to.y1 - to.y0) + from.y1) / (2 * from.y1)};
+}
+
+void figure_faces(const struct figure *figure, struct face faces[FIGURE_FACES]) {
+    struct cuboid c = figure->cuboid;
+    int64_t w = c.x_across + c.y_across, deep = c.x_down + c.y_down;
+    struct corner back = on_screen(figure, c.y_across, 0), right = on_screen(figure, w, c.x_down);
+    struct corner front = on_screen(figure, c.x_across, deep);
+    struct corner left = on_screen(figure, 0, c.y_down);
+    struct corner left_foot = on_screen(figure, 0, c.y_down + c.height);
+    struct corner front_foot = on_screen(figure, c.x_across, deep + c.height);
+    struct corner right_foot = on_screen(figure, w, c.x_down + c.height);
+    faces[0] = (struct face){figure->color, {left, back, right, front}};
+    faces[1] = (struct face){shaded(figure->color, LIT_SIDE), {left, front, front_foot, left_foot}};
+    faces[2] =
+        (struct face){shaded(figure->color, DARK_SIDE), {front, right, right_foot, front_foot}};
+}
+
+/* The first row whose centre is not above the edge, in a column between its ends. */
+static int64_t edge_row(struct corner from, struct corner to, int64_t x) {
+    int64_t run = to.x - from.x;
+    return from.y + ceil_div((to.y - from.y) * (2 * (x - from.x) + 1) - run, 2 * run);
+}
+
+/* One column of a cuboid: its top in rows [top, rim), and one side in [rim, foot). */
+struct cuboid_column {
+    int64_t top, rim, foot;
+    int side;
+};
+
+static struct cuboid_column cuboid_column(const struct face *faces, int64_t x) {
+    const struct corner *top = faces[0].corners;
+    int side = x < top[3].x ? 1 : 2, far = x >= top[1].x;
+    const struct corner *wall = faces[side].corners;
+    return (struct cuboid_column){edge_row(top[far], top[far + 1], x),
+                                  edge_row(wall[0], wall[1], x), edge_row(wall[3], wall[2], x),
+                                  side};
+}
+
+static uint32_t *easel_at(const struct easel *easel, int64_t x, int64_t y) {
+    return image_row(&easel->image, y - easel->top) + (x - easel->left);
+}
+
+static void paint_cuboid(const struct figure *figure, const struct easel *easel, struct box strip) {
+    struct face faces[FIGURE_FACES];
+    struct cuboid_column columns[STRIP];
+    uint32_t colors[FIGURE_FACES], row[STRIP];
+    size_t count = (size_t)(strip.x1 - strip.x0);
+    figure_faces(figure, faces);
+    for (int i = 0; i < FIGURE_FACES; i++)
+        colors[i] = pixel_premultiply(faces[i].color);
+    for (size_t i = 0; i < count; i++)
+        columns[i] = cuboid_column(faces, strip.x0 + (int64_t)i);
+    for (int64_t y = strip.y0; y < strip.y1; y++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct cuboid_column *column = &columns[i];
+            bool inside = y >= column->top && y < column->foot;
+            row[i] = inside ? colors[y < column->rim ? 0 : column->side] : 0;
+        }
+        easel->kernels->over(easel_at(easel, strip.x0, y), row, count);
+    }
+}
+
+/* How one axis of the art is stretched over the screen. */
+struct stretch {
+    int64_t start, length, source;
+};
+
+static struct stretch across(const struct figure *figure) {
+    return (struct stretch){figure->box.x0, figure->box.x1 - figure->box.x0, figure->art->image.w};
+}
+
+static struct stretch down(const struct figure *figure) {
+    return (struct stretch){figure->box.y0, figure->box.y1 - figure->box.y0, figure->art->image.h};
+}
+
+/* The art's pixel under one of `taps` points that are spread evenly over a screen pixel. */
+static uint32_t tap_at(struct stretch stretch, int64_t place, int tap, int taps) {
+    return (uint32_t)((2 * ((place - stretch.start) * taps + tap) + 1) * stretch.source /
+                      (2 * stretch.length * taps));
+}
+
+/* In 256ths from the centre of the art's first pixel. Edges stay hard, so neighbours abut. */
+static uint32_t blend_at(struct stretch stretch, int64_t place) {
+    int64_t centre =
+        (2 * (place - stretch.start) + 1) * stretch.source * ONE / (2 * stretch.length);
+    return (uint32_t)clamp64(centre - ONE / 2, 0, (stretch.source - 1) * ONE);
+}
+
+static void put_row(const struct figure *figure, const struct easel *easel, struct box strip,
+                    int64_t y, const uint32_t *pixels) {
+    uint32_t tinted[STRIP];
+    size_t count = (size_t)(strip.x1 - strip.x0);
+    if (figure->color != PIXEL_WHITE) {
+        for (size_t i = 0; i < count; i++)
+            tinted[i] = pixel_tint(pixels[i], figure->color);
+        pixels = tinted;
+    }
+    easel->kernels->over(easel_at(easel, strip.x0, y), pixels, count);
+}
+
+static void paint_unscaled(const struct figure *figure, const struct easel *easel,
+                           struct box strip) {
+    for (int64_t y = strip.y0; y < strip.y1; y++)
+        put_row(figure, easel, strip, y,
+                image_row(&figure->art->image, y - figure->box.y0) + (strip.x0 - figure->box.x0));
+}
+
+/* For art that is shown at half its size or more. */
+static void paint_blended(const struct figure *figure, const struct easel *easel,
+                          struct box strip) {
+    const struct image *image = &figure->art->image;
+    uint32_t positions[STRIP], line[2 * STRIP + 4], row[STRIP];
+    size_t count = (size_t)(strip.x1 - strip.x0);
+    uint32_t first = blend_at(across(figure), strip.x0) / ONE;
+    /* The last may be the clear pixel after the art's row, which then has no weight. */
+    size_t used = blend_at(across(figure), strip.x1 - 1) / ONE + 2 - first;
+    for (size_t i = 0; i < count; i++)
+        positions[i] = blend_at(across(figure), strip.x0 + (int64_t)i) - first * ONE;
+    for (int64_t y = strip.y0; y < strip.y1; y++) {
+        uint32_t at = blend_at(down(figure), y), weight = at % ONE;
+        easel->kernels->mix(line, image_row(image, at / ONE) + first,
+                            image_row(image, at / ONE + (weight != 0)) + first, weight, used);
+        easel->kernels->resample(row, line, positions, count);
+        put_row(figure, easel, strip, y, row);
+    }
+}
+
+/* Averages 4^shift points in each pixel. With one, that is the nearest pixel of the art. */
+static void paint_tapped(const struct figure *figure, const struct easel *easel, struct box strip,
+                         int shift) {
+    uint32_t columns[STRIP][MAX_TAPS], row[STRIP];
+    size_t count = (size_t)(strip.x1 - strip.x0);
+    int taps = 1 << shift;
+    uint32_t half = (uint32_t)(taps * taps / 2) * 0x00010001;
+    for (size_t i = 0; i < count; i++)
+        for (int tap = 0; tap < taps; tap++)
+            columns[i][tap] = tap_at(across(figure), strip.x0 + (int64_t)i, tap, taps);
+    for (int64_t y = strip.y0; y < strip.y1; y++) {
+        const uint32_t *lines[MAX_TAPS];
+        for (int tap = 0; tap < taps; tap++)
+            lines[tap] = image_row(&figure->art->image, tap_at(down(figure), y, tap, taps));
+        for (size_t i = 0; i < count; i++) {
+            uint32_t even = half, odd = half;
+            for (int tap = 0; tap < taps * taps; tap++) {
+                uint32_t pixel = lines[tap >> shift][columns[i][tap & (taps - 1)]];
+                even += pixel & 0x00ff00ff;
+                odd += pixel >> 8 & 0x00ff00ff;
+            }
+            row[i] = (even >> 2 * shift & 0x00ff00ff) | (odd >> 2 * shift & 0x00ff00ff) << 8;
+        }
+        put_row(figure, easel, strip, y, row);
+    }
+}
+
+static void paint_art(const struct figure *figure, const struct easel *easel, struct box strip) {
+    struct stretch x = across(figure), y = down(figure);
+    if (x.length == x.source && y.length == y.source)
+        paint_unscaled(figure, easel, strip);
+    else if (!easel->smooth)
+        paint_tapped(figure, easel, strip, 0);
+    else if (x.source <= 2 * x.length && y.source <= 2 * y.length)
+        paint_blended(figure, easel, strip);
+    else
+        paint_tapped(figure, easel, strip, x.source <= 3 * x.length ? 1 : 2);
+}
+
+void figure_paint(const struct figure *figure, const struct easel *easel) {
+    struct box whole = {0, 0, easel->image.w, easel->image.h};
+    struct box part = box_intersection(figure->box, box_moved(whole, easel->left, easel->top));
+    for (int64_t x = part.x0; x < part.x1 && part.y0 < part.y1; x += STRIP) {
+        struct box strip = {x, part.y0, min64(x + STRIP, part.x1), part.y1};
+        if (figure->art)
+            paint_art(figure, easel, strip);
+        else
+            paint_cuboid(figure, easel, strip);
+    }
+}
+
+bool figure_covers(const struct figure *figure, int64_t x, int64_t y) {
+    if (!box_contains(figure->box, x, y))
+        return false;
+    if (figure->art) {
+        const uint32_t *row = image_row(&figure->art->image, tap_at(down(figure), y, 0, 1));
+        return pixel_tint(row[tap_at(across(figure), x, 0, 1)], figure->color) != 0;
+    }
+    struct face faces[FIGURE_FACES];
+    figure_faces(figure, faces);
+    struct cuboid_column column = cuboid_column(faces, x);
+    return y >= column.top && y < column.foot && figure->color >> 24;
+}

@@ -1,0 +1,72 @@
+/* The sprites that one view shows.
+ *
+ * A list is filled by the thread that owns the sprites. From then on it is a snapshot, which any
+ * one thread may sort and paint while the map's version is kept alive. */
+#pragma once
+
+#include "engine/raster/viewport.h"
+#include "engine/sprites/sorted_layers.h"
+#include "engine/sprites/sprite_set.h"
+
+#include <isobake/depth.h>
+
+enum { NO_LAYER = -1 };
+
+struct listed {
+    struct figure figure;
+    struct box world; /* what the figure's box shows */
+    int32_t layer;    /* NO_LAYER for a client's sprite */
+    uint32_t cell;    /* the tile that it shows, or 0 */
+    union {
+        struct {
+            int64_t number;
+            struct label *name;
+        };                 /* of a client's sprite */
+        isobake_tile tile; /* of a tile layer */
+        uint32_t decal;    /* of an object layer */
+    };
+};
+
+/* Zero it to start. Its memory is reused from view to view. */
+struct draw_list {
+    struct listed *items;
+    size_t count, capacity;
+    bool baked;   /* the sorted layers had too much in view to be listed */
+    bool thinned; /* so had the clients, and only some of their sprites are listed */
+
+    isobake_sorter *sorter;
+    const uint32_t *order;
+    uint32_t *spare_keys;
+    size_t spare_capacity;
+};
+
+/* What a list is made for. */
+struct sight {
+    const struct map *map;
+    const struct outlook *outlook;
+    const struct viewport *viewport;
+    size_t limit; /* on what each of the two calls below adds */
+};
+
+void draw_list_clear(struct draw_list *list);
+void draw_list_finish(struct draw_list *list);
+
+/* Starts an empty list with what the sorted layers show, and takes those layers out of `baked`.
+ * Beyond the limit it does neither, so that they are baked like any other. False without memory. */
+bool draw_list_add_scenery(struct draw_list *list, const struct sight *sight,
+                           const struct scenery *scenery, struct layer_set *baked);
+
+/* False without memory. */
+bool draw_list_add_sprites(struct draw_list *list, const struct sight *sight,
+                           struct sprite_set *set);
+
+/* The rest need this first. */
+void draw_list_sort(struct draw_list *list);
+
+/* From back to front. */
+static inline const struct listed *draw_list_at(const struct draw_list *list, size_t place) {
+    return &list->items[list->order[place]];
+}
+
+/* The last that is painted on a pixel of the screen, or null. */
+const struct listed *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y);

@@ -1,0 +1,52 @@
+/* What the two parsers share: a file that is read piece by piece, and a tree that grows. */
+#pragma once
+
+#include "engine/tiled/document.h"
+#include "engine/tiled/limits.h"
+
+struct builder {
+    struct document *document;
+    size_t max_bytes;
+    struct fault *fault;
+    uint32_t line; /* the parser keeps it up to date */
+
+    int depth;
+    struct {
+        struct element *element, *last_child;
+    } open[TILED_MAX_DEPTH];
+
+    int descriptor;
+    struct text piece; /* empty at the end of the file */
+    char buffer[1 << 16];
+};
+
+bool builder_read_piece(struct builder *builder);
+
+/* The element that is open, or with `up` above 0 an ancestor. Null beyond the root. */
+static inline struct element *builder_element(const struct builder *builder, int up) {
+    return up < builder->depth ? builder->open[builder->depth - 1 - up].element : NULL;
+}
+
+/* A copy that lasts as long as the document. Null on failure. */
+const char *builder_keep(struct builder *builder, struct text text);
+
+/* Each adds a child to the open element. `name` is from builder_keep(), and may be its null. */
+bool builder_add(struct builder *builder, enum element_kind kind, const char *name,
+                 struct text text);
+bool builder_open(struct builder *builder, enum element_kind kind, const char *name);
+
+static inline void builder_close(struct builder *builder) {
+    builder->depth--;
+}
+
+/* Gives the open element an empty payload. */
+bool builder_attach_payload(struct builder *builder);
+
+static inline bool builder_refuse_long_text(struct builder *builder) {
+    return FAIL(builder->fault, ISOBAKE_TOO_LARGE, "a value is longer than %d MiB",
+                TILED_MAX_TEXT_BYTES >> 20);
+}
+
+/* Each starts with the piece that has been read. The caller adds the place to a fault. */
+bool parse_xml(struct builder *builder);
+bool parse_json(struct builder *builder);

@@ -1,0 +1,190 @@
+#include "engine/tiled/loader.h"
+
+#include "base/array.h"
+
+#include <math.h>
+
+enum {
+    MIN_REPEAT = 256 /* a smaller image is tiled up to this first, or it would take many blits */
+};
+
+/* What groups hand down. The tint is not premultiplied, and is rounded only at the end. */
+struct heritage {
+    int parent;
+    double x, y;
+    double tint[4], opacity;
+};
+
+static bool find_kind(const struct element *element, enum layer_kind *kind) {
+    static const struct {
+        const char *name;
+        enum layer_kind kind;
+    } kinds[] = {{"layer", LAYER_TILES},
+                 {"tilelayer", LAYER_TILES},
+                 {"objectgroup", LAYER_OBJECTS},
+                 {"imagelayer", LAYER_IMAGE},
+                 {"group", LAYER_GROUP}};
+    const char *name =
+        element->kind == ELEMENT_TAG ? element->name : element_string(element, "type", "");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!strcmp(name, kinds[i].name)) {
+            *kind = kinds[i].kind;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool inherit_offset(const struct element *element, const struct layer *layer,
+                           struct heritage *heritage, struct fault *fault) {
+    const double most = PLAN_MAX_OFFSET;
+    /* Before layers had offsets, an image layer had a position in pixels. */
+    bool old = layer->kind == LAYER_IMAGE && !element_child(element, "offsetx") &&
+               !element_child(element, "offsety");
+    double x = 0, y = 0;
+    if (!element_number(element, old ? "x" : "offsetx", -most, most, &x, fault) ||
+        !element_number(element, old ? "y" : "offsety", -most, most, &y, fault))
+        return false;
+    heritage->x += x;
+    heritage->y += y;
+    return (fabs(heritage->x) <= most && fabs(heritage->y) <= most) ||
+           FAIL_AT(element, fault, ISOBAKE_TOO_LARGE,
+                   "layer '%s' and its groups are offset by more than %.0f pixels", layer->name,
+                   most);
+}
+
+static bool inherit_tint(const struct element *element, struct heritage *heritage,
+                         struct fault *fault) {
+    uint32_t color = PIXEL_WHITE;
+    double opacity = 1;
+    if (!element_color(element, "tintcolor", &color, fault) ||
+        !element_number(element, "opacity", -HUGE_VAL, HUGE_VAL, &opacity, fault))
+        return false;
+    for (int channel = 0; channel < 4; channel++)
+        heritage->tint[channel] *= (color >> 8 * channel & 0xff) / 255.0;
+    heritage->opacity *= fmax(0, fmin(opacity, 1));
+    return true;
+}
+
+/* Tiled rounds an opacity down twice, which adds up where faint tiles overlap. */
+static uint32_t premultiplied(const struct heritage *heritage) {
+    double alpha = heritage->tint[3] * floor(floor(heritage->opacity * 256) * 255 / 256);
+    uint32_t pixel = (uint32_t)lround(alpha) << 24;
+    for (int channel = 0; channel < 3; channel++)
+        pixel |= (uint32_t)lround(heritage->tint[channel] * alpha) << 8 * channel;
+    return pixel;
+}
+
+static bool warn_of_effects(struct loader *loader, const struct element *element,
+                            const struct layer *layer) {
+    double x = 1, y = 1;
+    if (!element_number(element, "parallaxx", -HUGE_VAL, HUGE_VAL, &x, loader->fault) ||
+        !element_number(element, "parallaxy", -HUGE_VAL, HUGE_VAL, &y, loader->fault))
+        return false;
+    if (x != 1 || y != 1)
+        loader_warn(loader, WARNING_PARALLAX, element,
+                    "layer '%s': parallax is not drawn; the layer moves with the map", layer->name);
+    const char *mode = element_string(element, "mode", "normal");
+    if (strcmp(mode, "normal"))
+        loader_warn(loader, WARNING_BLEND_MODE, element,
+                    "layer '%s': the blend mode '%.40s' is drawn as 'normal'", layer->name, mode);
+    return true;
+}
+
+static struct art *tiled_art(const struct image *image, int32_t w, int32_t h) {
+    if (w == image->w && h == image->h)
+        return art_create(image, 0, 0);
+    struct image tiled;
+    if (!image_init(&tiled, w, h))
+        return NULL;
+    for (int32_t y = 0; y < h; y++)
+        for (int32_t x = 0; x < w; x += image->w)
+            memcpy(image_row(&tiled, y) + x, image_row(image, y % image->h), (size_t)image->w * 4);
+    struct art *art = art_create(&tiled, 0, 0);
+    image_finish(&tiled);
+    return art;
+}
+
+static int32_t repeat_period(int32_t size) {
+    return size * (int32_t)ceil_div(MIN_REPEAT, size);
+}
+
+static bool read_picture(struct loader *loader, const struct element *element,
+                         struct layer *layer) {
+    struct image image;
+    bool across = false, down = false;
+    if (!read_image(loader, element, &image) ||
+        !element_bool(element, "repeatx", &across, loader->fault) ||
+        !element_bool(element, "repeaty", &down, loader->fault))
+        return false;
+    if (!image.w)
+        return true;
+    layer->repeat_w = across ? repeat_period(image.w) : 0;
+    layer->repeat_h = down ? repeat_period(image.h) : 0;
+    int32_t w = across ? layer->repeat_w : image.w, h = down ? layer->repeat_h : image.h;
+    if (!loader_charge_art(loader, element, w, h))
+        return false;
+    struct art *art = tiled_art(&image, w, h);
+    struct look *look = art ? look_create(loader->plan->grid, &art, NULL, NULL) : NULL;
+    art_unref(art);
+    if (!plan_keep_look(loader->plan, look, loader->fault))
+        return false;
+    struct decal *decal = layer_add_decal(layer);
+    if (!decal)
+        return fail_no_memory(loader->fault);
+    decal->look = look;
+    decal->x = (int64_t)floor(layer->offset_x + 0.5) - loader->editor_origin;
+    decal->y = (int64_t)floor(layer->offset_y + 0.5);
+    return true;
+}
+
+static bool read_layer(struct loader *loader, const struct element *element, enum layer_kind kind,
+                       struct heritage *heritage) {
+    struct fault *fault = loader->fault;
+    struct layer *layer =
+        plan_add_layer(loader->plan, kind, element_string(element, "name", ""), fault);
+    if (!layer)
+        return element_blame(element, fault);
+    if (!inherit_offset(element, layer, heritage, fault) ||
+        !inherit_tint(element, heritage, fault) ||
+        !element_bool(element, "visible", &layer->visible, fault) ||
+        !warn_of_effects(loader, element, layer) ||
+        !read_properties(loader, element, &layer->properties))
+        return false;
+    layer->parent = heritage->parent;
+    layer->offset_x = heritage->x;
+    layer->offset_y = heritage->y;
+    layer->tint = premultiplied(heritage);
+    if (kind == LAYER_OBJECTS)
+        return read_objects(loader, element, layer);
+    return kind != LAYER_IMAGE || read_picture(loader, element, layer);
+}
+
+static bool read_group(struct loader *loader, const struct element *group, struct heritage heritage,
+                       const struct element **elements) {
+    element_for_each (element, group, "layers", NULL) {
+        struct heritage own = heritage;
+        enum layer_kind kind;
+        if (!find_kind(element, &kind)) {
+            if (element->kind == ELEMENT_TAG)
+                continue; /* XML's layers stand among other things */
+            return FAIL_AT(
+                element, loader->fault, ISOBAKE_BAD_MAP, "layer '%s' has the unknown type '%.40s'",
+                element_string(element, "name", ""), element_string(element, "type", ""));
+        }
+        if (!read_layer(loader, element, kind, &own))
+            return false;
+        own.parent = (int)loader->plan->layer_count - 1;
+        elements[own.parent] = element;
+        if (kind == LAYER_GROUP && !read_group(loader, element, own, elements))
+            return false;
+    }
+    return true;
+}
+
+bool read_layers(struct loader *loader, const struct element *map,
+                 const struct element *elements[PLAN_MAX_LAYERS]) {
+    return read_group(loader, map,
+                      (struct heritage){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}, .opacity = 1},
+                      elements);
+}

@@ -1,0 +1,229 @@
+/* The art of tile objects: stretched, flipped and turned by nearest neighbour, as Tiled does it. */
+#include "engine/tiled/loader.h"
+
+#include "base/array.h"
+#include "engine/codecs/decode.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum {
+    /* A stretched or turned object's art depends on where in a pixel it stands, so few can share
+     * it. Beyond this much art they stand on whole pixels. */
+    EXACT_ART_PIXELS = 1 << 25
+};
+
+/* The pose's position is within the pixel that is the look's anchor. */
+struct shared_look {
+    struct pose pose;
+    const struct look *look;
+};
+
+/* An image's place around the object's position, before the turn. */
+struct placing {
+    double x, y; /* the centre */
+    double scale_x, scale_y;
+    double half_w, half_h;
+    double cos, sin;
+};
+
+static struct placing placing_of(const struct sheet *sheet, const struct pose *pose,
+                                 const struct image *image) {
+    struct placing p = {.scale_x = pose->w / image->w, .scale_y = pose->h / image->h};
+    if (sheet->keeps_aspect)
+        p.scale_x = p.scale_y = fmin(p.scale_x, p.scale_y);
+    p.x = pose->w * (0.5 - sheet->align_x) + sheet->offset_x * p.scale_x;
+    p.y = pose->h * (0.5 - sheet->align_y) + sheet->offset_y * p.scale_y;
+    p.half_w = fabs(image->w * p.scale_x) / 2;
+    p.half_h = fabs(image->h * p.scale_y) / 2;
+    if (pose->cell & CELL_TRANSPOSE) {
+        double swapped = p.half_w;
+        p.half_w = p.half_h;
+        p.half_h = swapped;
+        p.x += (pose->h - pose->w) / 2;
+        p.y += (pose->h - pose->w) / 2;
+    }
+    p.cos = cos(pose->degrees * M_PI / 180);
+    p.sin = sin(pose->degrees * M_PI / 180);
+    if (fmod(pose->degrees, 90) == 0) {
+        p.cos = round(p.cos);
+        p.sin = round(p.sin);
+    }
+    return p;
+}
+
+static struct box bounds_of(const struct pose *pose, const struct placing *p) {
+    double x = pose->x + p->x * p->cos - p->y * p->sin, y = pose->y + p->x * p->sin + p->y * p->cos;
+    double reach_x = p->half_w * fabs(p->cos) + p->half_h * fabs(p->sin);
+    double reach_y = p->half_w * fabs(p->sin) + p->half_h * fabs(p->cos);
+    return (struct box){(int64_t)floor(x - reach_x), (int64_t)floor(y - reach_y),
+                        (int64_t)ceil(x + reach_x), (int64_t)ceil(y + reach_y)};
+}
+
+/* Which pixels an object covers, and which of its image's pixels each one shows, is decided with
+ * Tiled's precision: corners in 64ths of a pixel, and steps along a row in 65536ths. */
+enum { CORNER_UNIT = 64, STEP_UNIT = 65536 };
+
+static void find_corners(const struct pose *pose, const struct placing *p,
+                         isobake_point corners[4]) {
+    bool upright = p->cos == 0 || p->sin == 0;
+    for (int i = 0; i < 4; i++) {
+        double u = p->x + (i == 1 || i == 2 ? p->half_w : -p->half_w);
+        double v = p->y + (i >= 2 ? p->half_h : -p->half_h);
+        double x = pose->x + u * p->cos - v * p->sin, y = pose->y + u * p->sin + v * p->cos;
+        double unit = upright ? STEP_UNIT : CORNER_UNIT, bias = upright ? 0.5 : 0;
+        corners[i] = (isobake_point){floor(x * unit + bias) / unit, floor(y * unit + bias) / unit};
+    }
+}
+
+/* The pixels of the row whose centres lie inside the corners, or on a right or bottom edge. */
+static struct box span_of(const isobake_point corners[4], int64_t row) {
+    double y = (double)row + 0.5, left = HUGE_VAL, right = -HUGE_VAL;
+    for (int i = 0; i < 4; i++) {
+        isobake_point a = corners[i], b = corners[(i + 1) % 4];
+        if ((a.y < y) == (b.y < y))
+            continue;
+        double x = a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y);
+        left = fmin(left, x);
+        right = fmax(right, x);
+    }
+    if (left > right)
+        return (struct box){0};
+    return (struct box){(int64_t)floor(left + 0.5), row, (int64_t)floor(right + 0.5), row + 1};
+}
+
+/* A distance on the screen as one in the image. */
+static isobake_point unturn(uint32_t cell, const struct placing *p, double x, double y) {
+    double u = (x * p->cos + y * p->sin) * (cell & CELL_FLIP_X ? -1 : 1);
+    double v = (y * p->cos - x * p->sin) * (cell & CELL_FLIP_Y ? -1 : 1);
+    return (isobake_point){(cell & CELL_TRANSPOSE ? v : u) / p->scale_x,
+                           (cell & CELL_TRANSPOSE ? u : v) / p->scale_y};
+}
+
+static int64_t in_steps(double pixels) {
+    const double most = (double)IMAGE_MAX_SIDE * STEP_UNIT;
+    return (int64_t)fmax(-most, fmin(pixels * STEP_UNIT, most));
+}
+
+/* A point on the line between two of the image's pixels takes the first of them. */
+static void sample_span(const struct image *source, const struct pose *pose,
+                        const struct placing *p, struct box span, uint32_t *out) {
+    isobake_point step = unturn(pose->cell, p, 1, 0);
+    isobake_point start =
+        unturn(pose->cell, p, (double)span.x0 + 0.5 - (pose->x + p->x * p->cos - p->y * p->sin),
+               (double)span.y0 + 0.5 - (pose->y + p->x * p->sin + p->y * p->cos));
+    int64_t u = in_steps(start.x + source->w / 2.0) - 1, du = in_steps(step.x);
+    int64_t v = in_steps(start.y + source->h / 2.0) - 1, dv = in_steps(step.y);
+    for (int64_t x = span.x0; x < span.x1; x++, u += du, v += dv)
+        *out++ =
+            image_row(source, clamp64(v / STEP_UNIT, 0,
+                                      source->h - 1))[clamp64(u / STEP_UNIT, 0, source->w - 1)];
+}
+
+static bool make_art(struct loader *loader, const struct element *object, const struct pose *pose,
+                     const struct image *source, struct art **art) {
+    struct placing placing = placing_of(sheet_of(loader, pose->cell), pose, source);
+    struct box box = bounds_of(pose, &placing);
+    int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
+    if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > PLAN_MAX_OFFSET)
+        return FAIL_AT(object, loader->fault, ISOBAKE_TOO_LARGE,
+                       "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
+                       PLAN_MAX_OFFSET);
+    struct image image;
+    if (!loader_charge_art(loader, object, w, h))
+        return false;
+    if (!image_init(&image, (int32_t)w, (int32_t)h))
+        return fail_no_memory(loader->fault);
+    isobake_point corners[4];
+    find_corners(pose, &placing, corners);
+    for (int64_t y = box.y0; y < box.y1; y++) {
+        struct box span = box_intersection(span_of(corners, y), box);
+        if (!box_is_empty(span))
+            sample_span(source, pose, &placing, span,
+                        image_row(&image, y - box.y0) + (span.x0 - box.x0));
+    }
+    *art = art_create(&image, (int32_t)box.x0, (int32_t)box.y0);
+    image_finish(&image);
+    return *art || fail_no_memory(loader->fault);
+}
+
+static bool make_look(struct loader *loader, const struct element *object,
+                      struct shared_look *shared) {
+    const struct tileset *set = &loader->plan->tileset;
+    const struct tile *tile = tileset_find(set, shared->pose.cell);
+    struct art *frames[TILED_MAX_FRAMES];
+    uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
+    for (; made < count; made++) {
+        const struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[made]) : tile;
+        if (!make_art(loader, object, &shared->pose, &shown->image, &frames[made]))
+            break;
+    }
+    struct look *look = made == count ? look_create(set->grid, frames, tile->clock, NULL) : NULL;
+    for (uint32_t i = 0; i < made; i++)
+        art_unref(frames[i]);
+    shared->look = look;
+    return made == count && plan_keep_look(loader->plan, look, loader->fault);
+}
+
+static int compare_poses(const void *left, const void *right) {
+    const struct pose *a = left, *b = right;
+    const double differences[] = {
+        (double)a->cell - b->cell, a->x - b->x, a->y - b->y, a->w - b->w, a->h - b->h,
+        a->degrees - b->degrees};
+    for (size_t i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0 ? -1 : 1;
+    return 0;
+}
+
+static const struct look *share_look(struct loader *loader, const struct element *object,
+                                     const struct pose *pose) {
+    struct shared_look **known = tfind(pose, &loader->looks, compare_poses);
+    if (known)
+        return (*known)->look;
+    struct shared_look *shared = malloc(sizeof *shared);
+    if (shared)
+        shared->pose = *pose;
+    if (!shared || !tsearch(shared, &loader->looks, compare_poses)) {
+        free(shared);
+        fail_no_memory(loader->fault);
+        return NULL;
+    }
+    return make_look(loader, object, shared) ? shared->look : NULL;
+}
+
+/* Moves the object along one axis so that the edge of its box lies on a pixel. That changes nothing
+ * at its own size, except where it is mirrored and stands exactly between two pixels. */
+static double snap(double position, double before, bool mirrored) {
+    double edge = position - before;
+    return mirrored && edge - floor(edge) == 0.5 ? position : floor(edge + 0.5) + before;
+}
+
+bool pose_decal(struct loader *loader, const struct element *object, struct pose pose,
+                struct decal *decal) {
+    const struct image *image = &tileset_find(&loader->plan->tileset, pose.cell)->image;
+    pose.w = pose.w != 0 ? pose.w : image->w;
+    pose.h = pose.h != 0 ? pose.h : image->h;
+    pose.degrees = fmod(pose.degrees, 360);
+    bool plain = pose.w == image->w && pose.h == image->h && pose.degrees == 0;
+    bool crowded = loader->art_pixels > EXACT_ART_PIXELS;
+    if (crowded && !plain)
+        loader_warn(loader, WARNING_SNAPPED_OBJECTS, object,
+                    "to save memory, stretched and turned objects from here on stand on whole "
+                    "pixels");
+    if (plain || crowded) {
+        const struct sheet *sheet = sheet_of(loader, pose.cell);
+        pose.x = snap(pose.x, pose.w * sheet->align_x, plain && pose.cell & CELL_FLIP_X);
+        pose.y = snap(pose.y, pose.h * sheet->align_y, plain && pose.cell & CELL_FLIP_Y);
+    }
+
+    /* Rounding what is left makes positions that differ only by a rounding error equal. */
+    double x = floor(pose.x), y = floor(pose.y);
+    pose.x = round((pose.x - x) * 65536) / 65536;
+    pose.y = round((pose.y - y) * 65536) / 65536;
+    decal->x = (int64_t)x - loader->editor_origin;
+    decal->y = (int64_t)y;
+    decal->look = share_look(loader, object, &pose);
+    return decal->look != NULL;
+}

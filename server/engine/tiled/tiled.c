@@ -1,0 +1,142 @@
+#include "engine/tiled/loader.h"
+
+#include "util/log.h"
+
+#include <math.h>
+
+static bool read_stagger(const struct element *map, enum stagger *stagger, struct fault *fault) {
+    static const char *const axes[] = {"x", "y", NULL}, *const indices[] = {"odd", "even", NULL};
+    static const enum stagger staggers[2][2] = {{STAGGER_X_ODD, STAGGER_X_EVEN},
+                                                {STAGGER_Y_ODD, STAGGER_Y_EVEN}};
+    const char *orientation = element_string(map, "orientation", "");
+    int axis = 1, index = 0;
+    *stagger = STAGGER_NONE;
+    if (!element_require(map, "orientation", fault))
+        return false;
+    if (!strcmp(orientation, "isometric"))
+        return true;
+    if (strcmp(orientation, "staggered"))
+        return FAIL_AT(element_child(map, "orientation"), fault, ISOBAKE_BAD_MAP,
+                       "the map is %.40s; only isometric and staggered maps can be drawn",
+                       orientation);
+    if (!element_word(map, "staggeraxis", axes, &axis, fault) ||
+        !element_word(map, "staggerindex", indices, &index, fault))
+        return false;
+    *stagger = staggers[axis][index];
+    return true;
+}
+
+static bool read_grid(const struct element *map, int32_t least, isobake_grid *grid,
+                      struct fault *fault) {
+    return element_require(map, "tilewidth", fault) && element_require(map, "tileheight", fault) &&
+           element_int(map, "tilewidth", least, PLAN_MAX_TILE_SIZE, &grid->tile_w, fault) &&
+           element_int(map, "tileheight", least, PLAN_MAX_TILE_SIZE, &grid->tile_h, fault);
+}
+
+static bool read_size(const struct element *map, struct plan *plan, struct fault *fault) {
+    const int32_t most = 1 << 19; /* times any tile size, this still fits 32 bits */
+    int32_t w = 0, h = 0;
+    if (!element_bool(map, "infinite", &plan->infinite, fault))
+        return false;
+    int32_t least = plan->infinite ? 0 : 1;
+    if ((least &&
+         !(element_require(map, "width", fault) && element_require(map, "height", fault))) ||
+        !element_int(map, "width", least, most, &w, fault) ||
+        !element_int(map, "height", least, most, &h, fault))
+        return false;
+    plan->cells = (struct box){0, 0, w, h};
+    return plan->infinite || (int64_t)w * h <= PLAN_MAX_CELLS ||
+           FAIL_AT(map, fault, ISOBAKE_TOO_LARGE, "the map is %dx%d; the limit is %d cells", w, h,
+                   PLAN_MAX_CELLS);
+}
+
+static bool read_shape(struct loader *loader, const struct element *map) {
+    enum stagger stagger;
+    if (!read_stagger(map, &stagger, loader->fault) ||
+        !read_grid(map, stagger ? 2 : 1, &loader->editor_grid, loader->fault))
+        return false;
+    isobake_grid grid = loader->editor_grid;
+    if (stagger)
+        grid = (isobake_grid){grid.tile_w & ~1, grid.tile_h & ~1};
+    struct plan *plan = loader->plan = plan_create(grid);
+    if (!plan)
+        return fail_no_memory(loader->fault);
+    plan->stagger = stagger;
+    if (!read_size(map, plan, loader->fault))
+        return false;
+    loader->editor_origin =
+        stagger ? -plan_stagger_shift(plan) : (int32_t)(plan->cells.y1 * grid.tile_w / 2);
+    return element_color(map, "backgroundcolor", &plan->background, loader->fault) &&
+           read_properties(loader, map, &plan->properties);
+}
+
+/* Around the map's cells, in the editor's pixels. */
+static struct box editor_canvas(const struct loader *loader, int64_t saved_height) {
+    const struct plan *plan = loader->plan;
+    int64_t tw = plan->grid.tile_w, th = plan->grid.tile_h;
+    int64_t x = plan->cells.x0, y = plan->cells.y0, w = plan->cells.x1 - x, h = plan->cells.y1 - y;
+    switch (plan->stagger) {
+    case STAGGER_NONE:
+        return box_moved((struct box){0, 0, (w + h) * tw / 2, (w + h) * th / 2},
+                         floor_div((x - y - h + saved_height) * tw, 2), (x + y) * th / 2);
+    case STAGGER_Y_ODD:
+    case STAGGER_Y_EVEN:
+        return box_moved((struct box){0, 0, w * tw + (h > 1 ? tw / 2 : 0), (h + 1) * th / 2},
+                         x * tw, y * th / 2);
+    default:
+        return box_moved((struct box){0, 0, (w + 1) * tw / 2, h * th + (w > 1 ? th / 2 : 0)},
+                         x * tw / 2, y * th);
+    }
+}
+
+static void frame_map(struct loader *loader) {
+    struct plan *plan = loader->plan;
+    int64_t saved_height = plan->cells.y1;
+    if (plan->infinite)
+        plan->cells =
+            box_is_empty(loader->used_cells) ? (struct box){0, 0, 1, 1} : loader->used_cells;
+    struct box bare = box_moved(editor_canvas(loader, saved_height), -loader->editor_origin, 0);
+    plan->canvas = bare;
+    for (size_t i = 0; i < plan->layer_count; i++) {
+        const struct layer *layer = &plan->layers[i];
+        struct box moved = {
+            bare.x0 + (int64_t)floor(layer->offset_x), bare.y0 + (int64_t)floor(layer->offset_y),
+            bare.x1 + (int64_t)ceil(layer->offset_x), bare.y1 + (int64_t)ceil(layer->offset_y)};
+        if (layer->kind != LAYER_GROUP)
+            plan->canvas = box_union(plan->canvas, moved);
+    }
+}
+
+static bool read_map(struct loader *loader, const struct element *map) {
+    const struct element *layers[PLAN_MAX_LAYERS];
+    if (!read_shape(loader, map) || !read_tilesets(loader, map) ||
+        !read_layers(loader, map, layers))
+        return false;
+    loader->map = map_create(plan_ref(loader->plan), loader->fault);
+    if (!loader->map)
+        return false;
+    for (size_t i = 0; i < loader->plan->layer_count; i++)
+        if (loader->plan->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i))
+            return false;
+    frame_map(loader);
+    map_seal(loader->map);
+    return true;
+}
+
+struct map *tiled_load(const char *path, const struct tiled_options *options, struct fault *fault) {
+    static const struct tiled_options defaults;
+    struct loader loader = {.options = options ? options : &defaults, .fault = fault};
+    char located[PATH_MAX];
+    if (!sources_init(&loader.sources, loader.options->root, loader.options->files, fault) ||
+        !source_locate(&loader.sources, NULL, path, located, fault))
+        return NULL;
+    const struct element *root = loader_open(&loader, located, "map");
+    struct map *map = root && read_map(&loader, root) ? map_ref(loader.map) : NULL;
+    loader_finish(&loader);
+    return map;
+}
+
+void tiled_log_warning(void *context, const char *message) {
+    (void)context;
+    log_warning("%s", message);
+}

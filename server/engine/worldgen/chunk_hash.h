@@ -1,0 +1,22 @@
+/* What a chunk of a generated map will show, found without generating it. Any thread. */
+#pragma once
+
+#include "engine/worldgen/span.h"
+
+/* The count in the digest of a uniform chunk, which stands for one tile repeated without end. */
+#define UNIFORM_COUNT UINT64_MAX
+
+static inline bool digest_is_uniform(struct digest digest) {
+    return digest.count == UNIFORM_COUNT;
+}
+
+/* Names the pixels of a level's chunk, given its box of the world. The digest is uniform if the
+ * chunk is proved to show one tile on flat ground. Then it is the same wherever that is so, since
+ * such ground repeats from chunk to chunk. */
+struct digest prospect_chunk(const struct map *map, struct box box, int level);
+
+/* The span of all the ground that an overview of this box can show, edited or not. */
+struct box prospect_ground(const struct map *map, struct box box, int level);
+
+/* An edit can change a chunk only if its `changed` meets this box of the world. */
+struct box prospect_reach(struct box box, int level);

@@ -1,0 +1,13 @@
+/* Finds the blocks of a generated map that can touch a box of the world. */
+#pragma once
+
+#include "engine/worldgen/world.h"
+
+/* Calls `found` once for each, until it returns false. It generates nothing: a block that was not
+ * edited counts if it would touch the box at any of the heights that it is proved to lie within. */
+void world_blocks(const struct map *map, struct box box,
+                  bool (*found)(int32_t bx, int32_t by, void *context), void *context);
+
+/* An ordinary palette map of those blocks, which looks the same as `map` within the box. Not for
+ * the frame thread. */
+struct map *world_excerpt(const struct map *map, struct box box, struct fault *fault);

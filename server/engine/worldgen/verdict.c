@@ -1,0 +1,77 @@
+/* Interval arithmetic, step for step beside terrain_sample(). Every step there is monotonic, its
+ * rounding included, so the ends of a range go through the very same steps. */
+#include "engine/worldgen/verdict.h"
+
+#include "geometry/box.h"
+
+struct range {
+    int32_t low, high;
+};
+
+/* A region, in the noise's own units. */
+struct patch {
+    uint64_t x, y, radius;
+};
+
+/* From this radius on, the slope says less about an octave than its bound does. */
+#define WIDEST_RADIUS (UINT64_C(2) << NOISE_CELL_SHIFT)
+
+static struct range octave_range(const struct terrain *terrain, const struct octave *octave,
+                                 struct patch patch) {
+    int32_t bound = terrain->noise_bound;
+    if (patch.radius >= WIDEST_RADIUS >> octave->doublings)
+        return (struct range){-bound, bound};
+    /* The slope is that of the exact noise, from which the centre and any other place may stray. */
+    uint64_t drift = (patch.radius << octave->doublings) * (uint64_t)terrain->noise_slope;
+    int64_t reach = (int64_t)(drift >> NOISE_CELL_SHIFT) + 1 + 2 * NOISE_ROUNDING;
+    int64_t centre = noise_at(octave, patch.x, patch.y);
+    return (struct range){(int32_t)max64(centre - reach, -bound),
+                          (int32_t)min64(centre + reach, bound)};
+}
+
+static struct range magnitude(struct range range) {
+    return (struct range){(int32_t)max64(max64(range.low, -range.high), 0),
+                          (int32_t)max64(range.high, -range.low)};
+}
+
+/* No weight is negative, so this holds for any roughness. */
+static struct range fractal_range(const struct terrain *terrain, const struct fractal *fractal,
+                                  struct patch patch) {
+    struct range sum = {fractal->rest, fractal->rest};
+    for (int k = 0; k < fractal->count; k++) {
+        const struct octave *octave = &fractal->octaves[k];
+        struct range range = octave_range(terrain, octave, patch);
+        if (fractal->folded)
+            range = magnitude(range);
+        sum.low += range.low * octave->weight;
+        sum.high += range.high * octave->weight;
+    }
+    return (struct range){sum.low >> FRACTAL_SHIFT, sum.high >> FRACTAL_SHIFT};
+}
+
+/* Moves a centre by the middle of a warp's range, and widens the radius by the rest of it. */
+static void displace(const struct terrain *terrain, struct range warp, uint64_t *centre,
+                     uint64_t *radius) {
+    int32_t middle = (warp.low + warp.high) >> 1;
+    *centre += (uint64_t)(middle * terrain->warp);
+    *radius += (uint64_t)((warp.high - middle) * terrain->warp);
+}
+
+struct verdict verdict_on(const struct terrain *terrain, struct region region) {
+    if (!terrain->has_verdicts)
+        return (struct verdict){0, terrain->relief, 0};
+    struct patch straight = {terrain->origin_x + (uint64_t)region.x * terrain->step,
+                             terrain->origin_y + (uint64_t)region.y * terrain->step,
+                             (uint64_t)region.radius * terrain->step};
+    struct patch patch = straight;
+    displace(terrain, fractal_range(terrain, &terrain->warp_x, straight), &patch.x, &patch.radius);
+    displace(terrain, fractal_range(terrain, &terrain->warp_y, straight), &patch.y, &patch.radius);
+
+    struct range land = fractal_range(terrain, &terrain->land, patch), ridges = {0};
+    if (terrain_has_ridges(terrain, land.high))
+        ridges = fractal_range(terrain, &terrain->ridges, patch);
+    uint8_t tile = terrain_plain_tile(terrain, land.low);
+    return (struct verdict){terrain_height(terrain, land.low, ridges.high),
+                            terrain_height(terrain, land.high, ridges.low),
+                            tile == terrain_plain_tile(terrain, land.high) ? tile : 0};
+}
