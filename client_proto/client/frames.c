@@ -47,9 +47,9 @@ isobake_status isobake_get_frame(isobake_client *client, const isobake_view *vie
 
 /* By the same on both sides, which keeps every chunk where it is. */
 static int32_t widened(int32_t size, int32_t margin) {
-    if (size <= 0 || size > PROTOCOL_MAX_VIEWPORT)
+    if (size <= 0 || size > MAX_VIEWPORT_SIDE)
         return size;
-    return size + 2 * (int32_t)clamp64(margin, 0, (PROTOCOL_MAX_VIEWPORT - size) / 2);
+    return size + 2 * (int32_t)clamp64(margin, 0, (MAX_VIEWPORT_SIDE - size) / 2);
 }
 
 static isobake_status ask_ahead(isobake_client *client, isobake_view view) {
@@ -85,8 +85,8 @@ static bool read_render(isobake_client *client, struct reply *reply, void *resul
     const wire_value *body = reply->body;
     isobake_picture picture = {0};
     int64_t revision = 0;
-    if (!reply_int32(body, "w", 0, PROTOCOL_MAX_VIEWPORT, &picture.w, fault) ||
-        !reply_int32(body, "h", 0, PROTOCOL_MAX_VIEWPORT, &picture.h, fault) ||
+    if (!reply_int32(body, "w", 0, MAX_VIEWPORT_SIDE, &picture.w, fault) ||
+        !reply_int32(body, "h", 0, MAX_VIEWPORT_SIDE, &picture.h, fault) ||
         !wire_optional_int(body, "revision", 0, INT64_MAX, &revision, fault) ||
         !reply_format(reply, &picture.format, fault) || !reply_pixels(reply, body, &picture, fault))
         return false;

@@ -38,19 +38,18 @@ void stage_finish(struct stage *stage) {
 static bool read_fallback(const wire_value *map, struct stage_chunk *chunk, struct fault *fault) {
     isobake_area *source = &chunk->fallback_source;
     chunk->has_fallback = map != NULL;
-    return !map ||
-           (reply_int(map, "stamp", 0, PROTOCOL_MAX_INTEGER, &chunk->fallback_stamp, fault) &&
-            reply_int32(map, "sx", 0, SIDE - 1, &source->x, fault) &&
-            reply_int32(map, "sy", 0, SIDE - 1, &source->y, fault) &&
-            reply_int32(map, "sw", 1, SIDE - source->x, &source->w, fault) &&
-            reply_int32(map, "sh", 1, SIDE - source->y, &source->h, fault));
+    return !map || (reply_int(map, "stamp", 0, MAX_SAFE_INTEGER, &chunk->fallback_stamp, fault) &&
+                    reply_int32(map, "sx", 0, SIDE - 1, &source->x, fault) &&
+                    reply_int32(map, "sy", 0, SIDE - 1, &source->y, fault) &&
+                    reply_int32(map, "sw", 1, SIDE - source->x, &source->w, fault) &&
+                    reply_int32(map, "sh", 1, SIDE - source->y, &source->h, fault));
 }
 
 static bool read_place(const wire_value *map, isobake_blit *blit, struct fault *fault) {
     isobake_area *target = &blit->target;
     return reply_int(map, "cx", -MAX_CHUNK_INDEX, MAX_CHUNK_INDEX, &blit->cx, fault) &&
            reply_int(map, "cy", -MAX_CHUNK_INDEX, MAX_CHUNK_INDEX, &blit->cy, fault) &&
-           reply_int32(map, "level", 0, PROTOCOL_MAX_LEVEL, &blit->level, fault) &&
+           reply_int32(map, "level", 0, MAX_LEVEL, &blit->level, fault) &&
            reply_int32(map, "x", -MAX_SCREEN_OFFSET, MAX_SCREEN_OFFSET, &target->x, fault) &&
            reply_int32(map, "y", -MAX_SCREEN_OFFSET, MAX_SCREEN_OFFSET, &target->y, fault) &&
            reply_int32(map, "w", 0, MAX_SCREEN_OFFSET, &target->w, fault) &&
@@ -74,7 +73,7 @@ static bool read_chunks(const struct reply *reply, struct stage_scene *scene, st
         int64_t stamp;
         *chunk = (struct stage_chunk){.sent = {.w = SIDE, .h = SIDE, .format = format}};
         if (!read_place(item, &chunk->blit, fault) ||
-            !reply_int(item, "stamp", 0, PROTOCOL_MAX_INTEGER, &stamp, fault) ||
+            !reply_int(item, "stamp", 0, MAX_SAFE_INTEGER, &stamp, fault) ||
             !reply_pixels(reply, item, &chunk->sent, fault) ||
             !read_fallback(wire_find(item, "fallback"), chunk, fault))
             return false;

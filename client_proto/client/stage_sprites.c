@@ -91,7 +91,7 @@ static bool read_sprite(struct stage_sprites *sprites, const wire_value *item,
         !reply_int32(item, "w", 1, MAX_OFFSET, &blit->target.w, fault) ||
         !reply_int32(item, "h", 1, MAX_OFFSET, &blit->target.h, fault) ||
         !read_numbers(item, "world", world, COUNT_OF(world), fault) ||
-        !wire_optional_int(item, "stamp", 1, PROTOCOL_MAX_INTEGER, &sprite->stamp, fault))
+        !wire_optional_int(item, "stamp", 1, MAX_SAFE_INTEGER, &sprite->stamp, fault))
         return false;
     sprite->world = (isobake_rect){world[0], world[1], world[2], world[3]};
     return sprite->stamp || read_faces(item, sprite, fault);
@@ -135,7 +135,7 @@ static bool read_images(struct stage_sprites *sprites, const struct reply *reply
         isobake_picture *image = &sprites->images[i];
         int64_t stamp;
         *image = (isobake_picture){0};
-        if (!reply_int(item, "stamp", 1, PROTOCOL_MAX_INTEGER, &stamp, fault) ||
+        if (!reply_int(item, "stamp", 1, MAX_SAFE_INTEGER, &stamp, fault) ||
             !reply_int32(item, "w", 1, MAX_IMAGE_SIDE, &image->w, fault) ||
             !reply_int32(item, "h", 1, MAX_IMAGE_SIDE, &image->h, fault) ||
             !reply_format(&(struct reply){.body = item}, &image->format, fault) ||

@@ -53,8 +53,8 @@ isobake_camera isobake_camera_make(isobake_grid grid, int32_t width, int32_t hei
                             .width_ = width > 0 ? width : 0,
                             .height_ = height > 0 ? height : 0,
                             .zoom_ = 1,
-                            .min_zoom_ = PROTOCOL_MIN_ZOOM,
-                            .max_zoom_ = PROTOCOL_MAX_ZOOM,
+                            .min_zoom_ = MIN_ZOOM,
+                            .max_zoom_ = MAX_ZOOM,
                             .share_ = 0.5};
 }
 
@@ -110,7 +110,7 @@ isobake_status isobake_camera_resize(isobake_camera *camera, int32_t width, int3
 }
 
 isobake_status isobake_camera_set_zoom_limits(isobake_camera *camera, double min, double max) {
-    if (!(PROTOCOL_MIN_ZOOM <= min && min <= max && max <= PROTOCOL_MAX_ZOOM))
+    if (!(MIN_ZOOM <= min && min <= max && max <= MAX_ZOOM))
         return ISOBAKE_BAD_REQUEST;
     camera->min_zoom_ = min;
     camera->max_zoom_ = max;

@@ -2,20 +2,20 @@
  * are whole numbers, kept as doubles because a camera may be anywhere. */
 #pragma once
 
-#include "wire/protocol.h"
+#include "base/limits.h"
 
 #include <isobake/grid.h>
 
 #include <math.h>
 
 static inline double zoom_clamped(double zoom) {
-    return fmin(fmax(zoom, PROTOCOL_MIN_ZOOM), PROTOCOL_MAX_ZOOM);
+    return fmin(fmax(zoom, MIN_ZOOM), MAX_ZOOM);
 }
 
 /* The coarsest level whose pixels are no larger than the screen's. */
 static inline int zoom_level(double zoom) {
     int level = 0;
-    while (level < PROTOCOL_MAX_LEVEL && zoom * (2 << level) <= 1)
+    while (level < MAX_LEVEL && zoom * (2 << level) <= 1)
         level++;
     return level;
 }

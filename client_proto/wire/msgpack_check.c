@@ -61,7 +61,7 @@ static bool is_map(uint8_t type) {
     return (type & 0xf0) == 0x80 || type == MAP_16 || type == MAP_32;
 }
 
-bool wire_check_outline(const uint8_t *bytes, size_t size, struct fault *fault) {
+bool wire_check_msgpack(const uint8_t *bytes, size_t size, struct fault *fault) {
     if (!size)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "the message is empty: it must be a msgpack map");
     const uint8_t *at = bytes, *end = bytes + size;

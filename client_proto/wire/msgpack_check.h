@@ -8,7 +8,7 @@
 /* Checks that `bytes` are exactly one msgpack value within the protocol's limits on nesting and on
  * the numbers of values and keys. msgpack-c allocates by the counts that a message declares, so
  * without this five bytes could ask for 256 GiB. */
-bool wire_check_outline(const uint8_t *bytes, size_t size, struct fault *fault);
+bool wire_check_msgpack(const uint8_t *bytes, size_t size, struct fault *fault);
 
 /* The string under a key of a map that has been neither checked nor unpacked, or an empty one. It
  * takes one pass over the bytes, and no memory. */

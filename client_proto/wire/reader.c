@@ -9,7 +9,7 @@ enum { ZONE_BYTES = 32 << 10 };
 
 const wire_value *wire_parse(struct wire_parser *parser, const void *bytes, size_t size,
                              struct fault *fault) {
-    if (!wire_check_outline(bytes, size, fault))
+    if (!wire_check_msgpack(bytes, size, fault))
         return NULL;
     wire_parser_clear(parser);
     if (!parser->zone)

@@ -21,11 +21,10 @@ bool succeeded(const isobake_client *client, isobake_status status, struct fault
     return status == ISOBAKE_OK || FAIL(fault, status, "%s", isobake_message(client));
 }
 
-static bool copy_name(struct text text, char name[PROTOCOL_MAX_NAME + 1], struct fault *fault) {
-    if (text.size > PROTOCOL_MAX_NAME)
-        return FAIL(fault, ISOBAKE_TOO_LARGE, "a map's name has at most %d bytes",
-                    PROTOCOL_MAX_NAME);
-    snprintf(name, PROTOCOL_MAX_NAME + 1, "%.*s", (int)text.size, text.bytes);
+static bool copy_name(struct text text, char name[MAX_NAME_BYTES + 1], struct fault *fault) {
+    if (text.size > MAX_NAME_BYTES)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "a map's name has at most %d bytes", MAX_NAME_BYTES);
+    snprintf(name, MAX_NAME_BYTES + 1, "%.*s", (int)text.size, text.bytes);
     return true;
 }
 
@@ -42,11 +41,11 @@ static bool read_first_map(isobake_client *client, struct reply *reply, void *na
 
 static bool ask_first_map(isobake_client *client, char *name, struct fault *fault) {
     request_begin(client, "hello");
-    struct request_plan plan = {.read = read_first_map, .result = name};
-    return succeeded(client, request_submit(client, plan, NULL), fault);
+    struct request_plan def = {.read = read_first_map, .result = name};
+    return succeeded(client, request_submit(client, def, NULL), fault);
 }
 
-bool choose_map(isobake_client *client, const char *wanted, char name[PROTOCOL_MAX_NAME + 1],
+bool choose_map(isobake_client *client, const char *wanted, char name[MAX_NAME_BYTES + 1],
                 isobake_map_info *info, struct fault *fault) {
     *info = (isobake_map_info){.size = sizeof *info};
     return (wanted ? copy_name(text_of(wanted), name, fault)
@@ -55,15 +54,15 @@ bool choose_map(isobake_client *client, const char *wanted, char name[PROTOCOL_M
 }
 
 static bool is_side(double side) {
-    return side >= 1 && side <= PROTOCOL_MAX_VIEWPORT && side == floor(side);
+    return side >= 1 && side <= MAX_VIEWPORT_SIDE && side == floor(side);
 }
 
 bool parse_viewport(const char *text, int32_t *width, int32_t *height, struct fault *fault) {
     double sides[2];
     if (!parse_numbers(text, 'x', sides, 2) || !is_side(sides[0]) || !is_side(sides[1]))
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
-                    "--viewport takes WIDTHxHEIGHT, each from 1 to %d, not '%s'",
-                    PROTOCOL_MAX_VIEWPORT, text);
+                    "--viewport takes WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_VIEWPORT_SIDE,
+                    text);
     *width = (int32_t)sides[0];
     *height = (int32_t)sides[1];
     return true;

@@ -30,7 +30,7 @@ isobake_client *connection_open(struct connection *connection, isobake_options o
 bool succeeded(const isobake_client *client, isobake_status status, struct fault *fault);
 
 /* Copies `wanted`, or if that is null the name of the daemon's first map, and describes the map. */
-bool choose_map(isobake_client *client, const char *wanted, char name[PROTOCOL_MAX_NAME + 1],
+bool choose_map(isobake_client *client, const char *wanted, char name[MAX_NAME_BYTES + 1],
                 isobake_map_info *info, struct fault *fault);
 
 /* Reads "WIDTHxHEIGHT", within the protocol's limit. */

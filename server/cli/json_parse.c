@@ -16,7 +16,7 @@ struct translation {
     struct fault *fault;
     enum object_state state;
     bool has_key;
-    char key[PROTOCOL_MAX_NAME + 1];
+    char key[MAX_NAME_BYTES + 1];
 };
 
 static const char *take_key(struct translation *t) {

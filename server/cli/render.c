@@ -59,24 +59,25 @@ static struct map *load(const char *name, const char *output, struct fault *faul
     return map;
 }
 
-static struct map *generate(struct recipe recipe, bool without_verdicts, struct fault *fault) {
-    struct store *store = store_create((size_t)STORE_DEFAULT_MB << 20);
+static struct map *generate(struct worldgen_params worldgen, bool without_verdicts,
+                            struct fault *fault) {
+    struct block_cache *store = block_cache_create((size_t)BLOCK_CACHE_DEFAULT_MB << 20);
     if (!store) {
         fail_no_memory(fault);
         return NULL;
     }
     struct palette palette;
     biome_palette(BIOME_MEADOW, &palette);
-    recipe.without_verdicts = without_verdicts;
-    struct map *map = world_map_create(&recipe, &palette, store, fault);
-    store_unref(store);
+    worldgen.without_verdicts = without_verdicts;
+    struct map *map = world_map_create(&worldgen, &palette, store, fault);
+    block_cache_unref(store);
     return map;
 }
 
 static bool switch_layers(struct render_job *job, const struct string_list *names, bool shown,
                           struct fault *fault) {
     for (size_t i = 0; i < names->count; i++)
-        if (!outlook_switch(&job->outlook, job->map->plan, text_of(names->items[i]), shown))
+        if (!draw_params_show(&job->params, job->map->def, text_of(names->items[i]), shown))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
                         names->items[i]);
     return true;
@@ -85,10 +86,10 @@ static bool switch_layers(struct render_job *job, const struct string_list *name
 /* With more than this in the picture, sorted layers are drawn like any other. */
 enum { MAX_SPRITES = 1 << 21 };
 
-static bool name_sorted_layers(const struct plan *plan, const struct string_list *asked,
-                               struct label **names, struct fault *fault) {
+static bool name_sorted_layers(const struct map_def *def, const struct string_list *asked,
+                               struct shared_string **names, struct fault *fault) {
     for (size_t i = 0; i < asked->count; i++) {
-        if (!plan_has_layer(plan, text_of(asked->items[i])))
+        if (!map_def_has_layer(def, text_of(asked->items[i])))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
                         asked->items[i]);
         if (!layer_names_add(names, text_of(asked->items[i]), fault))
@@ -97,15 +98,15 @@ static bool name_sorted_layers(const struct plan *plan, const struct string_list
     return true;
 }
 
-static bool list_sprites(struct render_job *job, const struct scenery *scenery,
+static bool list_sprites(struct render_job *job, const struct sorted_layers *sorted_layers,
                          struct draw_list *list, struct fault *fault) {
     struct viewport viewport = {.zoom = 1,
                                 .left = job->box.x0,
                                 .top = job->box.y0,
                                 .w = (int32_t)min64(job->box.x1 - job->box.x0, RENDER_MAX_SIDE),
                                 .h = (int32_t)min64(job->box.y1 - job->box.y0, RENDER_MAX_SIDE)};
-    struct sight sight = {job->map, &job->outlook, &viewport, MAX_SPRITES};
-    if (!draw_list_add_scenery(list, &sight, scenery, &job->outlook.layers))
+    struct draw_list_view view = {job->map, &job->params, &viewport, MAX_SPRITES};
+    if (!draw_list_add_sorted_layers(list, &view, sorted_layers, &job->params.layers))
         return fail_no_memory(fault);
     draw_list_sort(list);
     job->sprites = list;
@@ -114,34 +115,34 @@ static bool list_sprites(struct render_job *job, const struct scenery *scenery,
 
 static bool render_sorted(struct render_job job, const struct string_list *sorted,
                           struct fault *fault) {
-    struct label *names = NULL;
-    struct scenery scenery = {0};
+    struct shared_string *names = NULL;
+    struct sorted_layers sorted_layers = {0};
     struct draw_list list = {0};
-    bool ok = name_sorted_layers(job.map->plan, sorted, &names, fault) &&
-              scenery_build(&scenery, job.map->plan, names, fault) &&
-              list_sprites(&job, &scenery, &list, fault) && render_png(&job, fault);
+    bool ok = name_sorted_layers(job.map->def, sorted, &names, fault) &&
+              sorted_layers_build(&sorted_layers, job.map->def, names, fault) &&
+              list_sprites(&job, &sorted_layers, &list, fault) && render_png(&job, fault);
     draw_list_finish(&list);
-    scenery_finish(&scenery);
-    label_unref(names);
+    sorted_layers_finish(&sorted_layers);
+    shared_string_unref(names);
     return ok;
 }
 
 static bool render_map(const struct map *map, const struct render_options *options, struct box rect,
                        struct fault *fault) {
     struct render_job job = {map,
-                             outlook_default(map->plan),
+                             draw_params_default(map->def),
                              rect,
                              (int)options->workers,
                              options->output,
                              .shows_progress = isatty(STDERR_FILENO)};
-    job.outlook.time_ms = options->time_ms;
+    job.params.time_ms = options->time_ms;
     if (!switch_layers(&job, &options->hidden, false, fault) ||
         !switch_layers(&job, &options->shown, true, fault))
         return false;
     if (!options->rect && !(options->canvas && !strcmp(options->canvas, "tiled")))
-        job.box = outlook_bounds(&job.outlook, map);
+        job.box = visible_bounds(&job.params, map);
     if (box_is_empty(job.box))
-        job.box = map->plan->canvas;
+        job.box = map->def->canvas;
     if (box_is_empty(job.box))
         return FAIL(fault, ISOBAKE_BAD_MAP, "the map has nothing to draw");
     return render_sorted(job, &options->sorted, fault);
@@ -179,7 +180,7 @@ static int run_render(int argc, char **argv) {
         {"no-verdicts", .help = "Take no shortcuts on a generated map, for comparison",
          .present = &options.without_verdicts},
         {"time-ms", 0, "N", "Show animations at this time (default 0)", .integer = &options.time_ms,
-         .max = PROTOCOL_MAX_INTEGER},
+         .max = MAX_SAFE_INTEGER},
         {"hide", 0, "LAYER", "Leave out a layer or a group; may be repeated",
          .strings = &options.hidden},
         {"show", 0, "LAYER", "Draw a layer or a group that is hidden; may be repeated",
@@ -199,10 +200,10 @@ static int run_render(int argc, char **argv) {
         return command_misused(&render_command, "%s", misuse);
 
     struct fault fault;
-    struct recipe recipe;
-    if (options.generate && !recipe_parse(options.generate, &recipe, &fault))
+    struct worldgen_params worldgen;
+    if (options.generate && !worldgen_params_parse(options.generate, &worldgen, &fault))
         return command_misused(&render_command, "--generate: %s", fault.message);
-    struct map *map = options.generate ? generate(recipe, options.without_verdicts, &fault)
+    struct map *map = options.generate ? generate(worldgen, options.without_verdicts, &fault)
                                        : load(maps.items[0], options.output, &fault);
     bool ok = map && render_map(map, &options, rect, &fault);
     map_unref(map);

@@ -39,7 +39,7 @@ struct band_worker {
     struct baker *baker;
     uint32_t *pixels;
     struct png_band band;
-    const struct figure **figures; /* those in its band, from back to front */
+    const struct screen_sprite **figures; /* those in its band, from back to front */
     size_t figure_count, figure_capacity;
     struct fault fault;
 };
@@ -78,12 +78,12 @@ static bool find_figures(const struct draw_list *sprites, struct band_worker *wo
                          struct box band) {
     worker->figure_count = 0;
     for (size_t place = 0; sprites && place < sprites->count; place++) {
-        const struct figure *figure = &draw_list_at(sprites, place)->figure;
-        if (!box_meets(figure->box, band))
+        const struct screen_sprite *on_screen = &draw_list_at(sprites, place)->on_screen;
+        if (!box_meets(on_screen->box, band))
             continue;
         if (!ARRAY_RESERVE(worker->figures, worker->figure_capacity, worker->figure_count + 1))
             return fail_no_memory(&worker->fault);
-        worker->figures[worker->figure_count++] = figure;
+        worker->figures[worker->figure_count++] = on_screen;
     }
     return true;
 }
@@ -99,10 +99,11 @@ static bool prepare_band(const struct render *render, struct band_worker *worker
                              CHUNK_SIZE};
         struct box box =
             box_moved((struct box){x, top, x + part.w, top + rows}, job->box.x0, job->box.y0);
-        if (!bake_box(worker->baker, job->map, &job->outlook, box, worker->pixels, &worker->fault))
+        if (!bake_box(worker->baker, job->map, &job->params, box, worker->pixels, &worker->fault))
             return false;
         for (size_t i = 0; i < worker->figure_count; i++)
-            figure_paint(worker->figures[i], &(struct easel){kernels, part, x, .top = top});
+            screen_sprite_paint(worker->figures[i],
+                                &(struct render_target){kernels, part, x, .top = top});
         png_band_put(&worker->band, x, &part);
     }
     return png_band_compress(&worker->band, rows) || fail_no_memory(&worker->fault);

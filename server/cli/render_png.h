@@ -7,7 +7,7 @@ enum { RENDER_MAX_SIDE = 1 << 22, RENDER_MAX_WORKERS = 256 };
 
 struct render_job {
     const struct map *map;
-    struct outlook outlook;
+    struct draw_params params;
     struct box box;
     int workers;
     const char *path;

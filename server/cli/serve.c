@@ -25,7 +25,7 @@ struct settings {
     struct string_list maps, urls, origins, sorted;
     pid_t followed; /* the process to exit with, or 0 */
     const char *token_file, *generate;
-    struct recipe recipe;
+    struct worldgen_params worldgen;
     struct service_options service;
 };
 
@@ -76,7 +76,7 @@ static bool load_maps(struct daemon *daemon, const struct settings *settings, st
         if (!load_at_start(daemon->service, maps->items[i], fault))
             return false;
     if (settings->generate)
-        return generate_at_start(daemon->service, &settings->recipe, fault);
+        return generate_at_start(daemon->service, &settings->worldgen, fault);
     return maps->count || load_at_start(daemon->service, DEMO_MAP_NAME, fault);
 }
 
@@ -113,7 +113,7 @@ static bool start(struct daemon *daemon, const struct settings *settings, struct
 static void announce(const struct daemon *daemon) {
     const struct service *service = daemon->service;
     log_info("version " ISOBAKE_VERSION ", %zu map%s, %u workers, %s kernels, %zu MiB of cache",
-             service->atlas.count, service->atlas.count == 1 ? "" : "s", service->options.workers,
+             service->maps.count, service->maps.count == 1 ? "" : "s", service->options.workers,
              kernels_select()->name, service->options.cache_bytes >> 20);
     fputs("isobake is ready on", stdout);
     for (size_t i = 0; net_listener_url(daemon->net, i); i++)
@@ -173,7 +173,7 @@ static int run(int argc, char **argv) {
     struct service_options *options = &settings.service;
     int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
             reply_mb = 0;
-    int64_t followed = 0, block_mb = STORE_DEFAULT_MB;
+    int64_t followed = 0, block_mb = BLOCK_CACHE_DEFAULT_MB;
     bool follow_parent = false;
     const struct flag flags[] = {
         {"listen", 0, "URL",
@@ -240,7 +240,7 @@ static int run(int argc, char **argv) {
     options->max_reply_bytes = (size_t)reply_mb << 20;
 
     struct fault fault;
-    if (settings.generate && !recipe_parse(settings.generate, &settings.recipe, &fault))
+    if (settings.generate && !worldgen_params_parse(settings.generate, &settings.worldgen, &fault))
         return command_misused(&serve_command, "--generate: %s", fault.message);
     char token[TOKEN_MAX_BYTES + 1];
     options->token = settings.token_file ? token : NULL;

@@ -46,7 +46,7 @@ static void aim_at_map(isobake_view *view, const isobake_map_info *info) {
 }
 
 static bool take(struct snapshot *snapshot, isobake_client *client, struct fault *fault) {
-    char name[PROTOCOL_MAX_NAME + 1];
+    char name[MAX_NAME_BYTES + 1];
     isobake_map_info info;
     isobake_view view = snapshot->view;
     const isobake_picture *picture;
@@ -77,7 +77,7 @@ static int run(int argc, char **argv) {
          .string = &view->background},
         {"nearest", 0, NULL, "Scale without smoothing", .present = &view->nearest},
         {"time-ms", 0, "MS", "The time, for animated tiles", .number = &view->time_ms,
-         .max = PROTOCOL_MAX_INTEGER},
+         .max = MAX_SAFE_INTEGER},
         {"hide", 0, "LAYER", "Leave a layer out; may be repeated", .strings = &snapshot.hide},
         {"show", 0, "LAYER", "Draw a hidden layer; may be repeated", .strings = &snapshot.show},
         CONNECTION_FLAGS(snapshot.connection),

@@ -20,7 +20,7 @@ struct own {
 
 static void bake(const struct own *own, size_t chunk, uint32_t *pixels) {
     struct fault fault;
-    assert_ok(bake_chunk(own->baker, own->scene->map, &own->scene->outlook,
+    assert_ok(bake_chunk(own->baker, own->scene->map, &own->scene->params,
                          own->scene->chunks[chunk].key, NULL, pixels, &fault),
               fault);
 }
@@ -93,7 +93,7 @@ static void race_scene(struct bench *bench, const char *name, struct map *map, d
                                                       &skia_library};
     struct bake_scene scene;
     bake_scene_init(&scene, map);
-    bool paths = map->plan->has_palette;
+    bool paths = map->def->has_palette;
     size_t chunks = bench_is_quick(bench) ? 4 : scene.chunk_count, count = 1;
     struct own own = {&scene, baker_create()};
     struct entrant entrants[1 + COUNT_OF(libraries)] = {{&own_library, &own, chunks, 1}};

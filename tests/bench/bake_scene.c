@@ -43,7 +43,7 @@ static int image_index(struct bake_scene *scene, const struct art *art) {
 static void list_blit(const struct placed *placed, void *context) {
     struct listing *listing = context;
     struct scene_chunk *chunk = listing->chunk;
-    const struct art *art = placed->look->frames[0];
+    const struct art *art = placed->animation->frames[0];
     if (!placed_has_ink_in(&listing->placer, placed, listing->box))
         return;
     assert_true(ARRAY_RESERVE(chunk->blits, chunk->blit_capacity, chunk->blit_count + 1));
@@ -71,7 +71,7 @@ static void list_faces(const struct placed *placed, void *context) {
         return;
     isobake_grid grid = listing->placer.grid;
     const struct tile *tile = tileset_find(listing->placer.tileset, placed->cell);
-    struct ground_colors colors = ground_colors(grid, tile, placed->facet);
+    struct palette_colors colors = palette_colors(grid, tile, placed->facet);
     double up = tile->elevation, left = (double)(placed->x - listing->box.x0);
     double middle = left + grid.tile_w / 2.0, right = left + grid.tile_w;
     double front = (double)(placed->y - listing->box.y0), back = front - grid.tile_h;
@@ -92,31 +92,31 @@ static void list_faces(const struct placed *placed, void *context) {
 }
 
 static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
-    const struct plan *plan = scene->map->plan;
+    const struct map_def *def = scene->map->def;
     assert_true(ARRAY_RESERVE(scene->chunks, scene->chunk_capacity, scene->chunk_count + 1));
     struct scene_chunk *chunk = &scene->chunks[scene->chunk_count++];
     chunk->key = key;
-    for (size_t layer = 0; layer < plan->layer_count; layer++) {
-        struct walk walk = walk_prepare(scene->map, layer, chunk_box(key));
+    for (size_t layer = 0; layer < def->layer_count; layer++) {
+        struct layer_walk walk = layer_walk_prepare(scene->map, layer, chunk_box(key));
         struct listing listing = {scene, chunk, chunk_box(key), walk.placer};
-        if (outlook_bakes(&scene->outlook, plan, layer))
-            walk_forward(&walk, plan->has_palette ? list_faces : list_blit, &listing);
+        if (layer_is_baked(&scene->params, def, layer))
+            layer_walk_forward(&walk, def->has_palette ? list_faces : list_blit, &listing);
     }
     struct fault fault;
-    assert_ok(bake_chunk(baker, scene->map, &scene->outlook, key, NULL, chunk_buffer(0), &fault),
+    assert_ok(bake_chunk(baker, scene->map, &scene->params, key, NULL, chunk_buffer(0), &fault),
               fault);
     for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++)
         chunk->has_gaps |= chunk_buffer(0)[i] >> 24 != 255;
 }
 
 void bake_scene_init(struct bake_scene *scene, struct map *map) {
-    *scene = (struct bake_scene){.map = map, .outlook = outlook_default(map->plan)};
-    struct box bounds = outlook_bounds(&scene->outlook, map);
+    *scene = (struct bake_scene){.map = map, .params = draw_params_default(map->def)};
+    struct box bounds = visible_bounds(&scene->params, map);
     struct baker *baker = baker_create();
     for (int64_t cy = floor_div(bounds.y0, CHUNK_SIZE); cy * CHUNK_SIZE < bounds.y1; cy++) {
         for (int64_t cx = floor_div(bounds.x0, CHUNK_SIZE); cx * CHUNK_SIZE < bounds.x1; cx++) {
             struct chunk_key key = {cx, cy, 0};
-            if (survey_box(map, &scene->outlook, chunk_box(key)).count)
+            if (content_hash_of_box(map, &scene->params, chunk_box(key)).count)
                 add_chunk(scene, baker, key);
         }
     }

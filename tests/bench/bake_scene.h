@@ -31,7 +31,7 @@ struct scene_chunk {
 
 struct bake_scene {
     struct map *map;
-    struct outlook outlook;
+    struct draw_params params;
     const struct art **images;
     size_t image_count, image_capacity;
     struct scene_chunk *chunks;

@@ -34,9 +34,9 @@ struct stage {
     int frame;
     struct box *bounds;
     uint32_t *found;
-    struct scan scan;
+    struct box_scan scan;
     struct box_tree tree;
-    struct index *index;
+    struct box_index *index;
     size_t shown; /* in the last frame */
 };
 
@@ -95,9 +95,9 @@ static void scan_frame(struct stage *stage) {
     for (size_t i = 0; i < world.walker_count; i++) {
         uint32_t key = world.walkers[i];
         stage->bounds[key] = walked(&world, key, steps);
-        scan_move(&stage->scan, key, &stage->bounds[key]);
+        box_scan_move(&stage->scan, key, &stage->bounds[key]);
     }
-    keep_exact(stage, scan_query(&stage->scan, view_of(stage), stage->found), view_of(stage));
+    keep_exact(stage, box_scan_query(&stage->scan, view_of(stage), stage->found), view_of(stage));
 }
 
 static void tree_frame(struct stage *stage, bool unmasked) {
@@ -118,8 +118,8 @@ static void index_frame(struct stage *stage) {
     const struct world world = *stage->world;
     int steps = steps_taken(++stage->frame);
     for (size_t i = 0; i < world.walker_count; i++)
-        index_set(stage->index, world.walkers[i], walked(&world, world.walkers[i], steps));
-    stage->shown = index_query(stage->index, view_of(stage), &(uint32_t *){NULL});
+        box_index_set(stage->index, world.walkers[i], walked(&world, world.walkers[i], steps));
+    stage->shown = box_index_query(stage->index, view_of(stage), &(uint32_t *){NULL});
 }
 
 static void run_scan(void *context) {
@@ -154,21 +154,22 @@ static struct stage stage_make(const struct world *world) {
 static void stage_finish(struct stage *stage) {
     free(stage->bounds);
     free(stage->found);
-    scan_finish(&stage->scan);
+    box_scan_finish(&stage->scan);
     box_tree_finish(&stage->tree);
-    index_destroy(stage->index);
+    box_index_destroy(stage->index);
 }
 
 static void race(struct bench *bench, size_t count, int percent_moving) {
     struct world world = world_make(count, percent_moving);
     struct stage scan = stage_make(&world), tree = stage_make(&world);
-    struct stage unmasked = stage_make(&world), index = {.world = &world, .index = index_create()};
-    assert_true(index.index && scan_reserve(&scan.scan, count));
+    struct stage unmasked = stage_make(&world),
+                 index = {.world = &world, .index = box_index_create()};
+    assert_true(index.index && box_scan_reserve(&scan.scan, count));
     for (uint32_t key = 0; key < count; key++) {
-        scan_add(&scan.scan, key, &world.homes[key]);
-        assert_true(index_set(index.index, key, world.homes[key]));
+        box_scan_add(&scan.scan, key, &world.homes[key]);
+        assert_true(box_index_set(index.index, key, world.homes[key]));
     }
-    index_build(index.index);
+    box_index_build(index.index);
     assert_true(box_tree_pack(&tree.tree, world.keys, count, world.homes));
     assert_true(box_tree_pack(&unmasked.tree, world.keys, count, world.homes));
     for (int frame = 0; frame < SETTLE_FRAMES; frame++) {
@@ -206,9 +207,9 @@ static void race(struct bench *bench, size_t count, int percent_moving) {
 static void weigh_a_stay(struct bench *bench, size_t count) {
     struct world world = world_make(count, 0);
     struct stage stage = stage_make(&world);
-    assert_true(scan_reserve(&stage.scan, count));
+    assert_true(box_scan_reserve(&stage.scan, count));
     for (uint32_t key = 0; key < count; key++)
-        scan_add(&stage.scan, key, &world.homes[key]);
+        box_scan_add(&stage.scan, key, &world.homes[key]);
     double start = bench_seconds();
     run_scan(&stage);
     double scanned = bench_seconds();
@@ -229,12 +230,12 @@ static void weigh_a_stay(struct bench *bench, size_t count) {
 /* Queries move resting keys into the tree, and must not stall for it. */
 static void watch_adoption(struct bench *bench, size_t count) {
     struct world world = world_make(count, 0);
-    struct stage stage = {.world = &world, .index = index_create()};
+    struct stage stage = {.world = &world, .index = box_index_create()};
     assert_non_null(stage.index);
     for (uint32_t key = 0; key < count; key++)
-        assert_true(index_set(stage.index, key, world.homes[key]));
+        assert_true(box_index_set(stage.index, key, world.homes[key]));
     double longest = 0;
-    while (index_count_in_tree(stage.index) < count) {
+    while (box_index_count_in_tree(stage.index) < count) {
         double start = bench_seconds();
         index_frame(&stage);
         longest = fmax(longest, bench_seconds() - start);
@@ -243,7 +244,7 @@ static void watch_adoption(struct bench *bench, size_t count) {
     snprintf(work, sizeof work, "%zu sprites come to rest", count);
     bench_figure(bench, work, "until all are in the tree", stage.frame, "queries");
     bench_figure(bench, work, "longest query", longest * 1e6, "us");
-    bench_figure(bench, work, "memory", (double)index_bytes(stage.index) / (double)count,
+    bench_figure(bench, work, "memory", (double)box_index_bytes(stage.index) / (double)count,
                  "bytes a sprite");
     stage_finish(&stage);
     world_finish(&world);

@@ -8,7 +8,7 @@ enum { EDITS = 64, ROUNDS = 31 };
 
 struct edits {
     struct baker *baker;
-    struct outlook outlook;
+    struct draw_params params;
     struct map *maps[EDITS];
     struct chunk_key keys[EDITS];
 };
@@ -18,8 +18,8 @@ static void bake_each(struct edits *edits, bool patch) {
     for (int i = 0; i < EDITS; i++) {
         const struct map *map = edits->maps[i];
         if (patch)
-            assert_true(survey_box(map, &edits->outlook, chunk_box(edits->keys[i])).count);
-        assert_ok(bake_chunk(edits->baker, map, &edits->outlook, edits->keys[i],
+            assert_true(content_hash_of_box(map, &edits->params, chunk_box(edits->keys[i])).count);
+        assert_ok(bake_chunk(edits->baker, map, &edits->params, edits->keys[i],
                              patch ? &map->changed : NULL, chunk_buffer((size_t)i), &fault),
                   fault);
     }
@@ -41,7 +41,7 @@ static void copy(void *edits) {
 
 BENCH_SUITE(patch) {
     struct map *map = textured_scene_map(3);
-    struct edits edits = {baker_create(), outlook_default(map->plan), {0}, {{0}}};
+    struct edits edits = {baker_create(), draw_params_default(map->def), {0}, {{0}}};
     struct random random = {1};
     struct fault fault;
     for (int i = 0; i < EDITS; i++) {

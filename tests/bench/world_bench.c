@@ -31,7 +31,7 @@ static void land(struct flier *flier) {
 }
 
 /* Returns how many chunks the view has. */
-static size_t look(struct flier *flier, double x, double y, double zoom) {
+static size_t animation(struct flier *flier, double x, double y, double zoom) {
     struct wire_writer *request = peer_begin(
         &flier->peer,
         "{'op': 'frame', 'map': 'world', 'camera': {'x': %.17g, 'y': %.17g, 'zoom': %.17g},"
@@ -57,7 +57,7 @@ static void travel(struct bench *bench) {
     double early = 0;
     take_off(&flier, NULL);
     for (int x = 0; x <= length; x += 20) {
-        look(&flier, x, 0, 1);
+        animation(&flier, x, 0, 1);
         if (x == length / 3)
             early = process_mib(flier.daemon.pid, "VmHWM");
     }
@@ -73,17 +73,17 @@ static void travel(struct bench *bench) {
 enum { FLIGHT_FRAMES = 200, FLIGHT_TILES = 2 * FLIGHT_FRAMES, OPEN_WATER = 64 };
 
 /* Found by samples alone, so that no verdict has a say in where verdicts are measured. */
-static isobake_tile find_open_ocean(const struct terrain *terrain) {
+static isobake_tile find_open_ocean(const struct generator *generator) {
     enum { PITCH = 4, LENGTH = (FLIGHT_TILES + 2 * OPEN_WATER) / PITCH };
     for (int32_t x = 0;; x += OPEN_WATER) {
         bool open = true;
         for (int32_t y = -OPEN_WATER; open && y <= OPEN_WATER; y += PITCH) {
-            struct run run = {.count = LENGTH};
+            struct samples run = {.count = LENGTH};
             for (int i = 0; i < LENGTH; i++) {
                 run.x[i] = 2 * (x - OPEN_WATER + i * PITCH);
                 run.y[i] = 2 * y;
             }
-            terrain_sample(terrain, &run);
+            generator_sample(generator, &run);
             for (int i = 0; i < LENGTH; i++)
                 open = open && run.tiles[i] == TILE_DEEPS;
         }
@@ -103,14 +103,14 @@ static double fly(void *context) {
     struct flier *flier = context;
     double before = process_cpu_seconds(flier->daemon.pid);
     for (int frame = 0; frame < FLIGHT_FRAMES; frame++)
-        look(flier, flier->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES, flier->start.y,
-             1);
+        animation(flier, flier->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES,
+                  flier->start.y, 1);
     return process_cpu_seconds(flier->daemon.pid) - before;
 }
 
-static void cross_the_ocean(struct bench *bench, const struct terrain *terrain) {
+static void cross_the_ocean(struct bench *bench, const struct generator *generator) {
     const char *work = "the daemon's time for a frame over open ocean, at 2 tiles a frame";
-    struct flier with = {.start = find_open_ocean(terrain)}, without = with;
+    struct flier with = {.start = find_open_ocean(generator)}, without = with;
     take_off(&with, NULL);
     take_off(&without, "--no-verdicts");
     struct contender contenders[] = {
@@ -125,7 +125,7 @@ static void cross_the_ocean(struct bench *bench, const struct terrain *terrain) 
 
 struct survey {
     struct flier flier;
-    struct terrain terrain;
+    struct generator generator;
     int views;
     size_t chunks;
 };
@@ -134,7 +134,7 @@ struct survey {
 static double view_from_afar(void *context) {
     struct survey *survey = context;
     double before = process_cpu_seconds(survey->flier.daemon.pid);
-    survey->chunks = look(&survey->flier, 4096.0 * survey->views++, 0, PROTOCOL_MIN_ZOOM);
+    survey->chunks = animation(&survey->flier, 4096.0 * survey->views++, 0, MIN_ZOOM);
     return process_cpu_seconds(survey->flier.daemon.pid) - before;
 }
 
@@ -144,17 +144,17 @@ static double sample_the_noise(void *context) {
     uint64_t x[CHUNK_SIZE], y[CHUNK_SIZE];
     int32_t values[CHUNK_SIZE];
     for (uint64_t i = 0; i < CHUNK_SIZE; i++)
-        x[i] = y[i] = i * survey->terrain.step;
+        x[i] = y[i] = i * survey->generator.step;
     double before = process_cpu_seconds(0);
     for (size_t row = 0; row < survey->chunks * CHUNK_SIZE; row++)
-        survey->terrain.kernel(&survey->terrain.land, x, y, values, CHUNK_SIZE);
+        survey->generator.kernel(&survey->generator.land, x, y, values, CHUNK_SIZE);
     return process_cpu_seconds(0) - before;
 }
 
-static void zoom_right_out(struct bench *bench, const struct terrain *terrain) {
+static void zoom_right_out(struct bench *bench, const struct generator *generator) {
     const char *work = "processor time for a cold 1920x1080 view at zoom 1/64";
-    struct survey survey = {.terrain = *terrain};
-    terrain_coarsen(&survey.terrain, 2 * span_pitch(PROTOCOL_MAX_LEVEL));
+    struct survey survey = {.generator = *generator};
+    generator_coarsen(&survey.generator, 2 * span_pitch(MAX_LEVEL));
     take_off(&survey.flier, NULL);
     view_from_afar(&survey);
     struct contender contenders[] = {
@@ -167,10 +167,10 @@ static void zoom_right_out(struct bench *bench, const struct terrain *terrain) {
 }
 
 BENCH_SUITE(worlds) {
-    struct recipe recipe = recipe_of(SEED);
-    struct terrain terrain;
-    terrain_init(&terrain, &recipe);
-    zoom_right_out(bench, &terrain);
-    cross_the_ocean(bench, &terrain);
+    struct worldgen_params worldgen = recipe_of(SEED);
+    struct generator generator;
+    generator_init(&generator, &worldgen);
+    zoom_right_out(bench, &generator);
+    cross_the_ocean(bench, &generator);
     travel(bench);
 }

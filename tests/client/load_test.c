@@ -34,7 +34,7 @@ static struct relay {
     program_run(&outcome, ARGUMENTS(ISOBAKE_PROGRAM, "load", "--connect", url, "--json",           \
                                     "--timeout=60", "--wait-ms=60000", __VA_ARGS__))
 
-static double figure(const char *key) {
+static double on_screen(const char *key) {
     char quoted[64];
     snprintf(quoted, sizeof quoted, "\"%s\":", key);
     assert_contains(outcome.out, quoted);
@@ -147,9 +147,9 @@ static void every_script_verifies_while_others_edit(void **state) {
          "--script=rest", "--script=walk", "--script=pan", "--script=teleport", "--script=zoom",
          "--script=edit", "--script", script_file("zoom 0.1..3\njump random\nedit"));
     assert_passed();
-    assert_true(figure("frames") == 140 && figure("errors") == 0 && figure("wrong") == 0);
-    assert_true(figure("verified") > 0 && figure("edits") > 0 && figure("bakes") > 0);
-    assert_true(figure("p50_ms") > 0 && figure("p50_ms") <= figure("worst_ms"));
+    assert_true(on_screen("frames") == 140 && on_screen("errors") == 0 && on_screen("wrong") == 0);
+    assert_true(on_screen("verified") > 0 && on_screen("edits") > 0 && on_screen("bakes") > 0);
+    assert_true(on_screen("p50_ms") > 0 && on_screen("p50_ms") <= on_screen("worst_ms"));
 }
 
 static void every_way_of_sending_pixels_verifies(void **state) {
@@ -161,9 +161,9 @@ static void every_way_of_sending_pixels_verifies(void **state) {
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         LOAD(served.url, "--clients=1", "--seconds=0.1", "--verify", ways[i][0], ways[i][1]);
         assert_passed();
-        assert_true(figure("verified") > 0 && figure("errors") == 0);
+        assert_true(on_screen("verified") > 0 && on_screen("errors") == 0);
     }
-    assert_true(figure("bytes") < 390 * 844 && figure("blits_per_frame") == 1);
+    assert_true(on_screen("bytes") < 390 * 844 && on_screen("blits_per_frame") == 1);
 }
 
 static void verifying_catches_one_wrong_bit(void **state) {
@@ -174,7 +174,7 @@ static void verifying_catches_one_wrong_bit(void **state) {
              renders ? "--render" : "--script=walk");
         assert_int_equal(outcome.status, 1);
         assert_contains(outcome.err, "differs from a fresh render");
-        assert_true(figure("wrong") > 0 && figure("verified") == 0);
+        assert_true(on_screen("wrong") > 0 && on_screen("verified") == 0);
     }
     relay_stop();
 }
@@ -196,8 +196,8 @@ static void a_stall_counts_for_every_frame_that_it_holds_up(void **state) {
     relay_start(STALL_ONCE);
     LOAD(relay.url, "--clients=1", "--seconds=0.4", "--fps=100", "--script=rest", "--max-late=50");
     relay_stop();
-    assert_true(figure("frames") == 40 && figure("replies") <= 12 && figure("late") >= 29);
-    assert_true(figure("worst_ms") >= STALL_MS && figure("p50_ms") >= STALL_MS - 200);
+    assert_true(on_screen("frames") == 40 && on_screen("replies") <= 12 && on_screen("late") >= 29);
+    assert_true(on_screen("worst_ms") >= STALL_MS && on_screen("p50_ms") >= STALL_MS - 200);
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, "late_percent");
 }
@@ -208,7 +208,7 @@ static void a_run_goes_on_with_another_daemon(void **state) {
     LOAD(relay.url, "--clients=2", "--seconds=0.4", "--verify", "--max-errors=0");
     relay_stop();
     assert_passed();
-    assert_true(figure("restarts") == 1 && figure("frames") == 48);
+    assert_true(on_screen("restarts") == 1 && on_screen("frames") == 48);
 }
 
 static void bad_input_is_named(void **state) {

@@ -36,25 +36,25 @@ static struct box cell(uint32_t key) {
     return box_moved((struct box){0, 0, 50, 50}, key % ROW * 100, key / ROW * 100);
 }
 
-static size_t count_all(struct index *index) {
-    return index_query(index, (struct box){0, 0, 1 << 20, 1 << 20}, &(uint32_t *){NULL});
+static size_t count_all(struct box_index *index) {
+    return box_index_query(index, (struct box){0, 0, 1 << 20, 1 << 20}, &(uint32_t *){NULL});
 }
 
-static void idle(struct index *index, int queries) {
+static void idle(struct box_index *index, int queries) {
     while (queries-- > 0)
-        index_query(index, (struct box){-2, -2, -1, -1}, &(uint32_t *){NULL});
+        box_index_query(index, (struct box){-2, -2, -1, -1}, &(uint32_t *){NULL});
 }
 
-static struct index *filled_index(void) {
-    struct index *index = index_create();
+static struct box_index *filled_index(void) {
+    struct box_index *index = box_index_create();
     if (!index)
-        index = index_create();
+        index = box_index_create();
     for (uint32_t key = 0; key < KEYS; key++) {
-        if (index_set(index, key, cell(key)))
+        if (box_index_set(index, key, cell(key)))
             continue;
-        assert_false(index_contains(index, key));
+        assert_false(box_index_contains(index, key));
         assert_int_equal(count_all(index), key);
-        assert_true(index_set(index, key, cell(key)));
+        assert_true(box_index_set(index, key, cell(key)));
     }
     return index;
 }
@@ -64,12 +64,12 @@ static void no_failed_allocation_hides_a_key(void **state) {
     int refused_builds = 0;
     for (long nth = 1; allocations >= doomed; nth += nth < 120 ? 1 : 20) {
         doomed = allocations + nth;
-        struct index *index = filled_index();
-        index_build(index);
-        refused_builds += index_count_in_tree(index) == 0;
+        struct box_index *index = filled_index();
+        box_index_build(index);
+        refused_builds += box_index_count_in_tree(index) == 0;
         assert_int_equal(count_all(index), KEYS);
-        assert_null(index_validate(index));
-        index_destroy(index);
+        assert_null(box_index_validate(index));
+        box_index_destroy(index);
     }
     doomed = 0;
     assert_true(refused_builds > 5);
@@ -77,31 +77,31 @@ static void no_failed_allocation_hides_a_key(void **state) {
 
 static void keys_stay_in_the_scan_while_the_tree_cannot_grow(void **state) {
     (void)state;
-    struct index *index = filled_index();
+    struct box_index *index = filled_index();
     for (int query = 0; query < 4 * INDEX_REST_QUERIES; query++) {
         doomed = allocations + 1 + query % 2;
         assert_int_equal(count_all(index), KEYS);
     }
     doomed = 0;
-    assert_null(index_validate(index));
+    assert_null(box_index_validate(index));
     idle(index, 2 * INDEX_REST_QUERIES);
-    assert_int_equal(index_count_in_tree(index), KEYS);
-    index_destroy(index);
+    assert_int_equal(box_index_count_in_tree(index), KEYS);
+    box_index_destroy(index);
 }
 
 static void moves_and_queries_allocate_nothing(void **state) {
     (void)state;
-    struct index *index = filled_index();
-    index_build(index);
-    assert_true(index_reserve(index, 2 * KEYS));
+    struct box_index *index = filled_index();
+    box_index_build(index);
+    assert_true(box_index_reserve(index, 2 * KEYS));
     long before = allocations;
     for (int frame = 0; frame < 3 * INDEX_REST_QUERIES; frame++) {
         for (uint32_t key = 0; key < 2 * KEYS; key += 25)
-            assert_true(index_set(index, key, box_moved(cell(key), frame, 0)));
+            assert_true(box_index_set(index, key, box_moved(cell(key), frame, 0)));
         idle(index, 1);
     }
     assert_int_equal(allocations, before);
-    index_destroy(index);
+    box_index_destroy(index);
 }
 
 int main(void) {

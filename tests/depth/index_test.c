@@ -52,10 +52,10 @@ static void assert_sound(const char *problem) {
         fail_msg("%s", problem);
 }
 
-static void check_query(struct index *index, const struct model *model, struct box box) {
+static void check_query(struct box_index *index, const struct model *model, struct box box) {
     bool found[KEYS] = {0};
     uint32_t *keys;
-    for (size_t i = 0, count = index_query(index, box, &keys); i < count; i++) {
+    for (size_t i = 0, count = box_index_query(index, box, &keys); i < count; i++) {
         assert_false(found[keys[i]]);
         found[keys[i]] = true;
     }
@@ -64,14 +64,14 @@ static void check_query(struct index *index, const struct model *model, struct b
             fail_msg("key %u was wrongly %s", key, found[key] ? "found" : "missed");
 }
 
-static void check_index(struct index *index, struct model *model) {
+static void check_index(struct box_index *index, struct model *model) {
     size_t held = 0;
     for (uint32_t key = 0; key < KEYS; key++) {
-        assert_true(index_contains(index, key) == model->held[key]);
+        assert_true(box_index_contains(index, key) == model->held[key]);
         held += model->held[key];
     }
-    assert_int_equal(index_count(index), held);
-    assert_sound(index_validate(index));
+    assert_int_equal(box_index_count(index), held);
+    assert_sound(box_index_validate(index));
     check_query(index, model, random_box(model, 3000));
 
     struct box edge = model->bounds[random_int(&model->random, 0, KEYS - 1)];
@@ -79,31 +79,31 @@ static void check_index(struct index *index, struct model *model) {
     check_query(index, model, (struct box){edge.x1, edge.y0, edge.x1 + 1, edge.y1});
 }
 
-static struct index *filled_index(struct model *model, uint32_t count) {
-    struct index *index = index_create();
+static struct box_index *filled_index(struct model *model, uint32_t count) {
+    struct box_index *index = box_index_create();
     assert_non_null(index);
     for (uint32_t key = 0; key < count; key++)
-        assert_true(index_set(index, key, move_key(model, key)));
+        assert_true(box_index_set(index, key, move_key(model, key)));
     return index;
 }
 
-static void idle(struct index *index, int queries) {
+static void idle(struct box_index *index, int queries) {
     for (uint32_t *keys; queries > 0; queries--)
-        index_query(index, (struct box){-9 * SPREAD, 0, -8 * SPREAD, 1}, &keys);
+        box_index_query(index, (struct box){-9 * SPREAD, 0, -8 * SPREAD, 1}, &keys);
 }
 
-static void churn(struct index *index, struct model *model) {
+static void churn(struct box_index *index, struct model *model) {
     for (int change = 0; change < 60; change++) {
         uint32_t key = (uint32_t)random_int(&model->random, 0, KEYS - 1);
         if (change % 6 == 0) {
             model->held[key] = false;
-            index_remove(index, key);
+            box_index_remove(index, key);
             continue;
         }
         move_key(model, key);
         if (change == 1)
             model->bounds[key].x1 = model->bounds[key].x0;
-        assert_true(index_set(index, key, model->bounds[key]));
+        assert_true(box_index_set(index, key, model->bounds[key]));
     }
 }
 
@@ -112,24 +112,25 @@ static void queries_are_exact_under_random_changes(void **state) {
     const int64_t origins[] = {0, INT64_C(1) << 27, (INT64_C(1) << 43) - 2 * SPREAD};
     for (size_t i = 0; i < COUNT_OF(origins); i++) {
         struct model *model = model_create(i, origins[i]);
-        struct index *index = filled_index(model, KEYS);
+        struct box_index *index = filled_index(model, KEYS);
         for (int round = 0; round < 50; round++) {
             churn(index, model);
             idle(index, INDEX_REST_QUERIES / 20);
             if (round == 35)
-                index_build(index);
+                box_index_build(index);
             if (round == 40) {
                 for (uint32_t key = 0; key < KEYS; key += 3)
                     model->held[key] = false;
-                index_retain(index, is_held, model);
+                box_index_retain(index, is_held, model);
             }
             check_index(index, model);
             if (round >= 30)
-                assert_in_range(index_count_in_tree(index), KEYS / 8, index_count(index) - 1);
+                assert_in_range(box_index_count_in_tree(index), KEYS / 8,
+                                box_index_count(index) - 1);
         }
         check_query(index, model, (struct box){INT64_MIN, INT64_MIN, INT64_MAX, INT64_MAX});
         check_query(index, model, (struct box){0});
-        index_destroy(index);
+        box_index_destroy(index);
         free(model);
     }
 }
@@ -137,52 +138,52 @@ static void queries_are_exact_under_random_changes(void **state) {
 static void resting_keys_go_to_the_tree_a_few_at_a_time(void **state) {
     (void)state;
     struct model *model = model_create(1, 0);
-    struct index *index = filled_index(model, KEYS);
-    size_t bytes = index_bytes(index);
+    struct box_index *index = filled_index(model, KEYS);
+    size_t bytes = box_index_bytes(index);
     for (int query = 0; query < 4 * INDEX_REST_QUERIES; query++) {
-        size_t before = index_count_in_tree(index);
+        size_t before = box_index_count_in_tree(index);
         for (uint32_t key = 0; key < 10; key++)
-            assert_true(index_set(index, key, move_key(model, key)));
+            assert_true(box_index_set(index, key, move_key(model, key)));
         idle(index, 1);
-        assert_in_range(index_count_in_tree(index), before, before + KEYS / 100);
+        assert_in_range(box_index_count_in_tree(index), before, before + KEYS / 100);
     }
-    assert_int_equal(index_count_in_tree(index), KEYS - 10);
-    assert_true(index_bytes(index) > bytes);
-    index_destroy(index);
+    assert_int_equal(box_index_count_in_tree(index), KEYS - 10);
+    assert_true(box_index_bytes(index) > bytes);
+    box_index_destroy(index);
     free(model);
 }
 
 static void only_keys_that_go_far_or_keep_moving_leave_the_tree(void **state) {
     (void)state;
     struct model *model = model_create(1, 0);
-    struct index *index = filled_index(model, KEYS);
-    index_build(index);
-    assert_true(index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
-    assert_true(index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
-    assert_int_equal(index_count_in_tree(index), KEYS);
-    assert_true(index_set(index, 0, model->bounds[0]));
-    assert_int_equal(index_count_in_tree(index), KEYS - 1);
-    assert_true(index_set(index, 1, box_moved(model->bounds[1], BOX_TREE_MARGIN + 1, 0)));
-    assert_int_equal(index_count_in_tree(index), KEYS - 2);
-    index_destroy(index);
+    struct box_index *index = filled_index(model, KEYS);
+    box_index_build(index);
+    assert_true(box_index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
+    assert_true(box_index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
+    assert_int_equal(box_index_count_in_tree(index), KEYS);
+    assert_true(box_index_set(index, 0, model->bounds[0]));
+    assert_int_equal(box_index_count_in_tree(index), KEYS - 1);
+    assert_true(box_index_set(index, 1, box_moved(model->bounds[1], BOX_TREE_MARGIN + 1, 0)));
+    assert_int_equal(box_index_count_in_tree(index), KEYS - 2);
+    box_index_destroy(index);
     free(model);
 }
 
 static void small_scenes_are_only_scanned(void **state) {
     (void)state;
     struct model *model = model_create(1, 0);
-    struct index *index = filled_index(model, 0);
+    struct box_index *index = filled_index(model, 0);
     check_index(index, model);
-    index_destroy(index);
+    box_index_destroy(index);
     index = filled_index(model, INDEX_TREE_KEYS - 1);
-    index_build(index);
+    box_index_build(index);
     idle(index, 2 * INDEX_REST_QUERIES);
-    assert_int_equal(index_count_in_tree(index), 0);
-    assert_false(index_reserve(index, SIZE_MAX));
-    assert_false(index_set(index, UINT32_MAX, model->bounds[0]));
-    index_remove(index, UINT32_MAX);
+    assert_int_equal(box_index_count_in_tree(index), 0);
+    assert_false(box_index_reserve(index, SIZE_MAX));
+    assert_false(box_index_set(index, UINT32_MAX, model->bounds[0]));
+    box_index_remove(index, UINT32_MAX);
     check_index(index, model);
-    index_destroy(index);
+    box_index_destroy(index);
     free(model);
 }
 

@@ -131,7 +131,8 @@ static void a_tiles_art_is_first_painted_off_the_frame_thread(void **state) {
 static void a_large_map_is_freed_off_the_frame_thread(void **state) {
     struct party *party = *state;
     put_meadow(&party->a, "large", 1024);
-    struct map *map = map_ref(atlas_find(&party->local.service->atlas, text_of("large"))->map);
+    struct map *map =
+        map_ref(map_registry_find(&party->local.service->maps, text_of("large"))->map);
     struct blockade *blockade = local_hold_chores(&party->local, 0);
     peer_call(&party->a, "{'op': 'drop_map', 'map': 'large'}");
     unsigned references = map->references;
@@ -145,10 +146,10 @@ static void a_large_map_is_freed_off_the_frame_thread(void **state) {
 /* The client would send it again, and go on from there. */
 static void a_change_is_not_made_after_its_client_has_left(void **state) {
     struct party *party = *state;
-    struct pool *chores = party->local.service->chores;
+    struct thread_pool *chores = party->local.service->chores;
     peer_ask(&party->a, "{'op': 'put_map', 'map': 'm', 'generate': {'seed': 1}}");
     struct blockade *blockade = local_hold_chores(&party->local, 0);
-    assert_int_equal(pool_queued(chores), 0); /* the map is built, and not yet served */
+    assert_int_equal(thread_pool_queued(chores), 0); /* the map is built, and not yet served */
     add_edits(peer_begin(&party->b, "{'op': 'set_tiles', 'map': 'm'}"), "tiles", 20, 3);
     peer_post(&party->b);
     peer_ask(&party->c, "{'op': 'set_tiles', 'map': 'm', 'tiles': [[1, 1, 4]]}");

@@ -50,7 +50,7 @@ static int roll(int low, int high) {
 }
 
 /* The witness asks in the same turn of the loop, so both see the same map and sprites. */
-static void look(struct actor *actor) {
+static void animation(struct actor *actor) {
     static const double zooms[] = {1, 1, 1, 1, 0.5};
     char view[256];
     snprintf(
@@ -123,7 +123,7 @@ static void begin_act(struct actor *actor) {
     actor->busy = true;
     actor->has_left = !roll(0, 11);
     if (actor->act <= GLANCE) {
-        look(actor);
+        animation(actor);
     } else {
         begin_change(&actor->peer, actor->act);
         peer_post(&actor->peer);
@@ -167,7 +167,7 @@ static void end_act(struct actor *actor) {
 }
 
 static int64_t watched_width(struct local *local) {
-    return atlas_find(&local->service->atlas, text_of("watched"))->map->plan->cells.x1;
+    return map_registry_find(&local->service->maps, text_of("watched"))->map->def->cells.x1;
 }
 
 static void play(struct local *local, struct actor *actors, int32_t width) {
@@ -233,7 +233,7 @@ static void everything_at_once(void **state) {
         }
         write_watched(24 + round);
         play(&local, actors, 24 + round);
-        assert_true(local.service->bakery.cache.evictions > 0);
+        assert_true(local.service->bakes.cache.evictions > 0);
         shut_down(&local, actors);
     }
     for (int act = 0; act < ACTS; act++)

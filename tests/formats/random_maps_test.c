@@ -206,8 +206,8 @@ static int64_t origin_of(const struct scene *scene) {
 
 /* Returns whether the view has any ink. */
 static bool check_view(const struct scene *scene, const struct map *map, struct box view) {
-    struct outlook outlook = outlook_default(map->plan);
-    struct image actual = picture_of_map(map, &outlook, view);
+    struct draw_params params = draw_params_default(map->def);
+    struct image actual = picture_of_map(map, &params, view);
     struct box crop = box_moved(view, origin_of(scene) - scene->bounds.x0, -scene->bounds.y0);
     struct box whole = {0, 0, scene->picture.w, scene->picture.h};
     bool inked = false;
@@ -223,7 +223,7 @@ static bool check_view(const struct scene *scene, const struct map *map, struct 
     }
     image_finish(&actual);
     if (inked)
-        assert_true(survey_box(map, &outlook, view).count > 0);
+        assert_true(content_hash_of_box(map, &params, view).count > 0);
     return inked;
 }
 

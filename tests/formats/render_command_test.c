@@ -35,12 +35,12 @@ static int drop_map(void **state) {
     return 0;
 }
 
-static void assert_renders(const char *const *words, struct outlook outlook, struct box box) {
+static void assert_renders(const char *const *words, struct draw_params params, struct box box) {
     struct outcome outcome;
     program_run(&outcome, words);
     assert_string_equal(outcome.err, "");
     assert_int_equal(outcome.status, 0);
-    struct image actual = picture_of_file(output), expected = picture_of_map(map, &outlook, box);
+    struct image actual = picture_of_file(output), expected = picture_of_map(map, &params, box);
     assert_same_picture(&actual, &expected);
     image_finish(&actual);
     image_finish(&expected);
@@ -48,14 +48,14 @@ static void assert_renders(const char *const *words, struct outlook outlook, str
 
 static void frames_the_art_the_canvas_or_a_rectangle(void **state) {
     (void)state;
-    struct outlook outlook = outlook_default(map->plan);
-    assert_renders(RENDER(map_path, "-o", output, "--workers=1"), outlook,
-                   outlook_bounds(&outlook, map));
-    assert_renders(RENDER(map_path, "-o", output, "--canvas", "tiled", "--workers=40"), outlook,
+    struct draw_params params = draw_params_default(map->def);
+    assert_renders(RENDER(map_path, "-o", output, "--workers=1"), params,
+                   visible_bounds(&params, map));
+    assert_renders(RENDER(map_path, "-o", output, "--canvas", "tiled", "--workers=40"), params,
                    (struct box){-960, 0, 1280, 1120});
-    outlook_switch(&outlook, map->plan, text_of("trees"), false);
-    assert_renders(RENDER(map_path, "-o", output, "--rect=-7,300,515,3", "--hide", "trees"),
-                   outlook, (struct box){-7, 300, 508, 303});
+    draw_params_show(&params, map->def, text_of("trees"), false);
+    assert_renders(RENDER(map_path, "-o", output, "--rect=-7,300,515,3", "--hide", "trees"), params,
+                   (struct box){-7, 300, 508, 303});
 }
 
 static size_t drafts(void) {

@@ -50,9 +50,9 @@ static struct map *load(const char *text) {
 }
 
 static uint32_t pixel_at(const struct map *map, int x, int y, int64_t time_ms) {
-    struct outlook outlook = outlook_default(map->plan);
-    outlook.time_ms = time_ms;
-    struct image picture = picture_of_map(map, &outlook, (struct box){x, y, x + 1, y + 1});
+    struct draw_params params = draw_params_default(map->def);
+    params.time_ms = time_ms;
+    struct image picture = picture_of_map(map, &params, (struct box){x, y, x + 1, y + 1});
     uint32_t pixel = *picture.pixels;
     image_finish(&picture);
     return pixel;
@@ -60,8 +60,8 @@ static uint32_t pixel_at(const struct map *map, int x, int y, int64_t time_ms) {
 
 /* The map's only art is one box of one colour. */
 static void assert_shows_and_unref(struct map *map, struct box box, uint32_t color) {
-    struct outlook outlook = outlook_default(map->plan);
-    struct box bounds = outlook_bounds(&outlook, map);
+    struct draw_params params = draw_params_default(map->def);
+    struct box bounds = visible_bounds(&params, map);
     assert_memory_equal(&bounds, &box, sizeof box);
     assert_int_equal(pixel_at(map, (int)box.x0, (int)box.y0, 0), color);
     assert_int_equal(pixel_at(map, (int)box.x1 - 1, (int)box.y1 - 1, 0), color);
@@ -105,7 +105,7 @@ static void files_load_as_people_save_them(void **state) {
 
     struct map *map = load("<?xml version='1.0' encoding='windows-1252'?>" MAP
                            "<group name='\x80 caf\xe9'/></map>");
-    assert_string_equal(map->plan->layers[0].name, "€ café");
+    assert_string_equal(map->def->layers[0].name, "€ café");
     map_unref(map);
 
     assert_shows_and_unref(load(JSON_MAP
@@ -177,7 +177,7 @@ static void objects_override_their_templates(void **state) {
                  "<object id='7' template='Größe sets/tree.tx' x='8' y='4' height='2'>"
                  "<properties><property name='b' value='3'/></properties></object>"
                  "<object template='rock.tj'/></objectgroup></map>");
-    const struct decal *tree = map->plan->layers[0].decals;
+    const struct decal *tree = map->def->layers[0].decals;
     assert_int_equal(tree->id, 7);
     assert_int_equal(tree->cell, 41);
     assert_string_equal(tree->name, "tree");
@@ -202,7 +202,7 @@ static void objects_turn_about_their_position_and_share_art(void **state) {
     assert_int_equal(pixel_at(map, 25, 20, 0), 0);
     assert_int_equal(pixel_at(map, 30, 30, 0), 0);
     assert_int_equal(pixel_at(map, 25, 425, 0), RED);
-    assert_int_equal(map->plan->look_count, 1);
+    assert_int_equal(map->def->animation_count, 1);
     map_unref(map);
 }
 
@@ -223,7 +223,7 @@ static void tiles_and_objects_are_animated(void **state) {
 }
 
 static void assert_properties_and_unref(struct map *map) {
-    const struct properties *all = &map->plan->properties;
+    const struct properties *all = &map->def->properties;
     assert_string_equal(properties_find(all, "data")->string, "two\nlines");
     assert_int_equal(properties_find(all, "lives")->type, PROPERTY_INT);
     assert_int_equal(properties_find(all, "lives")->integer, -3);
@@ -232,8 +232,8 @@ static void assert_properties_and_unref(struct map *map) {
     const struct property *open = properties_find(&properties_find(all, "door")->members, "open");
     assert_int_equal(open->type, PROPERTY_BOOL);
     assert_true(open->boolean);
-    assert_int_equal(tileset_find(&map->plan->tileset, 1)->cost, 1);
-    assert_int_equal(tileset_find(&map->plan->tileset, 2)->cost, 0);
+    assert_int_equal(tileset_find(&map->def->tileset, 1)->cost, 1);
+    assert_int_equal(tileset_find(&map->def->tileset, 2)->cost, 0);
     map_unref(map);
 }
 
@@ -281,8 +281,8 @@ static void an_infinite_map_is_framed_by_its_used_areas(void **state) {
              "</tileset><layer><data encoding='csv'/></layer><layer>"
              "<data encoding='csv'><chunk x='-1' y='16' width='1' height='1'>1</chunk>"
              "<chunk x='64' y='0' width='1' height='1'>0</chunk></data></layer></map>");
-    assert_memory_equal(&map->plan->cells, (&(struct box){-16, 16, 0, 32}), sizeof(struct box));
-    assert_memory_equal(&map->plan->canvas, (&(struct box){-192, 0, -64, 64}), sizeof(struct box));
+    assert_memory_equal(&map->def->cells, (&(struct box){-16, 16, 0, 32}), sizeof(struct box));
+    assert_memory_equal(&map->def->canvas, (&(struct box){-192, 0, -64, 64}), sizeof(struct box));
     map_unref(map);
 }
 

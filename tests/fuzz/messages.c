@@ -48,9 +48,9 @@ static void expect_value(const wire_value *value) {
         struct text text = {value->via.str.ptr, value->via.str.size};
         EXPECT(text_valid_prefix(text) == text.size);
     } else if (value->type == MSGPACK_OBJECT_POSITIVE_INTEGER) {
-        EXPECT(value->via.u64 <= PROTOCOL_MAX_INTEGER);
+        EXPECT(value->via.u64 <= MAX_SAFE_INTEGER);
     } else if (value->type == MSGPACK_OBJECT_NEGATIVE_INTEGER) {
-        EXPECT(value->via.i64 >= -PROTOCOL_MAX_INTEGER);
+        EXPECT(value->via.i64 >= -MAX_SAFE_INTEGER);
     }
 }
 

@@ -99,10 +99,10 @@ static uint64_t state_of_sprites(const struct sprite_set *set) {
     return set ? fuzz_hash(set->sprites, set->used * sizeof *set->sprites) + set->image_count : 0;
 }
 
-static uint64_t state_of(const struct atlas *atlas) {
-    uint64_t state = hash_with(atlas->bytes, (uint64_t)atlas->last_revision);
-    list_for_each (link, &atlas->maps) {
-        const struct served_map *served = container_of(link, struct served_map, link);
+static uint64_t state_of(const struct map_registry *maps) {
+    uint64_t state = hash_with(maps->bytes, (uint64_t)maps->last_revision);
+    list_for_each (link, &maps->maps) {
+        const struct map_entry *served = container_of(link, struct map_entry, link);
         state = hash_with(hash_with(state, (uintptr_t)served->map), (uint64_t)served->revision);
         state = hash_with(state, state_of_sprites(served->sprites));
     }
@@ -110,11 +110,11 @@ static uint64_t state_of(const struct atlas *atlas) {
 }
 
 static void send_next(struct session *session) {
-    const struct atlas *atlas = &session->local.service->atlas;
+    const struct map_registry *maps = &session->local.service->maps;
     const struct fuzz_message *request = &session->requests[session->sent];
     bool alone = session->answered == session->sent;
-    uint64_t before = state_of(atlas);
-    int64_t revision = atlas->last_revision;
+    uint64_t before = state_of(maps);
+    int64_t revision = maps->last_revision;
     local_send(&session->local, session->client, &session->exchanges[session->sent++],
                request->bytes, request->size);
     if (text_is(request->word, "leave")) {
@@ -123,9 +123,9 @@ static void send_next(struct session *session) {
         session->client = local_join(&session->local);
     } else if (!text_is(request->word, "post")) {
         bool ok = await_all(session, false);
-        EXPECT(ok || !alone || state_of(atlas) == before);
+        EXPECT(ok || !alone || state_of(maps) == before);
     }
-    EXPECT(atlas->last_revision >= revision && atlas->bytes <= atlas->max_bytes);
+    EXPECT(maps->last_revision >= revision && maps->bytes <= maps->max_bytes);
 }
 
 static const char *maps_folder(void) {

@@ -14,7 +14,7 @@ enum { FRAMES = 40 };
 static void check_actor(const struct actor *actor) {
     isobake_area area = actor->setting->area;
     EXPECT(fabs(actor->position.x) <= GRID_LIMIT + 1 && fabs(actor->position.y) <= GRID_LIMIT + 1);
-    EXPECT(actor->zoom > PROTOCOL_MIN_ZOOM * 0.999 && actor->zoom < PROTOCOL_MAX_ZOOM * 1.001);
+    EXPECT(actor->zoom > MIN_ZOOM * 0.999 && actor->zoom < MAX_ZOOM * 1.001);
     for (size_t i = 0; i < actor->change_count; i++) {
         const isobake_tile_change *change = &actor->changes[i];
         EXPECT(change->x >= area.x && change->x < area.x + area.w);

@@ -43,12 +43,12 @@ static void check_warning(void *context, const char *message) {
 }
 
 /* A pixel does not depend on the box that it is baked in, and the survey knows of all ink. */
-static void check_box(const struct map *map, const struct outlook *outlook, int64_t x, int64_t y,
+static void check_box(const struct map *map, const struct draw_params *params, int64_t x, int64_t y,
                       int inset) {
     struct box box = {x, y, x + SIDE, y + SIDE}, inner = {x + inset, y + inset, box.x1, box.y1};
     struct fault fault;
-    EXPECT(bake_box(baker, map, outlook, box, whole, &fault));
-    EXPECT(bake_box(baker, map, outlook, inner, part, &fault));
+    EXPECT(bake_box(baker, map, params, box, whole, &fault));
+    EXPECT(bake_box(baker, map, params, inner, part, &fault));
     static const uint32_t clear[SIDE];
     bool has_ink = false;
     for (int row = 0; row < SIDE; row++)
@@ -56,25 +56,25 @@ static void check_box(const struct map *map, const struct outlook *outlook, int6
     for (int row = inset; row < SIDE; row++)
         EXPECT(!memcmp(whole + row * CHUNK_SIZE + inset, part + (row - inset) * CHUNK_SIZE,
                        (size_t)(SIDE - inset) * sizeof *part));
-    EXPECT(!has_ink || survey_box(map, outlook, box).count);
+    EXPECT(!has_ink || content_hash_of_box(map, params, box).count);
 }
 
 /* The budgets count pixels, and must hold the memory too. */
-static void check_art_bytes(const struct plan *plan) {
+static void check_art_bytes(const struct map_def *def) {
     size_t bytes = 0;
-    for (size_t i = 0; i < plan->look_count; i++)
-        for (uint32_t frame = 0; frame < plan->looks[i]->frame_count; frame++)
-            bytes += plan->looks[i]->frames[frame]->bytes;
+    for (size_t i = 0; i < def->animation_count; i++)
+        for (uint32_t frame = 0; frame < def->animations[i]->frame_count; frame++)
+            bytes += def->animations[i]->frames[frame]->bytes;
     EXPECT(bytes <= (size_t)TILED_MAX_ART_PIXELS * 10);
 }
 
 static void check_map(const struct map *map, struct random *random) {
-    struct outlook outlook = outlook_default(map->plan);
-    outlook.time_ms = random_int(random, 0, 1000);
-    struct box bounds = outlook_bounds(&outlook, map);
+    struct draw_params params = draw_params_default(map->def);
+    params.time_ms = random_int(random, 0, 1000);
+    struct box bounds = visible_bounds(&params, map);
     int64_t x = (bounds.x0 + bounds.x1 - SIDE) / 2, y = (bounds.y0 + bounds.y1 - SIDE) / 2;
-    check_box(map, &outlook, x, y, random_int(random, 1, SIDE - 1));
-    check_box(map, &outlook, bounds.x0 - 1, bounds.y0 - 1, random_int(random, 1, SIDE - 1));
+    check_box(map, &params, x, y, random_int(random, 1, SIDE - 1));
+    check_box(map, &params, bounds.x0 - 1, bounds.y0 - 1, random_int(random, 1, SIDE - 1));
 
     /* A whole chunk costs far more than all the rest, so few inputs get one. */
     if (random_int(random, 0, 127) == 0) {
@@ -82,7 +82,7 @@ static void check_map(const struct map *map, struct random *random) {
         int64_t side = (int64_t)CHUNK_SIZE << level;
         struct chunk_key key = {floor_div(x, side), floor_div(y, side), level};
         struct fault fault;
-        EXPECT(bake_chunk(baker, map, &outlook, key, NULL, whole, &fault));
+        EXPECT(bake_chunk(baker, map, &params, key, NULL, whole, &fault));
     }
 }
 
@@ -95,7 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct map *map = tiled_load("map", &options, &fault);
     if (map) {
         struct random random = fuzz_random(bytes, size);
-        check_art_bytes(map->plan);
+        check_art_bytes(map->def);
         check_map(map, &random);
     } else {
         EXPECT(fault.status == ISOBAKE_BAD_MAP || fault.status == ISOBAKE_TOO_LARGE);

@@ -39,9 +39,9 @@ static struct box box_around(double x, double y, int32_t w, int32_t h) {
 }
 
 static uint64_t blocks_in(const struct map *map, struct box box) {
-    struct outlook outlook = outlook_default(map->plan);
+    struct draw_params params = draw_params_default(map->def);
     uint64_t seen = 0;
-    survey_blocks(map, &outlook, box, mark, &seen);
+    find_blocks_in_box(map, &params, box, mark, &seen);
     return seen;
 }
 
@@ -118,7 +118,7 @@ static void a_survey_changes_whenever_a_pixel_does(void **state) {
     (void)state;
     struct random random = {2};
     struct map *map = random_palette_map(&random, 24, 24, &palette, 4, 30);
-    struct outlook outlook = outlook_default(map->plan);
+    struct draw_params params = draw_params_default(map->def);
     int changes = 0;
     for (int i = 0; i < 400; i++) {
         struct map *next = edited(map, &random, i % 2);
@@ -126,8 +126,8 @@ static void a_survey_changes_whenever_a_pixel_does(void **state) {
         int64_t y = next->changed.y0 + random_int(&random, -50, 70);
         struct box box = {x, y, x + 48, y + 48};
         struct image before = plain_render(map, box), after = plain_render(next, box);
-        bool same_survey =
-            survey_box(map, &outlook, box).sum == survey_box(next, &outlook, box).sum;
+        bool same_survey = content_hash_of_box(map, &params, box).sum ==
+                           content_hash_of_box(next, &params, box).sum;
         changes += memcmp(before.pixels, after.pixels, sizeof(uint32_t[48][48])) != 0;
         if (same_survey || !box_meets(box, next->changed))
             assert_same_picture(&after, &before);
@@ -145,7 +145,7 @@ static void a_draft_leaves_its_original_alone(void **state) {
     static const int32_t places[][2] = {{0, 0}, {-1, -1}, {1000000000, -1000000000}, {-17, 300}};
     struct fault fault;
     struct map *original =
-        map_create(palette_plan_create((isobake_grid){64, 32}, &palette, &fault), &fault);
+        map_create(palette_def_create((isobake_grid){64, 32}, &palette, &fault), &fault);
     assert_ok(map_set_cell(original, 0, 1, 1, 2, &fault), fault);
     map_seal(original);
     struct map *draft = map_draft(original, &fault);

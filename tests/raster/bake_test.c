@@ -13,21 +13,21 @@ static const struct image baked = {pixels, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
 static void bake(struct baker *baker, const struct map *map, struct chunk_key key,
                  const struct box *changed) {
     struct fault fault;
-    struct outlook outlook = outlook_default(map->plan);
-    assert_ok(bake_chunk(baker, map, &outlook, key, changed, pixels, &fault), fault);
+    struct draw_params params = draw_params_default(map->def);
+    assert_ok(bake_chunk(baker, map, &params, key, changed, pixels, &fault), fault);
 }
 
 static void assert_bakes_plainly(struct baker *baker, const struct map *map,
                                  struct random *random) {
     struct fault fault;
-    struct outlook outlook = outlook_default(map->plan);
-    struct box bounds = outlook_bounds(&outlook, map);
+    struct draw_params params = draw_params_default(map->def);
+    struct box bounds = visible_bounds(&params, map);
     int32_t w = random_int(random, 1, CHUNK_SIZE), h = random_int(random, 1, CHUNK_SIZE);
     int64_t x = random_int(random, (int)bounds.x0 - w, (int)bounds.x1);
     int64_t y = random_int(random, (int)bounds.y0 - h, (int)bounds.y1);
     struct box box = {x, y, x + w, y + h};
     memset(pixels, 0x5a, sizeof pixels);
-    assert_ok(bake_box(baker, map, &outlook, box, pixels, &fault), fault);
+    assert_ok(bake_box(baker, map, &params, box, pixels, &fault), fault);
     struct image expected = plain_render(map, box), actual = image_crop(&baked, 0, 0, w, h);
     assert_same_picture(&actual, &expected);
     image_finish(&expected);
@@ -69,23 +69,23 @@ static struct image random_art(struct random *random, int most) {
 static struct map *textured(struct random *random, isobake_grid grid, int size, int most) {
     enum { KINDS = 6, LAYERS = 3 };
     struct fault fault;
-    struct plan *plan = plan_create(grid);
-    plan->cells = (struct box){-size / 2, -3, size / 2, size - 3};
+    struct map_def *def = map_def_create(grid);
+    def->cells = (struct box){-size / 2, -3, size / 2, size - 3};
     for (uint32_t id = 1; id <= KINDS; id++) {
-        struct tile *tile = tileset_add(&plan->tileset, id, &fault);
+        struct tile *tile = tileset_add(&def->tileset, id, &fault);
         tile->image = random_art(random, most);
         tile->offset_x = random_int(random, -40, 40);
         tile->offset_y = random_int(random, -40, 40);
-        assert_ok(tileset_adopt_image(&plan->tileset, tile->image, &fault), fault);
+        assert_ok(tileset_adopt_image(&def->tileset, tile->image, &fault), fault);
     }
     for (int i = 0; i < LAYERS; i++) {
-        struct layer *layer = plan_add_layer(plan, LAYER_TILES, "layer", &fault);
+        struct layer *layer = map_def_add_layer(def, LAYER_TILES, "layer", &fault);
         layer->offset_x = random_double(random, -90, 90);
         layer->offset_y = random_double(random, -90, 90);
         if (random_int(random, 0, 2) == 0)
             layer->tint = pixel_premultiply((uint32_t)random_next(random) | (uint32_t)i << 31);
     }
-    struct map *map = map_create(plan, &fault);
+    struct map *map = map_create(def, &fault);
     for (int i = 0; i < size * size * LAYERS; i++) {
         uint32_t cell = (uint32_t)random_int(random, 0, KINDS) | (uint32_t)random_int(random, 0, 7)
                                                                      << CELL_FLIP_SHIFT;

@@ -209,7 +209,7 @@ static void fast_panning_stays_within_8_mib(void **state) {
     enum { FRAMES = 10002, LAP = FRAMES / 3, SWEEPS = 12, WARM_UP = 300 };
     static const int32_t sizes[3][2] = {{390, 844}, {844, 390}, {880, 420}};
     struct scene *scene = scene_create(2, (size_t)8 * MIB);
-    const struct bakery *bakery = &scene->local.service->bakery;
+    const struct bake_scheduler *bakes = &scene->local.service->bakes;
     uint64_t warm_buffers = 0, blocks_visited = 0;
     int64_t held[6];
     size_t count = 0;
@@ -222,12 +222,12 @@ static void fast_panning_stays_within_8_mib(void **state) {
         if (i % 25 == 0)
             set_tile(scene, (int)x, (int)y, random_int(&scene->random, 1, KINDS));
         count = pan_frame(scene, x, y, held, count);
-        assert_in_range(bakery->cache.bytes, 0, 8 * MIB);
-        warm_buffers = i == WARM_UP ? bakery->buffers.allocated : warm_buffers;
+        assert_in_range(bakes->cache.bytes, 0, 8 * MIB);
+        warm_buffers = i == WARM_UP ? bakes->buffers.allocated : warm_buffers;
     }
     assert_int_equal(__builtin_popcountll(blocks_visited), 8 * 6);
-    assert_int_equal(bakery->buffers.allocated, warm_buffers);
-    assert_true(bakery->cache.evictions > 500);
+    assert_int_equal(bakes->buffers.allocated, warm_buffers);
+    assert_true(bakes->cache.evictions > 500);
     scene_destroy(scene);
 }
 

@@ -109,7 +109,7 @@ static void a_smooth_frame_is_a_crop_of_a_larger_one(void **state) {
 
 static void edits_reach_every_level(void **state) {
     (void)state;
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++) {
+    for (int level = 0; level <= MAX_LEVEL; level++) {
         double zoom = 1.0 / (1 << level);
         struct image before = peer_render(&peer, "{" VIEW "}", 80.0, 40.0, zoom, 200, 200);
         peer_call(&peer, "{'op': 'set_tiles', 'map': 'demo', 'tiles': [[80, 40, %d]]}",

@@ -196,7 +196,7 @@ static void a_reload_keeps_the_choice_of_layers_and_the_actors(void **state) {
               "{'op': 'put_sprites', 'map': 'm',"
               " 'sprites': [{'id': 1, 'x': 1, 'y': 1, 'tile': %d}]}",
               RED);
-    const struct served_map *served = atlas_find(&scene->local.service->atlas, text_of("m"));
+    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
     int64_t revision = served->revision;
     write_yard(LAYER("name='a'", "", "1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0"));
     while (served->revision == revision)

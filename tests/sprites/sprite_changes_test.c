@@ -179,7 +179,7 @@ static void limits_are_shown_and_kept(void **state) {
 }
 
 static void await_long_change(struct sprite_scene *scene) {
-    const struct served_map *served = atlas_find(&scene->local.service->atlas, text_of("m"));
+    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
     while (!served->sprite_editor)
         uv_run(&scene->local.loop, UV_RUN_ONCE);
 }

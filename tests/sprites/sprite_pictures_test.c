@@ -239,16 +239,16 @@ static void an_actor_circles_a_wall_and_a_building(void **state) {
 }
 
 /* The set's index has a tree by now. The plain twin offers every sprite to the exact test. */
-static void assert_lists_agree(struct sprite_set *set, const struct sight *sight) {
+static void assert_lists_agree(struct sprite_set *set, const struct draw_list_view *view) {
     struct sprite_set plain = *set;
     struct draw_list fast = {0}, slow = {0};
-    plain.index = index_create();
+    plain.index = box_index_create();
     for (uint32_t key = 0; key < set->used; key++)
         if (set->sprites[key].kind != SPRITE_NONE)
             assert_true(
-                index_set(plain.index, key, (struct box){-100000, -100000, 100000, 100000}));
-    assert_true(draw_list_add_sprites(&fast, sight, set));
-    assert_true(draw_list_add_sprites(&slow, sight, &plain));
+                box_index_set(plain.index, key, (struct box){-100000, -100000, 100000, 100000}));
+    assert_true(draw_list_add_sprites(&fast, view, set));
+    assert_true(draw_list_add_sprites(&slow, view, &plain));
     draw_list_sort(&fast);
     draw_list_sort(&slow);
     assert_true(fast.count > 0);
@@ -257,7 +257,7 @@ static void assert_lists_agree(struct sprite_set *set, const struct sight *sight
         assert_int_equal(draw_list_at(&fast, i)->number, draw_list_at(&slow, i)->number);
     draw_list_finish(&fast);
     draw_list_finish(&slow);
-    index_destroy(plain.index);
+    box_index_destroy(plain.index);
 }
 
 static struct sprite random_sprite(struct random *random, int id) {
@@ -276,27 +276,27 @@ static void the_index_never_changes_a_draw_list(void **state) {
     struct random *random = &scene->random;
     peer_call(&scene->peer,
               "{'op': 'set_heights', 'map': 'm', 'heights': [[30, 30, 700], [25, 25, -600]]}");
-    const struct served_map *served = atlas_find(&scene->local.service->atlas, text_of("m"));
-    struct plan *plan = served->map->plan;
+    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
+    struct map_def *def = served->map->def;
     struct fault fault;
-    struct sprite_set *set = sprite_set_copy(NULL, false, COUNT, plan, &fault);
+    struct sprite_set *set = sprite_set_copy(NULL, false, COUNT, def, &fault);
     for (int id = 0; id < COUNT; id++) {
         struct sprite sprite = random_sprite(random, id);
-        sprite_set_put(set, &sprite, plan);
+        sprite_set_put(set, &sprite, def);
     }
-    index_build(set->index);
+    box_index_build(set->index);
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < CHANGES; i++) {
             struct sprite sprite = random_sprite(random, random_int(random, 0, COUNT + 2000));
             if (i % 3)
-                sprite_set_put(set, &sprite, plan);
+                sprite_set_put(set, &sprite, def);
             else
                 sprite_set_drop(set, sprite_id(&sprite));
         }
         isobake_point centre = {random_double(random, -200, 200), random_double(random, 200, 1500)};
         struct viewport viewport = viewport_around(centre, random_double(random, 0.4, 3), W, H);
-        assert_lists_agree(
-            set, &(struct sight){served->map, &served->outlook, &viewport, (size_t)2 * COUNT});
+        assert_lists_agree(set, &(struct draw_list_view){served->map, &served->params, &viewport,
+                                                         (size_t)2 * COUNT});
     }
     sprite_set_unref(set);
 }

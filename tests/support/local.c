@@ -113,7 +113,7 @@ static void unblocked(struct job *job) {
 }
 
 /* The blockers come last of all, so every job that was queued before them has run. */
-static struct blockade *hold(struct pool *pool, unsigned workers) {
+static struct blockade *hold(struct thread_pool *pool, unsigned workers) {
     enum { LAST_PLACE = 1 << 20 };
 
     struct blockade *blockade = calloc(1, sizeof *blockade + workers * sizeof(struct blocker));
@@ -122,14 +122,14 @@ static struct blockade *hold(struct pool *pool, unsigned workers) {
     blockade->unfinished = workers;
     for (unsigned i = 0; i < workers; i++) {
         blockade->blockers[i] = (struct blocker){{.run = block, .done = unblocked}, blockade};
-        pool_submit(pool, &blockade->blockers[i].job, PRIORITY_LATER, LAST_PLACE);
+        thread_pool_submit(pool, &blockade->blockers[i].job, PRIORITY_LATER, LAST_PLACE);
     }
     uv_barrier_wait(&blockade->barrier);
     return blockade;
 }
 
 struct blockade *local_hold_workers(struct local *local) {
-    return hold(local->service->bakery.pool, local->service->options.workers);
+    return hold(local->service->bakes.pool, local->service->options.workers);
 }
 
 struct blockade *local_hold_chores(struct local *local, unsigned spared) {

@@ -137,9 +137,9 @@ struct image peer_render(struct peer *peer, const char *format, ...) {
 int64_t field_int(const wire_value *map, const char *key) {
     struct fault fault;
     int64_t value = 0;
-    assert_ok(wire_as_int(wire_find(map, key), key, -PROTOCOL_MAX_INTEGER, PROTOCOL_MAX_INTEGER,
-                          &value, &fault),
-              fault);
+    assert_ok(
+        wire_as_int(wire_find(map, key), key, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER, &value, &fault),
+        fault);
     return value;
 }
 

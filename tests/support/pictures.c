@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-struct image picture_of_map(const struct map *map, const struct outlook *outlook, struct box box) {
+struct image picture_of_map(const struct map *map, const struct draw_params *params,
+                            struct box box) {
     struct image picture;
     struct fault fault;
     struct baker *baker = baker_create();
@@ -19,7 +20,7 @@ struct image picture_of_map(const struct map *map, const struct outlook *outlook
         for (int64_t left = box.x0; left < box.x1; left += CHUNK_SIZE) {
             struct box part =
                 box_intersection(box, (struct box){left, top, left + CHUNK_SIZE, top + CHUNK_SIZE});
-            assert_ok(bake_box(baker, map, outlook, part, pixels, &fault), fault);
+            assert_ok(bake_box(baker, map, params, part, pixels, &fault), fault);
             for (int64_t y = top; y < part.y1; y++)
                 memcpy(image_row(&picture, y - box.y0) + (left - box.x0),
                        pixels + (y - top) * CHUNK_SIZE, (size_t)(part.x1 - left) * sizeof *pixels);

@@ -4,5 +4,6 @@
 #include "engine/map/draw_params.h"
 
 /* Any rectangle of the world, baked without a cache. */
-struct image picture_of_map(const struct map *map, const struct outlook *outlook, struct box box);
+struct image picture_of_map(const struct map *map, const struct draw_params *params,
+                            struct box box);
 struct image picture_of_file(const char *path);

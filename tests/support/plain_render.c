@@ -30,18 +30,18 @@ static void draw_art(const struct canvas *canvas, const struct placed *placed,
     }
 }
 
-static void draw_slope(const struct canvas *canvas, const struct plan *plan,
+static void draw_slope(const struct canvas *canvas, const struct map_def *def,
                        const struct placed *placed, bool backdrop) {
-    const struct tile *tile = tileset_find(&plan->tileset, placed->cell);
-    struct ground_colors colors = ground_colors(plan->grid, tile, placed->facet);
-    int64_t top = placed->y - plan->grid.tile_h;
-    for (int32_t x = 0; x < plan->grid.tile_w; x++) {
+    const struct tile *tile = tileset_find(&def->tileset, placed->cell);
+    struct palette_colors colors = palette_colors(def->grid, tile, placed->facet);
+    int64_t top = placed->y - def->grid.tile_h;
+    for (int32_t x = 0; x < def->grid.tile_w; x++) {
         if (placed->x + x < canvas->box.x0 || placed->x + x >= canvas->box.x1)
             continue;
-        struct ground_column column = ground_column(plan->grid, placed->facet, tile->elevation, x);
+        struct ground_column column = ground_column(def->grid, placed->facet, tile->elevation, x);
         for (int32_t y = column.side.y0; backdrop == (tile->elevation < 0) && y < column.side.y1;
              y++)
-            blend_pixel(canvas, placed->x + x, top + y, colors.sides[x >= plan->grid.tile_w / 2]);
+            blend_pixel(canvas, placed->x + x, top + y, colors.sides[x >= def->grid.tile_w / 2]);
         for (int32_t y = column.top.y0; !backdrop && y < column.top.y1; y++)
             blend_pixel(canvas, placed->x + x, top + y,
                         y == column.top.y0 || y == column.top.y1 - 1 ? colors.outline : colors.top);
@@ -50,28 +50,29 @@ static void draw_slope(const struct canvas *canvas, const struct plan *plan,
 
 static void draw_row(const struct canvas *canvas, const struct map *map, size_t layer, int32_t sum,
                      bool backdrops) {
-    struct box tiles = plan_tile_bounds(map->plan);
-    struct placer placer = placer_of(map->plan, layer);
+    struct box tiles = map_def_tile_bounds(map->def);
+    struct placer placer = placer_of(map->def, layer);
     for (int32_t x = (int32_t)tiles.x0; x < tiles.x1; x++) {
         const struct block *block =
-            tree_find(&map->trees[layer], x >> BLOCK_SHIFT, (sum - x) >> BLOCK_SHIFT);
+            block_tree_find(&map->trees[layer], x >> BLOCK_SHIFT, (sum - x) >> BLOCK_SHIFT);
         struct placed placed;
         if (!block || !place_cell(&placer, block, x, sum - x, &placed))
             continue;
-        const struct art *art = backdrops ? placed.look->backdrop : placed.look->frames[0];
+        const struct art *art =
+            backdrops ? placed.animation->backdrop : placed.animation->frames[0];
         if (placed.sloped)
-            draw_slope(canvas, map->plan, &placed, backdrops);
+            draw_slope(canvas, map->def, &placed, backdrops);
         else if (art)
-            draw_art(canvas, &placed, art, map->plan->layers[layer].tint);
+            draw_art(canvas, &placed, art, map->def->layers[layer].tint);
     }
 }
 
 struct image plain_render(const struct map *map, struct box box) {
     struct canvas canvas = {.box = box};
     assert_true(image_init(&canvas.image, (int32_t)(box.x1 - box.x0), (int32_t)(box.y1 - box.y0)));
-    struct box tiles = plan_tile_bounds(map->plan);
+    struct box tiles = map_def_tile_bounds(map->def);
     int32_t first = (int32_t)(tiles.x0 + tiles.y0), last = (int32_t)(tiles.x1 + tiles.y1);
-    for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
+    for (size_t layer = 0; layer < map->def->layer_count; layer++) {
         for (int32_t sum = last; sum >= first; sum--)
             draw_row(&canvas, map, layer, sum, true);
         for (int32_t sum = first; sum <= last; sum++)

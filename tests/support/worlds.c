@@ -2,42 +2,45 @@
 
 #include "support/testing.h"
 
-struct recipe recipe_of(const char *text) {
-    struct recipe recipe;
+struct worldgen_params recipe_of(const char *text) {
+    struct worldgen_params worldgen;
     struct fault fault;
-    assert_ok(recipe_parse(text, &recipe, &fault), fault);
-    return recipe;
+    assert_ok(worldgen_params_parse(text, &worldgen, &fault), fault);
+    return worldgen;
 }
 
-struct recipe random_recipe(struct random *random) {
-    static const double ranges[SETTING_COUNT][2] = {
-        [SETTING_SCALE] = {8, 16384}, [SETTING_OCTAVES] = {1, 12},   [SETTING_ROUGHNESS] = {0, 1},
-        [SETTING_WARP] = {0, 2},      [SETTING_SEA_LEVEL] = {-1, 1}, [SETTING_RELIEF] = {0, 8192}};
-    struct recipe recipe = recipe_default();
-    recipe.values[SETTING_SEED] = random_int(random, -1000000, 1000000);
-    for (enum setting setting = SETTING_SCALE; setting < SETTING_COUNT; setting++) {
+struct worldgen_params random_recipe(struct random *random) {
+    static const double ranges[WORLDGEN_SETTINGS][2] = {
+        [WORLDGEN_SCALE] = {8, 16384},  [WORLDGEN_OCTAVES] = {1, 12},
+        [WORLDGEN_ROUGHNESS] = {0, 1},  [WORLDGEN_WARP] = {0, 2},
+        [WORLDGEN_SEA_LEVEL] = {-1, 1}, [WORLDGEN_RELIEF] = {0, 8192}};
+    struct worldgen_params worldgen = worldgen_params_default();
+    worldgen.values[WORLDGEN_SEED] = random_int(random, -1000000, 1000000);
+    for (enum worldgen_setting setting = WORLDGEN_SCALE; setting < WORLDGEN_SETTINGS; setting++) {
         const double *range = ranges[setting];
         double between = random_double(random, range[0], range[1]);
-        const double choices[] = {range[random_int(random, 0, 1)], recipe.values[setting],
-                                  setting_is_whole(setting) ? (int)between : between};
+        const double choices[] = {range[random_int(random, 0, 1)], worldgen.values[setting],
+                                  worldgen_setting_is_whole(setting) ? (int)between : between};
         struct fault fault;
-        assert_ok(recipe_set(&recipe, setting, choices[random_int(random, 0, 2)], &fault), fault);
+        assert_ok(
+            worldgen_params_set(&worldgen, setting, choices[random_int(random, 0, 2)], &fault),
+            fault);
     }
-    return recipe;
+    return worldgen;
 }
 
-void peer_generate(struct peer *peer, const char *name, const struct recipe *recipe) {
+void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *worldgen) {
     struct wire_writer *request = peer_begin(peer, "{'op': 'put_map', 'map': '%s'}", name);
     wire_open_map(request, "generate");
-    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
-        wire_put_double(request, setting_name(setting), recipe->values[setting]);
-    wire_put_bool(request, "verdicts", !recipe->without_verdicts);
+    for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++)
+        wire_put_double(request, worldgen_setting_name(setting), worldgen->values[setting]);
+    wire_put_bool(request, "verdicts", !worldgen->without_verdicts);
     wire_close(request);
     assert_succeeded(peer_send(peer));
 }
 
 struct map *local_map(const struct local *local, const char *name) {
-    return atlas_find(&local->service->atlas, text_of(name))->map;
+    return map_registry_find(&local->service->maps, text_of(name))->map;
 }
 
 isobake_tile chunk_centre(struct chunk_key key) {

@@ -6,13 +6,13 @@
 #include "support/peer.h"
 
 /* From text such as "7,scale=64". */
-struct recipe recipe_of(const char *text);
+struct worldgen_params recipe_of(const char *text);
 
 /* Each setting is as likely to be at an end of its range as to be its default or in between. */
 struct random;
-struct recipe random_recipe(struct random *random);
+struct worldgen_params random_recipe(struct random *random);
 
-void peer_generate(struct peer *peer, const char *name, const struct recipe *recipe);
+void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *worldgen);
 
 /* The current version of a map that a local service has. */
 struct map *local_map(const struct local *local, const char *name);

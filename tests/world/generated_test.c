@@ -17,11 +17,11 @@ struct scene {
 static struct scene *scene_create(struct service_options options, const char *recipe_text) {
     struct scene *scene = test_calloc(1, sizeof *scene);
     struct fault fault;
-    struct recipe recipe = recipe_of(recipe_text);
+    struct worldgen_params worldgen = recipe_of(recipe_text);
     options.workers = options.workers ? options.workers : 2;
     assert_ok(local_init(&scene->local, options, &fault), fault);
     peer_join(&scene->peer, &scene->local);
-    peer_generate(&scene->peer, "w", &recipe);
+    peer_generate(&scene->peer, "w", &worldgen);
     return scene;
 }
 
@@ -80,7 +80,7 @@ static void a_seed_gives_one_world_everywhere(void **state) {
         setenv("ISOBAKE_SIMD", i / 2 ? "" : "scalar", 1);
         struct scene *scene =
             scene_create((struct service_options){.workers = i % 2 ? 8 : 1}, "2024,sea_level=-0.2");
-        assert_ptr_equal(local_map(&scene->local, "w")->world->terrains[0].kernel,
+        assert_ptr_equal(local_map(&scene->local, "w")->world->generators[0].kernel,
                          i / 2 && fractal_simd() ? fractal_simd() : fractal_scalar);
         uint64_t hash = 0;
         for (size_t n = 0; n < sizeof places / sizeof *places; n++)
@@ -94,12 +94,12 @@ static void a_seed_gives_one_world_everywhere(void **state) {
 static void the_origin_is_open_ground(void **state) {
     (void)state;
     for (int seed = 0; seed < 40; seed++) {
-        struct recipe recipe = recipe_default();
-        struct terrain terrain;
-        struct run origin = {.count = 1};
-        recipe.values[SETTING_SEED] = seed;
-        terrain_init(&terrain, &recipe);
-        terrain_sample(&terrain, &origin);
+        struct worldgen_params worldgen = worldgen_params_default();
+        struct generator terrain;
+        struct samples origin = {.count = 1};
+        worldgen.values[WORLDGEN_SEED] = seed;
+        generator_init(&terrain, &worldgen);
+        generator_sample(&terrain, &origin);
         assert_true(origin.tiles[0] == TILE_GROUND || origin.tiles[0] == TILE_SCRUB);
         assert_in_range(origin.heights[0] >> HEIGHT_SHIFT, 0, 32);
     }
@@ -191,7 +191,7 @@ static void open_ocean_is_baked_once_and_one_edit_shows_at_every_level(void **st
     (void)state;
     struct scene *scene = scene_create((struct service_options){0}, "1,sea_level=1,scale=16384");
     struct peer *peer = &scene->peer;
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++) {
+    for (int level = 0; level <= MAX_LEVEL; level++) {
         struct chunk_key key = {-3, 5, level}, beside = {-2, 5, level}, far = {1000, -999, level};
         int64_t bakes = peer_stat(peer, "bakes"), saved = peer_stat(peer, "bakes_saved");
         uint64_t calm = hash_picture(peer_render_chunk(peer, "w", key, ""));
@@ -240,7 +240,7 @@ static void no_edit_leaves_a_stale_chunk(void **state) {
     struct scene *scene = scene_create((struct service_options){0}, "11,scale=300,sea_level=-0.1");
     struct peer *peer = &scene->peer;
     struct random random = {5};
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++) {
+    for (int level = 0; level <= MAX_LEVEL; level++) {
         struct chunk_key key = {0, -1, level};
         uint64_t before = hash_picture(peer_render_chunk(peer, "w", key, ""));
         int changes = 0;
@@ -290,7 +290,7 @@ static void zooming_out_does_not_jump(void **state) {
     enum { PATCHES = 4 };
     struct scene *scene = scene_create((struct service_options){0}, "7,sea_level=-0.2");
     struct image finest = peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, 3}, "");
-    for (int level = WORLD_OVERVIEW_LEVEL; level <= PROTOCOL_MAX_LEVEL; level++) {
+    for (int level = WORLD_OVERVIEW_LEVEL; level <= MAX_LEVEL; level++) {
         struct image coarse =
             peer_render_chunk(&scene->peer, "w", (struct chunk_key){0, 0, level}, "");
         for (int i = 0; i < PATCHES * PATCHES; i++) {
@@ -310,7 +310,7 @@ static void zooming_out_does_not_jump(void **state) {
 static void the_grid_ends_and_nothing_lies_beyond(void **state) {
     (void)state;
     struct scene *scene = scene_create((struct service_options){0}, "1,sea_level=1");
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level += 2) {
+    for (int level = 0; level <= MAX_LEVEL; level += 2) {
         struct image corner =
             peer_render(&scene->peer,
                         "{'op': 'render', 'map': 'w', 'viewport': {'w': 64, 'h': 64},"

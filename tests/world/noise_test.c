@@ -112,7 +112,7 @@ static void simd_matches_scalar(void **state) {
 }
 
 /* Half of the places lie on the region's rim, where a bound is hardest to keep. */
-static void scatter(struct random *random, struct region region, struct run *run) {
+static void scatter(struct random *random, struct diamond region, struct samples *run) {
     int radius = (int)region.radius;
     run->count = 64;
     for (size_t i = 0; i < run->count; i++) {
@@ -128,28 +128,28 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
     struct random random = {3};
     int tiles = 0, floors = 0, ceilings = 0;
     for (int world = 0; world < 150; world++) {
-        struct recipe recipe = random_recipe(&random);
-        struct terrain terrain;
-        terrain_init(&terrain, &recipe);
+        struct worldgen_params worldgen = random_recipe(&random);
+        struct generator generator;
+        generator_init(&generator, &worldgen);
         if (world % 3 == 0)
-            terrain_coarsen(&terrain, 1 << random_int(&random, 1, 3));
+            generator_coarsen(&generator, 1 << random_int(&random, 1, 3));
         for (int round = 0; round < 100; round++) {
-            struct region region = {2 * (int64_t)random_int(&random, -GRID_LIMIT, GRID_LIMIT),
-                                    2 * (int64_t)random_int(&random, -GRID_LIMIT, GRID_LIMIT),
-                                    random_int(&random, 0, 1 << random_int(&random, 0, 12))};
-            struct verdict verdict = verdict_on(&terrain, region);
-            struct run run;
+            struct diamond region = {2 * (int64_t)random_int(&random, -GRID_LIMIT, GRID_LIMIT),
+                                     2 * (int64_t)random_int(&random, -GRID_LIMIT, GRID_LIMIT),
+                                     random_int(&random, 0, 1 << random_int(&random, 0, 12))};
+            struct verdict verdict = verdict_on(&generator, region);
+            struct samples run;
             scatter(&random, region, &run);
-            terrain_sample(&terrain, &run);
+            generator_sample(&generator, &run);
             for (size_t i = 0; i < run.count; i++) {
                 assert_in_range(run.heights[i], verdict.low, verdict.high);
-                assert_true(run.tiles[i] && strchr((const char *)terrain_tiles, run.tiles[i]));
+                assert_true(run.tiles[i] && strchr((const char *)generator_tiles, run.tiles[i]));
                 assert_true(!verdict.tile || run.tiles[i] == verdict.tile);
             }
-            assert_in_range(verdict.high, 0, terrain.relief);
+            assert_in_range(verdict.high, 0, generator.relief);
             tiles += verdict.tile != 0;
             floors += verdict.low > 0;
-            ceilings += verdict.high > 0 && verdict.high < terrain.relief / 2;
+            ceilings += verdict.high > 0 && verdict.high < generator.relief / 2;
         }
     }
     assert_true(tiles > 1000 && floors > 1000 && ceilings > 1000);
@@ -159,27 +159,27 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
  */
 static void there_is_no_jitter_a_billion_tiles_out(void **state) {
     (void)state;
-    struct recipe recipe = recipe_of("5,scale=777.7,sea_level=-1");
-    struct terrain terrain;
-    terrain_init(&terrain, &recipe);
+    struct worldgen_params worldgen = recipe_of("5,scale=777.7,sea_level=-1");
+    struct generator generator;
+    generator_init(&generator, &worldgen);
     for (int i = 0; i < 9; i++) {
         int64_t x = (i % 3 - 1) * INT64_C(2000000000), y = (i / 3 - 1) * INT64_C(2000000000);
-        struct terrain moved = terrain;
-        moved.origin_x += (uint64_t)x * terrain.step;
-        moved.origin_y += (uint64_t)y * terrain.step;
-        struct run far = {.count = TERRAIN_RUN}, near = far;
-        for (int64_t n = 0; n < TERRAIN_RUN; n++) {
+        struct generator moved = generator;
+        moved.origin_x += (uint64_t)x * generator.step;
+        moved.origin_y += (uint64_t)y * generator.step;
+        struct samples far = {.count = MAX_SAMPLES}, near = far;
+        for (int64_t n = 0; n < MAX_SAMPLES; n++) {
             near.x[n] = near.y[n] = 2 * n;
             far.x[n] = x + 2 * n;
             far.y[n] = y + 2 * n;
         }
-        terrain_sample(&terrain, &far);
-        terrain_sample(&moved, &near);
+        generator_sample(&generator, &far);
+        generator_sample(&moved, &near);
         assert_memory_equal(far.heights, near.heights, sizeof far.heights);
         int steps = 0;
-        for (int n = 1; n < TERRAIN_RUN; n++)
+        for (int n = 1; n < MAX_SAMPLES; n++)
             steps += far.heights[n] != far.heights[n - 1];
-        assert_true(steps > TERRAIN_RUN * 3 / 4);
+        assert_true(steps > MAX_SAMPLES * 3 / 4);
     }
 }
 

@@ -17,7 +17,7 @@ struct twins {
     double bound_share, slope_share; /* of the proved constants, that the verdicts go by */
 
     int differences, paths_found;
-    int uniform_chunks[PROTOCOL_MAX_LEVEL + 1];
+    int uniform_chunks[MAX_LEVEL + 1];
 };
 
 static struct twins *twins_create(double bound_share, double slope_share) {
@@ -42,14 +42,14 @@ static void twins_destroy(struct twins *twins) {
     test_free(twins);
 }
 
-static void generate(struct twins *twins, const struct recipe *recipe) {
+static void generate(struct twins *twins, const struct worldgen_params *worldgen) {
     for (int side = ON; side < SIDES; side++)
-        peer_generate(&twins->peers[side], "w", recipe);
+        peer_generate(&twins->peers[side], "w", worldgen);
     const struct map *map = local_map(&twins->locals[ON], "w");
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++) {
-        struct terrain *terrain = &map->world->terrains[level];
-        terrain->noise_bound = (int32_t)(terrain->noise_bound * twins->bound_share);
-        terrain->noise_slope = (int32_t)(terrain->noise_slope * twins->slope_share);
+    for (int level = 0; level <= MAX_LEVEL; level++) {
+        struct generator *generator = &map->world->generators[level];
+        generator->noise_bound = (int32_t)(generator->noise_bound * twins->bound_share);
+        generator->noise_slope = (int32_t)(generator->noise_slope * twins->slope_share);
     }
 }
 
@@ -98,7 +98,7 @@ static void edit(struct twins *twins, isobake_tile at) {
 }
 
 static bool is_uniform(const struct map *map, struct chunk_key key) {
-    return digest_is_uniform(prospect_chunk(map, chunk_box(key), key.level));
+    return content_hash_is_uniform(generated_chunk_hash(map, chunk_box(key), key.level));
 }
 
 /* A verdict is nearest to being wrong in the last uniform chunk before one that is not. */
@@ -139,16 +139,17 @@ static void compare_worlds(struct twins *twins) {
         "1,scale=8,octaves=12,roughness=1,warp=2,sea_level=-1,relief=8192",
         "2,scale=16384,octaves=1,roughness=0,warp=0,sea_level=1,relief=0"};
     for (int i = 0; i < WORLDS && !twins->differences; i++) {
-        struct recipe recipe = i < 2 ? recipe_of(extremes[i]) : random_recipe(&twins->random);
+        struct worldgen_params worldgen =
+            i < 2 ? recipe_of(extremes[i]) : random_recipe(&twins->random);
         if (i % 5 == 4) { /* one plain octave leaves the bounds the least to spare */
-            recipe.values[SETTING_OCTAVES] = 1;
-            recipe.values[SETTING_WARP] = 0;
-            recipe.values[SETTING_SCALE] = random_int(&twins->random, 16, 160);
-            recipe.values[SETTING_SEA_LEVEL] = random_double(&twins->random, 0, 0.9);
+            worldgen.values[WORLDGEN_OCTAVES] = 1;
+            worldgen.values[WORLDGEN_WARP] = 0;
+            worldgen.values[WORLDGEN_SCALE] = random_int(&twins->random, 16, 160);
+            worldgen.values[WORLDGEN_SEA_LEVEL] = random_double(&twins->random, 0, 0.9);
         }
-        generate(twins, &recipe);
+        generate(twins, &worldgen);
         compare_place(twins, 0, i % 2);
-        compare_place(twins, 1 + i % PROTOCOL_MAX_LEVEL, i / PROTOCOL_MAX_LEVEL % 2);
+        compare_place(twins, 1 + i % MAX_LEVEL, i / MAX_LEVEL % 2);
     }
 }
 
@@ -166,7 +167,7 @@ static void verdicts_change_nothing_and_fire_often(void **state) {
         assert_int_equal(peer_stat(&twins->peers[OFF], counters[i].name), 0);
     }
     assert_in_range(peer_stat(&twins->peers[ON], "bakes_saved"), 10, 1 << 30);
-    for (int level = 0; level <= PROTOCOL_MAX_LEVEL; level++)
+    for (int level = 0; level <= MAX_LEVEL; level++)
         assert_in_range(twins->uniform_chunks[level], 1, WORLDS);
     assert_in_range(twins->paths_found, 20, 2 * WORLDS);
     twins_destroy(twins);

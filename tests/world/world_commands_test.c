@@ -56,14 +56,14 @@ static void bad_settings_are_refused_by_name(void **state) {
         assert_refused(
             peer_try(peer, "{'op': 'put_map', 'map': 'world', 'generate': %s}", cases[i][0]),
             "bad_request", cases[i][1]);
-    for (int i = 0; i < 2 * SETTING_COUNT; i++) {
+    for (int i = 0; i < 2 * WORLDGEN_SETTINGS; i++) {
         struct wire_writer *request = peer_begin(peer, "{'op': 'put_map', 'map': 'world'}");
         wire_open_map(request, "generate");
-        wire_put_double(request, setting_name(i / 2), i % 2 ? NAN : INFINITY);
-        if (i / 2 != SETTING_SEED)
+        wire_put_double(request, worldgen_setting_name(i / 2), i % 2 ? NAN : INFINITY);
+        if (i / 2 != WORLDGEN_SEED)
             wire_put_int(request, "seed", 1);
         wire_close(request);
-        assert_refused(peer_send(peer), "bad_request", setting_name(i / 2));
+        assert_refused(peer_send(peer), "bad_request", worldgen_setting_name(i / 2));
     }
     assert_int_equal(field_int(peer_call(peer, "{'op': 'describe', 'map': 'world'}"), "revision"),
                      revision);
@@ -136,12 +136,13 @@ static void the_library_generates_a_map(void **state) {
     assert_int_equal(isobake_describe(client, "mine", &info, NULL), ISOBAKE_OK);
     assert_true(info.endless && info.revision == revision && info.tile_bounds.x < -1000000000);
 
-    const wire_value *recipe =
+    const wire_value *worldgen =
         wire_find(peer_call(&served->peer, "{'op': 'describe', 'map': 'mine'}"), "generate");
-    struct recipe expected = recipe_of("-5,octaves=3,warp=0,sea_level=-1");
-    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
-        assert_true(field_double(recipe, setting_name(setting)) == expected.values[setting]);
-    assert_false(field_bool(recipe, "verdicts"));
+    struct worldgen_params expected = recipe_of("-5,octaves=3,warp=0,sea_level=-1");
+    for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++)
+        assert_true(field_double(worldgen, worldgen_setting_name(setting)) ==
+                    expected.values[setting]);
+    assert_false(field_bool(worldgen, "verdicts"));
     peer_call(&served->peer, "{'op': 'set_tiles', 'map': 'mine', 'tiles': [[0, 0, 200]]}");
 
     world.relief = -2;

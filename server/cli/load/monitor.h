@@ -8,7 +8,7 @@
 /* Zero it and set `client` to start. */
 struct monitor {
     isobake_client *client;
-    char map[PROTOCOL_MAX_NAME + 1];
+    char map[MAX_NAME_BYTES + 1];
     isobake_grid grid;
     struct setting setting;
 

@@ -118,8 +118,7 @@ static bool take_arguments(struct text *line, struct step *step, struct fault *f
     case STEP_SWEEP:
         return take_seconds(line, step, fault) && take_speed(line, step, fault);
     case STEP_ZOOM:
-        return read_range(take_word(line), "ZOOM", PROTOCOL_MIN_ZOOM, PROTOCOL_MAX_ZOOM,
-                          &step->zoom, fault) &&
+        return read_range(take_word(line), "ZOOM", MIN_ZOOM, MAX_ZOOM, &step->zoom, fault) &&
                (!has_word(line) || take_seconds(line, step, fault));
     default:
         return !has_word(line) || take_tile(line, step, fault);

@@ -12,7 +12,7 @@
 
 #include <isobake/client.h>
 
-enum { SAMPLE_MAX_SIDE = PROTOCOL_MAX_VIEWPORT / ISOBAKE_CHUNK_SIZE };
+enum { SAMPLE_MAX_SIDE = MAX_VIEWPORT_SIDE / ISOBAKE_CHUNK_SIZE };
 
 /* One side of a comparison. */
 struct sighting {

@@ -72,19 +72,19 @@ static void write_requests(FILE *out, const struct counters *counters) {
 }
 
 static void write_work(FILE *out, struct service *service) {
-    const struct bakery_counters *counters = &service->bakery.counters;
+    const struct bake_counters *counters = &service->bakes.counters;
     gauge(out, "workers", service->options.workers, "Threads that bake.");
     counter(out, "bakes_total", counters->bakes, "Chunks painted, whole or in part.");
     counter(out, "prefetches_total", counters->prefetches, "Bakes ahead of a moving camera.");
     counter(out, "dropped_jobs_total", counters->dropped, "Jobs that nobody wanted any more.");
     histogram(out, "bake_duration_seconds", &counters->bake_time, "Time to bake a chunk.");
     describe(out, "queue_depth", "gauge", "Jobs that wait for a thread.");
-    labelled(out, "queue_depth", "queue", "bakes", pool_queued(service->bakery.pool));
-    labelled(out, "queue_depth", "queue", "chores", pool_queued(service->chores));
+    labelled(out, "queue_depth", "queue", "bakes", thread_pool_queued(service->bakes.pool));
+    labelled(out, "queue_depth", "queue", "chores", thread_pool_queued(service->chores));
 }
 
 static void write_cache(FILE *out, const struct service *service) {
-    const struct cache *cache = &service->bakery.cache;
+    const struct chunk_cache *cache = &service->bakes.cache;
     counter(out, "cache_hits_total", service->counters.hits, "Needed chunks that were cached.");
     counter(out, "cache_misses_total", service->counters.misses, "Needed chunks that were not.");
     counter(out, "cache_evictions_total", cache->evictions, "Chunks evicted to make room.");
@@ -93,20 +93,20 @@ static void write_cache(FILE *out, const struct service *service) {
     gauge(out, "cache_budget_bytes", cache->budget, "Bytes that the cache may hold.");
 }
 
-static void write_worlds(FILE *out, const struct store *store) {
-    counter(out, "generated_blocks_total", store_counted(store, BLOCKS_GENERATED),
+static void write_worlds(FILE *out, const struct block_cache *store) {
+    counter(out, "generated_blocks_total", block_cache_counted(store, BLOCKS_GENERATED),
             "Blocks made by sampling noise.");
-    counter(out, "uniform_blocks_total", store_counted(store, BLOCKS_UNIFORM),
+    counter(out, "uniform_blocks_total", block_cache_counted(store, BLOCKS_UNIFORM),
             "Blocks proved to be all one tile.");
-    counter(out, "uniform_chunks_total", store_counted(store, CHUNKS_UNIFORM),
+    counter(out, "uniform_chunks_total", block_cache_counted(store, CHUNKS_UNIFORM),
             "Chunks proved to show one tile.");
 }
 
-static void write_maps(FILE *out, const struct atlas *atlas) {
-    gauge(out, "maps", atlas->count, "Maps being served.");
+static void write_maps(FILE *out, const struct map_registry *maps) {
+    gauge(out, "maps", maps->count, "Maps being served.");
     describe(out, "map_bytes", "gauge", "Memory that a map takes.");
-    list_for_each (link, &atlas->maps) {
-        const struct served_map *map = container_of(link, struct served_map, link);
+    list_for_each (link, &maps->maps) {
+        const struct map_entry *map = container_of(link, struct map_entry, link);
         labelled(out, "map_bytes", "map", map->name, map->bytes);
     }
 }
@@ -125,5 +125,5 @@ void metrics_write(struct service *service, FILE *out) {
     write_work(out, service);
     write_cache(out, service);
     write_worlds(out, service->blocks);
-    write_maps(out, &service->atlas);
+    write_maps(out, &service->maps);
 }

@@ -26,7 +26,7 @@ struct message *message_take(struct stream_listener *listener) {
 }
 
 void message_destroy(struct message *message) {
-    parcel_finish(&message->parcel);
+    send_queue_finish(&message->unsent);
     free(message->bytes);
     free(message);
 }
@@ -38,7 +38,7 @@ void message_recycle(struct stream_listener *listener, struct message *message) 
         message_destroy(message);
         return;
     }
-    parcel_clear(&message->parcel);
+    send_queue_clear(&message->unsent);
     message->request.refusal = ISOBAKE_OK;
     message->size = message->received = 0;
     list_append(&listener->spare_messages, &message->link);

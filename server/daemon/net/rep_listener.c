@@ -42,7 +42,7 @@ struct exchange {
     enum { RECEIVING, COPYING, SENDING } step;
     int error;
     nng_msg *body;
-    struct parcel parcel;
+    struct send_queue unsent;
 };
 
 static bool is_closed(const struct rep_listener *listener) {
@@ -81,7 +81,7 @@ static void copy_and_send(struct exchange *exchange, const struct net_part *part
 static void on_aio(void *argument) {
     struct exchange *exchange = argument;
     if (exchange->step == COPYING) {
-        copy_and_send(exchange, exchange->parcel.parts, exchange->parcel.count);
+        copy_and_send(exchange, exchange->unsent.parts, exchange->unsent.count);
         return;
     }
     int error = nng_aio_result(exchange->aio);
@@ -96,7 +96,7 @@ static void destroy_exchange(struct exchange *exchange) {
     list_remove(&exchange->link);
     nng_ctx_close(exchange->context);
     nng_aio_free(exchange->aio);
-    parcel_finish(&exchange->parcel);
+    send_queue_finish(&exchange->unsent);
     free(exchange);
 }
 
@@ -110,7 +110,7 @@ static void drop_body(struct exchange *exchange) {
 static void recycle(struct exchange *exchange) {
     struct rep_listener *listener = exchange->listener;
     drop_body(exchange);
-    parcel_clear(&exchange->parcel);
+    send_queue_clear(&exchange->unsent);
     exchange->request.refusal = ISOBAKE_OK;
     list_remove(&exchange->note.link);
     if (listener->spare_count == MAX_SPARES) {
@@ -168,14 +168,14 @@ static size_t borrowed_size(const struct net_part *parts, size_t count) {
 
 static void reply(struct net_request *request, const struct net_part *parts, size_t count) {
     struct exchange *exchange = container_of(request, struct exchange, request);
-    struct parcel *parcel = &exchange->parcel;
+    struct send_queue *unsent = &exchange->unsent;
     exchange->step = SENDING;
     if (is_closed(exchange->listener)) {
         on_replied(exchange);
     } else if (!count || !exchange->peer->client) {
         report(exchange, NNG_ECLOSED);
     } else if (borrowed_size(parts, count) >= COPY_ELSEWHERE_BYTES &&
-               parcel_add(parcel, parts, count) && parcel_keep(parcel) &&
+               send_queue_add(unsent, parts, count) && send_queue_keep(unsent) &&
                nng_aio_begin(exchange->aio)) {
         exchange->step = COPYING;
         nng_aio_finish(exchange->aio, 0);

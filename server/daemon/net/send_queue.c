@@ -14,78 +14,78 @@ size_t parts_size(const struct net_part *parts, size_t count) {
     return size;
 }
 
-bool parcel_add(struct parcel *parcel, const struct net_part *parts, size_t count) {
-    if (!ARRAY_RESERVE(parcel->parts, parcel->capacity, parcel->count + count))
+bool send_queue_add(struct send_queue *unsent, const struct net_part *parts, size_t count) {
+    if (!ARRAY_RESERVE(unsent->parts, unsent->capacity, unsent->count + count))
         return false;
     for (size_t i = 0; i < count; i++)
         if (parts[i].size)
-            parcel->parts[parcel->count++] = parts[i];
+            unsent->parts[unsent->count++] = parts[i];
     return true;
 }
 
-static void drop_copies(struct parcel *parcel) {
-    free(parcel->copies);
-    parcel->copies = NULL;
-    parcel->copies_capacity = 0;
+static void drop_copies(struct send_queue *unsent) {
+    free(unsent->copies);
+    unsent->copies = NULL;
+    unsent->copies_capacity = 0;
 }
 
-bool parcel_keep(struct parcel *parcel) {
+bool send_queue_keep(struct send_queue *unsent) {
     size_t needed = 0;
-    for (size_t i = parcel->first; i < parcel->count; i++)
-        needed += parcel->parts[i].blob ? 0 : parcel->parts[i].size;
-    if (needed > parcel->copies_capacity) {
-        drop_copies(parcel);
+    for (size_t i = unsent->first; i < unsent->count; i++)
+        needed += unsent->parts[i].blob ? 0 : unsent->parts[i].size;
+    if (needed > unsent->copies_capacity) {
+        drop_copies(unsent);
         size_t capacity = needed < REUSED_COPY_BYTES / 2 ? 2 * needed : needed;
-        parcel->copies = malloc(capacity);
-        if (!parcel->copies)
+        unsent->copies = malloc(capacity);
+        if (!unsent->copies)
             return false;
-        parcel->copies_capacity = capacity;
+        unsent->copies_capacity = capacity;
     }
 
     size_t used = 0;
-    for (size_t i = parcel->first; i < parcel->count; i++) {
-        struct net_part *part = &parcel->parts[i];
+    for (size_t i = unsent->first; i < unsent->count; i++) {
+        struct net_part *part = &unsent->parts[i];
         if (part->blob) {
             blob_ref(part->blob);
         } else {
-            part->bytes = memcpy(parcel->copies + used, part->bytes, part->size);
+            part->bytes = memcpy(unsent->copies + used, part->bytes, part->size);
             used += part->size;
         }
     }
-    parcel->kept = true;
+    unsent->kept = true;
     return true;
 }
 
-static void drop_first(struct parcel *parcel) {
-    struct blob *blob = parcel->parts[parcel->first++].blob;
-    if (parcel->kept)
+static void drop_first(struct send_queue *unsent) {
+    struct blob *blob = unsent->parts[unsent->first++].blob;
+    if (unsent->kept)
         blob_unref(blob);
 }
 
-void parcel_advance(struct parcel *parcel, size_t sent) {
+void send_queue_advance(struct send_queue *unsent, size_t sent) {
     while (sent) {
-        struct net_part *part = &parcel->parts[parcel->first];
+        struct net_part *part = &unsent->parts[unsent->first];
         if (sent < part->size) {
             part->bytes = (const uint8_t *)part->bytes + sent;
             part->size -= sent;
             return;
         }
         sent -= part->size;
-        drop_first(parcel);
+        drop_first(unsent);
     }
 }
 
-void parcel_clear(struct parcel *parcel) {
-    while (!parcel_is_sent(parcel))
-        drop_first(parcel);
-    parcel->first = parcel->count = 0;
-    parcel->kept = false;
-    if (parcel->copies_capacity > REUSED_COPY_BYTES)
-        drop_copies(parcel);
+void send_queue_clear(struct send_queue *unsent) {
+    while (!send_queue_is_sent(unsent))
+        drop_first(unsent);
+    unsent->first = unsent->count = 0;
+    unsent->kept = false;
+    if (unsent->copies_capacity > REUSED_COPY_BYTES)
+        drop_copies(unsent);
 }
 
-void parcel_finish(struct parcel *parcel) {
-    parcel_clear(parcel);
-    drop_copies(parcel);
-    free(parcel->parts);
+void send_queue_finish(struct send_queue *unsent) {
+    send_queue_clear(unsent);
+    drop_copies(unsent);
+    free(unsent->parts);
 }

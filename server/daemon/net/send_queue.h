@@ -4,7 +4,7 @@
 #include "daemon/net/net.h"
 
 /* Zero it to start. */
-struct parcel {
+struct send_queue {
     struct net_part *parts;
     size_t first, count, capacity; /* those before `first` have been sent */
     bool kept;
@@ -15,16 +15,16 @@ struct parcel {
 size_t parts_size(const struct net_part *parts, size_t count);
 
 /* Notes where the bytes are, and no more. */
-bool parcel_add(struct parcel *parcel, const struct net_part *parts, size_t count);
+bool send_queue_add(struct send_queue *unsent, const struct net_part *parts, size_t count);
 
 /* Makes what remains outlive the caller's memory, by borrowing blobs and copying the rest. */
-bool parcel_keep(struct parcel *parcel);
+bool send_queue_keep(struct send_queue *unsent);
 
-void parcel_advance(struct parcel *parcel, size_t sent);
+void send_queue_advance(struct send_queue *unsent, size_t sent);
 
-static inline bool parcel_is_sent(const struct parcel *parcel) {
-    return parcel->first == parcel->count;
+static inline bool send_queue_is_sent(const struct send_queue *unsent) {
+    return unsent->first == unsent->count;
 }
 
-void parcel_clear(struct parcel *parcel);
-void parcel_finish(struct parcel *parcel);
+void send_queue_clear(struct send_queue *unsent);
+void send_queue_finish(struct send_queue *unsent);

@@ -100,20 +100,20 @@ static size_t transferred(struct stream *stream, ssize_t result, enum debt paid)
 }
 
 /* True once all of it has gone. */
-static bool write_parcel(struct stream *stream, struct parcel *parcel) {
-    while (!parcel_is_sent(parcel)) {
+static bool write_parcel(struct stream *stream, struct send_queue *unsent) {
+    while (!send_queue_is_sent(unsent)) {
         struct iovec vectors[PARTS_PER_WRITE];
         struct msghdr header = {.msg_iov = vectors};
         size_t offered = 0;
-        for (size_t i = parcel->first; i < parcel->count && header.msg_iovlen < COUNT_OF(vectors);
+        for (size_t i = unsent->first; i < unsent->count && header.msg_iovlen < COUNT_OF(vectors);
              i++) {
-            const struct net_part *part = &parcel->parts[i];
+            const struct net_part *part = &unsent->parts[i];
             vectors[header.msg_iovlen++] = (struct iovec){(void *)part->bytes, part->size};
             offered += part->size;
         }
         ssize_t result = sendmsg(stream->socket, &header, MSG_NOSIGNAL);
         size_t sent = transferred(stream, result, OWES_ROOM);
-        parcel_advance(parcel, sent);
+        send_queue_advance(unsent, sent);
         if (sent < offered)
             return false;
     }
@@ -123,7 +123,7 @@ static bool write_parcel(struct stream *stream, struct parcel *parcel) {
 static void write_outbox(struct stream *stream) {
     list_for_each (link, &stream->outbox) {
         struct message *message = container_of(link, struct message, link);
-        if (!write_parcel(stream, &message->parcel))
+        if (!write_parcel(stream, &message->unsent))
             return;
         retire(stream, message);
     }
@@ -134,9 +134,9 @@ static void post(struct stream *stream, struct message *message, bool packed) {
     if (!packed)
         set_broken(stream);
     if (stream->state != OPEN ||
-        (list_is_empty(&stream->outbox) && write_parcel(stream, &message->parcel))) {
+        (list_is_empty(&stream->outbox) && write_parcel(stream, &message->unsent))) {
         retire(stream, message);
-    } else if (parcel_keep(&message->parcel)) {
+    } else if (send_queue_keep(&message->unsent)) {
         list_append(&stream->outbox, &message->link);
     } else {
         retire(stream, message);
@@ -151,7 +151,7 @@ void stream_send(struct stream *stream, const struct net_part *parts, size_t cou
         return;
     }
     stream->in_flight++;
-    post(stream, message, parcel_add(&message->parcel, parts, count));
+    post(stream, message, send_queue_add(&message->unsent, parts, count));
 }
 
 static void await_next_event(struct stream *stream);
@@ -163,7 +163,7 @@ static void reply(struct net_request *request, const struct net_part *parts, siz
     struct net_part route = {.bytes = message->bytes,
                              .size = route_size(message->bytes, message->size)};
     post(stream, message,
-         count && stream->listener->dialect->pack(&message->parcel, route, parts, count, scratch));
+         count && stream->listener->dialect->pack(&message->unsent, route, parts, count, scratch));
     if (stream->state == CLOSED)
         free_if_unused(stream);
     else

@@ -16,7 +16,7 @@ struct stream; /* one connection */
 struct dialect {
     size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
     /* Frames a reply. What it adds to the parcel may point into `scratch`. */
-    bool (*pack)(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+    bool (*pack)(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
     struct net_part opening; /* sent unasked */
     /* Answers the peer's greeting. True makes it a client, and false sends it away. */
@@ -45,7 +45,7 @@ struct message {
     uint8_t *bytes;
     size_t size, capacity;
     uint64_t received; /* more than `size` once it is refused */
-    struct parcel parcel;
+    struct send_queue unsent;
 };
 
 struct message *message_take(struct stream_listener *listener);

@@ -19,18 +19,18 @@ static bool sp_greet(struct stream *stream, struct text greeting) {
     return !memcmp(greeting.bytes, req_greeting, sizeof req_greeting);
 }
 
-static bool ipc_pack(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+static bool ipc_pack(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                      size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
     size_t size = ipc_header(scratch, route.size + parts_size(parts, count));
     const struct net_part envelope[] = {{.bytes = scratch, .size = size}, route};
-    return parcel_add(parcel, envelope, 2) && parcel_add(parcel, parts, count);
+    return send_queue_add(unsent, envelope, 2) && send_queue_add(unsent, parts, count);
 }
 
-static bool tcp_pack(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+static bool tcp_pack(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                      size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
-    if (!ipc_pack(parcel, route, parts, count, scratch))
+    if (!ipc_pack(unsent, route, parts, count, scratch))
         return false;
-    parcel_advance(parcel, 1); /* tcp's header is ipc's without its first byte */
+    send_queue_advance(unsent, 1); /* tcp's header is ipc's without its first byte */
     return true;
 }
 

@@ -124,7 +124,7 @@ static bool greet(struct stream *stream, struct text head) {
 
 /* libnng's clients take no frame beyond 1 MiB, so a longer reply goes in several. */
 struct frames {
-    struct parcel *parcel;
+    struct send_queue *unsent;
     uint8_t *last_header;
     size_t unframed, room; /* bytes of the reply beyond this frame, and those that it still needs */
     bool started;
@@ -146,7 +146,7 @@ static bool start_frame(struct frames *frames) {
     }
     frames->unframed -= frames->room;
     frames->started = true;
-    return parcel_add(frames->parcel, &header, 1);
+    return send_queue_add(frames->unsent, &header, 1);
 }
 
 static bool add_to_frames(struct frames *frames, struct net_part part) {
@@ -156,7 +156,7 @@ static bool add_to_frames(struct frames *frames, struct net_part part) {
         struct net_part fitting = part;
         if (fitting.size > frames->room)
             fitting.size = frames->room;
-        if (!parcel_add(frames->parcel, &fitting, 1))
+        if (!send_queue_add(frames->unsent, &fitting, 1))
             return false;
         frames->room -= fitting.size;
         part.bytes = (const uint8_t *)part.bytes + fitting.size;
@@ -165,9 +165,9 @@ static bool add_to_frames(struct frames *frames, struct net_part part) {
     return true;
 }
 
-static bool pack(struct parcel *parcel, struct net_part route, const struct net_part *parts,
+static bool pack(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
-    struct frames frames = {parcel, scratch, .unframed = route.size + parts_size(parts, count)};
+    struct frames frames = {unsent, scratch, .unframed = route.size + parts_size(parts, count)};
     bool packed = add_to_frames(&frames, route);
     for (size_t i = 0; packed && i < count; i++)
         packed = add_to_frames(&frames, parts[i]);

@@ -11,7 +11,7 @@ void write_property(struct wire_writer *reply, const struct property *property) 
         wire_put_string(reply, property->name, property->string);
         break;
     case PROPERTY_INT:
-        if (property->integer < -PROTOCOL_MAX_INTEGER || property->integer > PROTOCOL_MAX_INTEGER)
+        if (property->integer < -MAX_SAFE_INTEGER || property->integer > MAX_SAFE_INTEGER)
             wire_put_double(reply, property->name, (double)property->integer);
         else
             wire_put_int(reply, property->name, property->integer);
@@ -56,20 +56,20 @@ static void write_color(struct wire_writer *reply, const char *key, uint32_t col
         wire_put_nil(reply, key);
 }
 
-static void write_layers(struct wire_writer *reply, const struct served_map *served) {
+static void write_layers(struct wire_writer *reply, const struct map_entry *entry) {
     static const char *const kinds[] = {[LAYER_TILES] = "tiles",
                                         [LAYER_OBJECTS] = "objects",
                                         [LAYER_IMAGE] = "image",
                                         [LAYER_GROUP] = "group"};
-    const struct plan *plan = served->map->plan;
+    const struct map_def *def = entry->map->def;
     wire_open_array(reply, "layers");
-    for (size_t i = 0; i < plan->layer_count; i++) {
-        const struct layer *layer = &plan->layers[i];
+    for (size_t i = 0; i < def->layer_count; i++) {
+        const struct layer *layer = &def->layers[i];
         wire_open_map(reply, NULL);
         wire_put_string(reply, "name", layer->name);
         wire_put_string(reply, "kind", kinds[layer->kind]);
-        wire_put_bool(reply, "visible", layer_set_has(&served->outlook.layers, i));
-        wire_put_bool(reply, "sorted", layer_set_has(&served->scenery.layers, i));
+        wire_put_bool(reply, "visible", layer_set_has(&entry->params.layers, i));
+        wire_put_bool(reply, "sorted", layer_set_has(&entry->sorted_layers.layers, i));
         if (layer->parent != LAYER_NO_PARENT)
             wire_put_int(reply, "parent", layer->parent);
         write_properties(reply, "properties", &layer->properties);
@@ -105,28 +105,28 @@ static void write_orientation(struct wire_writer *reply, enum stagger stagger) {
 }
 
 bool op_describe(struct call *call) {
-    const struct served_map *served = call_map(call);
-    if (!served)
+    const struct map_entry *entry = call_map(call);
+    if (!entry)
         return false;
-    const struct plan *plan = served->map->plan;
+    const struct map_def *def = entry->map->def;
     struct wire_writer *reply = &call->reply;
-    wire_put_int(reply, "revision", served->revision);
-    write_orientation(reply, plan->stagger);
-    wire_put_int(reply, "width", plan->cells.x1 - plan->cells.x0);
-    wire_put_int(reply, "height", plan->cells.y1 - plan->cells.y0);
-    wire_put_int(reply, "tile_width", plan->grid.tile_w);
-    wire_put_int(reply, "tile_height", plan->grid.tile_h);
-    wire_put_bool(reply, "infinite", plan->infinite);
-    wire_put_bool(reply, "endless", served->map->world != NULL);
-    if (served->map->world)
-        generate_describe(served->map->world, reply);
-    write_box(reply, "bounds", outlook_bounds(&served->outlook, served->map));
-    write_box(reply, "tile_bounds", plan_tile_bounds(plan));
-    write_color(reply, "background", plan->background);
-    write_properties(reply, "properties", &plan->properties);
-    write_layers(reply, served);
-    wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(served->sprites));
-    if (plan->has_palette)
-        write_palette(reply, &plan->tileset);
+    wire_put_int(reply, "revision", entry->revision);
+    write_orientation(reply, def->stagger);
+    wire_put_int(reply, "width", def->cells.x1 - def->cells.x0);
+    wire_put_int(reply, "height", def->cells.y1 - def->cells.y0);
+    wire_put_int(reply, "tile_width", def->grid.tile_w);
+    wire_put_int(reply, "tile_height", def->grid.tile_h);
+    wire_put_bool(reply, "infinite", def->infinite);
+    wire_put_bool(reply, "endless", entry->map->world != NULL);
+    if (entry->map->world)
+        generate_describe(entry->map->world, reply);
+    write_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
+    write_box(reply, "tile_bounds", map_def_tile_bounds(def));
+    write_color(reply, "background", def->background);
+    write_properties(reply, "properties", &def->properties);
+    write_layers(reply, entry);
+    wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(entry->sprites));
+    if (def->has_palette)
+        write_palette(reply, &def->tileset);
     return true;
 }

@@ -21,7 +21,7 @@ static void write_fallback(struct wire_writer *reply, struct drawn cover, struct
 static void write_chunk(struct call *call, const struct slot *slot, uint64_t serial) {
     struct wire_writer *reply = &call->reply;
     struct screen *screen = &call->client->screen;
-    struct picture *picture = slot->picture;
+    struct cached_chunk *picture = slot->picture;
     struct drawn drawn = {slot->key, slot->stamp.value};
     struct box box =
         viewport_chunk_on_screen(&call->gather.view.viewport, slot->key.cx, slot->key.cy);
@@ -36,7 +36,7 @@ static void write_chunk(struct call *call, const struct slot *slot, uint64_t ser
     wire_put_int(reply, "stamp", (int64_t)slot->stamp.value);
     if (picture && !picture->pixels) {
         wire_put_bool(reply, "pending", true);
-        drawn = screen_fallback(screen, call->service->bakery.stamps, &call->gather, slot->key);
+        drawn = screen_fallback(screen, call->service->bakes.stamps, &call->gather, slot->key);
         if (drawn.stamp)
             write_fallback(reply, drawn, slot->key);
     } else if (picture && picture->last_sent != serial) {
@@ -62,9 +62,9 @@ static bool write_block(int32_t bx, int32_t by, void *context) {
 static bool write_blocks(struct call *call) {
     const struct view *view = &call->gather.view;
     struct block_list list = {&call->reply, 0};
-    struct outlook shown = {call->gather.cast.shown, view->outlook.time_ms};
+    struct draw_params shown = {call->gather.cast.shown, view->params.time_ms};
     wire_open_array(&call->reply, "blocks");
-    survey_blocks(view->map, &shown, viewport_world(&view->viewport), write_block, &list);
+    find_blocks_in_box(view->map, &shown, viewport_world(&view->viewport), write_block, &list);
     wire_close(&call->reply);
     return list.count <= FRAME_MAX_BLOCKS ||
            FAIL(&call->fault, ISOBAKE_TOO_LARGE, "blocks: the view holds more than %d",

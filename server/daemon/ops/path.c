@@ -85,26 +85,26 @@ static void write_path(const isobake_path *path, struct wire_writer *reply) {
 
 static bool run_errand(struct call *call) {
     const struct errand *errand = call->state;
-    struct tariff tariff;
+    struct path_costs costs;
     isobake_path path = {.size = sizeof path};
-    bool searched = tariff_init(&tariff, errand->map, errand->cost_property,
-                                errand->collision_layer, &call->fault) &&
-                    search(call, &tariff.terrain, &path);
+    bool searched = path_costs_init(&costs, errand->map, errand->cost_property,
+                                    errand->collision_layer, &call->fault) &&
+                    search(call, &costs.terrain, &path);
     if (searched && path.found && errand->simplify)
-        isobake_simplify_path(&tariff.terrain, path.nodes, &path.count);
+        isobake_simplify_path(&costs.terrain, path.nodes, &path.count);
     if (searched)
         write_path(&path, &call->reply);
     free(path.nodes);
-    tariff_finish(&tariff);
+    path_costs_finish(&costs);
     return searched;
 }
 
 bool op_path(struct call *call) {
-    const struct served_map *served = call_map(call);
-    struct errand *errand = served ? call_make_state(call, sizeof *errand, finish_errand) : NULL;
+    const struct map_entry *entry = call_map(call);
+    struct errand *errand = entry ? call_make_state(call, sizeof *errand, finish_errand) : NULL;
     if (!errand || !read_errand(call->request, errand, &call->fault))
         return false;
-    errand->map = map_ref(served->map);
-    wire_put_int(&call->reply, "revision", served->revision);
+    errand->map = map_ref(entry->map);
+    wire_put_int(&call->reply, "revision", entry->revision);
     return call_chore(call, run_errand, NULL);
 }

@@ -38,7 +38,7 @@ static bool bake_afresh(struct call *call) {
             uint32_t *pixels = (uint32_t *)(frame->fresh_chunks->bytes + i * CHUNK_BYTES);
             frame->chunks[i] = pixels;
             if (!call_is_wanted(call) ||
-                !bake_chunk(call->worker->baker, view->map, &view->outlook,
+                !bake_chunk(call->worker->baker, view->map, &view->params,
                             (struct chunk_key){cx, cy, view->viewport.level}, NULL, pixels,
                             &call->fault))
                 return false;
@@ -76,8 +76,8 @@ static bool write_frame(struct call *call) {
     struct finished_frame *frame = &call->gather.frame;
     write_header(call);
     if (frame->encoded) {
-        struct blob *encoded = buffers_adopt(&call->service->bakery.buffers, frame->encoded,
-                                             frame->encoded_size, &call->fault);
+        struct blob *encoded = buffer_pool_adopt(&call->service->bakes.buffers, frame->encoded,
+                                                 frame->encoded_size, &call->fault);
         frame->encoded = NULL;
         if (!encoded)
             return false;
@@ -116,7 +116,7 @@ static bool start_painting(struct call *call) {
     if (!ARRAY_RESERVE(frame->chunks, frame->chunk_capacity, range_count(frame->composition.range)))
         return fail_no_memory(&call->fault);
     for (size_t i = 0; i < gather->count; i++) {
-        const struct picture *picture = gather->slots[i].picture;
+        const struct cached_chunk *picture = gather->slots[i].picture;
         frame->chunks[i] = picture ? (const uint32_t *)picture->pixels->bytes : NULL;
     }
     frame->composition.chunks = frame->chunks;

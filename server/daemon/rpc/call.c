@@ -129,9 +129,9 @@ static void work_done(struct job *job) {
     call_resume(container_of(job, struct call, job), after_work);
 }
 
-static bool submit(struct call *call, struct pool *pool) {
+static bool submit(struct call *call, struct thread_pool *pool) {
     call->job = (struct job){.run = do_work, .done = work_done};
-    call->suspended = pool_submit(pool, &call->job, PRIORITY_NOW, 0);
+    call->suspended = thread_pool_submit(pool, &call->job, PRIORITY_NOW, 0);
     return call->suspended || FAIL(&call->fault, ISOBAKE_BUSY, "the queue of work is full");
 }
 
@@ -290,7 +290,7 @@ bool call_await_turn(struct call *call, call_step *step) {
 bool call_job(struct call *call, call_step *work, call_step *then) {
     call->work = work;
     call->then = then;
-    return submit(call, call->service->bakery.pool);
+    return submit(call, call->service->bakes.pool);
 }
 
 bool call_park(struct call *call, call_step *step) {
@@ -332,7 +332,7 @@ bool call_yield(struct call *call, call_step *step) {
 
 bool call_reserve(struct call *call, size_t bytes) {
     struct client *client = call->client;
-    size_t total = call->reserved_bytes + bytes, limit = call->service->bakery.buffers.limit;
+    size_t total = call->reserved_bytes + bytes, limit = call->service->bakes.buffers.limit;
     bool has_others = client->reply_bytes > call->reserved_bytes;
     if (total > limit)
         return FAIL(&call->fault, ISOBAKE_TOO_LARGE,
@@ -351,19 +351,19 @@ bool call_map_name(struct call *call, struct text *name) {
     return wire_as_text(wire_find(call->request, "map"), "map", name, &call->fault);
 }
 
-struct served_map *call_map(struct call *call) {
+struct map_entry *call_map(struct call *call) {
     struct text name;
     if (!call_map_name(call, &name))
         return NULL;
-    struct served_map *served = atlas_find(&call->service->atlas, name);
-    if (!served)
+    struct map_entry *entry = map_registry_find(&call->service->maps, name);
+    if (!entry)
         fault_set(&call->fault, ISOBAKE_UNKNOWN_MAP, "there is no map '%.*s'", TEXT_ARG(name));
-    return served;
+    return entry;
 }
 
-bool call_check_revision(struct call *call, const struct served_map *served) {
-    int64_t current = served ? served->revision : 0, expected = current;
-    if (!wire_optional_int(call->request, "if_revision", 0, PROTOCOL_MAX_INTEGER, &expected,
+bool call_check_revision(struct call *call, const struct map_entry *entry) {
+    int64_t current = entry ? entry->revision : 0, expected = current;
+    if (!wire_optional_int(call->request, "if_revision", 0, MAX_SAFE_INTEGER, &expected,
                            &call->fault))
         return false;
     return expected == current ||

@@ -85,8 +85,8 @@ void call_attach(struct call *call, const char *key, struct blob *blob);
 
 /* The name in the request's `map`, and the map of that name. */
 bool call_map_name(struct call *call, struct text *name);
-struct served_map *call_map(struct call *call);
+struct map_entry *call_map(struct call *call);
 
 /* Fails with `conflict` if the request has an `if_revision` that is not the map's. One that does
  * not exist, given as null, has revision 0. */
-bool call_check_revision(struct call *call, const struct served_map *served);
+bool call_check_revision(struct call *call, const struct map_entry *entry);

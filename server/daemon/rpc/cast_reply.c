@@ -13,8 +13,8 @@ enum {
     SHORT_JOB_PIXELS = 1 << 19,
 };
 
-static uint64_t stamp_of(const struct figure *figure) {
-    return hash_with(figure->art->hash, figure->color) >> 11 | 1;
+static uint64_t stamp_of(const struct screen_sprite *on_screen) {
+    return hash_with(on_screen->art->hash, on_screen->color) >> 11 | 1;
 }
 
 /* False if the stamp was there already. */
@@ -27,12 +27,12 @@ static bool note_stamp(uint64_t *seen, size_t size, uint64_t stamp) {
     return is_new;
 }
 
-static bool want_image(struct cast *cast, const struct figure *figure, uint64_t stamp) {
+static bool want_image(struct cast *cast, const struct screen_sprite *on_screen, uint64_t stamp) {
     if (!ARRAY_RESERVE(cast->images, cast->image_capacity, cast->image_count + 1))
         return false;
-    size_t pixels = (size_t)figure->art->image.w * (size_t)figure->art->image.h;
+    size_t pixels = (size_t)on_screen->art->image.w * (size_t)on_screen->art->image.h;
     bool pending = cast->image_count && cast->image_pixels + pixels > MAX_IMAGE_PIXELS;
-    cast->images[cast->image_count++] = (struct wanted_image){stamp, figure, pending};
+    cast->images[cast->image_count++] = (struct wanted_image){stamp, on_screen, pending};
     cast->image_pixels += pending ? 0 : pixels;
     cast->images_pending |= pending;
     return true;
@@ -44,8 +44,8 @@ bool cast_choose_images(struct call *call) {
     cast->image_count = cast->image_pixels = 0;
     cast->images_pending = false;
     for (size_t i = 0; i < cast->list.count; i++) {
-        const struct figure *figure = &cast->list.items[i].figure;
-        if (!figure->art || stamp_set_has(&call->gather.have, stamp_of(figure)))
+        const struct screen_sprite *on_screen = &cast->list.items[i].on_screen;
+        if (!on_screen->art || stamp_set_has(&call->gather.have, stamp_of(on_screen)))
             continue;
         if (!size) {
             for (size = 16; size < 2 * cast->list.count;)
@@ -54,8 +54,8 @@ bool cast_choose_images(struct call *call) {
                 return fail_no_memory(&call->fault);
             memset(cast->seen, 0, size * sizeof *cast->seen);
         }
-        if (note_stamp(cast->seen, size, stamp_of(figure)) &&
-            !want_image(cast, figure, stamp_of(figure)))
+        if (note_stamp(cast->seen, size, stamp_of(on_screen)) &&
+            !want_image(cast, on_screen, stamp_of(on_screen)))
             return fail_no_memory(&call->fault);
     }
     return !cast->image_pixels || call_reserve(call, cast->image_pixels * sizeof(uint32_t));
@@ -73,17 +73,17 @@ static char *prepend_number(char *end, int64_t number) {
 }
 
 /* A tile of a sorted layer is "LAYER:X,Y", and an object "LAYER#N". */
-static void write_id(struct wire_writer *reply, const char *key, const struct plan *plan,
-                     const struct listed *item) {
+static void write_id(struct wire_writer *reply, const char *key, const struct map_def *def,
+                     const struct draw_item *item) {
     if (item->layer == NO_LAYER) {
         if (item->name)
-            wire_put_text(reply, key, label_text(item->name));
+            wire_put_text(reply, key, shared_string_text(item->name));
         else
             wire_put_int(reply, key, item->number);
         return;
     }
     char text[48], *end = text + sizeof text, *start;
-    if (plan->layers[item->layer].kind == LAYER_TILES) {
+    if (def->layers[item->layer].kind == LAYER_TILES) {
         start = prepend_number(end, item->tile.y);
         *--start = ',';
         start = prepend_number(start, item->tile.x);
@@ -111,11 +111,11 @@ static void write_face(struct wire_writer *reply, const struct face *face) {
     wire_close(reply);
 }
 
-static void write_sprite(struct wire_writer *reply, const struct plan *plan,
-                         const struct listed *item) {
-    struct box box = item->figure.box, world = item->world;
+static void write_sprite(struct wire_writer *reply, const struct map_def *def,
+                         const struct draw_item *item) {
+    struct box box = item->on_screen.box, world = item->world;
     wire_open_map(reply, NULL);
-    write_id(reply, "id", plan, item);
+    write_id(reply, "id", def, item);
     wire_put_int(reply, "x", box.x0);
     wire_put_int(reply, "y", box.y0);
     wire_put_int(reply, "w", box.x1 - box.x0);
@@ -127,28 +127,29 @@ static void write_sprite(struct wire_writer *reply, const struct plan *plan,
     wire_put_int(reply, NULL, world.y1 - world.y0);
     wire_close(reply);
     if (item->layer != NO_LAYER)
-        wire_put_string(reply, "layer", plan->layers[item->layer].name);
-    if (item->figure.art) {
-        wire_put_int(reply, "stamp", (int64_t)stamp_of(&item->figure));
+        wire_put_string(reply, "layer", def->layers[item->layer].name);
+    if (item->on_screen.art) {
+        wire_put_int(reply, "stamp", (int64_t)stamp_of(&item->on_screen));
     } else {
-        struct face faces[FIGURE_FACES];
-        figure_faces(&item->figure, faces);
+        struct face faces[CUBOID_FACES];
+        screen_sprite_faces(&item->on_screen, faces);
         wire_open_array(reply, "faces");
-        for (int i = 0; i < FIGURE_FACES; i++)
+        for (int i = 0; i < CUBOID_FACES; i++)
             write_face(reply, &faces[i]);
         wire_close(reply);
     }
     wire_close(reply);
 }
 
-static bool write_pixels(struct call *call, const struct figure *figure, enum pixel_format format) {
-    struct image image = figure->art->image, tinted = {0};
-    if (figure->color != PIXEL_WHITE) {
+static bool write_pixels(struct call *call, const struct screen_sprite *on_screen,
+                         enum pixel_format format) {
+    struct image image = on_screen->art->image, tinted = {0};
+    if (on_screen->color != PIXEL_WHITE) {
         if (!image_init(&tinted, image.w, image.h))
             return fail_no_memory(&call->fault);
         for (int32_t y = 0; y < image.h; y++)
             for (int32_t x = 0; x < image.w; x++)
-                image_row(&tinted, y)[x] = pixel_tint(image_row(&image, y)[x], figure->color);
+                image_row(&tinted, y)[x] = pixel_tint(image_row(&image, y)[x], on_screen->color);
         image = tinted;
     }
     uint8_t *bytes;
@@ -167,12 +168,12 @@ static bool write_image(struct call *call, const struct wanted_image *image) {
     struct wire_writer *reply = &call->reply;
     wire_open_map(reply, NULL);
     wire_put_int(reply, "stamp", (int64_t)image->stamp);
-    wire_put_int(reply, "w", image->figure->art->image.w);
-    wire_put_int(reply, "h", image->figure->art->image.h);
+    wire_put_int(reply, "w", image->on_screen->art->image.w);
+    wire_put_int(reply, "h", image->on_screen->art->image.h);
     wire_put_string(reply, "format", pixel_format_name(format));
     if (image->pending)
         wire_put_bool(reply, "pending", true);
-    else if (!write_pixels(call, image->figure, format))
+    else if (!write_pixels(call, image->on_screen, format))
         return false;
     wire_close(reply);
     return true;
@@ -188,7 +189,7 @@ static bool write_cast(struct call *call) {
         wire_put_bool(reply, "sprites_thinned", true);
     wire_open_array(reply, "sprites");
     for (size_t place = 0; place < cast->list.count; place++)
-        write_sprite(reply, call->gather.view.map->plan, draw_list_at(&cast->list, place));
+        write_sprite(reply, call->gather.view.map->def, draw_list_at(&cast->list, place));
     wire_close(reply);
     if (!cast->image_count)
         return true;
@@ -224,21 +225,21 @@ static void write_merged_properties(struct wire_writer *reply, const struct tile
     wire_close(reply);
 }
 
-void cast_write_pick(struct wire_writer *reply, const struct plan *plan,
-                     const struct listed *item) {
+void cast_write_pick(struct wire_writer *reply, const struct map_def *def,
+                     const struct draw_item *item) {
     if (!item) {
         wire_put_nil(reply, "sprite");
         return;
     }
-    write_id(reply, "sprite", plan, item);
-    const struct layer *layer = item->layer == NO_LAYER ? NULL : &plan->layers[item->layer];
+    write_id(reply, "sprite", def, item);
+    const struct layer *layer = item->layer == NO_LAYER ? NULL : &def->layers[item->layer];
     const struct decal *decal =
         layer && layer->kind == LAYER_OBJECTS ? &layer->decals[item->decal] : NULL;
     if (layer)
         wire_put_string(reply, "layer", layer->name);
     else
         wire_put_nil(reply, "layer");
-    write_merged_properties(reply, tileset_find(&plan->tileset, item->cell), decal);
+    write_merged_properties(reply, tileset_find(&def->tileset, item->cell), decal);
     if (item->cell)
         wire_put_int(reply, "sprite_tile", item->cell);
     if (layer && !decal)

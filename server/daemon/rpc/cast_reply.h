@@ -10,4 +10,5 @@ bool cast_choose_images(struct call *call);
 bool cast_reply(struct call *call);
 
 /* `sprite`, and unless `item` is null, all that `pick` tells of it. */
-void cast_write_pick(struct wire_writer *reply, const struct plan *plan, const struct listed *item);
+void cast_write_pick(struct wire_writer *reply, const struct map_def *def,
+                     const struct draw_item *item);

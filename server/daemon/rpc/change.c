@@ -24,9 +24,9 @@ static bool build_map(struct call *call) {
 }
 
 static bool may_replace(struct call *call, size_t bytes, struct text *name) {
-    const struct atlas *atlas = &call->service->atlas;
-    return call_map_name(call, name) && atlas_has_room(atlas, *name, bytes, &call->fault) &&
-           call_check_revision(call, atlas_find(atlas, *name));
+    const struct map_registry *maps = &call->service->maps;
+    return call_map_name(call, name) && map_registry_has_room(maps, *name, bytes, &call->fault) &&
+           call_check_revision(call, map_registry_find(maps, *name));
 }
 
 bool change_may_replace(struct call *call) {
@@ -34,18 +34,19 @@ bool change_may_replace(struct call *call) {
     return may_replace(call, 0, &name);
 }
 
-const struct served_map *change_install(struct call *call, struct map *map,
-                                        struct scenery *scenery) {
+const struct map_entry *change_install(struct call *call, struct map *map,
+                                       struct sorted_layers *sorted_layers) {
     struct text name;
     if (!may_replace(call, map_bytes(map), &name))
         return NULL;
-    struct atlas *atlas = &call->service->atlas;
-    struct remains former = remains_of(atlas_find(atlas, name));
-    const struct served_map *served = atlas_put_with(atlas, name, map, scenery, &call->fault);
+    struct map_registry *maps = &call->service->maps;
+    struct remains former = remains_of(map_registry_find(maps, name));
+    const struct map_entry *entry =
+        map_registry_put_with(maps, name, map, sorted_layers, &call->fault);
     remains_dispose(call->service, former);
-    if (served)
-        wire_put_int(&call->reply, "revision", served->revision);
-    return served;
+    if (entry)
+        wire_put_int(&call->reply, "revision", entry->revision);
+    return entry;
 }
 
 static bool install_map(struct call *call) {
@@ -74,10 +75,10 @@ struct edit {
 static void finish_edit(struct call *call) {
     struct service *service = call->service;
     map_unref(((struct edit *)call->state)->draft);
-    list_for_each (link, &service->atlas.maps) {
-        struct served_map *served = container_of(link, struct served_map, link);
-        if (served->busy_editor == call)
-            served->busy_editor = NULL;
+    list_for_each (link, &service->maps.maps) {
+        struct map_entry *entry = container_of(link, struct map_entry, link);
+        if (entry->busy_editor == call)
+            entry->busy_editor = NULL;
     }
     call_unpark_all(service);
 }
@@ -92,45 +93,45 @@ static bool write_draft(struct call *call) {
 
 static bool commit_draft(struct call *call) {
     struct edit *edit = call->state;
-    struct served_map *served = call_map(call);
-    if (!served)
+    struct map_entry *entry = call_map(call);
+    if (!entry)
         return false;
-    if (served->revision != edit->revision) /* the map was replaced meanwhile */
+    if (entry->revision != edit->revision) /* the map was replaced meanwhile */
         return edit->again(call);
-    if (!atlas_update(&call->service->atlas, served, edit->draft, &call->fault))
+    if (!map_registry_update(&call->service->maps, entry, edit->draft, &call->fault))
         return false;
-    wire_put_int(&call->reply, "revision", served->revision);
+    wire_put_int(&call->reply, "revision", entry->revision);
     return true;
 }
 
 bool change_edit(struct call *call, size_t writes, map_editor *editor, call_step *again) {
     call_drop_state(call); /* of an earlier try; this may let other edits in */
-    struct served_map *served = call_map(call);
-    if (!served)
+    struct map_entry *entry = call_map(call);
+    if (!entry)
         return false;
-    if (served->busy_editor)
+    if (entry->busy_editor)
         return call_park(call, again);
     /* On a generated map, any edit may have to generate a block. */
-    bool is_quick = writes <= CHANGE_WRITES_AT_ONCE && !served->map->world;
+    bool is_quick = writes <= CHANGE_WRITES_AT_ONCE && !entry->map->world;
     if (!is_quick && !call_take_turn(call))
         return call_await_turn(call, again);
-    if (!call_check_revision(call, served))
+    if (!call_check_revision(call, entry))
         return false;
     struct edit *edit = call_make_state(call, sizeof *edit, finish_edit);
     if (!edit)
         return false;
-    const struct atlas *atlas = &call->service->atlas;
-    *edit = (struct edit){editor, again, map_draft(served->map, &call->fault), served->revision,
-                          atlas->max_bytes - atlas->bytes + served->bytes};
+    const struct map_registry *maps = &call->service->maps;
+    *edit = (struct edit){editor, again, map_draft(entry->map, &call->fault), entry->revision,
+                          maps->max_bytes - maps->bytes + entry->bytes};
     if (!edit->draft)
         return false;
     if (is_quick)
         return write_draft(call) && commit_draft(call);
-    served->busy_editor = call;
+    entry->busy_editor = call;
     return call_chore(call, write_draft, commit_draft);
 }
 
-bool change_fits(const struct tree *tree, size_t room, struct fault *fault) {
+bool change_fits(const struct block_tree *tree, size_t room, struct fault *fault) {
     return tree->new_bytes <= room ||
            FAIL(fault, ISOBAKE_TOO_LARGE, "the edit takes more than the %zu MiB left for this map",
                 room >> 20);

@@ -12,8 +12,8 @@ bool change_replace(struct call *call, map_builder *build);
 /* Its two ends, for an operation with steps of its own: whether the request may replace its `map`,
  * and then doing so and writing the revision. The atlas takes a reference of its own. */
 bool change_may_replace(struct call *call);
-const struct served_map *change_install(struct call *call, struct map *map,
-                                        struct scenery *scenery);
+const struct map_entry *change_install(struct call *call, struct map *map,
+                                       struct sorted_layers *sorted_layers);
 
 /* Writes the request's edits to a draft, perhaps on another thread. It stops with `too_large` once
  * a tree's `new_bytes` pass `room`. */
@@ -28,4 +28,4 @@ enum { CHANGE_WRITES_AT_ONCE = 128 };
 bool change_edit(struct call *call, size_t writes, map_editor *edit, call_step *again);
 
 /* The check for an editor to make as it goes. */
-bool change_fits(const struct tree *tree, size_t room, struct fault *fault);
+bool change_fits(const struct block_tree *tree, size_t room, struct fault *fault);

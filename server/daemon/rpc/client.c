@@ -37,7 +37,7 @@ void client_leave(struct client *client) {
     service->client_count -= !client->turned_away;
     list_remove(&client->link);
     gather_abandon(client);
-    screen_finish(&client->screen, &service->bakery);
+    screen_finish(&client->screen, &service->bakes);
     client_unref(client);
 }
 

@@ -3,20 +3,21 @@
 #include "base/array.h"
 #include "engine/map/biome.h"
 
-static bool read_recipe(const wire_value *fields, struct recipe *recipe, struct fault *fault) {
+static bool read_recipe(const wire_value *fields, struct worldgen_params *worldgen,
+                        struct fault *fault) {
     bool verdicts = true;
-    *recipe = recipe_default();
-    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        const wire_value *field = wire_find(fields, setting_name(setting));
+    *worldgen = worldgen_params_default();
+    for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++) {
+        const wire_value *field = wire_find(fields, worldgen_setting_name(setting));
         double value;
-        if ((field || setting == SETTING_SEED) &&
-            !(wire_as_double(field, setting_name(setting), &value, fault) &&
-              recipe_set(recipe, setting, value, fault)))
+        if ((field || setting == WORLDGEN_SEED) &&
+            !(wire_as_double(field, worldgen_setting_name(setting), &value, fault) &&
+              worldgen_params_set(worldgen, setting, value, fault)))
             return false;
     }
     if (!wire_optional_bool(fields, "verdicts", &verdicts, fault))
         return false;
-    recipe->without_verdicts = !verdicts;
+    worldgen->without_verdicts = !verdicts;
     return true;
 }
 
@@ -36,57 +37,58 @@ static bool check_other_fields(const wire_value *request, struct fault *fault) {
 }
 
 /* Both of the service's members are fixed while it runs, so any thread may call this. */
-static struct map *generate(const struct service *service, struct recipe recipe,
+static struct map *generate(const struct service *service, struct worldgen_params worldgen,
                             const struct palette *palette, struct fault *fault) {
-    recipe.without_verdicts |= service->options.without_verdicts;
-    return world_map_create(&recipe, palette, service->blocks, fault);
+    worldgen.without_verdicts |= service->options.without_verdicts;
+    return world_map_create(&worldgen, palette, service->blocks, fault);
 }
 
 struct map *generate_from_request(struct call *call, const struct palette *palette) {
     const wire_value *fields = wire_find(call->request, "generate");
-    struct recipe recipe;
+    struct worldgen_params worldgen;
     if (!wire_expect_map(fields, "generate", &call->fault) ||
         !check_other_fields(call->request, &call->fault))
         return NULL;
-    if (read_recipe(fields, &recipe, &call->fault))
-        return generate(call->service, recipe, palette, &call->fault);
+    if (read_recipe(fields, &worldgen, &call->fault))
+        return generate(call->service, worldgen, palette, &call->fault);
     fault_prefix(&call->fault, "generate");
     return NULL;
 }
 
-bool generate_at_start(struct service *service, const struct recipe *recipe, struct fault *fault) {
+bool generate_at_start(struct service *service, const struct worldgen_params *worldgen,
+                       struct fault *fault) {
     struct text name = text_of(GENERATED_MAP_NAME);
-    if (atlas_find(&service->atlas, name))
+    if (map_registry_find(&service->maps, name))
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "--generate: another map is already named '" GENERATED_MAP_NAME "'");
     struct palette palette;
     biome_palette(BIOME_MEADOW, &palette);
-    struct map *map = generate(service, *recipe, &palette, fault);
-    bool served = map && atlas_put(&service->atlas, name, map, fault);
+    struct map *map = generate(service, *worldgen, &palette, fault);
+    bool entry = map && map_registry_put(&service->maps, name, map, fault);
     map_unref(map);
-    return served;
+    return entry;
 }
 
 void generate_describe(const struct world *world, struct wire_writer *reply) {
     wire_open_map(reply, "generate");
-    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        double value = world->recipe.values[setting];
-        if (setting_is_whole(setting))
-            wire_put_int(reply, setting_name(setting), (int64_t)value);
+    for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++) {
+        double value = world->worldgen.values[setting];
+        if (worldgen_setting_is_whole(setting))
+            wire_put_int(reply, worldgen_setting_name(setting), (int64_t)value);
         else
-            wire_put_double(reply, setting_name(setting), value);
+            wire_put_double(reply, worldgen_setting_name(setting), value);
     }
-    wire_put_bool(reply, "verdicts", !world->recipe.without_verdicts);
+    wire_put_bool(reply, "verdicts", !world->worldgen.without_verdicts);
     wire_close(reply);
 }
 
-void generate_write_stats(const struct store *store, struct wire_writer *reply) {
+void generate_write_stats(const struct block_cache *store, struct wire_writer *reply) {
     int64_t counts[WORLD_COUNTERS];
     for (enum world_counter counter = 0; counter < WORLD_COUNTERS; counter++)
-        counts[counter] = (int64_t)(store_counted(store, counter) & PROTOCOL_MAX_INTEGER);
+        counts[counter] = (int64_t)(block_cache_counted(store, counter) & MAX_SAFE_INTEGER);
     wire_put_int(reply, "generated_blocks", counts[BLOCKS_GENERATED]);
     wire_put_int(reply, "dropped_blocks", counts[BLOCKS_DROPPED]);
-    wire_put_int(reply, "block_bytes", counts[BLOCKS_HELD] * STORE_BLOCK_BYTES);
+    wire_put_int(reply, "block_bytes", counts[BLOCKS_HELD] * GENERATED_BLOCK_BYTES);
     wire_put_int(reply, "uniform_blocks", counts[BLOCKS_UNIFORM]);
     wire_put_int(reply, "culled_blocks", counts[BLOCKS_CULLED]);
     wire_put_int(reply, "uniform_chunks", counts[CHUNKS_UNIFORM]);

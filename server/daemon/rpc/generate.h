@@ -10,8 +10,9 @@
 /* Builds the map of a `put_map` that has `generate`. `palette` has what the request gave. */
 struct map *generate_from_request(struct call *call, const struct palette *palette);
 
-bool generate_at_start(struct service *service, const struct recipe *recipe, struct fault *fault);
+bool generate_at_start(struct service *service, const struct worldgen_params *worldgen,
+                       struct fault *fault);
 
 /* For `describe` and `stats`. */
 void generate_describe(const struct world *world, struct wire_writer *reply);
-void generate_write_stats(const struct store *store, struct wire_writer *reply);
+void generate_write_stats(const struct block_cache *store, struct wire_writer *reply);

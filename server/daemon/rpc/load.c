@@ -16,8 +16,8 @@ struct loading {
     bool watched;
     struct file_list files;
     struct map *map;
-    struct label *sorted; /* the names of layers */
-    struct scenery scenery;
+    struct shared_string *sorted; /* the names of layers */
+    struct sorted_layers sorted_layers;
     char path[PATH_MAX];
 };
 
@@ -31,8 +31,8 @@ static bool load_file(struct loading *loading, const char *path, struct fault *f
 
 static void loading_finish(struct loading *loading) {
     map_unref(loading->map);
-    label_unref(loading->sorted);
-    scenery_finish(&loading->scenery);
+    shared_string_unref(loading->sorted);
+    sorted_layers_finish(&loading->sorted_layers);
     file_list_finish(&loading->files);
 }
 
@@ -46,14 +46,14 @@ static bool sort_by_default(struct loading *loading, const struct service_option
 }
 
 static bool build_scenery(struct loading *loading, struct fault *fault) {
-    return scenery_build(&loading->scenery, loading->map->plan, loading->sorted, fault);
+    return sorted_layers_build(&loading->sorted_layers, loading->map->def, loading->sorted, fault);
 }
 
-static void warn_of_missing_layers(const struct served_map *served,
+static void warn_of_missing_layers(const struct map_entry *entry,
                                    const struct service_options *options) {
     for (size_t i = 0; i < options->sorted_count; i++)
-        if (!plan_has_layer(served->map->plan, text_of(options->sorted[i])))
-            log_warning("map '%s' has no layer '%s' to sort", served->name, options->sorted[i]);
+        if (!map_def_has_layer(entry->map->def, text_of(options->sorted[i])))
+            log_warning("map '%s' has no layer '%s' to sort", entry->name, options->sorted[i]);
 }
 
 static struct text stem_of(const char *path) {
@@ -64,7 +64,7 @@ static struct text stem_of(const char *path) {
 
 bool load_at_start(struct service *service, const char *path, struct fault *fault) {
     struct text name = stem_of(path);
-    if (atlas_find(&service->atlas, name))
+    if (map_registry_find(&service->maps, name))
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s: another map is already named '%.*s'", path,
                     TEXT_ARG(name));
     struct loading loading = {.watched = service->options.watch};
@@ -74,14 +74,15 @@ bool load_at_start(struct service *service, const char *path, struct fault *faul
         load_file(&loading, path, fault);
     bool whole = loading.map && sort_by_default(&loading, &service->options, fault) &&
                  build_scenery(&loading, fault);
-    const struct served_map *served =
-        whole ? atlas_put_with(&service->atlas, name, loading.map, &loading.scenery, fault) : NULL;
-    if (served)
-        warn_of_missing_layers(served, &service->options);
-    if (served && loading.files.count)
-        watch_start(service, served, NULL, path, &loading.files);
+    const struct map_entry *entry = whole ? map_registry_put_with(&service->maps, name, loading.map,
+                                                                  &loading.sorted_layers, fault)
+                                          : NULL;
+    if (entry)
+        warn_of_missing_layers(entry, &service->options);
+    if (entry && loading.files.count)
+        watch_start(service, entry, NULL, path, &loading.files);
     loading_finish(&loading);
-    return served != NULL;
+    return entry != NULL;
 }
 
 static void finish_request(struct call *call) {
@@ -93,13 +94,13 @@ static bool sort_as_requested(struct loading *loading, const wire_value *field,
     struct wire_list names = {0};
     if (field && !wire_as_list(field, "sorted", &names, fault))
         return false;
-    if (names.count > PLAN_MAX_LAYERS)
-        return FAIL(fault, ISOBAKE_TOO_LARGE, "sorted names more than %d layers", PLAN_MAX_LAYERS);
+    if (names.count > MAP_MAX_LAYERS)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "sorted names more than %d layers", MAP_MAX_LAYERS);
     for (size_t i = 0; i < names.count; i++) {
         struct text name;
         if (!wire_as_text(&names.items[i], "sorted", &name, fault))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "sorted must be a list of layers' names");
-        if (!plan_has_layer(loading->map->plan, name))
+        if (!map_def_has_layer(loading->map->def, name))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "sorted: the map has no layer '%.*s'",
                         TEXT_ARG(name));
         if (!layer_names_add(&loading->sorted, name, fault))
@@ -117,10 +118,10 @@ static bool load_requested(struct call *call) {
 
 static bool install_requested(struct call *call) {
     struct loading *loading = call->state;
-    const struct served_map *served = change_install(call, loading->map, &loading->scenery);
-    if (served && loading->watched)
-        watch_start(call->service, served, loading->root, loading->path, &loading->files);
-    return served != NULL;
+    const struct map_entry *entry = change_install(call, loading->map, &loading->sorted_layers);
+    if (entry && loading->watched)
+        watch_start(call->service, entry, loading->root, loading->path, &loading->files);
+    return entry != NULL;
 }
 
 bool op_load_map(struct call *call) {

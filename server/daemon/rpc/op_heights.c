@@ -75,9 +75,9 @@ bool heights_from_request(const wire_value *request, int32_t width, int32_t heig
     return true;
 }
 
-static bool has_corner(const struct plan *plan, int64_t x, int64_t y) {
+static bool has_corner(const struct map_def *def, int64_t x, int64_t y) {
     for (int i = 0; i < 4; i++)
-        if (plan_contains(plan, x - i % 2, y - i / 2))
+        if (map_def_contains(def, x - i % 2, y - i / 2))
             return true;
     return false;
 }
@@ -93,11 +93,11 @@ static bool write_height(const wire_value *item, double scale, struct map *draft
         !wire_as_int(&triple.items[1], "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
         !read_height(&triple.items[2], scale, &pixels, fault))
         return false;
-    if (!has_corner(draft->plan, x, y))
+    if (!has_corner(draft->def, x, y))
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "(%" PRId64 ", %" PRId64 ") is outside the map, whose last corner is (%" PRId64
                     ", %" PRId64 ")",
-                    x, y, draft->plan->cells.x1, draft->plan->cells.y1);
+                    x, y, draft->def->cells.x1, draft->def->cells.y1);
     return map_set_height(draft, (int32_t)x, (int32_t)y, pixels, fault);
 }
 
@@ -105,7 +105,7 @@ static bool write_heights(struct call *call, struct map *draft, size_t room) {
     struct fault *fault = &call->fault;
     struct wire_list edits;
     double scale;
-    if (!draft->plan->has_palette)
+    if (!draft->def->has_palette)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "a Tiled map is flat: it cannot have heights");
     if (!wire_as_list(wire_find(call->request, "heights"), "heights", &edits, fault) ||
         !read_scale(call->request, &scale, fault))

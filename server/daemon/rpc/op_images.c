@@ -90,7 +90,7 @@ static bool make_image(struct call *call) {
 }
 
 static bool is_held(const struct sprite_set *set, const struct sprite_image *image) {
-    const struct sprite_image *held = sprite_set_image(set, label_text(image->name));
+    const struct sprite_image *held = sprite_set_image(set, shared_string_text(image->name));
     return held && held->art->hash == image->art->hash && held->centred == image->centred;
 }
 
@@ -108,7 +108,7 @@ static bool read_put(struct call *call, struct sprite_change *change) {
 
 static bool write_put(const struct sprite_change *change, struct sprite_set *set) {
     return is_held(set, change->image) ||
-           sprite_set_put_image(set, change->image, change->target.plan);
+           sprite_set_put_image(set, change->image, change->target.def);
 }
 
 static struct sprite_change *begin(struct call *call, const struct sprite_editor *editor) {
@@ -126,7 +126,7 @@ bool op_put_image(struct call *call) {
 
 static bool read_drop(struct call *call, struct sprite_change *change) {
     const struct sprite_image *image = sprite_set_image(change->target.set, change->image_name);
-    const struct sprite *wearer = image ? sprite_set_wearer(change->target.set, image) : NULL;
+    const struct sprite *wearer = image ? sprite_set_find_user(change->target.set, image) : NULL;
     if (!wearer)
         return true;
     fault_set(&call->fault, ISOBAKE_BAD_REQUEST, "it still shows image '%.*s'",

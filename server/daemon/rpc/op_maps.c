@@ -67,13 +67,13 @@ static bool read_grid(const wire_value *request, struct palette_grid *source, st
     int64_t w, h;
     struct text tiles;
     *source = (struct palette_grid){0};
-    if (!wire_as_int(wire_find(request, "width"), "width", 1, PROTOCOL_MAX_INTEGER, &w, fault) ||
-        !wire_as_int(wire_find(request, "height"), "height", 1, PROTOCOL_MAX_INTEGER, &h, fault))
+    if (!wire_as_int(wire_find(request, "width"), "width", 1, MAX_SAFE_INTEGER, &w, fault) ||
+        !wire_as_int(wire_find(request, "height"), "height", 1, MAX_SAFE_INTEGER, &h, fault))
         return false;
-    if (w > PUT_MAP_MAX_SIDE || h > PUT_MAP_MAX_SIDE || w * h > PLAN_MAX_CELLS)
+    if (w > PUT_MAP_MAX_SIDE || h > PUT_MAP_MAX_SIDE || w * h > MAP_MAX_CELLS)
         return FAIL(fault, ISOBAKE_TOO_LARGE,
                     "width and height may each be %d, and make %d tiles, at most", PUT_MAP_MAX_SIDE,
-                    PLAN_MAX_CELLS);
+                    MAP_MAX_CELLS);
     if (!wire_as_bin(wire_find(request, "tiles"), "tiles", &tiles, fault))
         return false;
     if (tiles.size != (size_t)(w * h))
@@ -119,13 +119,13 @@ bool op_drop_map(struct call *call) {
     struct text name;
     if (!call_map_name(call, &name))
         return false;
-    struct served_map *served = atlas_find(&call->service->atlas, name);
-    if (!served)
+    struct map_entry *entry = map_registry_find(&call->service->maps, name);
+    if (!entry)
         return true;
-    if (!call_check_revision(call, served))
+    if (!call_check_revision(call, entry))
         return false;
-    struct remains remains = remains_of(served);
-    atlas_drop(&call->service->atlas, served);
+    struct remains remains = remains_of(entry);
+    map_registry_drop(&call->service->maps, entry);
     remains_dispose(call->service, remains);
     return true;
 }

@@ -25,7 +25,7 @@ static bool read_moves(struct call *call, struct sprite_change *change) {
 }
 
 static bool write_batch(const struct sprite_change *change, struct sprite_set *set) {
-    sprite_batch_apply(&change->batch, set, change->target.plan);
+    sprite_batch_apply(&change->batch, set, change->target.def);
     return true;
 }
 

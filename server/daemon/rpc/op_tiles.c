@@ -10,15 +10,15 @@
 enum { TILES_READ_AT_ONCE = 4096 };
 
 /* The tile layer that the request names, or else the first. */
-static bool find_layer(const wire_value *request, const struct plan *plan, size_t *layer,
+static bool find_layer(const wire_value *request, const struct map_def *def, size_t *layer,
                        struct fault *fault) {
     const wire_value *field = wire_find(request, "layer");
     struct text name = {0};
     if (field && !wire_as_text(field, "layer", &name, fault))
         return false;
-    for (*layer = 0; *layer < plan->layer_count; ++*layer)
-        if (plan->layers[*layer].kind == LAYER_TILES &&
-            (!field || text_is(name, plan->layers[*layer].name)))
+    for (*layer = 0; *layer < def->layer_count; ++*layer)
+        if (def->layers[*layer].kind == LAYER_TILES &&
+            (!field || text_is(name, def->layers[*layer].name)))
             return true;
     if (!field)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no tile layer");
@@ -26,12 +26,12 @@ static bool find_layer(const wire_value *request, const struct plan *plan, size_
                 TEXT_ARG(name));
 }
 
-static bool fail_outside(const struct plan *plan, int32_t x, int32_t y, struct fault *fault) {
+static bool fail_outside(const struct map_def *def, int32_t x, int32_t y, struct fault *fault) {
     fault_set(fault, ISOBAKE_BAD_REQUEST,
               "(%d, %d) is outside the map, which is %" PRId64 " by %" PRId64, x, y,
-              plan->cells.x1 - plan->cells.x0, plan->cells.y1 - plan->cells.y0);
-    if (plan->stagger != STAGGER_NONE) {
-        isobake_tile cell = plan_tile_to_cell(plan, x, y);
+              def->cells.x1 - def->cells.x0, def->cells.y1 - def->cells.y0);
+    if (def->stagger != STAGGER_NONE) {
+        isobake_tile cell = map_def_tile_to_cell(def, x, y);
         fault_prefix(fault, "edits use the grid, and this tile is Tiled's cell (%d, %d)", cell.x,
                      cell.y);
     }
@@ -40,18 +40,18 @@ static bool fail_outside(const struct plan *plan, int32_t x, int32_t y, struct f
 
 static bool write_tile(const wire_value *item, struct map *draft, size_t layer,
                        struct fault *fault) {
-    const struct plan *plan = draft->plan;
+    const struct map_def *def = draft->def;
     struct wire_list triple;
     int64_t x, y, cell;
     if (!wire_as_list(item, "", &triple, fault) || triple.count != 3)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "an edit must be [x, y, tile]");
     if (!wire_as_int(&triple.items[0], "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
         !wire_as_int(&triple.items[1], "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
-        !wire_as_int(&triple.items[2], "tile", 0, plan->has_palette ? UINT8_MAX : UINT32_MAX, &cell,
+        !wire_as_int(&triple.items[2], "tile", 0, def->has_palette ? UINT8_MAX : UINT32_MAX, &cell,
                      fault))
         return false;
-    if (!plan_contains(plan, x, y))
-        return fail_outside(plan, (int32_t)x, (int32_t)y, fault);
+    if (!map_def_contains(def, x, y))
+        return fail_outside(def, (int32_t)x, (int32_t)y, fault);
     return map_set_cell(draft, layer, (int32_t)x, (int32_t)y, (uint32_t)cell, fault);
 }
 
@@ -59,7 +59,7 @@ static bool write_tiles(struct call *call, struct map *draft, size_t room) {
     struct wire_list edits;
     size_t layer;
     if (!wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault) ||
-        !find_layer(call->request, draft->plan, &layer, &call->fault))
+        !find_layer(call->request, draft->def, &layer, &call->fault))
         return false;
     for (size_t i = 0; i < edits.count; i++) {
         if (!write_tile(&edits.items[i], draft, layer, &call->fault) ||
@@ -79,7 +79,7 @@ static bool needs_art(const struct tileset *tileset, struct wire_list edits) {
         int64_t cell;
         if (wire_as_list(&edits.items[i], "", &triple, &reported_later) && triple.count == 3 &&
             wire_as_int(&triple.items[2], "", 0, UINT32_MAX, &cell, &reported_later) &&
-            tileset_find(tileset, (uint32_t)cell) && !tileset_look(tileset, (uint32_t)cell))
+            tileset_find(tileset, (uint32_t)cell) && !tileset_animation(tileset, (uint32_t)cell))
             return true;
     }
     return false;
@@ -89,11 +89,11 @@ bool op_set_tiles(struct call *call) {
     struct wire_list edits;
     if (!wire_as_list(wire_find(call->request, "tiles"), "tiles", &edits, &call->fault))
         return false;
-    const struct served_map *served = call_map(call);
-    if (!served)
+    const struct map_entry *entry = call_map(call);
+    if (!entry)
         return false;
     bool is_long =
-        edits.count > CHANGE_WRITES_AT_ONCE || needs_art(&served->map->plan->tileset, edits);
+        edits.count > CHANGE_WRITES_AT_ONCE || needs_art(&entry->map->def->tileset, edits);
     return change_edit(call, is_long ? SIZE_MAX : edits.count, write_tiles, op_set_tiles);
 }
 
@@ -130,10 +130,10 @@ static bool read_values(struct call *call) {
 static bool read_rectangle(struct call *call, bool heights) {
     const wire_value *request = call->request;
     struct fault *fault = &call->fault;
-    const struct served_map *served = call_map(call);
+    const struct map_entry *entry = call_map(call);
     int64_t x, y, w = 1, h = 1;
     size_t layer = 0;
-    if (!served || (!heights && !find_layer(request, served->map->plan, &layer, fault)) ||
+    if (!entry || (!heights && !find_layer(request, entry->map->def, &layer, fault)) ||
         !wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
         !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
         !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
@@ -142,15 +142,15 @@ static bool read_rectangle(struct call *call, bool heights) {
     if (w * h > GET_TILES_MAX)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "w times h may be %d at most", GET_TILES_MAX);
     /* A long, thin read would generate a whole block for every few values. */
-    if (served->map->world && max64(w, h) > GET_GENERATED_MAX_SIDE)
+    if (entry->map->world && max64(w, h) > GET_GENERATED_MAX_SIDE)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "on a generated map, w and h may be %d at most",
                     GET_GENERATED_MAX_SIDE);
     struct reading *reading = call_make_state(call, sizeof *reading, finish_reading);
     if (!reading)
         return false;
-    *reading = (struct reading){map_ref(served->map), layer, heights, {x, y, x + w, y + h}};
-    wire_put_int(&call->reply, "revision", served->revision);
-    bool is_quick = w * h <= TILES_READ_AT_ONCE && !served->map->world;
+    *reading = (struct reading){map_ref(entry->map), layer, heights, {x, y, x + w, y + h}};
+    wire_put_int(&call->reply, "revision", entry->revision);
+    bool is_quick = w * h <= TILES_READ_AT_ONCE && !entry->map->world;
     return is_quick ? read_values(call) : call_chore(call, read_values, NULL);
 }
 

@@ -13,7 +13,7 @@ static size_t or_default(size_t value, size_t fallback) {
 static struct service_options with_defaults(struct service_options options) {
     options.workers = (unsigned)or_default(options.workers, uv_available_parallelism());
     options.cache_bytes = or_default(options.cache_bytes, (size_t)SERVICE_CACHE_MB << 20);
-    options.block_bytes = or_default(options.block_bytes, (size_t)STORE_DEFAULT_MB << 20);
+    options.block_bytes = or_default(options.block_bytes, (size_t)BLOCK_CACHE_DEFAULT_MB << 20);
     options.max_maps = or_default(options.max_maps, SERVICE_MAX_MAPS);
     options.max_sprites = or_default(options.max_sprites, SERVICE_MAX_SPRITES);
     options.max_map_bytes = or_default(options.max_map_bytes, (size_t)SERVICE_MAX_MAP_MB << 20);
@@ -28,23 +28,23 @@ static int64_t new_epoch(void) {
     uint64_t bits;
     if (uv_random(NULL, NULL, &bits, sizeof bits, 0, NULL))
         bits = uv_hrtime();
-    return (int64_t)(bits % PROTOCOL_MAX_INTEGER) + 1;
+    return (int64_t)(bits % MAX_SAFE_INTEGER) + 1;
 }
 
 static bool start_workers(struct service *service, struct fault *fault) {
     const struct service_options *options = &service->options;
-    struct bakery_options bakery = {options->workers, options->cache_bytes,
-                                    options->max_reply_bytes, SERVICE_MAX_JOBS};
-    struct pool_options chores = {.name = "isobake-chore",
-                                  .threads = options->workers + SERVICE_EXTRA_CHORE_THREADS,
-                                  .capacity = SERVICE_MAX_CHORES,
-                                  .background = true};
-    if (!bakery_init(&service->bakery, service->loop, &bakery, fault))
+    struct bake_scheduler_options bakes = {options->workers, options->cache_bytes,
+                                           options->max_reply_bytes, SERVICE_MAX_JOBS};
+    struct thread_pool_options chores = {.name = "isobake-chore",
+                                         .threads = options->workers + SERVICE_EXTRA_CHORE_THREADS,
+                                         .capacity = SERVICE_MAX_CHORES,
+                                         .background = true};
+    if (!bake_scheduler_init(&service->bakes, service->loop, &bakes, fault))
         return false;
-    service->blocks = store_create(options->block_bytes);
+    service->blocks = block_cache_create(options->block_bytes);
     if (!service->blocks)
         return fail_no_memory(fault);
-    service->chores = pool_create(service->loop, &chores, fault);
+    service->chores = thread_pool_create(service->loop, &chores, fault);
     return service->chores != NULL;
 }
 
@@ -59,7 +59,7 @@ struct service *service_create(uv_loop_t *loop, const struct service_options *op
     service->options = with_defaults(*options);
     service->epoch = new_epoch();
     service->started_ms = uv_now(loop);
-    atlas_init(&service->atlas, service->options.max_maps, service->options.max_map_bytes);
+    map_registry_init(&service->maps, service->options.max_maps, service->options.max_map_bytes);
     list_init(&service->watches);
     list_init(&service->clients);
     list_init(&service->spare_calls);
@@ -103,9 +103,9 @@ struct net_handlers service_handlers(struct service *service) {
 void service_close(struct service *service) {
     while (!list_is_empty(&service->yielded_calls))
         call_resume_yielded(&service->idle);
-    pool_destroy(service->chores);
+    thread_pool_destroy(service->chores);
     watch_stop_all(service);
-    bakery_close(&service->bakery);
+    bake_scheduler_close(&service->bakes);
     uv_close((uv_handle_t *)&service->deadline, NULL);
     uv_close((uv_handle_t *)&service->idle, NULL);
 }
@@ -114,7 +114,7 @@ void service_destroy(struct service *service) {
     if (!service)
         return;
     call_free_spares(service);
-    atlas_finish(&service->atlas);
-    store_unref(service->blocks);
+    map_registry_finish(&service->maps);
+    block_cache_unref(service->blocks);
     free(service);
 }

@@ -47,12 +47,12 @@ struct service {
     uint64_t started_ms;
     struct counters counters;
 
-    struct atlas atlas;
+    struct map_registry maps;
     struct list watches;
-    struct bakery bakery;
-    struct store *blocks; /* of generated maps */
+    struct bake_scheduler bakes;
+    struct block_cache *blocks; /* of generated maps */
     /* Parsing, searching and large encodes take long, so they never share a thread with bakes. */
-    struct pool *chores;
+    struct thread_pool *chores;
 
     struct list clients;
     size_t client_count;

@@ -69,7 +69,7 @@ static struct shm *shm_create(struct service *service) {
         return NULL;
     }
     uint64_t unique = hash_with((uint64_t)service->epoch, service->counters.requests) + uv_hrtime();
-    shm->id = (int64_t)(unique % PROTOCOL_MAX_INTEGER) + 1;
+    shm->id = (int64_t)(unique % MAX_SAFE_INTEGER) + 1;
     memcpy(shm->bytes, &shm->id, sizeof shm->id);
     snprintf(shm->path, sizeof shm->path, "/proc/%d/fd/%d", (int)getpid(), shm->fd);
     return shm;
@@ -97,8 +97,8 @@ static bool read_hold(const wire_value *field, struct wire_list *hold, struct fa
         return FAIL(fault, ISOBAKE_TOO_LARGE, "shm.hold has more than %d offsets", STAMP_SET_MAX);
     int64_t offset;
     for (size_t i = 0; i < hold->count; i++)
-        if (!wire_as_int(&hold->items[i], "each offset in shm.hold", 0, PROTOCOL_MAX_INTEGER,
-                         &offset, fault))
+        if (!wire_as_int(&hold->items[i], "each offset in shm.hold", 0, MAX_SAFE_INTEGER, &offset,
+                         fault))
             return false;
     return true;
 }
@@ -109,7 +109,7 @@ static void keep_only(struct shm *shm, struct wire_list hold) {
     for (size_t i = 0; i < hold.count && shm->count; i++) {
         int64_t number = 0;
         struct fault checked_before;
-        wire_as_int(&hold.items[i], "", 0, PROTOCOL_MAX_INTEGER, &number, &checked_before);
+        wire_as_int(&hold.items[i], "", 0, MAX_SAFE_INTEGER, &number, &checked_before);
         size_t offset = (size_t)number;
         struct lease *lease =
             bsearch(&offset, shm->leases, shm->count, sizeof *shm->leases, compare_offset);

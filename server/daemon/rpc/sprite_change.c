@@ -6,10 +6,10 @@ enum { READS_AT_ONCE = 2048, COPIES_AT_ONCE = 4096, SCANS_AT_ONCE = 1 << 17 };
 enum { SHRINK_FROM_CAPACITY = 4096, SHRINK_RATIO = 8 };
 
 static void let_others_in(struct call *call) {
-    list_for_each (link, &call->service->atlas.maps) {
-        struct served_map *served = container_of(link, struct served_map, link);
-        if (served->sprite_editor == call)
-            served->sprite_editor = NULL;
+    list_for_each (link, &call->service->maps.maps) {
+        struct map_entry *entry = container_of(link, struct map_entry, link);
+        if (entry->sprite_editor == call)
+            entry->sprite_editor = NULL;
     }
     call_unpark_all(call->service);
 }
@@ -20,9 +20,9 @@ static bool forget_reading(struct call *call) {
     sprite_batch_finish(&change->batch);
     sprite_set_unref(change->base);
     sprite_set_unref(change->copy);
-    plan_unref(change->target.plan);
+    map_def_unref(change->target.def);
     change->base = change->copy = NULL;
-    change->target.plan = NULL;
+    change->target.def = NULL;
     change->writes = change->added_bytes = 0;
     return true;
 }
@@ -48,7 +48,7 @@ static bool read_change(struct call *call) {
 static bool write_copy(struct call *call) {
     struct sprite_change *change = call->state;
     change->copy = sprite_set_copy(change->base, !change->clears, change->batch.added,
-                                   change->target.plan, &call->fault);
+                                   change->target.def, &call->fault);
     if (!change->copy)
         return false;
     return change->editor->write(change, change->copy) || fail_no_memory(&call->fault);
@@ -57,25 +57,25 @@ static bool write_copy(struct call *call) {
 static bool write_and_index_copy(struct call *call) {
     if (!write_copy(call))
         return false;
-    index_build(((struct sprite_change *)call->state)->copy->index);
+    box_index_build(((struct sprite_change *)call->state)->copy->index);
     return true;
 }
 
-static bool is_current(const struct sprite_change *change, const struct served_map *served) {
-    return served->sprites == change->base && served->map->plan == change->target.plan;
+static bool is_current(const struct sprite_change *change, const struct map_entry *entry) {
+    return entry->sprites == change->base && entry->map->def == change->target.def;
 }
 
-static bool commit(struct call *call, struct served_map *served) {
+static bool commit(struct call *call, struct map_entry *entry) {
     struct sprite_change *change = call->state;
-    struct atlas *atlas = &call->service->atlas;
+    struct map_registry *maps = &call->service->maps;
     struct sprite_set *set = change->copy ? change->copy : change->base;
     size_t bytes = sprite_set_bytes(set) + (change->copy ? 0 : change->added_bytes);
     if ((change->batch.added || change->added_bytes) &&
-        !atlas_has_sprite_room(atlas, served, bytes, &call->fault))
+        !map_registry_has_sprite_room(maps, entry, bytes, &call->fault))
         return false;
     if (!change->copy && !change->editor->write(change, set))
         return fail_no_memory(&call->fault);
-    atlas_put_sprites(atlas, served, set);
+    map_registry_put_sprites(maps, entry, set);
     wire_put_int(&call->reply, "count", (int64_t)set->count);
     return true;
 }
@@ -83,10 +83,10 @@ static bool commit(struct call *call, struct served_map *served) {
 /* Freeing a large set takes long too. If no thread can be had for that, it is done here. */
 static bool commit_and_dispose(struct call *call) {
     struct sprite_change *change = call->state;
-    struct served_map *served = call_map(call);
-    if (!served || !is_current(change, served))
-        return served && sprite_change_run(call);
-    if (!commit(call, served))
+    struct map_entry *entry = call_map(call);
+    if (!entry || !is_current(change, entry))
+        return entry && sprite_change_run(call);
+    if (!commit(call, entry))
         return false;
     let_others_in(call);
     call_chore(call, forget_reading, NULL);
@@ -102,44 +102,44 @@ static bool needs_copy(const struct sprite_change *change) {
 }
 
 /* A chore for which other changes wait. */
-static bool work_alone(struct call *call, struct served_map *served, call_step *work,
+static bool work_alone(struct call *call, struct map_entry *entry, call_step *work,
                        call_step *then) {
     if (!call_take_turn(call))
         return call_await_turn(call, sprite_change_run);
-    served->sprite_editor = call;
+    entry->sprite_editor = call;
     return call_chore(call, work, then);
 }
 
 static bool write_change(struct call *call) {
     struct sprite_change *change = call->state;
-    struct served_map *served = call_map(call);
-    if (!served || !is_current(change, served))
-        return served && sprite_change_run(call);
+    struct map_entry *entry = call_map(call);
+    if (!entry || !is_current(change, entry))
+        return entry && sprite_change_run(call);
     if (!needs_copy(change))
-        return commit(call, served);
+        return commit(call, entry);
     if ((change->base ? change->base->used : 0) + change->writes <= COPIES_AT_ONCE)
-        return write_copy(call) && commit(call, served);
-    return work_alone(call, served, write_and_index_copy, commit_and_dispose);
+        return write_copy(call) && commit(call, entry);
+    return work_alone(call, entry, write_and_index_copy, commit_and_dispose);
 }
 
 bool sprite_change_run(struct call *call) {
     struct sprite_change *change = call->state;
-    if (change->target.plan) { /* an earlier try had to wait, or the map was replaced under it */
+    if (change->target.def) { /* an earlier try had to wait, or the map was replaced under it */
         forget_reading(call);
         let_others_in(call);
     }
-    struct served_map *served = call_map(call);
-    if (!served)
+    struct map_entry *entry = call_map(call);
+    if (!entry)
         return false;
-    if (served->sprite_editor)
+    if (entry->sprite_editor)
         return call_park(call, sprite_change_run);
-    if (!call_check_revision(call, served))
+    if (!call_check_revision(call, entry))
         return false;
-    change->base = sprite_set_ref(served->sprites);
-    change->target = (struct sprite_target){change->base, plan_ref(served->map->plan),
+    change->base = sprite_set_ref(entry->sprites);
+    change->target = (struct sprite_target){change->base, map_def_ref(entry->map->def),
                                             call->service->options.max_sprites};
-    if (change->reads <= READS_AT_ONCE && !sprites_need_art(change->list, served->map->plan) &&
+    if (change->reads <= READS_AT_ONCE && !sprites_need_art(change->list, entry->map->def) &&
         (!change->scans || sprite_set_count(change->base) <= SCANS_AT_ONCE))
         return read_change(call) && write_change(call);
-    return work_alone(call, served, read_change, write_change);
+    return work_alone(call, entry, read_change, write_change);
 }

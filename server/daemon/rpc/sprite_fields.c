@@ -11,10 +11,10 @@ static bool read_name(const wire_value *value, const char *field, struct text *n
                       struct fault *fault) {
     if (!wire_as_text(value, field, name, fault))
         return false;
-    return (name->size >= 1 && name->size <= PROTOCOL_MAX_NAME &&
+    return (name->size >= 1 && name->size <= MAX_NAME_BYTES &&
             text_valid_prefix(*name) == name->size) ||
            FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be 1 to %d bytes of UTF-8", field,
-                PROTOCOL_MAX_NAME);
+                MAX_NAME_BYTES);
 }
 
 bool image_name_read(const wire_value *value, struct text *name, struct fault *fault) {
@@ -25,8 +25,7 @@ bool sprite_id_read(const wire_value *value, struct sprite_id *id, struct fault 
     *id = (struct sprite_id){0};
     if (value && value->type == MSGPACK_OBJECT_STR)
         return read_name(value, "id", &id->name, fault);
-    return wire_as_int(value, "id", -PROTOCOL_MAX_INTEGER, PROTOCOL_MAX_INTEGER, &id->number,
-                       fault) ||
+    return wire_as_int(value, "id", -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER, &id->number, fault) ||
            FAIL(fault, ISOBAKE_BAD_REQUEST, "id must be a string, or a whole number below 2^53");
 }
 
@@ -76,13 +75,13 @@ static bool read_image(const wire_value *value, const struct sprite_set *set, st
            FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no image '%.*s'", TEXT_ARG(name));
 }
 
-static bool read_tile(const wire_value *value, struct plan *plan, struct sprite *sprite,
+static bool read_tile(const wire_value *value, struct map_def *def, struct sprite *sprite,
                       struct fault *fault) {
     int64_t cell;
-    if (!wire_as_int(value, "tile", 1, plan->has_palette ? UINT8_MAX : UINT32_MAX, &cell, fault))
+    if (!wire_as_int(value, "tile", 1, def->has_palette ? UINT8_MAX : UINT32_MAX, &cell, fault))
         return false;
     sprite->cell = (uint32_t)cell;
-    return tileset_prepare(&plan->tileset, sprite->cell, fault) != NULL;
+    return tileset_prepare(&def->tileset, sprite->cell, fault) != NULL;
 }
 
 static bool read_appearance(const wire_value *item, const struct sprite_target *target,
@@ -99,7 +98,7 @@ static bool read_appearance(const wire_value *item, const struct sprite_target *
     if (color)
         return wire_as_color(color, "color", &sprite->color, fault);
     return image ? read_image(image, target->set, sprite, fault)
-                 : read_tile(tile, target->plan, sprite, fault);
+                 : read_tile(tile, target->def, sprite, fault);
 }
 
 /* Over what the sprite has. One that is new must be given a position. */
@@ -125,10 +124,10 @@ static bool read_put(struct sprite_batch *batch, const wire_value *item, struct 
         return FAIL(fault, ISOBAKE_TOO_LARGE, "the map would pass its limit of %zu sprites",
                     target->limit);
     if (id.name.size) {
-        sprite.name = known ? label_ref(known->name) : label_create(id.name);
+        sprite.name = known ? shared_string_ref(known->name) : shared_string_create(id.name);
         if (!sprite.name)
             return fail_no_memory(fault);
-        batch->added_bytes += known ? 0 : sizeof(struct label) + id.name.size;
+        batch->added_bytes += known ? 0 : sizeof(struct shared_string) + id.name.size;
     }
     batch->sprites[batch->count++] = sprite;
     return true;
@@ -148,7 +147,7 @@ static bool read_move(struct sprite_batch *batch, const wire_value *item, struct
                               !read_position(&item->via.array.ptr[2], "y", &sprite.y, fault)
                         : !read_fields(item, target, &sprite, fault))
         return false;
-    label_ref(sprite.name);
+    shared_string_ref(sprite.name);
     batch->sprites[batch->count++] = sprite;
     return true;
 }
@@ -195,34 +194,34 @@ static uint32_t unprepared_cell(const wire_value *item, const struct tileset *ti
     int64_t cell;
     bool known = tile && wire_as_int(tile, "", 1, UINT32_MAX, &cell, &reported_later) &&
                  tileset_find(tileset, (uint32_t)cell);
-    return known && !tileset_look(tileset, (uint32_t)cell) ? (uint32_t)cell : 0;
+    return known && !tileset_animation(tileset, (uint32_t)cell) ? (uint32_t)cell : 0;
 }
 
-bool sprites_need_art(struct wire_list list, const struct plan *plan) {
+bool sprites_need_art(struct wire_list list, const struct map_def *def) {
     for (size_t i = 0; i < list.count; i++)
-        if (unprepared_cell(&list.items[i], &plan->tileset))
+        if (unprepared_cell(&list.items[i], &def->tileset))
             return true;
     return false;
 }
 
-bool sprites_prepare_art(struct wire_list list, struct plan *plan, struct fault *fault) {
+bool sprites_prepare_art(struct wire_list list, struct map_def *def, struct fault *fault) {
     for (size_t i = 0; i < list.count; i++) {
-        uint32_t cell = unprepared_cell(&list.items[i], &plan->tileset);
-        if (cell && !tileset_prepare(&plan->tileset, cell, fault))
+        uint32_t cell = unprepared_cell(&list.items[i], &def->tileset);
+        if (cell && !tileset_prepare(&def->tileset, cell, fault))
             return false;
     }
     return true;
 }
 
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
-                        const struct plan *plan) {
+                        const struct map_def *def) {
     for (size_t i = 0; i < batch->count; i++)
-        sprite_set_put(set, &batch->sprites[i], plan);
+        sprite_set_put(set, &batch->sprites[i], def);
 }
 
 void sprite_batch_clear(struct sprite_batch *batch) {
     for (size_t i = 0; i < batch->count; i++)
-        label_unref(batch->sprites[i].name);
+        shared_string_unref(batch->sprites[i].name);
     batch->count = batch->added = batch->added_bytes = 0;
 }
 

@@ -14,7 +14,7 @@ struct sprite_batch {
 
 struct sprite_target {
     const struct sprite_set *set;
-    struct plan *plan;
+    struct map_def *def;
     size_t limit; /* on the set's sprites */
 };
 
@@ -26,12 +26,12 @@ bool sprite_batch_read_moves(struct sprite_batch *batch, struct wire_list list,
 
 /* The first use of a tile paints its art, which is too much work for the frame thread. These look
  * only at `tile`, and leave a bad one for reading to report. */
-bool sprites_need_art(struct wire_list list, const struct plan *plan);
-bool sprites_prepare_art(struct wire_list list, struct plan *plan, struct fault *fault);
+bool sprites_need_art(struct wire_list list, const struct map_def *def);
+bool sprites_prepare_art(struct wire_list list, struct map_def *def, struct fault *fault);
 
 /* The set must have room for those that are added. */
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
-                        const struct plan *plan);
+                        const struct map_def *def);
 
 void sprite_batch_clear(struct sprite_batch *batch);
 void sprite_batch_finish(struct sprite_batch *batch);

@@ -4,15 +4,15 @@
 #include <string.h>
 
 /* The making of one picture. The worker reads and writes only this, never the cache. */
-struct batch {
+struct bake_job {
     struct job job;
-    struct bakery *bakery;
-    struct picture *picture;
+    struct bake_scheduler *bakes;
+    struct cached_chunk *picture;
     struct list link;
     bool ahead;
 
     struct map *map;
-    struct outlook outlook;
+    struct draw_params params;
     struct chunk_key key;
     struct encoding encoding;
     struct blob *source; /* pixels to encode, or an earlier picture to copy; or null */
@@ -30,7 +30,7 @@ struct batch {
 static const struct encoding raw = {FORMAT_RGBA, 0};
 
 static void run_batch(struct job *job, struct worker *worker) {
-    struct batch *batch = container_of(job, struct batch, job);
+    struct bake_job *batch = container_of(job, struct bake_job, job);
     struct blob *home = batch->target ? batch->target : batch->source;
     uint32_t *pixels = home ? (uint32_t *)home->bytes : worker->pixels;
     batch->succeeded = true;
@@ -39,7 +39,7 @@ static void run_batch(struct job *job, struct worker *worker) {
         if (batch->source)
             memcpy(pixels, batch->source->bytes, CHUNK_BYTES);
         batch->succeeded =
-            bake_chunk(worker->baker, batch->map, &batch->outlook, batch->key,
+            bake_chunk(worker->baker, batch->map, &batch->params, batch->key,
                        batch->patches ? &batch->changed : NULL, pixels, &batch->fault);
         batch->paint_ns = uv_hrtime() - start;
     }
@@ -49,14 +49,14 @@ static void run_batch(struct job *job, struct worker *worker) {
                                         &batch->encoded, &batch->encoded_size, &batch->fault);
 }
 
-static void retire(struct batch *batch) {
+static void retire(struct bake_job *batch) {
     map_unref(batch->map);
     blob_unref(batch->source);
     blob_unref(batch->target);
-    list_append(&batch->bakery->spare_batches, &batch->link);
+    list_append(&batch->bakes->spare_batches, &batch->link);
 }
 
-static void count(struct bakery_counters *counters, const struct batch *batch) {
+static void count(struct bake_counters *counters, const struct bake_job *batch) {
     counters->encodes += !batch->target;
     if (!batch->paints)
         return;
@@ -67,20 +67,20 @@ static void count(struct bakery_counters *counters, const struct batch *batch) {
 }
 
 static void finish_batch(struct job *job) {
-    struct batch *batch = container_of(job, struct batch, job);
-    struct bakery *bakery = batch->bakery;
+    struct bake_job *batch = container_of(job, struct bake_job, job);
+    struct bake_scheduler *bakes = batch->bakes;
     struct blob *pixels = NULL;
     if (batch->succeeded) {
-        count(&bakery->counters, batch);
+        count(&bakes->counters, batch);
         pixels = batch->target ? blob_ref(batch->target)
-                               : buffers_adopt(&bakery->buffers, batch->encoded,
-                                               batch->encoded_size, &batch->fault);
+                               : buffer_pool_adopt(&bakes->buffers, batch->encoded,
+                                                   batch->encoded_size, &batch->fault);
     }
     /* A waiter may release the picture, or take other waiters off the list. */
     struct list waiters;
     list_init(&waiters);
     list_take_all(&waiters, &batch->picture->waiters);
-    cache_fill(&bakery->cache, batch->picture, pixels);
+    chunk_cache_fill(&bakes->cache, batch->picture, pixels);
     while (!list_is_empty(&waiters)) {
         struct waiter *waiter = container_of(waiters.next, struct waiter, link);
         list_remove(&waiter->link);
@@ -89,34 +89,35 @@ static void finish_batch(struct job *job) {
     retire(batch);
 }
 
-static struct batch *new_batch(struct bakery *bakery, struct picture *picture,
-                               const struct order *order) {
-    struct batch *batch;
-    if (list_is_empty(&bakery->spare_batches)) {
+static struct bake_job *new_batch(struct bake_scheduler *bakes, struct cached_chunk *picture,
+                                  const struct bake_order *order) {
+    struct bake_job *batch;
+    if (list_is_empty(&bakes->spare_batches)) {
         batch = malloc(sizeof *batch);
     } else {
-        batch = container_of(bakery->spare_batches.previous, struct batch, link);
+        batch = container_of(bakes->spare_batches.previous, struct bake_job, link);
         list_remove(&batch->link);
     }
     if (batch)
-        *batch = (struct batch){.job = {.run = run_batch, .done = finish_batch},
-                                .bakery = bakery,
-                                .picture = picture,
-                                .ahead = order->priority != PRIORITY_NOW,
-                                .map = map_ref(order->map),
-                                .outlook = *order->outlook,
-                                .key = order->key,
-                                .encoding = picture->encoding,
-                                .paints = true,
-                                .changed = order->stamp.changed};
+        *batch = (struct bake_job){.job = {.run = run_batch, .done = finish_batch},
+                                   .bakes = bakes,
+                                   .picture = picture,
+                                   .ahead = order->priority != PRIORITY_NOW,
+                                   .map = map_ref(order->map),
+                                   .params = *order->params,
+                                   .key = order->key,
+                                   .encoding = picture->encoding,
+                                   .paints = true,
+                                   .changed = order->stamp.changed};
     return batch;
 }
 
 /* Finds pixels that save work: the raw picture to encode, or the one from before an edit. */
-static void find_source(struct batch *batch, const struct stamp *stamp) {
-    struct cache *cache = &batch->bakery->cache;
+static void find_source(struct bake_job *batch, const struct stamp *stamp) {
+    struct chunk_cache *cache = &batch->bakes->cache;
     bool encodes = batch->encoding.format != FORMAT_RGBA;
-    struct picture *known = cache_find(cache, encodes ? stamp->value : stamp->earlier, raw);
+    struct cached_chunk *known =
+        chunk_cache_find(cache, encodes ? stamp->value : stamp->earlier, raw);
     if (!known || !known->pixels)
         return;
     if (encodes) {
@@ -124,40 +125,42 @@ static void find_source(struct batch *batch, const struct stamp *stamp) {
         batch->paints = false;
         return;
     }
-    batch->target = cache_take(cache, known);
+    batch->target = chunk_cache_take(cache, known);
     /* At full size, copying a picture that is in use is no faster than baking. */
     if (!batch->target && batch->key.level > 0)
         batch->source = blob_ref(known->pixels);
     batch->patches = batch->target || batch->source;
 }
 
-static bool start_batch(struct batch *batch, const struct order *order, struct fault *fault) {
-    struct bakery *bakery = batch->bakery;
+static bool start_batch(struct bake_job *batch, const struct bake_order *order,
+                        struct fault *fault) {
+    struct bake_scheduler *bakes = batch->bakes;
     find_source(batch, &order->stamp);
-    if (!cache_make_room(&bakery->cache, CHUNK_BYTES, batch->ahead ? HOLD_WATCH : HOLD_NEED) &&
+    if (!chunk_cache_make_room(&bakes->cache, CHUNK_BYTES,
+                               batch->ahead ? HOLD_VISIBLE : HOLD_REQUIRED) &&
         batch->ahead)
         return FAIL(fault, ISOBAKE_BUSY, "the cache is full of what is on screen");
     if (!batch->target && batch->encoding.format == FORMAT_RGBA) {
-        batch->target = buffers_take(&bakery->buffers, CHUNK_BYTES, fault);
+        batch->target = buffer_pool_take(&bakes->buffers, CHUNK_BYTES, fault);
         if (!batch->target)
             return false;
     }
-    if (!pool_submit(bakery->pool, &batch->job, order->priority, order->place))
+    if (!thread_pool_submit(bakes->pool, &batch->job, order->priority, order->place))
         return FAIL(fault, ISOBAKE_BUSY, "the queue of chunks to bake is full");
-    cache_reserve(&bakery->cache, batch->picture, batch, CHUNK_BYTES);
+    chunk_cache_reserve(&bakes->cache, batch->picture, batch, CHUNK_BYTES);
     return true;
 }
 
-bool bakery_order(struct bakery *bakery, struct picture *picture, const struct order *order,
-                  struct fault *fault) {
+bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *picture,
+                          const struct bake_order *order, struct fault *fault) {
     if (picture->pixels)
         return true;
     if (picture->batch) {
-        bakery->counters.merged++;
-        pool_promote(bakery->pool, &picture->batch->job, order->priority, order->place);
+        bakes->counters.merged++;
+        thread_pool_promote(bakes->pool, &picture->batch->job, order->priority, order->place);
         return true;
     }
-    struct batch *batch = new_batch(bakery, picture, order);
+    struct bake_job *batch = new_batch(bakes, picture, order);
     if (!batch)
         return fail_no_memory(fault);
     if (start_batch(batch, order, fault))
@@ -166,35 +169,36 @@ bool bakery_order(struct bakery *bakery, struct picture *picture, const struct o
     return false;
 }
 
-void bakery_release(struct bakery *bakery, struct picture *picture, enum hold hold) {
-    struct batch *batch = picture->batch;
-    if (batch && picture->holds[HOLD_WATCH] + picture->holds[HOLD_NEED] == 1 &&
-        pool_cancel(bakery->pool, &batch->job)) {
-        bakery->counters.dropped++;
-        cache_fill(&bakery->cache, picture, NULL);
+void bake_scheduler_release(struct bake_scheduler *bakes, struct cached_chunk *picture,
+                            enum hold hold) {
+    struct bake_job *batch = picture->batch;
+    if (batch && picture->holds[HOLD_VISIBLE] + picture->holds[HOLD_REQUIRED] == 1 &&
+        thread_pool_cancel(bakes->pool, &batch->job)) {
+        bakes->counters.dropped++;
+        chunk_cache_fill(&bakes->cache, picture, NULL);
         retire(batch);
     }
-    cache_release(&bakery->cache, picture, hold);
+    chunk_cache_release(&bakes->cache, picture, hold);
 }
 
-bool bakery_init(struct bakery *bakery, uv_loop_t *loop, const struct bakery_options *options,
-                 struct fault *fault) {
-    *bakery = (struct bakery){.stamps = stamps_create()};
-    list_init(&bakery->spare_batches);
-    buffers_init(&bakery->buffers, loop, options->cache_bytes + options->reply_bytes);
-    if (!cache_init(&bakery->cache, options->cache_bytes) || !bakery->stamps)
+bool bake_scheduler_init(struct bake_scheduler *bakes, uv_loop_t *loop,
+                         const struct bake_scheduler_options *options, struct fault *fault) {
+    *bakes = (struct bake_scheduler){.stamps = stamps_create()};
+    list_init(&bakes->spare_batches);
+    buffer_pool_init(&bakes->buffers, loop, options->cache_bytes + options->reply_bytes);
+    if (!chunk_cache_init(&bakes->cache, options->cache_bytes) || !bakes->stamps)
         return fail_no_memory(fault);
-    struct pool_options pool = {
+    struct thread_pool_options pool = {
         .name = "isobake-bake", .threads = options->workers, .capacity = options->max_jobs};
-    bakery->pool = pool_create(loop, &pool, fault);
-    return bakery->pool != NULL;
+    bakes->pool = thread_pool_create(loop, &pool, fault);
+    return bakes->pool != NULL;
 }
 
-void bakery_close(struct bakery *bakery) {
-    pool_destroy(bakery->pool);
-    list_for_each (link, &bakery->spare_batches)
-        free(container_of(link, struct batch, link));
-    cache_finish(&bakery->cache);
-    buffers_close(&bakery->buffers);
-    stamps_destroy(bakery->stamps);
+void bake_scheduler_close(struct bake_scheduler *bakes) {
+    thread_pool_destroy(bakes->pool);
+    list_for_each (link, &bakes->spare_batches)
+        free(container_of(link, struct bake_job, link));
+    chunk_cache_finish(&bakes->cache);
+    buffer_pool_close(&bakes->buffers);
+    stamps_destroy(bakes->stamps);
 }

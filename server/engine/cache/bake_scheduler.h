@@ -10,7 +10,7 @@
 #include "engine/jobs/thread_pool.h"
 #include "util/histogram.h"
 
-struct bakery_counters {
+struct bake_counters {
     uint64_t bakes;      /* chunks painted, whole or in part */
     uint64_t patches;    /* those of them that only brought an earlier picture up to date */
     uint64_t prefetches; /* those of them that were ordered ahead of a camera */
@@ -19,32 +19,33 @@ struct bakery_counters {
     struct histogram bake_time;
 };
 
-struct bakery {
-    struct cache cache;
-    struct buffers buffers;
+struct bake_scheduler {
+    struct chunk_cache cache;
+    struct buffer_pool buffers;
     struct stamps *stamps;
-    struct pool *pool;
+    struct thread_pool *pool;
     struct list spare_batches;
-    struct bakery_counters counters;
+    struct bake_counters counters;
 };
 
-struct bakery_options {
+struct bake_scheduler_options {
     unsigned workers;
     size_t cache_bytes;
     size_t reply_bytes; /* what replies in progress may take beyond the cache */
     size_t max_jobs;
 };
 
-/* Whether or not this succeeds, bakery_close() follows, and the loop runs once more after that. */
-bool bakery_init(struct bakery *bakery, uv_loop_t *loop, const struct bakery_options *options,
-                 struct fault *fault);
+/* Whether or not this succeeds, bake_scheduler_close() follows, and the loop runs once more after
+ * that. */
+bool bake_scheduler_init(struct bake_scheduler *bakes, uv_loop_t *loop,
+                         const struct bake_scheduler_options *options, struct fault *fault);
 
 /* Waits for the workers. Every hold must have gone by the time that their jobs are done. */
-void bakery_close(struct bakery *bakery);
+void bake_scheduler_close(struct bake_scheduler *bakes);
 
-struct order {
+struct bake_order {
     struct map *map;
-    const struct outlook *outlook;
+    const struct draw_params *params;
     struct chunk_key key;
     struct stamp stamp;
     enum priority priority;
@@ -53,11 +54,12 @@ struct order {
 
 /* Sees to it that a held picture gets its pixels. An order that is not urgent fails with `busy`
  * rather than evict anything that is held. */
-bool bakery_order(struct bakery *bakery, struct picture *picture, const struct order *order,
-                  struct fault *fault);
+bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *picture,
+                          const struct bake_order *order, struct fault *fault);
 
-/* The counterpart of cache_hold(). */
-void bakery_release(struct bakery *bakery, struct picture *picture, enum hold hold);
+/* The counterpart of chunk_cache_hold(). */
+void bake_scheduler_release(struct bake_scheduler *bakes, struct cached_chunk *picture,
+                            enum hold hold);
 
 /* Appended to the `waiters` of a picture that is held and has been ordered. It is taken off the
  * list and called once, with a fault if the picture could not be made. */

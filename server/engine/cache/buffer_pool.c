@@ -13,7 +13,7 @@ enum {
 
 struct buffer {
     struct blob blob;
-    struct buffers *owner;
+    struct buffer_pool *owner;
     size_t capacity;
     struct list link;
 };
@@ -23,7 +23,7 @@ static void buffer_destroy(struct buffer *buffer) {
     free(buffer);
 }
 
-static void keep_spares(struct buffers *buffers, size_t bytes) {
+static void keep_spares(struct buffer_pool *buffers, size_t bytes) {
     list_for_each (link, &buffers->spares) {
         if (buffers->spare_bytes <= bytes)
             break;
@@ -35,7 +35,7 @@ static void keep_spares(struct buffers *buffers, size_t bytes) {
 }
 
 static void shed_spares(uv_timer_t *timer) {
-    keep_spares(container_of(timer, struct buffers, quiet), IDLE_SPARE_BYTES);
+    keep_spares(container_of(timer, struct buffer_pool, quiet), IDLE_SPARE_BYTES);
     malloc_trim(0);
 }
 
@@ -47,7 +47,7 @@ static void discard(struct blob *blob) {
 
 static void recycle(struct blob *blob) {
     struct buffer *buffer = container_of(blob, struct buffer, blob);
-    struct buffers *buffers = buffer->owner;
+    struct buffer_pool *buffers = buffer->owner;
     if (buffer->capacity > MAX_SPARE_BYTES || uv_is_closing((uv_handle_t *)&buffers->quiet)) {
         discard(blob);
         return;
@@ -60,18 +60,18 @@ static void recycle(struct blob *blob) {
         uv_timer_start(&buffers->quiet, shed_spares, QUIET_MS, 0);
 }
 
-void buffers_init(struct buffers *buffers, uv_loop_t *loop, size_t limit) {
-    *buffers = (struct buffers){.limit = limit};
+void buffer_pool_init(struct buffer_pool *buffers, uv_loop_t *loop, size_t limit) {
+    *buffers = (struct buffer_pool){.limit = limit};
     list_init(&buffers->spares);
     uv_timer_init(loop, &buffers->quiet);
 }
 
-void buffers_close(struct buffers *buffers) {
+void buffer_pool_close(struct buffer_pool *buffers) {
     keep_spares(buffers, 0);
     uv_close((uv_handle_t *)&buffers->quiet, NULL);
 }
 
-static struct blob *wrap(struct buffers *buffers, struct blob blob, size_t capacity,
+static struct blob *wrap(struct buffer_pool *buffers, struct blob blob, size_t capacity,
                          struct fault *fault) {
     struct buffer *buffer = blob.bytes ? malloc(sizeof *buffer) : NULL;
     if (!buffer) {
@@ -84,7 +84,7 @@ static struct blob *wrap(struct buffers *buffers, struct blob blob, size_t capac
     return &buffer->blob;
 }
 
-struct blob *buffers_take(struct buffers *buffers, size_t size, struct fault *fault) {
+struct blob *buffer_pool_take(struct buffer_pool *buffers, size_t size, struct fault *fault) {
     size_t capacity = (size_t)ceil_div((int64_t)size, CHUNK_BYTES) * CHUNK_BYTES;
     if (buffers->used_bytes + capacity > buffers->limit) {
         fault_set(fault, ISOBAKE_BUSY, "the cache and the replies in progress fill their %zu MiB",
@@ -107,7 +107,7 @@ struct blob *buffers_take(struct buffers *buffers, size_t size, struct fault *fa
                 capacity, fault);
 }
 
-struct blob *buffers_adopt(struct buffers *buffers, uint8_t *bytes, size_t size,
-                           struct fault *fault) {
+struct blob *buffer_pool_adopt(struct buffer_pool *buffers, uint8_t *bytes, size_t size,
+                               struct fault *fault) {
     return wrap(buffers, (struct blob){bytes, size, 1, discard}, size, fault);
 }

@@ -8,21 +8,21 @@
 
 #include <uv.h>
 
-struct buffers {
+struct buffer_pool {
     size_t limit, used_bytes, spare_bytes;
     uint64_t allocated; /* how many were ever made */
     struct list spares; /* the most recently used last */
     uv_timer_t quiet;
 };
 
-void buffers_init(struct buffers *buffers, uv_loop_t *loop, size_t limit);
+void buffer_pool_init(struct buffer_pool *buffers, uv_loop_t *loop, size_t limit);
 
 /* The loop must run once more. Blobs may still be released until the memory of `buffers` goes. */
-void buffers_close(struct buffers *buffers);
+void buffer_pool_close(struct buffer_pool *buffers);
 
 /* Room for `size` bytes, aligned for a chunk. Fails with `busy` at the limit. */
-struct blob *buffers_take(struct buffers *buffers, size_t size, struct fault *fault);
+struct blob *buffer_pool_take(struct buffer_pool *buffers, size_t size, struct fault *fault);
 
 /* Takes over bytes from malloc(), even on failure. */
-struct blob *buffers_adopt(struct buffers *buffers, uint8_t *bytes, size_t size,
-                           struct fault *fault);
+struct blob *buffer_pool_adopt(struct buffer_pool *buffers, uint8_t *bytes, size_t size,
+                               struct fault *fault);

@@ -11,58 +11,60 @@
 #include "engine/raster/bake.h"
 #include "util/blob.h"
 
-enum hold { HOLD_WATCH, HOLD_NEED };
+enum hold { HOLD_VISIBLE, HOLD_REQUIRED };
 
 struct encoding {
     enum pixel_format format;
     int quality;
 };
 
-struct picture {
+struct cached_chunk {
     uint64_t stamp;
     struct encoding encoding;
-    struct blob *pixels; /* null until they are ready */
-    struct batch *batch; /* the bakery's work on them, or null */
-    struct list waiters; /* the bakery's */
-    uint64_t last_sent;  /* for the service, to send each picture once in a reply */
+    struct blob *pixels;    /* null until they are ready */
+    struct bake_job *batch; /* the bakery's work on them, or null */
+    struct list waiters;    /* the bakery's */
+    uint64_t last_sent;     /* for the service, to send each picture once in a reply */
 
     /* The cache's own. */
     unsigned holds[2];
     size_t bytes;
     struct list link;
-    struct picture *next_in_bucket;
+    struct cached_chunk *next_in_bucket;
 };
 
-struct cache {
+struct chunk_cache {
     size_t budget, bytes; /* needs can take `bytes` beyond the budget */
     uint64_t evictions;
     struct list idle, watched; /* those that may be evicted, in that order */
     struct list spare_entries;
-    struct picture **buckets;
+    struct cached_chunk **buckets;
 };
 
-bool cache_init(struct cache *cache, size_t budget);
+bool chunk_cache_init(struct chunk_cache *cache, size_t budget);
 
 /* Once nothing is held or being made. */
-void cache_finish(struct cache *cache);
+void chunk_cache_finish(struct chunk_cache *cache);
 
-struct picture *cache_find(const struct cache *cache, uint64_t stamp, struct encoding encoding);
+struct cached_chunk *chunk_cache_find(const struct chunk_cache *cache, uint64_t stamp,
+                                      struct encoding encoding);
 
 /* Finds or makes an entry. Null without memory. */
-struct picture *cache_hold(struct cache *cache, uint64_t stamp, struct encoding encoding,
-                           enum hold hold);
-void cache_release(struct cache *cache, struct picture *picture, enum hold hold);
+struct cached_chunk *chunk_cache_hold(struct chunk_cache *cache, uint64_t stamp,
+                                      struct encoding encoding, enum hold hold);
+void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *picture, enum hold hold);
 
 /* Evicts what a hold of this kind may, until `bytes` more fit. Returns whether they do. */
-bool cache_make_room(struct cache *cache, size_t bytes, enum hold hold);
+bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold);
 
 /* Counts `bytes` for a picture while `batch` makes it. */
-void cache_reserve(struct cache *cache, struct picture *picture, struct batch *batch, size_t bytes);
+void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *picture,
+                         struct bake_job *batch, size_t bytes);
 
 /* Ends that, and takes over `pixels`, which are null if none were made. The entry may be gone
  * afterwards unless it is held. */
-void cache_fill(struct cache *cache, struct picture *picture, struct blob *pixels);
+void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *picture, struct blob *pixels);
 
 /* Takes a picture's pixels out of the cache, to be painted over. Null if anything else uses them.
  */
-struct blob *cache_take(struct cache *cache, struct picture *picture);
+struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *picture);

@@ -13,7 +13,7 @@ enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
 struct survey {
     uint64_t edits; /* how much of the history it has seen */
-    struct digest now, earlier;
+    struct content_hash now, earlier;
     struct box changed;
 };
 
@@ -35,26 +35,27 @@ void stamps_destroy(struct stamps *stamps) {
     free(stamps);
 }
 
-struct stamp_source stamp_source_of(const struct map *map, const struct outlook *outlook,
-                                    const struct history *history) {
-    uint64_t identity = hash_mix(history->lineage);
-    for (size_t word = 0; word * 64 < map->plan->layer_count; word++)
-        identity = hash_with(identity, outlook->layers.words[word]);
-    return (struct stamp_source){map, outlook, history, identity};
+struct stamp_source stamp_source_of(const struct map *map, const struct draw_params *params,
+                                    const struct edit_history *history) {
+    uint64_t identity = hash_mix(history->load_id);
+    for (size_t word = 0; word * 64 < map->def->layer_count; word++)
+        identity = hash_with(identity, params->layers.words[word]);
+    return (struct stamp_source){map, params, history, identity};
 }
 
 static uint64_t hash_key(struct chunk_key key) {
     return hash_with(hash_mix((uint64_t)key.cx << 3 | (uint64_t)key.level), (uint64_t)key.cy);
 }
 
-static uint64_t stamp_of(const struct stamp_source *source, const struct digest *digest,
+static uint64_t stamp_of(const struct stamp_source *source, const struct content_hash *digest,
                          uint64_t place) {
     if (!digest->count)
         return 0;
-    uint64_t frames = survey_clocks(source->map->plan, digest->clocks, source->outlook->time_ms);
-    uint64_t stamp =
-        hash_with(digest->sum + frames, (digest_is_uniform(*digest) ? 0 : place) + DRAWING_RULES) >>
-        (64 - STAMP_BITS);
+    uint64_t frames =
+        hash_of_animation_frames(source->map->def, digest->clocks, source->params->time_ms);
+    uint64_t stamp = hash_with(digest->sum + frames,
+                               (content_hash_is_uniform(*digest) ? 0 : place) + DRAWING_RULES) >>
+                     (64 - STAMP_BITS);
     return stamp ? stamp : 1;
 }
 
@@ -66,41 +67,42 @@ static struct survey *remembered(struct survey_set *set, uint64_t name) {
 }
 
 /* The part of a chunk that edits have touched since a survey. */
-static struct box changed_since(const struct history *history, uint64_t edits, struct box chunk) {
-    if (history->edits - edits > HISTORY_LENGTH)
+static struct box changed_since(const struct edit_history *history, uint64_t edits,
+                                struct box chunk) {
+    if (history->edits - edits > EDIT_HISTORY_LENGTH)
         return chunk;
     struct box changed = {0};
     for (; edits < history->edits; edits++)
-        changed =
-            box_union(changed, box_intersection(history->changes[edits % HISTORY_LENGTH], chunk));
+        changed = box_union(changed,
+                            box_intersection(history->changes[edits % EDIT_HISTORY_LENGTH], chunk));
     return changed;
 }
 
-static struct digest survey_chunk(const struct stamp_source *source, struct chunk_key key) {
+static struct content_hash survey_chunk(const struct stamp_source *source, struct chunk_key key) {
     const struct map *map = source->map;
-    if (!map->world || !outlook_bakes(source->outlook, map->plan, 0))
-        return survey_box(map, source->outlook, chunk_box(key));
-    struct digest digest = prospect_chunk(map, chunk_box(key), key.level);
-    store_count(map->world->store, CHUNKS_UNIFORM, digest_is_uniform(digest));
+    if (!map->world || !layer_is_baked(source->params, map->def, 0))
+        return content_hash_of_box(map, source->params, chunk_box(key));
+    struct content_hash digest = generated_chunk_hash(map, chunk_box(key), key.level);
+    block_cache_count(map->world->store, CHUNKS_UNIFORM, content_hash_is_uniform(digest));
     return digest;
 }
 
 static void catch_up(struct survey *survey, const struct stamp_source *source,
                      struct chunk_key key) {
     struct box chunk = chunk_box(key);
-    struct box reach = source->map->world ? prospect_reach(chunk, key.level) : chunk;
+    struct box reach = source->map->world ? generated_chunk_reach(chunk, key.level) : chunk;
     struct box changed = changed_since(source->history, survey->edits, reach);
     survey->edits = source->history->edits;
     if (box_is_empty(changed))
         return;
-    struct digest now = survey_chunk(source, key);
+    struct content_hash now = survey_chunk(source, key);
     if (now.sum == survey->now.sum)
         return;
     /* A picture that other chunks share is not for painting over, and an overview is never patched.
      */
-    bool patchable = !digest_is_uniform(survey->now) && box_encloses(chunk, reach);
-    *survey =
-        (struct survey){survey->edits, now, patchable ? survey->now : (struct digest){0}, changed};
+    bool patchable = !content_hash_is_uniform(survey->now) && box_encloses(chunk, reach);
+    *survey = (struct survey){survey->edits, now,
+                              patchable ? survey->now : (struct content_hash){0}, changed};
 }
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,

@@ -6,17 +6,17 @@
 
 #include "engine/raster/bake.h"
 
-enum { HISTORY_LENGTH = 128 };
+enum { EDIT_HISTORY_LENGTH = 128 };
 
 /* Where the latest edits to a map fell. */
-struct history {
-    uint64_t lineage; /* differs for every map that the daemon has held */
+struct edit_history {
+    uint64_t load_id; /* differs for every map that the daemon has held */
     uint64_t edits;
-    struct box changes[HISTORY_LENGTH];
+    struct box changes[EDIT_HISTORY_LENGTH];
 };
 
-static inline void history_add(struct history *history, struct box changed) {
-    history->changes[history->edits++ % HISTORY_LENGTH] = changed;
+static inline void edit_history_add(struct edit_history *history, struct box changed) {
+    history->changes[history->edits++ % EDIT_HISTORY_LENGTH] = changed;
 }
 
 struct stamp {
@@ -33,13 +33,13 @@ void stamps_destroy(struct stamps *stamps);
 /* One way of looking at the current version of a map. */
 struct stamp_source {
     const struct map *map;
-    const struct outlook *outlook;
-    const struct history *history;
+    const struct draw_params *params;
+    const struct edit_history *history;
     uint64_t identity;
 };
 
-struct stamp_source stamp_source_of(const struct map *map, const struct outlook *outlook,
-                                    const struct history *history);
+struct stamp_source stamp_source_of(const struct map *map, const struct draw_params *params,
+                                    const struct edit_history *history);
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);

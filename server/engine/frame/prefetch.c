@@ -6,15 +6,15 @@
 
 enum { MAX_AHEAD = 48 };
 
-static void unwatch(struct sightings *sightings, struct bakery *bakery) {
+static void unwatch(struct sightings *sightings, struct bake_scheduler *bakes) {
     for (size_t i = 0; i < sightings->count; i++)
-        bakery_release(bakery, sightings->items[i].picture, HOLD_WATCH);
+        bake_scheduler_release(bakes, sightings->items[i].picture, HOLD_VISIBLE);
     sightings->count = 0;
 }
 
-void screen_finish(struct screen *screen, struct bakery *bakery) {
-    screen_forget_awaited(screen, bakery);
-    unwatch(&screen->watched, bakery);
+void screen_finish(struct screen *screen, struct bake_scheduler *bakes) {
+    screen_forget_awaited(screen, bakes);
+    unwatch(&screen->watched, bakes);
     free(screen->watched.items);
     free(screen->spare.items);
     free(screen->awaited);
@@ -23,18 +23,19 @@ void screen_finish(struct screen *screen, struct bakery *bakery) {
     *screen = (struct screen){0};
 }
 
-static void watch(struct sightings *sightings, struct bakery *bakery, struct sighting sighting,
-                  struct encoding encoding) {
+static void watch(struct sightings *sightings, struct bake_scheduler *bakes,
+                  struct sighting sighting, struct encoding encoding) {
     if (!sighting.stamp.value ||
         !ARRAY_RESERVE(sightings->items, sightings->capacity, sightings->count + 1))
         return;
-    sighting.picture = cache_hold(&bakery->cache, sighting.stamp.value, encoding, HOLD_WATCH);
+    sighting.picture =
+        chunk_cache_hold(&bakes->cache, sighting.stamp.value, encoding, HOLD_VISIBLE);
     if (sighting.picture)
         sightings->items[sightings->count++] = sighting;
 }
 
 /* Watches the chunks of `range` outside `covered` that the client lacks. */
-static void watch_ahead(struct sightings *sightings, struct bakery *bakery,
+static void watch_ahead(struct sightings *sightings, struct bake_scheduler *bakes,
                         const struct gather *gather, struct box range, struct box covered,
                         enum priority priority, struct encoding encoding) {
     for (int64_t cy = range.y0; cy < range.y1; cy++) {
@@ -42,57 +43,58 @@ static void watch_ahead(struct sightings *sightings, struct bakery *bakery,
             if (box_contains(covered, cx, cy) || sightings->count >= gather->count + MAX_AHEAD)
                 continue;
             struct chunk_key key = {cx, cy, gather->view.viewport.level};
-            struct stamp stamp = stamps_find(bakery->stamps, &gather->source, key);
+            struct stamp stamp = stamps_find(bakes->stamps, &gather->source, key);
             if (!stamp_set_has(&gather->have, stamp.value))
-                watch(sightings, bakery, (struct sighting){NULL, key, stamp, priority}, encoding);
+                watch(sightings, bakes, (struct sighting){NULL, key, stamp, priority}, encoding);
         }
     }
 }
 
-void screen_show(struct screen *screen, struct bakery *bakery, const struct gather *gather,
+void screen_show(struct screen *screen, struct bake_scheduler *bakes, const struct gather *gather,
                  struct encoding encoding, uint64_t now_ms) {
     struct sightings seen = screen->spare;
     for (size_t i = 0; i < gather->count; i++) {
         const struct slot *slot = &gather->slots[i];
-        watch(&seen, bakery, (struct sighting){NULL, slot->key, slot->stamp, PRIORITY_NOW},
+        watch(&seen, bakes, (struct sighting){NULL, slot->key, slot->stamp, PRIORITY_NOW},
               encoding);
     }
     struct forecast forecast;
     if (motion_follow(&screen->motion, &gather->view, now_ms, &forecast)) {
-        watch_ahead(&seen, bakery, gather, forecast.soon, gather->range, PRIORITY_SOON, encoding);
-        watch_ahead(&seen, bakery, gather, forecast.later, forecast.soon, PRIORITY_LATER, encoding);
+        watch_ahead(&seen, bakes, gather, forecast.soon, gather->range, PRIORITY_SOON, encoding);
+        watch_ahead(&seen, bakes, gather, forecast.later, forecast.soon, PRIORITY_LATER, encoding);
     }
     /* Only now, so that a job which is wanted before and after is not dropped in between. */
-    screen_forget_awaited(screen, bakery);
-    unwatch(&screen->watched, bakery);
+    screen_forget_awaited(screen, bakes);
+    unwatch(&screen->watched, bakes);
     screen->spare = screen->watched;
     screen->watched = seen;
 }
 
-void screen_prefetch(struct screen *screen, struct bakery *bakery, const struct gather *gather) {
+void screen_prefetch(struct screen *screen, struct bake_scheduler *bakes,
+                     const struct gather *gather) {
     unsigned place = 0;
     for (size_t i = 0; i < screen->watched.count; i++) {
         const struct sighting *ahead = &screen->watched.items[i];
         if (ahead->priority == PRIORITY_NOW || ahead->picture->pixels)
             continue;
-        struct order order = {gather->view.map, &gather->view.outlook, ahead->key,
-                              ahead->stamp,     ahead->priority,       place++};
+        struct bake_order order = {gather->view.map, &gather->view.params, ahead->key,
+                                   ahead->stamp,     ahead->priority,      place++};
         struct fault no_room;
-        if (!bakery_order(bakery, ahead->picture, &order, &no_room))
+        if (!bake_scheduler_order(bakes, ahead->picture, &order, &no_room))
             return;
     }
 }
 
-bool screen_await(struct screen *screen, struct picture *picture) {
+bool screen_await(struct screen *screen, struct cached_chunk *picture) {
     if (!ARRAY_RESERVE(screen->awaited, screen->awaited_capacity, screen->awaited_count + 1))
         return false;
     screen->awaited[screen->awaited_count++] = picture;
     return true;
 }
 
-void screen_forget_awaited(struct screen *screen, struct bakery *bakery) {
+void screen_forget_awaited(struct screen *screen, struct bake_scheduler *bakes) {
     while (screen->awaited_count)
-        bakery_release(bakery, screen->awaited[--screen->awaited_count], HOLD_NEED);
+        bake_scheduler_release(bakes, screen->awaited[--screen->awaited_count], HOLD_REQUIRED);
 }
 
 static struct chunk_key ancestor(struct chunk_key key, int level) {
@@ -102,7 +104,7 @@ static struct chunk_key ancestor(struct chunk_key key, int level) {
 struct drawn screen_fallback(const struct screen *screen, struct stamps *stamps,
                              const struct gather *gather, struct chunk_key key) {
     size_t known = screen->drawn_map == gather->view.map_id ? screen->drawn.count : 0;
-    for (int level = key.level; gather->have.size && level <= PROTOCOL_MAX_LEVEL; level++) {
+    for (int level = key.level; gather->have.size && level <= MAX_LEVEL; level++) {
         struct chunk_key cover = ancestor(key, level);
         for (size_t i = 0; i < known; i++) {
             const struct drawn *old = &screen->drawn.items[i];

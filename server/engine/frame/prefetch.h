@@ -6,7 +6,7 @@
 #include "engine/frame/view_chunks.h"
 
 struct sighting {
-    struct picture *picture; /* watched */
+    struct cached_chunk *picture; /* watched */
     struct chunk_key key;
     struct stamp stamp;
     enum priority priority; /* PRIORITY_NOW if it is on the screen */
@@ -32,24 +32,25 @@ struct drawn_list {
 struct screen {
     struct motion motion;
     struct sightings watched, spare;
-    struct picture **awaited; /* needs that a reply left pending */
+    struct cached_chunk **awaited; /* needs that a reply left pending */
     size_t awaited_count, awaited_capacity;
     struct drawn_list drawn, drawing; /* by the last frame, and by the one being written */
     uint64_t drawn_map;
 };
 
-void screen_finish(struct screen *screen, struct bakery *bakery);
+void screen_finish(struct screen *screen, struct bake_scheduler *bakes);
 
 /* Moves the screen to a gathered view, and lets go of what it has left behind. */
-void screen_show(struct screen *screen, struct bakery *bakery, const struct gather *gather,
+void screen_show(struct screen *screen, struct bake_scheduler *bakes, const struct gather *gather,
                  struct encoding encoding, uint64_t now_ms);
 
 /* Orders what screen_show() found ahead of the camera, as far as the budget goes. */
-void screen_prefetch(struct screen *screen, struct bakery *bakery, const struct gather *gather);
+void screen_prefetch(struct screen *screen, struct bake_scheduler *bakes,
+                     const struct gather *gather);
 
 /* Takes over a need until the next frame. False without memory. */
-bool screen_await(struct screen *screen, struct picture *picture);
-void screen_forget_awaited(struct screen *screen, struct bakery *bakery);
+bool screen_await(struct screen *screen, struct cached_chunk *picture);
+void screen_forget_awaited(struct screen *screen, struct bake_scheduler *bakes);
 
 /* A picture in `have` that covers a chunk, the finest first: an older one, or a coarser one. Its
  * stamp is 0 if there is none. */

@@ -17,7 +17,7 @@ static bool read_stamp(const wire_value *value, uint64_t *stamp, struct fault *f
     int64_t number;
     if (value->type == MSGPACK_OBJECT_POSITIVE_INTEGER)
         *stamp = value->via.u64;
-    else if (wire_as_int(value, "each stamp in have", 0, PROTOCOL_MAX_INTEGER, &number, fault))
+    else if (wire_as_int(value, "each stamp in have", 0, MAX_SAFE_INTEGER, &number, fault))
         *stamp = (uint64_t)number;
     else
         return false;

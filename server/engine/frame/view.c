@@ -31,14 +31,14 @@ static bool read_camera(const wire_value *camera, struct view *view, double *zoo
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "camera.zoom must be above 0");
     *zoom = zoom_clamped(asked);
     view->zoom_clamped = *zoom != asked;
-    view->centre = isobake_grid_to_world(view->map->plan->grid, position, elevation);
+    view->centre = isobake_grid_to_world(view->map->def->grid, position, elevation);
     return true;
 }
 
 static bool check_side(double number, const char *name, struct fault *fault) {
-    if (number > PROTOCOL_MAX_VIEWPORT)
+    if (number > MAX_VIEWPORT_SIDE)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "%s is %.0f, and the limit is %d", name, number,
-                    PROTOCOL_MAX_VIEWPORT);
+                    MAX_VIEWPORT_SIDE);
     return number == floor(number) ||
            FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be a whole number", name);
 }
@@ -65,13 +65,13 @@ static bool switch_layers(const wire_value *request, const char *key, bool shown
     struct wire_list names = {0};
     if (field && !wire_as_list(field, key, &names, fault))
         return false;
-    if (names.count > PLAN_MAX_LAYERS)
-        return FAIL(fault, ISOBAKE_TOO_LARGE, "%s names more than %d layers", key, PLAN_MAX_LAYERS);
+    if (names.count > MAP_MAX_LAYERS)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "%s names more than %d layers", key, MAP_MAX_LAYERS);
     for (size_t i = 0; i < names.count; i++) {
         struct text name;
         if (!wire_as_text(&names.items[i], key, &name, fault))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be a list of layers' names", key);
-        if (!outlook_switch(&view->outlook, view->map->plan, name, shown))
+        if (!draw_params_show(&view->params, view->map->def, name, shown))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s: the map has no layer '%.*s'", key,
                         TEXT_ARG(name));
     }
@@ -84,19 +84,19 @@ static bool read_outlook(const wire_value *request, struct view *view, struct fa
     if (!wire_optional_bool(request, "sprites", &view->shows_sprites, fault) ||
         !wire_optional_finite(request, "time_ms", &time_ms, fault))
         return false;
-    if (fabs(time_ms) > (double)PROTOCOL_MAX_INTEGER)
+    if (fabs(time_ms) > (double)MAX_SAFE_INTEGER)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "time_ms must be within 2^53 of 0");
-    view->outlook.time_ms = (int64_t)floor(time_ms);
+    view->params.time_ms = (int64_t)floor(time_ms);
     return switch_layers(request, "show", true, view, fault) &&
            switch_layers(request, "hide", false, view, fault);
 }
 
-bool view_from_request(const wire_value *request, const struct served_map *served,
-                       struct view *view, struct fault *fault) {
-    view->map = served->map;
-    view->map_id = served->id;
-    view->revision = served->revision;
-    view->outlook = served->outlook;
+bool view_from_request(const wire_value *request, const struct map_entry *entry, struct view *view,
+                       struct fault *fault) {
+    view->map = entry->map;
+    view->map_id = entry->id;
+    view->revision = entry->revision;
+    view->params = entry->params;
     double zoom;
     if (!read_camera(wire_find(request, "camera"), view, &zoom, fault) ||
         !read_size(wire_find(request, "viewport"), view, fault) ||
@@ -111,6 +111,6 @@ void view_to_reply(const struct view *view, struct wire_writer *reply) {
     wire_put_double(reply, "zoom", view->viewport.zoom);
     if (view->zoom_clamped)
         wire_put_bool(reply, "clamped", true);
-    wire_put_int(reply, "tile_width", view->map->plan->grid.tile_w);
-    wire_put_int(reply, "tile_height", view->map->plan->grid.tile_h);
+    wire_put_int(reply, "tile_width", view->map->def->grid.tile_w);
+    wire_put_int(reply, "tile_height", view->map->def->grid.tile_h);
 }

@@ -10,7 +10,7 @@ struct view {
     struct map *map; /* the version that was current when it was read; not owned */
     uint64_t map_id;
     int64_t revision;
-    struct outlook outlook;
+    struct draw_params params;
     isobake_point centre; /* in world pixels */
     int32_t w, h;         /* of the screen, even where the viewport can see nothing */
     struct viewport viewport;
@@ -18,8 +18,8 @@ struct view {
     bool shows_sprites; /* if not, sorted layers are baked like any other */
 };
 
-bool view_from_request(const wire_value *request, const struct served_map *served,
-                       struct view *view, struct fault *fault);
+bool view_from_request(const wire_value *request, const struct map_entry *entry, struct view *view,
+                       struct fault *fault);
 
 /* What a reply says about the view that it shows. */
 void view_to_reply(const struct view *view, struct wire_writer *reply);

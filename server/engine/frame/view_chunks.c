@@ -32,23 +32,23 @@ bool encoding_from_request(const wire_value *request, struct encoding *encoding,
 
 bool gather_open(struct call *call) {
     struct gather *gather = &call->gather;
-    struct served_map *served = call_map(call);
-    if (!served || !view_from_request(call->request, served, &gather->view, &call->fault) ||
+    struct map_entry *entry = call_map(call);
+    if (!entry || !view_from_request(call->request, entry, &gather->view, &call->fault) ||
         !encoding_from_request(call->request, &gather->encoding, &call->fault) ||
         !shm_read_request(call, &gather->shares_memory))
         return false;
     map_ref(gather->view.map);
     gather->open = true;
     gather->have.size = gather->count = gather->missing = gather->shared_bytes = 0;
-    if (!cast_open(call, served))
+    if (!cast_open(call, entry))
         return false;
-    gather->source = stamp_source_of(gather->view.map, &gather->view.outlook, &served->history);
+    gather->source = stamp_source_of(gather->view.map, &gather->view.params, &entry->history);
     return true;
 }
 
 bool gather_survey(struct call *call, struct box range) {
     struct gather *gather = &call->gather;
-    struct stamps *stamps = call->service->bakery.stamps;
+    struct stamps *stamps = call->service->bakes.stamps;
     int64_t w = range.x1 - range.x0, count = w * (range.y1 - range.y0);
     int level = gather->view.viewport.level;
     int64_t left = SURVEYS_AT_ONCE / (1 + (1 << level) / 4); /* a coarser chunk cuts more blocks */
@@ -73,12 +73,12 @@ bool gather_later(struct call *call, bool (*first_step)(struct call *call)) {
 /* Chunks that wait for clients who may never ask again are the first thing to go. */
 static void forget_awaited(struct service *service) {
     list_for_each (link, &service->clients)
-        screen_forget_awaited(&container_of(link, struct client, link)->screen, &service->bakery);
+        screen_forget_awaited(&container_of(link, struct client, link)->screen, &service->bakes);
 }
 
 /* Large views leave a quarter of the room, so that they never crowd out ordinary ones. */
 static bool would_crowd(const struct service *service, size_t bytes) {
-    const struct buffers *buffers = &service->bakery.buffers;
+    const struct buffer_pool *buffers = &service->bakes.buffers;
     return bytes > LARGE_VIEW_BYTES && buffers->used_bytes > service->options.cache_bytes &&
            buffers->used_bytes + bytes > buffers->limit - service->options.max_reply_bytes / 4;
 }
@@ -94,13 +94,13 @@ bool gather_check_room(struct call *call, size_t bytes) {
 }
 
 struct blob *gather_take_buffer(struct call *call, size_t bytes) {
-    struct bakery *bakery = &call->service->bakery;
-    struct blob *buffer = buffers_take(&bakery->buffers, bytes, &call->fault);
+    struct bake_scheduler *bakes = &call->service->bakes;
+    struct blob *buffer = buffer_pool_take(&bakes->buffers, bytes, &call->fault);
     if (buffer || call->fault.status != ISOBAKE_BUSY)
         return buffer;
     forget_awaited(call->service);
-    cache_make_room(&bakery->cache, bytes + CHUNK_BYTES, HOLD_NEED);
-    return buffers_take(&bakery->buffers, bytes, &call->fault);
+    chunk_cache_make_room(&bakes->cache, bytes + CHUNK_BYTES, HOLD_REQUIRED);
+    return buffer_pool_take(&bakes->buffers, bytes, &call->fault);
 }
 
 static bool report_fault(struct call *call) {
@@ -129,7 +129,7 @@ static void chunk_settled(struct waiter *waiter, const struct fault *fault) {
 /* Holds all that is needed before anything is ordered, so that no order evicts any of it. */
 static bool fill_slots(struct call *call, struct encoding encoding) {
     struct gather *gather = &call->gather;
-    struct bakery *bakery = &call->service->bakery;
+    struct bake_scheduler *bakes = &call->service->bakes;
     struct box range = gather->range;
     size_t needed = 0, unmade = 0;
     if (!ARRAY_RESERVE(gather->slots, gather->capacity,
@@ -140,13 +140,14 @@ static bool fill_slots(struct call *call, struct encoding encoding) {
             struct slot *slot = &gather->slots[gather->count++];
             struct chunk_key key = {cx, cy, gather->view.viewport.level};
             *slot = (struct slot){.key = key,
-                                  .stamp = stamps_find(bakery->stamps, &gather->source, key),
+                                  .stamp = stamps_find(bakes->stamps, &gather->source, key),
                                   .waiter.settled = chunk_settled,
                                   .call = call};
             list_init(&slot->waiter.link);
             if (!slot->stamp.value || stamp_set_has(&gather->have, slot->stamp.value))
                 continue;
-            slot->picture = cache_hold(&bakery->cache, slot->stamp.value, encoding, HOLD_NEED);
+            slot->picture =
+                chunk_cache_hold(&bakes->cache, slot->stamp.value, encoding, HOLD_REQUIRED);
             if (!slot->picture)
                 return fail_no_memory(&call->fault);
             needed++;
@@ -157,14 +158,15 @@ static bool fill_slots(struct call *call, struct encoding encoding) {
            gather_check_room(call, unmade * CHUNK_BYTES);
 }
 
-static bool order_under_pressure(struct call *call, struct slot *slot, const struct order *order) {
+static bool order_under_pressure(struct call *call, struct slot *slot,
+                                 const struct bake_order *order) {
     struct service *service = call->service;
-    if (bakery_order(&service->bakery, slot->picture, order, &call->fault))
+    if (bake_scheduler_order(&service->bakes, slot->picture, order, &call->fault))
         return true;
     if (call->fault.status != ISOBAKE_BUSY)
         return false;
     forget_awaited(service);
-    return bakery_order(&service->bakery, slot->picture, order, &call->fault);
+    return bake_scheduler_order(&service->bakes, slot->picture, order, &call->fault);
 }
 
 static bool order_missing(struct call *call) {
@@ -178,8 +180,9 @@ static bool order_missing(struct call *call) {
             counters->hits++;
             continue;
         }
-        struct order order = {gather->view.map, &gather->view.outlook, slot->key,
-                              slot->stamp,      PRIORITY_NOW,          (unsigned)gather->missing};
+        struct bake_order order = {gather->view.map, &gather->view.params,
+                                   slot->key,        slot->stamp,
+                                   PRIORITY_NOW,     (unsigned)gather->missing};
         if (!order_under_pressure(call, slot, &order))
             return false;
         list_append(&slot->picture->waiters, &slot->waiter.link);
@@ -192,16 +195,16 @@ static bool order_missing(struct call *call) {
 bool gather_order(struct call *call, struct box range, struct encoding encoding) {
     struct gather *gather = &call->gather;
     struct screen *screen = &call->client->screen;
-    struct bakery *bakery = &call->service->bakery;
+    struct bake_scheduler *bakes = &call->service->bakes;
     if (!call_is_wanted(call))
         return false;
     gather->range = range;
     if (!fill_slots(call, encoding))
         return false;
-    screen_show(screen, bakery, gather, encoding, uv_now(call->service->loop));
+    screen_show(screen, bakes, gather, encoding, uv_now(call->service->loop));
     if (!order_missing(call))
         return false;
-    screen_prefetch(screen, bakery, gather);
+    screen_prefetch(screen, bakes, gather);
     return true;
 }
 
@@ -262,7 +265,7 @@ void gather_release(struct call *call, bool answered) {
         list_remove(&slot->waiter.link);
         if (slot->picture && !(answered && !slot->picture->pixels &&
                                screen_await(&call->client->screen, slot->picture)))
-            bakery_release(&call->service->bakery, slot->picture, HOLD_NEED);
+            bake_scheduler_release(&call->service->bakes, slot->picture, HOLD_REQUIRED);
     }
     if (gather->shares_memory)
         shm_settle(call->client->shm, call, answered);

@@ -14,7 +14,8 @@ struct client;
 struct slot {
     struct chunk_key key;
     struct stamp stamp;
-    struct picture *picture; /* held as a need; null if the chunk is empty or the client has it */
+    struct cached_chunk
+        *picture; /* held as a need; null if the chunk is empty or the client has it */
     struct waiter waiter;
     struct call *call;
 };

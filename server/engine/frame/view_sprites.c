@@ -22,54 +22,55 @@ static struct wire_list moves_of(const struct call *call) {
 
 bool cast_must_wait(struct call *call) {
     struct wire_list moves = moves_of(call);
-    const struct served_map *served = moves.count ? call_map(call) : NULL;
-    return served && (served->sprite_editor || sprites_need_art(moves, served->map->plan));
+    const struct map_entry *entry = moves.count ? call_map(call) : NULL;
+    return entry && (entry->sprite_editor || sprites_need_art(moves, entry->map->def));
 }
 
 struct preparation {
-    struct plan *plan;
+    struct map_def *def;
     struct wire_list moves;
 };
 
 static void finish_preparation(struct call *call) {
-    plan_unref(((struct preparation *)call->state)->plan);
+    map_def_unref(((struct preparation *)call->state)->def);
 }
 
 static bool prepare_art(struct call *call) {
     const struct preparation *preparation = call->state;
-    return sprites_prepare_art(preparation->moves, preparation->plan, &call->fault);
+    return sprites_prepare_art(preparation->moves, preparation->def, &call->fault);
 }
 
 bool cast_wait(struct call *call, call_step *again) {
-    const struct served_map *served = call_map(call);
-    if (!served || served->sprite_editor)
-        return served && call_park(call, again);
+    const struct map_entry *entry = call_map(call);
+    if (!entry || entry->sprite_editor)
+        return entry && call_park(call, again);
     call_drop_state(call);
     struct preparation *preparation =
         call_make_state(call, sizeof *preparation, finish_preparation);
     if (!preparation)
         return false;
-    *preparation = (struct preparation){plan_ref(served->map->plan), moves_of(call)};
+    *preparation = (struct preparation){map_def_ref(entry->map->def), moves_of(call)};
     return call_chore(call, prepare_art, again);
 }
 
-bool cast_list_scenery(struct draw_list *list, const struct served_map *served, struct view *view,
+bool cast_list_scenery(struct draw_list *list, const struct map_entry *entry, struct view *view,
                        struct fault *fault) {
-    struct sight sight = {view->map, &view->outlook, &view->viewport, CAST_MAX_SCENERY};
+    struct draw_list_view listed = {view->map, &view->params, &view->viewport, CAST_MAX_SCENERY};
     return !view->shows_sprites ||
-           draw_list_add_scenery(list, &sight, &served->scenery, &view->outlook.layers) ||
+           draw_list_add_sorted_layers(list, &listed, &entry->sorted_layers,
+                                       &view->params.layers) ||
            fail_no_memory(fault);
 }
 
-bool cast_list_sprites(struct draw_list *list, const struct served_map *served,
+bool cast_list_sprites(struct draw_list *list, const struct map_entry *entry,
                        const struct view *view, struct fault *fault) {
-    struct sight sight = {view->map, &view->outlook, &view->viewport, CAST_MAX_SPRITES};
-    return !view->shows_sprites || draw_list_add_sprites(list, &sight, served->sprites) ||
+    struct draw_list_view listed = {view->map, &view->params, &view->viewport, CAST_MAX_SPRITES};
+    return !view->shows_sprites || draw_list_add_sprites(list, &listed, entry->sprites) ||
            fail_no_memory(fault);
 }
 
 static bool read_moves(struct call *call, const wire_value *field, struct cast *cast) {
-    struct sprite_target target = {.set = cast->served->sprites, .plan = cast->served->map->plan};
+    struct sprite_target target = {.set = cast->entry->sprites, .def = cast->entry->map->def};
     struct wire_list moves;
     if (!wire_as_list(field, "moves", &moves, &call->fault))
         return false;
@@ -82,19 +83,19 @@ static bool read_moves(struct call *call, const wire_value *field, struct cast *
     return sprite_batch_read_moves(&cast->moves, moves, &target, &call->fault);
 }
 
-bool cast_open(struct call *call, struct served_map *served) {
+bool cast_open(struct call *call, struct map_entry *entry) {
     struct cast *cast = &call->gather.cast;
     const wire_value *moves = wire_find(call->request, "moves");
-    cast->served = served;
-    cast->shown = call->gather.view.outlook.layers;
+    cast->entry = entry;
+    cast->shown = call->gather.view.params.layers;
     return (!moves || read_moves(call, moves, cast)) &&
-           cast_list_scenery(&cast->list, served, &call->gather.view, &call->fault);
+           cast_list_scenery(&cast->list, entry, &call->gather.view, &call->fault);
 }
 
 bool cast_enter(struct call *call) {
     struct cast *cast = &call->gather.cast;
-    sprite_batch_apply(&cast->moves, cast->served->sprites, cast->served->map->plan);
-    return cast_list_sprites(&cast->list, cast->served, &call->gather.view, &call->fault);
+    sprite_batch_apply(&cast->moves, cast->entry->sprites, cast->entry->map->def);
+    return cast_list_sprites(&cast->list, cast->entry, &call->gather.view, &call->fault);
 }
 
 bool cast_is_light(const struct call *call) {
@@ -102,7 +103,7 @@ bool cast_is_light(const struct call *call) {
     struct box screen = {0, 0, call->gather.view.w, call->gather.view.h};
     int64_t pixels = 0;
     for (size_t i = 0; i < list->count && pixels <= LIGHT_PIXELS; i++) {
-        struct box part = box_intersection(list->items[i].figure.box, screen);
+        struct box part = box_intersection(list->items[i].on_screen.box, screen);
         pixels += (part.x1 - part.x0) * (part.y1 - part.y0);
     }
     return pixels <= LIGHT_PIXELS;
@@ -113,12 +114,13 @@ bool cast_paint(struct call *call) {
     struct draw_list *list = &call->gather.cast.list;
     if (!list->count)
         return true;
-    struct easel easel = {kernels_select(), frame->image, .smooth = frame->composition.smooth};
+    struct render_target target = {kernels_select(), frame->image,
+                                   .smooth = frame->composition.smooth};
     draw_list_sort(list);
     for (size_t place = 0; place < list->count; place++) {
         if (call->client->gone)
             return FAIL(&call->fault, ISOBAKE_IO_ERROR, "the client has left");
-        figure_paint(&draw_list_at(list, place)->figure, &easel);
+        screen_sprite_paint(&draw_list_at(list, place)->on_screen, &target);
     }
     return true;
 }

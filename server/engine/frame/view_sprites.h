@@ -17,15 +17,15 @@ enum {
 /* An image that the client lacks. */
 struct wanted_image {
     uint64_t stamp;
-    const struct figure *figure;
+    const struct screen_sprite *on_screen;
     bool pending; /* beyond what one reply carries */
 };
 
 /* Zero it to start. Its memory is reused from call to call. */
 struct cast {
     struct draw_list list;
-    struct served_map *served; /* good only until the call is first handed on */
-    struct layer_set shown;    /* the view's layers, before the sorted ones were taken out */
+    struct map_entry *entry; /* good only until the call is first handed on */
+    struct layer_set shown;  /* the view's layers, before the sorted ones were taken out */
     struct sprite_batch moves;
 
     struct wanted_image *images;
@@ -41,13 +41,13 @@ bool cast_must_wait(struct call *call);
 bool cast_wait(struct call *call, bool (*again)(struct call *call));
 
 /* Lists what the sorted layers show, and takes them out of the view's outlook. */
-bool cast_list_scenery(struct draw_list *list, const struct served_map *served, struct view *view,
+bool cast_list_scenery(struct draw_list *list, const struct map_entry *entry, struct view *view,
                        struct fault *fault);
-bool cast_list_sprites(struct draw_list *list, const struct served_map *served,
+bool cast_list_sprites(struct draw_list *list, const struct map_entry *entry,
                        const struct view *view, struct fault *fault);
 
 /* Once the view is read: checks the moves, and lists the scenery. */
-bool cast_open(struct call *call, struct served_map *served);
+bool cast_open(struct call *call, struct map_entry *entry);
 
 /* Once nothing in the request can be refused: makes the moves, and lists the clients' sprites. */
 bool cast_enter(struct call *call);

@@ -10,11 +10,10 @@ struct disposal {
     struct remains remains;
 };
 
-struct remains remains_of(const struct served_map *served) {
-    if (!served || served->bytes + served->sprite_bytes < LARGE_MAP_BYTES)
+struct remains remains_of(const struct map_entry *entry) {
+    if (!entry || entry->bytes + entry->sprite_bytes < LARGE_MAP_BYTES)
         return (struct remains){0};
-    return (struct remains){.map = map_ref(served->map),
-                            .sprites = sprite_set_ref(served->sprites)};
+    return (struct remains){.map = map_ref(entry->map), .sprites = sprite_set_ref(entry->sprites)};
 }
 
 static void remains_finish(struct remains *remains) {
@@ -39,7 +38,7 @@ void remains_dispose(struct service *service, struct remains remains) {
     struct disposal *disposal = malloc(sizeof *disposal);
     if (disposal) {
         *disposal = (struct disposal){{.run = run_disposal, .done = end_disposal}, remains};
-        if (pool_submit(service->chores, &disposal->job, PRIORITY_NOW, 0))
+        if (thread_pool_submit(service->chores, &disposal->job, PRIORITY_NOW, 0))
             return;
     }
     free(disposal);

@@ -11,8 +11,8 @@ struct remains {
     struct wire_parser parser;
 };
 
-/* Nothing if `served` is null, or so small that the atlas may as well free it. */
-struct remains remains_of(const struct served_map *served);
+/* Nothing if `entry` is null, or so small that the atlas may as well free it. */
+struct remains remains_of(const struct map_entry *entry);
 
 /* Lets go of them in a chore, or at once if there can be none. */
 void remains_dispose(struct service *service, struct remains remains);

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-bool queue_init(struct queue *queue, size_t capacity) {
-    *queue =
-        (struct queue){.heap = calloc(capacity + 1, sizeof(struct job *)), .capacity = capacity};
+bool job_queue_init(struct job_queue *queue, size_t capacity) {
+    *queue = (struct job_queue){.heap = calloc(capacity + 1, sizeof(struct job *)),
+                                .capacity = capacity};
     return queue->heap != NULL;
 }
 
-void queue_finish(struct queue *queue) {
+void job_queue_finish(struct job_queue *queue) {
     free(queue->heap);
 }
 
@@ -18,13 +18,13 @@ static bool precedes(const struct job *a, const struct job *b) {
     return a->turn != b->turn ? a->turn < b->turn : a->arrival < b->arrival;
 }
 
-static void seat(struct queue *queue, struct job *job, size_t slot) {
+static void seat(struct job_queue *queue, struct job *job, size_t slot) {
     queue->heap[slot] = job;
     job->slot = slot;
 }
 
 /* Puts `job` where it belongs, starting from a vacant slot. */
-static void settle(struct queue *queue, struct job *job, size_t slot) {
+static void settle(struct job_queue *queue, struct job *job, size_t slot) {
     for (; slot > 1 && precedes(job, queue->heap[slot / 2]); slot /= 2)
         seat(queue, queue->heap[slot / 2], slot);
     for (size_t child = 2 * slot; child <= queue->count; slot = child, child *= 2) {
@@ -36,7 +36,8 @@ static void settle(struct queue *queue, struct job *job, size_t slot) {
     seat(queue, job, slot);
 }
 
-bool queue_push(struct queue *queue, struct job *job, enum priority priority, unsigned place) {
+bool job_queue_push(struct job_queue *queue, struct job *job, enum priority priority,
+                    unsigned place) {
     if (queue->count >= (priority == PRIORITY_NOW ? queue->capacity : queue->capacity / 2))
         return false;
     job->priority = priority;
@@ -48,7 +49,8 @@ bool queue_push(struct queue *queue, struct job *job, enum priority priority, un
     return true;
 }
 
-void queue_promote(struct queue *queue, struct job *job, enum priority priority, unsigned place) {
+void job_queue_promote(struct job_queue *queue, struct job *job, enum priority priority,
+                       unsigned place) {
     struct job promoted = {
         .priority = priority, .turn = queue->turns[priority] + place + 1, .arrival = job->arrival};
     if (!precedes(&promoted, job))
@@ -58,18 +60,18 @@ void queue_promote(struct queue *queue, struct job *job, enum priority priority,
     settle(queue, job, job->slot);
 }
 
-void queue_remove(struct queue *queue, struct job *job) {
+void job_queue_remove(struct job_queue *queue, struct job *job) {
     struct job *last = queue->heap[queue->count--];
     if (last != job)
         settle(queue, last, job->slot);
     job->slot = 0;
 }
 
-struct job *queue_pop(struct queue *queue) {
+struct job *job_queue_pop(struct job_queue *queue) {
     if (!queue->count)
         return NULL;
     struct job *job = queue->heap[1];
-    queue_remove(queue, job);
+    job_queue_remove(queue, job);
     queue->turns[job->priority] = job->turn;
     return job;
 }

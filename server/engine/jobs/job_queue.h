@@ -29,21 +29,23 @@ struct job {
     struct list finished;
 };
 
-struct queue {
+struct job_queue {
     struct job **heap;
     size_t count, capacity;
     uint64_t turns[PRIORITY_COUNT], arrivals;
 };
 
-bool queue_init(struct queue *queue, size_t capacity);
-void queue_finish(struct queue *queue);
+bool job_queue_init(struct job_queue *queue, size_t capacity);
+void job_queue_finish(struct job_queue *queue);
 
 /* `place` counts the jobs that the same request queued before. False if the queue is full, which
  * for jobs that are not urgent means half full. */
-bool queue_push(struct queue *queue, struct job *job, enum priority priority, unsigned place);
+bool job_queue_push(struct job_queue *queue, struct job *job, enum priority priority,
+                    unsigned place);
 
 /* Moves a queued job forward, if this would put it further forward. */
-void queue_promote(struct queue *queue, struct job *job, enum priority priority, unsigned place);
+void job_queue_promote(struct job_queue *queue, struct job *job, enum priority priority,
+                       unsigned place);
 
-void queue_remove(struct queue *queue, struct job *job);
-struct job *queue_pop(struct queue *queue);
+void job_queue_remove(struct job_queue *queue, struct job *job);
+struct job *job_queue_pop(struct job_queue *queue);

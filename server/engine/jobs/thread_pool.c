@@ -9,17 +9,17 @@ enum { BACKGROUND_NICENESS = 10, STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 100000
 
 struct thread {
     struct worker worker;
-    struct pool *pool;
+    struct thread_pool *pool;
     uv_thread_t id;
 };
 
-struct pool {
-    struct pool_options options;
+struct thread_pool {
+    struct thread_pool_options options;
     uv_async_t jobs_finished;
 
     uv_mutex_t lock; /* guards the next four */
     uv_cond_t work_arrived;
-    struct queue queue;
+    struct job_queue queue;
     struct list finished;
     bool stopping;
 
@@ -28,18 +28,18 @@ struct pool {
 };
 
 /* Null once the pool is stopping and has run dry. */
-static struct job *await_job(struct pool *pool) {
+static struct job *await_job(struct thread_pool *pool) {
     uv_mutex_lock(&pool->lock);
     while (!pool->queue.count && !pool->stopping)
         uv_cond_wait(&pool->work_arrived, &pool->lock);
-    struct job *job = queue_pop(&pool->queue);
+    struct job *job = job_queue_pop(&pool->queue);
     uv_mutex_unlock(&pool->lock);
     return job;
 }
 
 static void work(void *argument) {
     struct thread *thread = argument;
-    struct pool *pool = thread->pool;
+    struct thread_pool *pool = thread->pool;
     pthread_setname_np(pthread_self(), pool->options.name);
     if (pool->options.background)
         setpriority(PRIO_PROCESS, (id_t)gettid(),
@@ -51,7 +51,7 @@ static void work(void *argument) {
         job->run(job, &thread->worker);
         uv_mutex_lock(&pool->lock);
         list_append(&pool->finished, &job->finished);
-        job = queue_pop(&pool->queue);
+        job = job_queue_pop(&pool->queue);
         uv_mutex_unlock(&pool->lock);
         /* A request waits for all of its jobs, so while they are short, one wake-up does for many.
          */
@@ -66,7 +66,7 @@ static void work(void *argument) {
 
 /* Wake-ups merge, so each takes all that has finished. */
 static void collect(uv_async_t *handle) {
-    struct pool *pool = handle->data;
+    struct thread_pool *pool = handle->data;
     struct list batch;
     list_init(&batch);
     uv_mutex_lock(&pool->lock);
@@ -78,7 +78,7 @@ static void collect(uv_async_t *handle) {
     }
 }
 
-static bool start_thread(struct pool *pool, struct thread *thread, struct fault *fault) {
+static bool start_thread(struct thread_pool *pool, struct thread *thread, struct fault *fault) {
     thread->pool = pool;
     thread->worker = (struct worker){baker_create(), composer_create(),
                                      aligned_alloc(CHUNK_ALIGNMENT, CHUNK_BYTES)};
@@ -92,12 +92,13 @@ static bool start_thread(struct pool *pool, struct thread *thread, struct fault 
     return true;
 }
 
-struct pool *pool_create(uv_loop_t *loop, const struct pool_options *options, struct fault *fault) {
-    struct pool *pool = calloc(1, sizeof *pool + options->threads * sizeof(struct thread));
-    if (!pool || !queue_init(&pool->queue, options->capacity) ||
+struct thread_pool *thread_pool_create(uv_loop_t *loop, const struct thread_pool_options *options,
+                                       struct fault *fault) {
+    struct thread_pool *pool = calloc(1, sizeof *pool + options->threads * sizeof(struct thread));
+    if (!pool || !job_queue_init(&pool->queue, options->capacity) ||
         uv_async_init(loop, &pool->jobs_finished, collect)) {
         if (pool)
-            queue_finish(&pool->queue);
+            job_queue_finish(&pool->queue);
         free(pool);
         fail_no_memory(fault);
         return NULL;
@@ -109,7 +110,7 @@ struct pool *pool_create(uv_loop_t *loop, const struct pool_options *options, st
     uv_cond_init(&pool->work_arrived);
     while (pool->started < options->threads) {
         if (!start_thread(pool, &pool->threads[pool->started], fault)) {
-            pool_destroy(pool);
+            thread_pool_destroy(pool);
             return NULL;
         }
     }
@@ -117,19 +118,19 @@ struct pool *pool_create(uv_loop_t *loop, const struct pool_options *options, st
 }
 
 static void free_pool(uv_handle_t *handle) {
-    struct pool *pool = handle->data;
+    struct thread_pool *pool = handle->data;
     for (unsigned i = 0; i < pool->options.threads; i++) {
         baker_destroy(pool->threads[i].worker.baker);
         composer_destroy(pool->threads[i].worker.composer);
         free(pool->threads[i].worker.pixels);
     }
-    queue_finish(&pool->queue);
+    job_queue_finish(&pool->queue);
     uv_cond_destroy(&pool->work_arrived);
     uv_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-void pool_destroy(struct pool *pool) {
+void thread_pool_destroy(struct thread_pool *pool) {
     if (!pool)
         return;
     uv_mutex_lock(&pool->lock);
@@ -142,32 +143,34 @@ void pool_destroy(struct pool *pool) {
     uv_close((uv_handle_t *)&pool->jobs_finished, free_pool);
 }
 
-bool pool_submit(struct pool *pool, struct job *job, enum priority priority, unsigned place) {
+bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority priority,
+                        unsigned place) {
     uv_mutex_lock(&pool->lock);
-    bool queued = !pool->stopping && queue_push(&pool->queue, job, priority, place);
+    bool queued = !pool->stopping && job_queue_push(&pool->queue, job, priority, place);
     uv_mutex_unlock(&pool->lock);
     if (queued)
         uv_cond_signal(&pool->work_arrived);
     return queued;
 }
 
-void pool_promote(struct pool *pool, struct job *job, enum priority priority, unsigned place) {
+void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priority priority,
+                         unsigned place) {
     uv_mutex_lock(&pool->lock);
     if (job->slot)
-        queue_promote(&pool->queue, job, priority, place);
+        job_queue_promote(&pool->queue, job, priority, place);
     uv_mutex_unlock(&pool->lock);
 }
 
-bool pool_cancel(struct pool *pool, struct job *job) {
+bool thread_pool_cancel(struct thread_pool *pool, struct job *job) {
     uv_mutex_lock(&pool->lock);
     bool queued = job->slot != 0;
     if (queued)
-        queue_remove(&pool->queue, job);
+        job_queue_remove(&pool->queue, job);
     uv_mutex_unlock(&pool->lock);
     return queued;
 }
 
-size_t pool_queued(struct pool *pool) {
+size_t thread_pool_queued(struct thread_pool *pool) {
     uv_mutex_lock(&pool->lock);
     size_t count = pool->queue.count;
     uv_mutex_unlock(&pool->lock);

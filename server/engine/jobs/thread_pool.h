@@ -16,26 +16,29 @@ struct worker {
     uint32_t *pixels; /* one chunk */
 };
 
-struct pool;
+struct thread_pool;
 
-struct pool_options {
+struct thread_pool_options {
     const char *name; /* for its threads */
     unsigned threads;
     size_t capacity;
     bool background; /* gives way to the daemon's other threads */
 };
 
-struct pool *pool_create(uv_loop_t *loop, const struct pool_options *options, struct fault *fault);
+struct thread_pool *thread_pool_create(uv_loop_t *loop, const struct thread_pool_options *options,
+                                       struct fault *fault);
 
 /* Runs what is still queued, calls every `done`, and ends the threads. The loop must run once more
  * to free the pool. */
-void pool_destroy(struct pool *pool);
+void thread_pool_destroy(struct thread_pool *pool);
 
 /* False if the queue is full, or the pool is being destroyed. */
-bool pool_submit(struct pool *pool, struct job *job, enum priority priority, unsigned place);
-void pool_promote(struct pool *pool, struct job *job, enum priority priority, unsigned place);
+bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority priority,
+                        unsigned place);
+void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priority priority,
+                         unsigned place);
 
 /* True if the job had not started: then it never will, and its `done` is not called. */
-bool pool_cancel(struct pool *pool, struct job *job);
+bool thread_pool_cancel(struct thread_pool *pool, struct job *job);
 
-size_t pool_queued(struct pool *pool);
+size_t thread_pool_queued(struct thread_pool *pool);

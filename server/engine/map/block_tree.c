@@ -80,7 +80,8 @@ bool block_copy(struct block *copy, const struct block *block) {
 }
 
 /* Makes `*slot` a node that only this tree holds. */
-static bool unshare(struct tree *tree, struct node **slot, unsigned level, int32_t bx, int32_t by) {
+static bool unshare(struct block_tree *tree, struct node **slot, unsigned level, int32_t bx,
+                    int32_t by) {
     struct node *shared = *slot;
     if (shared && shared->unsealed)
         return true;
@@ -98,16 +99,16 @@ static bool unshare(struct tree *tree, struct node **slot, unsigned level, int32
     return true;
 }
 
-struct tree tree_share(const struct tree *tree) {
-    return (struct tree){.root = node_ref(tree->root)};
+struct block_tree block_tree_share(const struct block_tree *tree) {
+    return (struct block_tree){.root = node_ref(tree->root)};
 }
 
-void tree_finish(struct tree *tree) {
+void block_tree_finish(struct block_tree *tree) {
     node_unref(tree->root);
-    *tree = (struct tree){0};
+    *tree = (struct block_tree){0};
 }
 
-const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by) {
+const struct block *block_tree_find(const struct block_tree *tree, int32_t bx, int32_t by) {
     if (tree->recent && covers(&tree->recent->node, bx, by))
         return tree->recent;
     const struct node *node = tree->root;
@@ -119,7 +120,7 @@ const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by) {
 }
 
 /* Where a block belongs, under branches that only this tree holds. Null without memory. */
-static struct node **block_slot(struct tree *tree, int32_t bx, int32_t by) {
+static struct node **block_slot(struct block_tree *tree, int32_t bx, int32_t by) {
     while (tree->root && !covers(tree->root, bx, by)) {
         struct node *old = tree->root, *root = node_create(old->level + 1u, old->bx, old->by);
         if (!root)
@@ -136,7 +137,7 @@ static struct node **block_slot(struct tree *tree, int32_t bx, int32_t by) {
     return slot;
 }
 
-struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
+struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by) {
     if (tree->recent && covers(&tree->recent->node, bx, by))
         return tree->recent;
     struct node **slot = block_slot(tree, bx, by);
@@ -145,7 +146,7 @@ struct block *tree_write(struct tree *tree, int32_t bx, int32_t by) {
     return tree->recent = (struct block *)*slot;
 }
 
-bool tree_graft(struct tree *tree, const struct block *block) {
+bool block_tree_graft(struct block_tree *tree, const struct block *block) {
     struct node **slot = block_slot(tree, block->node.bx, block->node.by);
     if (slot)
         *slot = &block_ref(block)->node;
@@ -168,7 +169,7 @@ static void seal_node(struct node *node, void (*summarise)(struct block *, const
             continue;
         seal_node(child, summarise, context);
         extent_add(&total.extent, &child->summary.extent);
-        digest_add(&total.digest, &child->summary.digest);
+        content_hash_add(&total.digest, &child->summary.digest);
         total.overhang = box_union(total.overhang, child->summary.overhang);
         total.edits += child->summary.edits;
         total.features |= child->summary.features;
@@ -177,8 +178,9 @@ static void seal_node(struct node *node, void (*summarise)(struct block *, const
     node->summary = total;
 }
 
-void tree_seal(struct tree *tree, void (*summarise)(struct block *block, const void *context),
-               const void *context) {
+void block_tree_seal(struct block_tree *tree,
+                     void (*summarise)(struct block *block, const void *context),
+                     const void *context) {
     seal_node(tree->root, summarise, context);
     tree->recent = NULL;
 }
@@ -194,8 +196,8 @@ static void visit_node(const struct node *node, const struct extent *area,
     }
 }
 
-void tree_visit(const struct tree *tree, const struct extent *area,
-                bool (*visit)(const struct node *node, void *context), void *context) {
+void block_tree_visit(const struct block_tree *tree, const struct extent *area,
+                      bool (*visit)(const struct node *node, void *context), void *context) {
     if (tree->root && extent_meets(&tree->root->summary.extent, area))
         visit_node(tree->root, area, visit, context);
 }

@@ -19,7 +19,7 @@ enum {
 };
 
 /* What a set of tiles or decals amounts to. Digests of disjoint sets add up. */
-struct digest {
+struct content_hash {
     uint64_t sum;    /* of a hash of each member's look and place */
     uint64_t clocks; /* the bits of their animations' clocks */
     uint64_t count;
@@ -28,10 +28,10 @@ struct digest {
 enum { NODE_HAS_BACKDROPS = 1, NODE_HAS_SLOPES = 2 };
 
 struct summary {
-    struct extent extent; /* of the ink, in the world */
-    struct box overhang;  /* the furthest that ink lies from the anchor of its own cell */
-    struct digest digest; /* of the cells that have ink */
-    uint64_t edits;       /* in a generated map: the sum of a hash of each edited tile */
+    struct extent extent;       /* of the ink, in the world */
+    struct box overhang;        /* the furthest that ink lies from the anchor of its own cell */
+    struct content_hash digest; /* of the cells that have ink */
+    uint64_t edits;             /* in a generated map: the sum of a hash of each edited tile */
     unsigned features;
     size_t bytes;
 };
@@ -58,7 +58,7 @@ struct branch {
 };
 
 /* Zero is an empty tree. */
-struct tree {
+struct block_tree {
     struct node *root;
     struct block *recent; /* the block that a draft last wrote to */
     size_t new_bytes;     /* that a draft has taken for nodes of its own */
@@ -68,7 +68,7 @@ static inline size_t block_cell_index(int64_t x, int64_t y) {
     return (size_t)((y & (BLOCK_SIZE - 1)) << BLOCK_SHIFT | (x & (BLOCK_SIZE - 1)));
 }
 
-static inline void digest_add(struct digest *total, const struct digest *part) {
+static inline void content_hash_add(struct content_hash *total, const struct content_hash *part) {
     total->sum += part->sum;
     total->clocks |= part->clocks;
     total->count += part->count;
@@ -82,22 +82,23 @@ void block_unref(struct block *block);
 /* Gives an empty block the cells and heights of another. False without memory. */
 bool block_copy(struct block *copy, const struct block *block);
 
-struct tree tree_share(const struct tree *tree);
-void tree_finish(struct tree *tree);
+struct block_tree block_tree_share(const struct block_tree *tree);
+void block_tree_finish(struct block_tree *tree);
 
-const struct block *tree_find(const struct tree *tree, int32_t bx, int32_t by);
+const struct block *block_tree_find(const struct block_tree *tree, int32_t bx, int32_t by);
 
 /* A block that only this tree holds, made or copied if need be. Null without memory. */
-struct block *tree_write(struct tree *tree, int32_t bx, int32_t by);
+struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by);
 
 /* Makes a sealed block a part of the tree too, where it has none. False without memory. */
-bool tree_graft(struct tree *tree, const struct block *block);
+bool block_tree_graft(struct block_tree *tree, const struct block *block);
 
 /* Brings the summaries up to date, through `summarise` for each block that was written to. */
-void tree_seal(struct tree *tree, void (*summarise)(struct block *block, const void *context),
-               const void *context);
+void block_tree_seal(struct block_tree *tree,
+                     void (*summarise)(struct block *block, const void *context),
+                     const void *context);
 
 /* Offers every node whose extent meets `area`, parents first. `visit` returns whether to go on to
  * the children of a branch. */
-void tree_visit(const struct tree *tree, const struct extent *area,
-                bool (*visit)(const struct node *node, void *context), void *context);
+void block_tree_visit(const struct block_tree *tree, const struct extent *area,
+                      bool (*visit)(const struct node *node, void *context), void *context);

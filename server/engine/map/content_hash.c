@@ -6,13 +6,13 @@
 struct layer_survey {
     struct placer placer;
     struct box box;
-    struct digest digest;
+    struct content_hash digest;
 };
 
 static bool add_node(const struct node *node, void *context) {
     struct layer_survey *survey = context;
     if (box_encloses(survey->box, node->summary.extent.box)) {
-        digest_add(&survey->digest, &node->summary.digest);
+        content_hash_add(&survey->digest, &node->summary.digest);
         return false;
     }
     for (int32_t i = 0; node->level == 0 && i < BLOCK_CELLS; i++) {
@@ -25,8 +25,8 @@ static bool add_node(const struct node *node, void *context) {
         if (placed_has_ink_in(&survey->placer, &placed, survey->box) ||
             (placed.sloped &&
              box_encloses(survey->box, placed_extent(&survey->placer, &placed).box))) {
-            struct digest digest = placed_digest(&placed);
-            digest_add(&survey->digest, &digest);
+            struct content_hash digest = placed_hash(&placed);
+            content_hash_add(&survey->digest, &digest);
         }
     }
     return true;
@@ -37,52 +37,54 @@ static void add_decal(const struct placed *placed, void *context) {
     if (!placed_has_ink_in(&survey->placer, placed, survey->box))
         return;
     /* A cell's place implies its order. A decal's does not, so the count so far goes in too. */
-    struct digest digest = placed_digest(placed);
+    struct content_hash digest = placed_hash(placed);
     digest.sum = hash_with(hash_with(digest.sum, (uint64_t)placed->x),
                            survey->digest.count << 8 | placed->opacity);
-    digest_add(&survey->digest, &digest);
+    content_hash_add(&survey->digest, &digest);
 }
 
-static struct digest survey_layer(const struct map *map, size_t layer, struct box box) {
-    struct layer_survey survey = {.placer = placer_of(map->plan, layer), .box = box};
-    if (map->plan->layers[layer].kind == LAYER_TILES) {
-        struct extent area = extent_of_box(map->plan->grid, box);
-        tree_visit(&map->trees[layer], &area, add_node, &survey);
+static struct content_hash survey_layer(const struct map *map, size_t layer, struct box box) {
+    struct layer_survey survey = {.placer = placer_of(map->def, layer), .box = box};
+    if (map->def->layers[layer].kind == LAYER_TILES) {
+        struct extent area = extent_of_box(map->def->grid, box);
+        block_tree_visit(&map->trees[layer], &area, add_node, &survey);
     } else {
-        struct walk walk = walk_prepare(map, layer, box);
-        walk_forward(&walk, add_decal, &survey);
+        struct layer_walk walk = layer_walk_prepare(map, layer, box);
+        layer_walk_forward(&walk, add_decal, &survey);
     }
     survey.digest.sum = hash_with(hash_with(survey.digest.sum, (uint64_t)survey.placer.bias_x),
-                                  map->plan->layers[layer].tint);
+                                  map->def->layers[layer].tint);
     return survey.digest;
 }
 
-struct digest survey_box(const struct map *map, const struct outlook *outlook, struct box box) {
-    const struct plan *plan = map->plan;
-    struct digest total = {.sum =
-                               hash_with((uint32_t)plan->grid.tile_w, (uint32_t)plan->grid.tile_h)};
-    for (size_t layer = 0; layer < plan->layer_count; layer++) {
-        if (!outlook_bakes(outlook, plan, layer))
+struct content_hash content_hash_of_box(const struct map *map, const struct draw_params *params,
+                                        struct box box) {
+    const struct map_def *def = map->def;
+    struct content_hash total = {
+        .sum = hash_with((uint32_t)def->grid.tile_w, (uint32_t)def->grid.tile_h)};
+    for (size_t layer = 0; layer < def->layer_count; layer++) {
+        if (!layer_is_baked(params, def, layer))
             continue;
-        struct digest digest = survey_layer(map, layer, box);
+        struct content_hash digest = survey_layer(map, layer, box);
         if (digest.count)
-            total = (struct digest){hash_with(total.sum, digest.sum), total.clocks | digest.clocks,
-                                    total.count + digest.count};
+            total = (struct content_hash){hash_with(total.sum, digest.sum),
+                                          total.clocks | digest.clocks, total.count + digest.count};
     }
     return total;
 }
 
-uint64_t survey_clocks(const struct plan *plan, uint64_t clocks, int64_t time_ms) {
+uint64_t hash_of_animation_frames(const struct map_def *def, uint64_t clocks, int64_t time_ms) {
     uint64_t sum = 0;
-    for (const struct clock *clock = plan->tileset.clocks; clocks && clock; clock = clock->next)
+    for (const struct animation_clock *clock = def->tileset.clocks; clocks && clock;
+         clock = clock->next)
         if (clocks & clock->bit)
-            sum += hash_with(clock->hash, clock_frame(clock, time_ms));
+            sum += hash_with(clock->hash, animation_clock_frame(clock, time_ms));
     return sum;
 }
 
 struct block_search {
     const struct map *map;
-    const struct outlook *outlook;
+    const struct draw_params *params;
     struct extent area;
     size_t layer;
     bool (*found)(int32_t bx, int32_t by, void *context);
@@ -92,8 +94,8 @@ struct block_search {
 
 static bool found_in_lower_layer(const struct block_search *search, const struct node *node) {
     for (size_t layer = 0; layer < search->layer; layer++) {
-        const struct block *block = tree_find(&search->map->trees[layer], node->bx, node->by);
-        if (block && layer_set_has(&search->outlook->layers, layer) &&
+        const struct block *block = block_tree_find(&search->map->trees[layer], node->bx, node->by);
+        if (block && layer_set_has(&search->params->layers, layer) &&
             extent_meets(&block->node.summary.extent, &search->area))
             return true;
     }
@@ -107,19 +109,19 @@ static bool report_block(const struct node *node, void *context) {
     return !search->stopped;
 }
 
-void survey_blocks(const struct map *map, const struct outlook *outlook, struct box box,
-                   bool (*found)(int32_t bx, int32_t by, void *context), void *context) {
+void find_blocks_in_box(const struct map *map, const struct draw_params *params, struct box box,
+                        bool (*found)(int32_t bx, int32_t by, void *context), void *context) {
     if (map->world) {
-        if (layer_set_has(&outlook->layers, 0))
+        if (layer_set_has(&params->layers, 0))
             world_blocks(map, box, found, context);
         return;
     }
     struct block_search search = {.map = map,
-                                  .outlook = outlook,
-                                  .area = extent_of_box(map->plan->grid, box),
+                                  .params = params,
+                                  .area = extent_of_box(map->def->grid, box),
                                   .found = found,
                                   .context = context};
-    for (; search.layer < map->plan->layer_count; search.layer++)
-        if (layer_set_has(&outlook->layers, search.layer))
-            tree_visit(&map->trees[search.layer], &search.area, report_block, &search);
+    for (; search.layer < map->def->layer_count; search.layer++)
+        if (layer_set_has(&params->layers, search.layer))
+            block_tree_visit(&map->trees[search.layer], &search.area, report_block, &search);
 }

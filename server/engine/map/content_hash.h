@@ -5,12 +5,13 @@
 
 /* Sums up exactly the cells and decals that have ink in the box, so it changes only when one of
  * those does. The outlook's time plays no part. */
-struct digest survey_box(const struct map *map, const struct outlook *outlook, struct box box);
+struct content_hash content_hash_of_box(const struct map *map, const struct draw_params *params,
+                                        struct box box);
 
 /* The part of a stamp that follows time: the frames that a digest's clocks show. */
-uint64_t survey_clocks(const struct plan *plan, uint64_t clocks, int64_t time_ms);
+uint64_t hash_of_animation_frames(const struct map_def *def, uint64_t clocks, int64_t time_ms);
 
 /* Calls `found` once for each block that can touch the box in any layer that is shown, until it
  * returns false. */
-void survey_blocks(const struct map *map, const struct outlook *outlook, struct box box,
-                   bool (*found)(int32_t bx, int32_t by, void *context), void *context);
+void find_blocks_in_box(const struct map *map, const struct draw_params *params, struct box box,
+                        bool (*found)(int32_t bx, int32_t by, void *context), void *context);

@@ -5,10 +5,10 @@
 #include "engine/map/map.h"
 
 struct layer_set {
-    uint64_t words[PLAN_MAX_LAYERS / 64];
+    uint64_t words[MAP_MAX_LAYERS / 64];
 };
 
-struct outlook {
+struct draw_params {
     struct layer_set layers; /* those that are drawn, groups having had their say */
     int64_t time_ms;
 };
@@ -23,18 +23,19 @@ static inline void layer_set_put(struct layer_set *set, size_t layer, bool membe
 }
 
 /* The map as its file shows it, at time 0. */
-struct outlook outlook_default(const struct plan *plan);
+struct draw_params draw_params_default(const struct map_def *def);
 
 /* Shows or hides every layer and group of that name. Showing a layer shows it even in a hidden
  * group. False if none has the name. */
-bool outlook_switch(struct outlook *outlook, const struct plan *plan, struct text name, bool shown);
+bool draw_params_show(struct draw_params *params, const struct map_def *def, struct text name,
+                      bool shown);
 
 /* The smallest box of the world around all the art that is shown. A repeating image counts as far
  * as the editor's canvas goes. */
-struct box outlook_bounds(const struct outlook *outlook, const struct map *map);
+struct box visible_bounds(const struct draw_params *params, const struct map *map);
 
 /* Whether the layer can add to a chunk's pixels. */
-static inline bool outlook_bakes(const struct outlook *outlook, const struct plan *plan,
-                                 size_t layer) {
-    return layer_set_has(&outlook->layers, layer) && plan->layers[layer].tint != 0;
+static inline bool layer_is_baked(const struct draw_params *params, const struct map_def *def,
+                                  size_t layer) {
+    return layer_set_has(&params->layers, layer) && def->layers[layer].tint != 0;
 }

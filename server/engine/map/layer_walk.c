@@ -1,7 +1,7 @@
 #include "engine/map/layer_walk.h"
 
 static bool gather(const struct node *node, void *context) {
-    struct walk *walk = context;
+    struct layer_walk *walk = context;
     if (node->level > 0 && !box_encloses(walk->area.box, node->summary.extent.box))
         return true;
     walk->overhang = box_union(walk->overhang, node->summary.overhang);
@@ -9,20 +9,20 @@ static bool gather(const struct node *node, void *context) {
     return false;
 }
 
-struct walk walk_prepare(const struct map *map, size_t layer, struct box box) {
-    const struct tree *tree = &map->trees[layer];
+struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct box box) {
+    const struct block_tree *tree = &map->trees[layer];
     if (tree->root)
         box = box_intersection(box, tree->root->summary.extent.box);
-    struct walk walk = {.map = map,
-                        .layer = layer,
-                        .placer = placer_of(map->plan, layer),
-                        .area = extent_of_box(map->plan->grid, box)};
-    tree_visit(tree, &walk.area, gather, &walk);
+    struct layer_walk walk = {.map = map,
+                              .layer = layer,
+                              .placer = placer_of(map->def, layer),
+                              .area = extent_of_box(map->def->grid, box)};
+    block_tree_visit(tree, &walk.area, gather, &walk);
     return walk;
 }
 
 /* The cells whose art can reach the area: x - y along the box's x, and x + y along its y. */
-static struct box reaching_cells(const struct walk *walk) {
+static struct box reaching_cells(const struct layer_walk *walk) {
     if (box_is_empty(walk->overhang))
         return (struct box){0};
     const struct placer *placer = &walk->placer;
@@ -36,30 +36,31 @@ static struct box reaching_cells(const struct walk *walk) {
 }
 
 /* One row of the screen, from the left: the cells with x + y == sum. */
-static void walk_row(const struct walk *walk, struct box cells, int64_t sum, bool backdrops,
-                     walk_visitor *visit, void *context) {
+static void walk_row(const struct layer_walk *walk, struct box cells, int64_t sum, bool backdrops,
+                     layer_walk_visitor *visit, void *context) {
     int64_t end = (sum + cells.x1 + 1) >> 1;
     for (int64_t x = (sum + cells.x0 + 1) >> 1; x < end;) {
         int64_t y = sum - x;
         int64_t in_block = min64(BLOCK_SIZE - (x & (BLOCK_SIZE - 1)), (y & (BLOCK_SIZE - 1)) + 1);
         int64_t stop = min64(x + in_block, end);
         const struct block *block =
-            tree_find(&walk->map->trees[walk->layer], (int32_t)(x >> BLOCK_SHIFT),
-                      (int32_t)(y >> BLOCK_SHIFT));
+            block_tree_find(&walk->map->trees[walk->layer], (int32_t)(x >> BLOCK_SHIFT),
+                            (int32_t)(y >> BLOCK_SHIFT));
         if (!block || (backdrops && !(block->node.summary.features & NODE_HAS_BACKDROPS)))
             x = stop;
         for (; x < stop; x++) {
             struct placed placed;
             if (place_cell(&walk->placer, block, (int32_t)x, (int32_t)(sum - x), &placed) &&
-                (!backdrops || placed.look->backdrop))
+                (!backdrops || placed.animation->backdrop))
                 visit(&placed, context);
         }
     }
 }
 
 static void walk_repeats(const struct layer *layer, const struct decal *decal, struct box box,
-                         walk_visitor *visit, void *context) {
-    struct box ink = box_moved(decal->look->extent.box, decal->x, decal->y), copies = {0, 0, 1, 1};
+                         layer_walk_visitor *visit, void *context) {
+    struct box ink = box_moved(decal->animation->extent.box, decal->x, decal->y),
+               copies = {0, 0, 1, 1};
     if (layer->repeat_w) {
         copies.x0 = ceil_div(box.x0 - ink.x1 + 1, layer->repeat_w);
         copies.x1 = ceil_div(box.x1 - ink.x0, layer->repeat_w);
@@ -70,14 +71,14 @@ static void walk_repeats(const struct layer *layer, const struct decal *decal, s
     }
     for (int64_t row = copies.y0; row < copies.y1; row++)
         for (int64_t column = copies.x0; column < copies.x1; column++)
-            visit(&(struct placed){.look = decal->look,
+            visit(&(struct placed){.animation = decal->animation,
                                    .x = decal->x + column * layer->repeat_w,
                                    .y = decal->y + row * layer->repeat_h,
                                    .opacity = decal->opacity},
                   context);
 }
 
-static void walk_decals(const struct layer *layer, struct box box, walk_visitor *visit,
+static void walk_decals(const struct layer *layer, struct box box, layer_walk_visitor *visit,
                         void *context) {
     for (size_t first = 0; first < layer->decal_count; first += DECAL_RUN) {
         if (!box_meets(layer->run_boxes[first / DECAL_RUN], box))
@@ -88,14 +89,14 @@ static void walk_decals(const struct layer *layer, struct box box, walk_visitor 
     }
 }
 
-void walk_forward(const struct walk *walk, walk_visitor *visit, void *context) {
+void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
     struct box cells = reaching_cells(walk);
     for (int64_t sum = cells.y0; sum < cells.y1; sum++)
         walk_row(walk, cells, sum, false, visit, context);
-    walk_decals(&walk->map->plan->layers[walk->layer], walk->area.box, visit, context);
+    walk_decals(&walk->map->def->layers[walk->layer], walk->area.box, visit, context);
 }
 
-void walk_backdrops(const struct walk *walk, walk_visitor *visit, void *context) {
+void layer_walk_backdrops(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
     if (!(walk->features & NODE_HAS_BACKDROPS))
         return;
     struct box cells = reaching_cells(walk);

@@ -3,7 +3,7 @@
 
 #include "engine/map/placement.h"
 
-struct walk {
+struct layer_walk {
     const struct map *map;
     size_t layer;
     struct placer placer;
@@ -12,13 +12,13 @@ struct walk {
     unsigned features;   /* likewise */
 };
 
-typedef void walk_visitor(const struct placed *placed, void *context);
+typedef void layer_walk_visitor(const struct placed *placed, void *context);
 
-struct walk walk_prepare(const struct map *map, size_t layer, struct box box);
+struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct box box);
 
 /* Visits all that has ink in the box, and perhaps a little that only comes close. */
-void walk_forward(const struct walk *walk, walk_visitor *visit, void *context);
+void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit, void *context);
 
 /* Visits the cells that have a backdrop, in the order for painting those: nearest first, so that
  * the walls between two sunken tiles end up under the real wall behind them. */
-void walk_backdrops(const struct walk *walk, walk_visitor *visit, void *context);
+void layer_walk_backdrops(const struct layer_walk *walk, layer_walk_visitor *visit, void *context);

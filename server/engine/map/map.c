@@ -19,35 +19,35 @@ static bool index_decals(struct layer *layer) {
     return true;
 }
 
-static struct map *allocate(struct plan *plan, struct fault *fault) {
-    struct map *map = calloc(1, sizeof *map + plan->layer_count * sizeof(struct tree));
+static struct map *allocate(struct map_def *def, struct fault *fault) {
+    struct map *map = calloc(1, sizeof *map + def->layer_count * sizeof(struct block_tree));
     if (!map) {
         fail_no_memory(fault);
         return NULL;
     }
     atomic_init(&map->references, 1);
-    map->plan = plan_ref(plan);
+    map->def = map_def_ref(def);
     return map;
 }
 
-struct map *map_create(struct plan *plan, struct fault *fault) {
+struct map *map_create(struct map_def *def, struct fault *fault) {
     bool indexed = true;
-    for (size_t i = 0; indexed && i < plan->layer_count; i++)
-        indexed = index_decals(&plan->layers[i]) || fail_no_memory(fault);
-    struct map *map = indexed ? allocate(plan, fault) : NULL;
-    plan_unref(plan);
+    for (size_t i = 0; indexed && i < def->layer_count; i++)
+        indexed = index_decals(&def->layers[i]) || fail_no_memory(fault);
+    struct map *map = indexed ? allocate(def, fault) : NULL;
+    map_def_unref(def);
     return map;
 }
 
 struct map *map_draft(const struct map *map, struct fault *fault) {
-    struct map *draft = allocate(map->plan, fault);
+    struct map *draft = allocate(map->def, fault);
     if (!draft)
         return NULL;
     draft->drafted = true;
     draft->least_cost = map->least_cost;
     draft->world = world_ref(map->world);
-    for (size_t i = 0; i < map->plan->layer_count; i++)
-        draft->trees[i] = tree_share(&map->trees[i]);
+    for (size_t i = 0; i < map->def->layer_count; i++)
+        draft->trees[i] = block_tree_share(&map->trees[i]);
     return draft;
 }
 
@@ -59,22 +59,22 @@ struct map *map_ref(struct map *map) {
 void map_unref(struct map *map) {
     if (!map || atomic_fetch_sub(&map->references, 1) != 1)
         return;
-    for (size_t i = 0; i < map->plan->layer_count; i++)
-        tree_finish(&map->trees[i]);
+    for (size_t i = 0; i < map->def->layer_count; i++)
+        block_tree_finish(&map->trees[i]);
     world_unref(map->world);
-    plan_unref(map->plan);
+    map_def_unref(map->def);
     free(map);
 }
 
 static const struct block *block_at(const struct map *map, size_t layer, int32_t x, int32_t y) {
-    return tree_find(&map->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
+    return block_tree_find(&map->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
 }
 
 /* Called before and after a change, for each tile that it affects. */
 static void note_change(struct map *draft, size_t layer, int32_t x, int32_t y) {
     if (!draft->drafted)
         return;
-    struct placer placer = placer_of(draft->plan, layer);
+    struct placer placer = placer_of(draft->def, layer);
     const struct block *block = block_at(draft, layer, x, y);
     struct placed placed;
     draft->differs = true;
@@ -87,17 +87,18 @@ bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_
     cell = cell & CELL_ID_MASK ? cell & (CELL_ID_MASK | ~0u << CELL_FLIP_SHIFT) : 0;
     if (cell == map_cell(draft, layer, x, y))
         return true;
-    if (cell && !tileset_prepare(&draft->plan->tileset, cell, fault))
+    if (cell && !tileset_prepare(&draft->def->tileset, cell, fault))
         return false;
     if (draft->world && !edits_open(draft, x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, fault))
         return false;
-    struct block *block = tree_write(&draft->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
+    struct block *block =
+        block_tree_write(&draft->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
     if (!block)
         return fail_no_memory(fault);
     note_change(draft, layer, x, y);
     block->cells[block_cell_index(x, y)] = cell;
     note_change(draft, layer, x, y);
-    uint32_t cost = cell ? tileset_find(&draft->plan->tileset, cell)->cost : 0;
+    uint32_t cost = cell ? tileset_find(&draft->def->tileset, cell)->cost : 0;
     if (cost && (cost < draft->least_cost || !draft->least_cost))
         draft->least_cost = cost;
     return true;
@@ -117,7 +118,7 @@ bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, str
     note_corner_change(draft, x, y);
     for (int32_t by = (y - 1) >> BLOCK_SHIFT; by <= y >> BLOCK_SHIFT; by++) {
         for (int32_t bx = (x - 1) >> BLOCK_SHIFT; bx <= x >> BLOCK_SHIFT; bx++) {
-            struct block *block = tree_write(&draft->trees[0], bx, by);
+            struct block *block = block_tree_write(&draft->trees[0], bx, by);
             if (block && !block->heights)
                 block->heights = calloc(BLOCK_CORNERS, sizeof(int16_t));
             if (!block || !block->heights)
@@ -142,12 +143,12 @@ static void summarise(struct block *block, const void *context) {
         struct extent extent = placed_extent(placer, &placed);
         if (box_is_empty(extent.box))
             continue;
-        struct digest digest = placed_digest(&placed);
+        struct content_hash digest = placed_hash(&placed);
         extent_add(&total.extent, &extent);
-        digest_add(&total.digest, &digest);
+        content_hash_add(&total.digest, &digest);
         total.overhang = box_union(
             total.overhang, box_moved(extent.box, -placed.x, -anchor_y(placer, (int64_t)x + y)));
-        total.features |= (placed.look->backdrop ? NODE_HAS_BACKDROPS : 0) |
+        total.features |= (placed.animation->backdrop ? NODE_HAS_BACKDROPS : 0) |
                           (placed.sloped ? NODE_HAS_SLOPES : 0);
     }
     block->node.summary = total;
@@ -156,15 +157,15 @@ static void summarise(struct block *block, const void *context) {
 }
 
 void map_seal_block(const struct map *map, struct block *block) {
-    struct placer placer = placer_of(map->plan, 0);
+    struct placer placer = placer_of(map->def, 0);
     summarise(block, &placer);
     block->node.unsealed = false;
 }
 
 void map_seal(struct map *draft) {
-    for (size_t i = 0; i < draft->plan->layer_count; i++) {
-        struct placer placer = placer_of(draft->plan, i);
-        tree_seal(&draft->trees[i], summarise, &placer);
+    for (size_t i = 0; i < draft->def->layer_count; i++) {
+        struct placer placer = placer_of(draft->def, i);
+        block_tree_seal(&draft->trees[i], summarise, &placer);
     }
 }
 
@@ -176,7 +177,7 @@ uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y) {
 }
 
 int16_t map_height(const struct map *map, int32_t x, int32_t y) {
-    const struct block *block = map->plan->has_palette ? block_at(map, 0, x, y) : NULL;
+    const struct block *block = map->def->has_palette ? block_at(map, 0, x, y) : NULL;
     if (!block && map->world)
         return world_height(map->world, x, y);
     return (int16_t)(block ? block_facet(block, x, y).top : 0);
@@ -184,9 +185,9 @@ int16_t map_height(const struct map *map, int32_t x, int32_t y) {
 
 size_t map_bytes(const struct map *map) {
     size_t bytes =
-        sizeof *map->plan + map->plan->tileset.bytes + (map->world ? sizeof *map->world : 0);
-    for (size_t i = 0; i < map->plan->layer_count; i++) {
-        bytes += sizeof(struct layer) + map->plan->layers[i].decal_capacity * sizeof(struct decal);
+        sizeof *map->def + map->def->tileset.bytes + (map->world ? sizeof *map->world : 0);
+    for (size_t i = 0; i < map->def->layer_count; i++) {
+        bytes += sizeof(struct layer) + map->def->layers[i].decal_capacity * sizeof(struct decal);
         if (map->trees[i].root)
             bytes += map->trees[i].root->summary.bytes;
     }

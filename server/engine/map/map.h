@@ -10,17 +10,17 @@
 
 struct map {
     atomic_uint references;
-    struct plan *plan;
-    struct world *world; /* null unless it is generated (world/world.h) */
-    uint32_t least_cost; /* of the open tiles that were ever set in it; 0 before any */
-    bool drafted;        /* from an earlier version, which the next two compare it with */
-    bool differs;        /* in any way */
-    struct box changed;  /* the world pixels that may differ */
-    struct tree trees[]; /* one for each layer; only tile layers fill theirs */
+    struct map_def *def;
+    struct world *world;       /* null unless it is generated (world/world.h) */
+    uint32_t least_cost;       /* of the open tiles that were ever set in it; 0 before any */
+    bool drafted;              /* from an earlier version, which the next two compare it with */
+    bool differs;              /* in any way */
+    struct box changed;        /* the world pixels that may differ */
+    struct block_tree trees[]; /* one for each layer; only tile layers fill theirs */
 };
 
 /* A draft with no tiles. Takes over the reference to a finished plan, even on failure. */
-struct map *map_create(struct plan *plan, struct fault *fault);
+struct map *map_create(struct map_def *def, struct fault *fault);
 struct map *map_draft(const struct map *map, struct fault *fault);
 struct map *map_ref(struct map *map);
 void map_unref(struct map *map);

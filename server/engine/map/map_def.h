@@ -5,18 +5,19 @@
 #include "engine/map/tileset.h"
 
 enum {
-    PLAN_MAX_LAYERS = 1024,
-    PLAN_MAX_TILE_SIZE = 4096,
-    PLAN_MAX_OFFSET = 1 << 24, /* of a layer, an object or a tile, in pixels */
-    PLAN_MAX_CELLS = 1 << 26,  /* in one layer */
+    MAP_MAX_LAYERS = 1024,
+    MAP_MAX_TILE_SIZE = 4096,
+    MAP_MAX_OFFSET = 1 << 24, /* of a layer, an object or a tile, in pixels */
+    MAP_MAX_CELLS = 1 << 26,  /* in one layer */
     LAYER_NO_PARENT = -1,
 };
 
 /* Art at a fixed place: a tile object, or the picture of an image layer. */
 struct decal {
-    const struct look *look; /* from plan_keep_look() or tileset_prepare(); not owned */
-    int64_t x, y;            /* the look's anchor in the world, with the layer's offset */
-    uint32_t opacity;        /* 0 to 255, on top of the layer's tint */
+    const struct tile_animation
+        *animation;   /* from map_def_keep_animation() or tileset_prepare(); not owned */
+    int64_t x, y;     /* the look's anchor in the world, with the layer's offset */
+    uint32_t opacity; /* 0 to 255, on top of the layer's tint */
 
     uint32_t id, cell;      /* an object's own id, and the tile that it shows */
     isobake_point position; /* where an object stands on the grid */
@@ -46,7 +47,7 @@ struct layer {
 /* Which rows or columns of a staggered map are shifted by half a tile. */
 enum stagger { STAGGER_NONE, STAGGER_X_ODD, STAGGER_X_EVEN, STAGGER_Y_ODD, STAGGER_Y_EVEN };
 
-struct plan {
+struct map_def {
     atomic_uint references;
     isobake_grid grid; /* even in both directions on a staggered map */
     enum stagger stagger;
@@ -60,33 +61,34 @@ struct plan {
     struct tileset tileset;
     struct layer *layers; /* in paint order */
     size_t layer_count, layer_capacity;
-    struct look **looks;
-    size_t look_count, look_capacity;
+    struct tile_animation **animations;
+    size_t animation_count, animation_capacity;
 };
 
-struct plan *plan_create(isobake_grid grid);
-struct plan *plan_ref(struct plan *plan);
-void plan_unref(struct plan *plan);
+struct map_def *map_def_create(isobake_grid grid);
+struct map_def *map_def_ref(struct map_def *def);
+void map_def_unref(struct map_def *def);
 
 /* A visible, untinted layer outside any group. The pointer lasts until the next one is added. */
-struct layer *plan_add_layer(struct plan *plan, enum layer_kind kind, const char *name,
-                             struct fault *fault);
+struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const char *name,
+                                struct fault *fault);
 
 /* An opaque, otherwise zeroed decal, until the next one is added. Null without memory. */
 struct decal *layer_add_decal(struct layer *layer);
 
 /* Takes over a look for decals to share, even on failure. A null look is a lack of memory. */
-bool plan_keep_look(struct plan *plan, struct look *look, struct fault *fault);
+bool map_def_keep_animation(struct map_def *def, struct tile_animation *animation,
+                            struct fault *fault);
 
 /* The editor's column and row to the grid and back. They differ only on a staggered map. */
-isobake_tile plan_cell_to_tile(const struct plan *plan, int32_t column, int32_t row);
-isobake_tile plan_tile_to_cell(const struct plan *plan, int32_t x, int32_t y);
+isobake_tile map_def_cell_to_tile(const struct map_def *def, int32_t column, int32_t row);
+isobake_tile map_def_tile_to_cell(const struct map_def *def, int32_t x, int32_t y);
 
 /* What to add to an x in a staggered map's editor to get the world's. Their y is the same. */
-int32_t plan_stagger_shift(const struct plan *plan);
+int32_t map_def_stagger_shift(const struct map_def *def);
 
 /* Whether an edit may go to this tile of the grid. */
-bool plan_contains(const struct plan *plan, int64_t x, int64_t y);
+bool map_def_contains(const struct map_def *def, int64_t x, int64_t y);
 
 /* The smallest box of the grid around `cells`. */
-struct box plan_tile_bounds(const struct plan *plan);
+struct box map_def_tile_bounds(const struct map_def *def);

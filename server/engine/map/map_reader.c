@@ -7,7 +7,7 @@
 static const struct block *generated_block(struct map_reader *reader, int32_t x, int32_t y) {
     const struct map *map = reader->map;
     int32_t bx = x >> BLOCK_SHIFT, by = y >> BLOCK_SHIFT;
-    if (!map->world || tree_find(&map->trees[0], bx, by))
+    if (!map->world || block_tree_find(&map->trees[0], bx, by))
         return NULL;
     struct block **block = &reader->generated[by & (READER_SIDE - 1)][bx & (READER_SIDE - 1)];
     if (!*block || (*block)->node.bx != bx || (*block)->node.by != by) {

@@ -1,11 +1,11 @@
 #include "engine/map/palette.h"
 
-static bool add_tiles(struct plan *plan, const struct palette *palette, struct fault *fault) {
+static bool add_tiles(struct map_def *def, const struct palette *palette, struct fault *fault) {
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++) {
         const struct palette_entry *entry = &palette->tiles[id];
         if (!entry->color)
             continue;
-        struct tile *tile = tileset_add(&plan->tileset, id, fault);
+        struct tile *tile = tileset_add(&def->tileset, id, fault);
         if (!tile)
             return false;
         tile->color = entry->color;
@@ -15,17 +15,17 @@ static bool add_tiles(struct plan *plan, const struct palette *palette, struct f
     return true;
 }
 
-struct plan *palette_plan_create(isobake_grid grid, const struct palette *palette,
-                                 struct fault *fault) {
-    struct plan *plan = plan_create(grid);
-    if (!plan) {
+struct map_def *palette_def_create(isobake_grid grid, const struct palette *palette,
+                                   struct fault *fault) {
+    struct map_def *def = map_def_create(grid);
+    if (!def) {
         fail_no_memory(fault);
         return NULL;
     }
-    plan->has_palette = true;
-    if (add_tiles(plan, palette, fault) && plan_add_layer(plan, LAYER_TILES, "ground", fault))
-        return plan;
-    plan_unref(plan);
+    def->has_palette = true;
+    if (add_tiles(def, palette, fault) && map_def_add_layer(def, LAYER_TILES, "ground", fault))
+        return def;
+    map_def_unref(def);
     return NULL;
 }
 
@@ -53,14 +53,14 @@ static bool fill_heights(struct map *map, const struct palette_grid *source, str
 
 struct map *palette_map_create(const struct palette_grid *source, const struct palette *palette,
                                struct fault *fault) {
-    struct plan *plan = palette_plan_create(source->grid, palette, fault);
-    if (!plan)
+    struct map_def *def = palette_def_create(source->grid, palette, fault);
+    if (!def)
         return NULL;
     int64_t w = source->width, h = source->height;
     int64_t half_w = source->grid.tile_w / 2, half_h = source->grid.tile_h / 2;
-    plan->cells = (struct box){0, 0, w, h};
-    plan->canvas = (struct box){-h * half_w, 0, w * half_w, (w + h) * half_h};
-    struct map *map = map_create(plan, fault);
+    def->cells = (struct box){0, 0, w, h};
+    def->canvas = (struct box){-h * half_w, 0, w * half_w, (w + h) * half_h};
+    struct map *map = map_create(def, fault);
     if (!map || !fill_tiles(map, source, fault) || !fill_heights(map, source, fault)) {
         map_unref(map);
         return NULL;

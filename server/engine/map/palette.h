@@ -16,8 +16,8 @@ struct palette {
 };
 
 /* A plan of one layer, with no cells yet. The grid's sides must be even. */
-struct plan *palette_plan_create(isobake_grid grid, const struct palette *palette,
-                                 struct fault *fault);
+struct map_def *palette_def_create(isobake_grid grid, const struct palette *palette,
+                                   struct fault *fault);
 
 struct palette_grid {
     isobake_grid grid;

@@ -3,15 +3,16 @@
 /* Light in 256ths. */
 enum { OUTLINE_LIGHT = 232, LIT_SIDE = 200, DARK_SIDE = 152 };
 
-struct ground_colors ground_colors(isobake_grid grid, const struct tile *tile, struct facet facet) {
+struct palette_colors palette_colors(isobake_grid grid, const struct tile *tile,
+                                     struct facet facet) {
     int64_t rise_x = facet.right + facet.bottom - facet.top - facet.left;
     int64_t rise_y = facet.left + facet.bottom - facet.top - facet.right;
-    uint32_t top = ground_lit(tile->color, ground_tilt(rise_x, rise_y) / grid.tile_h);
+    uint32_t top = color_on_slope(tile->color, slope_light(rise_x, rise_y) / grid.tile_h);
     bool raised = tile->elevation >= 0; /* a pit's walls face the other way */
-    return (struct ground_colors){top,
-                                  color_lit(top, OUTLINE_LIGHT),
-                                  {color_lit(tile->color, raised ? LIT_SIDE : DARK_SIDE),
-                                   color_lit(tile->color, raised ? DARK_SIDE : LIT_SIDE)}};
+    return (struct palette_colors){top,
+                                   color_lit(top, OUTLINE_LIGHT),
+                                   {color_lit(tile->color, raised ? LIT_SIDE : DARK_SIDE),
+                                    color_lit(tile->color, raised ? DARK_SIDE : LIT_SIDE)}};
 }
 
 static void draw_stripe(const struct image *image, int32_t x, int32_t origin, struct stripe stripe,
@@ -25,7 +26,7 @@ static struct art *level_art(isobake_grid grid, const struct tile *tile, bool ba
     struct image image;
     if (!image_init(&image, grid.tile_w, above + grid.tile_h + below))
         return NULL;
-    struct ground_colors colors = ground_colors(grid, tile, (struct facet){0});
+    struct palette_colors colors = palette_colors(grid, tile, (struct facet){0});
     for (int32_t x = 0; x < grid.tile_w; x++) {
         struct ground_column column = ground_column(grid, (struct facet){0}, tile->elevation, x);
         uint32_t side = colors.sides[x >= grid.tile_w / 2];
@@ -39,17 +40,18 @@ static struct art *level_art(isobake_grid grid, const struct tile *tile, bool ba
     return art;
 }
 
-struct look *ground_look(isobake_grid grid, const struct tile *tile) {
+struct tile_animation *palette_art_create(isobake_grid grid, const struct tile *tile) {
     bool sunken = tile->elevation < 0;
     struct art *art = level_art(grid, tile, false);
     struct art *walls = sunken ? level_art(grid, tile, true) : NULL;
-    struct look *look = art && (walls || !sunken) ? look_create(grid, &art, NULL, walls) : NULL;
+    struct tile_animation *animation =
+        art && (walls || !sunken) ? tile_animation_create(grid, &art, NULL, walls) : NULL;
     art_unref(art);
     art_unref(walls);
-    return look;
+    return animation;
 }
 
-struct extent ground_extent(isobake_grid grid, const struct tile *tile, struct facet facet) {
+struct extent palette_art_extent(isobake_grid grid, const struct tile *tile, struct facet facet) {
     /* Every pixel's centre lies within the hull of the four corners, at the tile's foot and top. */
     int32_t w = grid.tile_w, h = grid.tile_h;
     const int32_t corners[4][2] = {{w / 2, -h - facet.top},
@@ -72,8 +74,8 @@ static bool stripe_meets(struct stripe stripe, struct box box) {
     return max64(stripe.y0, box.y0) < min64(stripe.y1, box.y1);
 }
 
-bool ground_has_ink_in(isobake_grid grid, const struct tile *tile, struct facet facet,
-                       struct box box) {
+bool palette_art_has_ink_in(isobake_grid grid, const struct tile *tile, struct facet facet,
+                            struct box box) {
     box = box_moved(box, 0, grid.tile_h);
     for (int64_t x = max64(box.x0, 0); x < min64(box.x1, grid.tile_w); x++) {
         struct ground_column column = ground_column(grid, facet, tile->elevation, (int32_t)x);

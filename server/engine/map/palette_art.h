@@ -5,7 +5,7 @@
 #include "engine/map/tileset.h"
 #include "geometry/facet.h"
 
-struct ground_colors {
+struct palette_colors {
     uint32_t top, outline;
     uint32_t sides[2]; /* in the left and the right half of the tile */
 };
@@ -19,23 +19,24 @@ static inline uint32_t color_lit(uint32_t color, int64_t light) {
 }
 
 /* The light that a slope gains, times the tile's height. Each rise is over two tiles. */
-static inline int64_t ground_tilt(int64_t rise_x, int64_t rise_y) {
+static inline int64_t slope_light(int64_t rise_x, int64_t rise_y) {
     enum { LIGHT_PER_X_RISE = 110, LIGHT_PER_Y_RISE = 35 };
     return rise_x * LIGHT_PER_X_RISE - rise_y * LIGHT_PER_Y_RISE;
 }
 
-static inline uint32_t ground_lit(uint32_t color, int64_t gain) {
+static inline uint32_t color_on_slope(uint32_t color, int64_t gain) {
     enum { DARKEST_SLOPE = 120, FULL_LIGHT = 256, BRIGHTEST_SLOPE = 330 };
     return color_lit(color, clamp64(FULL_LIGHT + gain, DARKEST_SLOPE, BRIGHTEST_SLOPE));
 }
 
 /* Light comes from the left. Level ground has exactly the tile's colour. */
-struct ground_colors ground_colors(isobake_grid grid, const struct tile *tile, struct facet facet);
+struct palette_colors palette_colors(isobake_grid grid, const struct tile *tile,
+                                     struct facet facet);
 
 /* The look on level ground. Null without memory. */
-struct look *ground_look(isobake_grid grid, const struct tile *tile);
+struct tile_animation *palette_art_create(isobake_grid grid, const struct tile *tile);
 
 /* These are for any slope, and measure from the anchor. The first may err on the large side. */
-struct extent ground_extent(isobake_grid grid, const struct tile *tile, struct facet facet);
-bool ground_has_ink_in(isobake_grid grid, const struct tile *tile, struct facet facet,
-                       struct box box);
+struct extent palette_art_extent(isobake_grid grid, const struct tile *tile, struct facet facet);
+bool palette_art_has_ink_in(isobake_grid grid, const struct tile *tile, struct facet facet,
+                            struct box box);

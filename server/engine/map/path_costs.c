@@ -30,16 +30,16 @@ static double number_in(const struct property *property) {
 }
 
 /* The loader has already worked out "cost", and has warned of what it could not use. */
-static bool read_costs(struct tariff *tariff, struct text name, struct fault *fault) {
-    const struct tileset *set = &tariff->map->plan->tileset;
-    tariff->costs = calloc(set->capacity + 1, sizeof *tariff->costs);
-    if (!tariff->costs)
+static bool read_costs(struct path_costs *costs, struct text name, struct fault *fault) {
+    const struct tileset *set = &costs->map->def->tileset;
+    costs->by_tile = calloc(set->capacity + 1, sizeof *costs->by_tile);
+    if (!costs->by_tile)
         return fail_no_memory(fault);
     bool named = name.bytes && !text_is(name, "cost"), used = false;
     for (size_t id = 0; id < set->capacity; id++) {
         const struct property *property =
             find_property(set->tiles[id], named ? name : text_of("cost"));
-        tariff->costs[id] = NO_SAY;
+        costs->by_tile[id] = NO_SAY;
         if (!property)
             continue;
         double cost = named ? number_in(property) : set->tiles[id]->cost;
@@ -47,7 +47,7 @@ static bool read_costs(struct tariff *tariff, struct text name, struct fault *fa
             return FAIL(fault, ISOBAKE_BAD_REQUEST,
                         "cost_property: '%.*s' of tile %zu is not a number from 0 to %d",
                         TEXT_ARG(name), id, ISOBAKE_MAX_COST);
-        tariff->costs[id] = (uint32_t)ceil(cost);
+        costs->by_tile[id] = (uint32_t)ceil(cost);
         used = true;
     }
     return used || !named ||
@@ -55,12 +55,12 @@ static bool read_costs(struct tariff *tariff, struct text name, struct fault *fa
                 TEXT_ARG(name));
 }
 
-static bool find_walls(struct tariff *tariff, struct text name, struct fault *fault) {
-    const struct plan *plan = tariff->map->plan;
+static bool find_walls(struct path_costs *costs, struct text name, struct fault *fault) {
+    const struct map_def *def = costs->map->def;
     bool found = false;
-    for (size_t i = 0; i < plan->layer_count; i++) {
-        if (plan->layers[i].kind == LAYER_TILES && text_is(name, plan->layers[i].name)) {
-            layer_set_put(&tariff->walls, i, true);
+    for (size_t i = 0; i < def->layer_count; i++) {
+        if (def->layers[i].kind == LAYER_TILES && text_is(name, def->layers[i].name)) {
+            layer_set_put(&costs->walls, i, true);
             found = true;
         }
     }
@@ -69,68 +69,68 @@ static bool find_walls(struct tariff *tariff, struct text name, struct fault *fa
 }
 
 static isobake_ground read_ground(void *context, isobake_tile at) {
-    const struct tariff *tariff = context;
+    const struct path_costs *costs = context;
     isobake_ground ground = {.cost = 1};
-    for (size_t layer = 0; layer < tariff->map->plan->layer_count; layer++) {
-        uint32_t cell = map_cell(tariff->map, layer, at.x, at.y);
+    for (size_t layer = 0; layer < costs->map->def->layer_count; layer++) {
+        uint32_t cell = map_cell(costs->map, layer, at.x, at.y);
         if (!cell)
             continue;
-        if (layer_set_has(&tariff->walls, layer))
+        if (layer_set_has(&costs->walls, layer))
             return (isobake_ground){.tile = cell};
         ground.tile = cell;
-        if (tariff->costs[cell & CELL_ID_MASK] != NO_SAY)
-            ground.cost = tariff->costs[cell & CELL_ID_MASK];
+        if (costs->by_tile[cell & CELL_ID_MASK] != NO_SAY)
+            ground.cost = costs->by_tile[cell & CELL_ID_MASK];
     }
     return ground;
 }
 
 static isobake_ground read_generated(void *context, isobake_tile at) {
-    struct tariff *tariff = context;
-    uint32_t cell = map_reader_cell(&tariff->reader, 0, at.x, at.y);
-    const struct tile *tile = tileset_find(&tariff->map->plan->tileset, cell);
+    struct path_costs *costs = context;
+    uint32_t cell = map_reader_cell(&costs->reader, 0, at.x, at.y);
+    const struct tile *tile = tileset_find(&costs->map->def->tileset, cell);
     return tile ? (isobake_ground){cell, tile->elevation, tile->cost} : (isobake_ground){0};
 }
 
 /* Of every tile in the set, placed or not. */
-static uint32_t least_cost(const struct tariff *tariff) {
-    const struct tileset *set = &tariff->map->plan->tileset;
+static uint32_t least_cost(const struct path_costs *costs) {
+    const struct tileset *set = &costs->map->def->tileset;
     uint32_t least = ISOBAKE_MAX_COST;
     for (size_t id = 0; id < set->capacity; id++) {
         if (!set->tiles[id])
             continue;
-        uint32_t cost = tariff->costs ? tariff->costs[id] : set->tiles[id]->cost;
+        uint32_t cost = costs->by_tile ? costs->by_tile[id] : set->tiles[id]->cost;
         if (cost)
             least = (uint32_t)min64(least, cost == NO_SAY ? 1 : cost);
     }
     return least;
 }
 
-bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_property,
-                 struct text collision_layer, struct fault *fault) {
-    *tariff = (struct tariff){.terrain = map_terrain(map), .map = map, .reader.map = map};
-    if (map->plan->has_palette && (cost_property.bytes || collision_layer.bytes))
+bool path_costs_init(struct path_costs *costs, const struct map *map, struct text cost_property,
+                     struct text collision_layer, struct fault *fault) {
+    *costs = (struct path_costs){.terrain = map_terrain(map), .map = map, .reader.map = map};
+    if (map->def->has_palette && (cost_property.bytes || collision_layer.bytes))
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "%s is for Tiled maps: this map's costs are in its palette",
                     cost_property.bytes ? "cost_property" : "collision_layer");
-    if (!map->plan->has_palette) {
-        if (!read_costs(tariff, cost_property, fault) ||
-            (collision_layer.bytes && !find_walls(tariff, collision_layer, fault)))
+    if (!map->def->has_palette) {
+        if (!read_costs(costs, cost_property, fault) ||
+            (collision_layer.bytes && !find_walls(costs, collision_layer, fault)))
             return false;
-        tariff->terrain.source.ground = read_ground;
-        tariff->terrain.source.context = tariff;
+        costs->terrain.source.ground = read_ground;
+        costs->terrain.source.context = costs;
     }
     if (map->world) {
-        tariff->terrain.source.ground = read_generated;
-        tariff->terrain.source.height = NULL; /* no search asks for one */
-        tariff->terrain.source.context = tariff;
+        costs->terrain.source.ground = read_generated;
+        costs->terrain.source.height = NULL; /* no search asks for one */
+        costs->terrain.source.context = costs;
     }
     /* A cheap tile that the map never uses would make every search wider than it need be. */
     bool known = map->least_cost && !cost_property.bytes;
-    tariff->terrain.source.least_cost = known ? map->least_cost : least_cost(tariff);
+    costs->terrain.source.least_cost = known ? map->least_cost : least_cost(costs);
     return true;
 }
 
-void tariff_finish(struct tariff *tariff) {
-    map_reader_finish(&tariff->reader);
-    free(tariff->costs);
+void path_costs_finish(struct path_costs *costs) {
+    map_reader_finish(&costs->reader);
+    free(costs->by_tile);
 }

@@ -5,18 +5,18 @@
 #include "engine/map/map_reader.h"
 #include "engine/map/map_terrain.h"
 
-struct tariff {
+struct path_costs {
     isobake_terrain terrain; /* for searching; it points into the tariff, which must not move */
 
     const struct map *map;
     struct map_reader reader;
-    uint32_t *costs; /* by tile id */
+    uint32_t *by_tile;
     struct layer_set walls;
 };
 
 /* On a Tiled map, a cell costs what its topmost tile with the property says, or else 1. Any tile of
  * the collision layer blocks. A name with null bytes means "cost", or no such layer. It borrows the
  * map, and must be finished even on failure. */
-bool tariff_init(struct tariff *tariff, const struct map *map, struct text cost_property,
-                 struct text collision_layer, struct fault *fault);
-void tariff_finish(struct tariff *tariff);
+bool path_costs_init(struct path_costs *costs, const struct map *map, struct text cost_property,
+                     struct text collision_layer, struct fault *fault);
+void path_costs_finish(struct path_costs *costs);

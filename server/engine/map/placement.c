@@ -3,7 +3,7 @@
 #include "geometry/grid.h"
 
 struct box decal_box(const struct layer *layer, const struct decal *decal) {
-    struct box box = box_moved(decal->look->extent.box, decal->x, decal->y);
+    struct box box = box_moved(decal->animation->extent.box, decal->x, decal->y);
     if (box_is_empty(box) || !decal->opacity)
         return (struct box){0};
     if (layer->repeat_w) {

@@ -16,7 +16,7 @@ struct placer {
 };
 
 struct placed {
-    const struct look *look;
+    const struct tile_animation *animation;
     int64_t x, y; /* the anchor */
     uint32_t opacity;
 
@@ -27,10 +27,10 @@ struct placed {
     bool sloped;        /* then the tile is drawn from its facet, and not from its look */
 };
 
-static inline struct placer placer_of(const struct plan *plan, size_t layer) {
-    return (struct placer){&plan->tileset, plan->grid,
-                           (int64_t)floor(2 * plan->layers[layer].offset_x + 1),
-                           (int64_t)floor(2 * plan->layers[layer].offset_y + 1)};
+static inline struct placer placer_of(const struct map_def *def, size_t layer) {
+    return (struct placer){&def->tileset, def->grid,
+                           (int64_t)floor(2 * def->layers[layer].offset_x + 1),
+                           (int64_t)floor(2 * def->layers[layer].offset_y + 1)};
 }
 
 /* The bottom left corner of a cell's box on flat ground. */
@@ -58,7 +58,7 @@ static inline bool place_cell(const struct placer *placer, const struct block *b
         return false;
     struct facet facet = block_facet(block, x, y);
     bool sloped = !facet_is_level(facet);
-    *placed = (struct placed){.look = tileset_look(placer->tileset, cell),
+    *placed = (struct placed){.animation = tileset_animation(placer->tileset, cell),
                               .x = anchor_x(placer, (int64_t)x - y),
                               .y = anchor_y(placer, (int64_t)x + y) - (sloped ? 0 : facet.top),
                               .opacity = 255,
@@ -72,9 +72,9 @@ static inline bool place_cell(const struct placer *placer, const struct block *b
 static inline struct extent placed_extent(const struct placer *placer,
                                           const struct placed *placed) {
     if (!placed->sloped)
-        return extent_moved(placer->grid, &placed->look->extent, placed->x, placed->y);
-    struct extent extent =
-        ground_extent(placer->grid, tileset_find(placer->tileset, placed->cell), placed->facet);
+        return extent_moved(placer->grid, &placed->animation->extent, placed->x, placed->y);
+    struct extent extent = palette_art_extent(
+        placer->grid, tileset_find(placer->tileset, placed->cell), placed->facet);
     return extent_moved(placer->grid, &extent, placed->x, placed->y);
 }
 
@@ -83,24 +83,25 @@ static inline bool placed_has_ink_in(const struct placer *placer, const struct p
                                      struct box box) {
     box = box_moved(box, -placed->x, -placed->y);
     if (placed->sloped)
-        return ground_has_ink_in(placer->grid, tileset_find(placer->tileset, placed->cell),
-                                 placed->facet, box);
-    struct box reach = placed->look->extent.box;
+        return palette_art_has_ink_in(placer->grid, tileset_find(placer->tileset, placed->cell),
+                                      placed->facet, box);
+    struct box reach = placed->animation->extent.box;
     return box_meets(reach, box) &&
-           (box_encloses(box, reach) || look_has_ink_in(placed->look, box));
+           (box_encloses(box, reach) || tile_animation_has_ink_in(placed->animation, box));
 }
 
 /* Names all that decides its pixels, given its layer. */
-static inline struct digest placed_digest(const struct placed *placed) {
+static inline struct content_hash placed_hash(const struct placed *placed) {
     uint64_t tile = (uint64_t)(uint32_t)placed->tile.x << 32 | (uint32_t)placed->tile.y;
-    uint64_t hash = hash_with(hash_with(placed->look->hash, tile), (uint64_t)placed->y);
+    uint64_t hash = hash_with(hash_with(placed->animation->hash, tile), (uint64_t)placed->y);
     if (placed->sloped) {
         const struct facet *facet = &placed->facet;
         hash = hash_with(hash, (uint64_t)(uint16_t)facet->top << 48 |
                                    (uint64_t)(uint16_t)facet->right << 32 |
                                    (uint64_t)(uint16_t)facet->bottom << 16 | (uint16_t)facet->left);
     }
-    return (struct digest){hash, placed->look->clock ? placed->look->clock->bit : 0, 1};
+    return (struct content_hash){hash, placed->animation->clock ? placed->animation->clock->bit : 0,
+                                 1};
 }
 
 enum { DECAL_RUN = 32 }; /* decals to one of a layer's `run_boxes` */

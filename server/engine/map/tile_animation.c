@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-uint32_t clock_frame(const struct clock *clock, int64_t time_ms) {
+uint32_t animation_clock_frame(const struct animation_clock *clock, int64_t time_ms) {
     int64_t period = clock->ends_ms[clock->frame_count - 1];
     if (period <= 0)
         return 0;
@@ -20,41 +20,42 @@ uint32_t clock_frame(const struct clock *clock, int64_t time_ms) {
     return low;
 }
 
-static struct art *include(struct look *look, isobake_grid grid, struct art *art) {
+static struct art *include(struct tile_animation *animation, isobake_grid grid, struct art *art) {
     struct extent extent = art_extent(art, grid);
-    extent_add(&look->extent, &extent);
-    look->hash = hash_with(look->hash, art->hash);
+    extent_add(&animation->extent, &extent);
+    animation->hash = hash_with(animation->hash, art->hash);
     return art_ref(art);
 }
 
-struct look *look_create(isobake_grid grid, struct art *const *frames, const struct clock *clock,
-                         struct art *backdrop) {
+struct tile_animation *tile_animation_create(isobake_grid grid, struct art *const *frames,
+                                             const struct animation_clock *clock,
+                                             struct art *backdrop) {
     uint32_t count = clock ? clock->frame_count : 1;
-    struct look *look = calloc(1, sizeof *look + count * sizeof(struct art *));
-    if (!look)
+    struct tile_animation *animation = calloc(1, sizeof *animation + count * sizeof(struct art *));
+    if (!animation)
         return NULL;
-    look->clock = clock;
-    look->hash = clock ? clock->hash : 0;
-    look->frame_count = count;
+    animation->clock = clock;
+    animation->hash = clock ? clock->hash : 0;
+    animation->frame_count = count;
     for (uint32_t i = 0; i < count; i++)
-        look->frames[i] = include(look, grid, frames[i]);
+        animation->frames[i] = include(animation, grid, frames[i]);
     if (backdrop)
-        look->backdrop = include(look, grid, backdrop);
-    return look;
+        animation->backdrop = include(animation, grid, backdrop);
+    return animation;
 }
 
-void look_destroy(struct look *look) {
-    if (!look)
+void tile_animation_destroy(struct tile_animation *animation) {
+    if (!animation)
         return;
-    for (uint32_t i = 0; i < look->frame_count; i++)
-        art_unref(look->frames[i]);
-    art_unref(look->backdrop);
-    free(look);
+    for (uint32_t i = 0; i < animation->frame_count; i++)
+        art_unref(animation->frames[i]);
+    art_unref(animation->backdrop);
+    free(animation);
 }
 
-bool look_has_ink_in(const struct look *look, struct box box) {
-    for (uint32_t i = 0; i < look->frame_count; i++)
-        if (art_has_ink_in(look->frames[i], box))
+bool tile_animation_has_ink_in(const struct tile_animation *animation, struct box box) {
+    for (uint32_t i = 0; i < animation->frame_count; i++)
+        if (art_has_ink_in(animation->frames[i], box))
             return true;
-    return look->backdrop && art_has_ink_in(look->backdrop, box);
+    return animation->backdrop && art_has_ink_in(animation->backdrop, box);
 }

@@ -10,7 +10,7 @@ static void tile_destroy(struct tile *tile) {
     if (!tile)
         return;
     for (int flips = 0; flips < CELL_FLIPS; flips++)
-        look_destroy(tile->looks[flips]);
+        tile_animation_destroy(tile->animations[flips]);
     properties_finish(&tile->properties);
     free(tile->frame_ids);
     free(tile);
@@ -22,7 +22,7 @@ void tileset_finish(struct tileset *set) {
     for (size_t i = 0; i < set->image_count; i++)
         image_finish(&set->images[i]);
     while (set->clocks) {
-        struct clock *clock = set->clocks;
+        struct animation_clock *clock = set->clocks;
         set->clocks = clock->next;
         free(clock);
     }
@@ -58,19 +58,20 @@ bool tileset_adopt_image(struct tileset *set, struct image image, struct fault *
     return true;
 }
 
-const struct clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
-                                  uint32_t frame_count) {
+const struct animation_clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
+                                            uint32_t frame_count) {
     uint64_t hash = hash_mix(frame_count);
     for (uint32_t i = 0; i < frame_count; i++)
         hash = hash_with(hash, durations_ms[i]);
-    for (const struct clock *known = set->clocks; known; known = known->next)
+    for (const struct animation_clock *known = set->clocks; known; known = known->next)
         if (known->hash == hash)
             return known;
 
-    struct clock *clock = malloc(sizeof *clock + frame_count * sizeof(int64_t));
+    struct animation_clock *clock = malloc(sizeof *clock + frame_count * sizeof(int64_t));
     if (!clock)
         return NULL;
-    *clock = (struct clock){set->clocks, UINT64_C(1) << set->clock_count++ % 64, hash, frame_count};
+    *clock = (struct animation_clock){set->clocks, UINT64_C(1) << set->clock_count++ % 64, hash,
+                                      frame_count};
     for (uint32_t i = 0; i < frame_count; i++)
         clock->ends_ms[i] = (i ? clock->ends_ms[i - 1] : 0) + durations_ms[i];
     set->clocks = clock;
@@ -122,7 +123,8 @@ static struct art *frame_art(struct tileset *set, const struct tile *tile, uint3
     return art;
 }
 
-static struct look *image_look(struct tileset *set, const struct tile *tile, uint32_t cell) {
+static struct tile_animation *image_animation(struct tileset *set, const struct tile *tile,
+                                              uint32_t cell) {
     uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
     struct art **frames = calloc(count, sizeof(struct art *));
     if (!frames)
@@ -132,39 +134,43 @@ static struct look *image_look(struct tileset *set, const struct tile *tile, uin
         if (!frames[made])
             break;
     }
-    struct look *look = made == count ? look_create(set->grid, frames, tile->clock, NULL) : NULL;
+    struct tile_animation *animation =
+        made == count ? tile_animation_create(set->grid, frames, tile->clock, NULL) : NULL;
     for (uint32_t i = 0; i < made; i++)
         art_unref(frames[i]);
     free(frames);
-    return look;
+    return animation;
 }
 
-static struct look *palette_look(struct tileset *set, const struct tile *tile) {
-    struct look *look = ground_look(set->grid, tile);
-    if (look)
-        set->bytes += look->frames[0]->bytes + (look->backdrop ? look->backdrop->bytes : 0);
-    return look;
+static struct tile_animation *palette_animation(struct tileset *set, const struct tile *tile) {
+    struct tile_animation *animation = palette_art_create(set->grid, tile);
+    if (animation)
+        set->bytes +=
+            animation->frames[0]->bytes + (animation->backdrop ? animation->backdrop->bytes : 0);
+    return animation;
 }
 
-const struct look *tileset_prepare(struct tileset *set, uint32_t cell, struct fault *fault) {
+const struct tile_animation *tileset_prepare(struct tileset *set, uint32_t cell,
+                                             struct fault *fault) {
     struct tile *tile = tileset_find(set, cell);
     if (!tile) {
         fault_set(fault, ISOBAKE_BAD_REQUEST, "tile %u is in no palette or tileset of the map",
                   cell & CELL_ID_MASK);
         return NULL;
     }
-    _Atomic(struct look *) *slot = &tile->looks[cell >> CELL_FLIP_SHIFT];
-    struct look *published = atomic_load(slot);
+    _Atomic(struct tile_animation *) *slot = &tile->animations[cell >> CELL_FLIP_SHIFT];
+    struct tile_animation *published = atomic_load(slot);
     if (published)
         return published;
 
-    struct look *look = tile->color ? palette_look(set, tile) : image_look(set, tile, cell);
-    if (!look) {
+    struct tile_animation *animation =
+        tile->color ? palette_animation(set, tile) : image_animation(set, tile, cell);
+    if (!animation) {
         fail_no_memory(fault);
         return NULL;
     }
-    if (atomic_compare_exchange_strong(slot, &published, look))
-        return look;
-    look_destroy(look); /* another thread was quicker */
+    if (atomic_compare_exchange_strong(slot, &published, animation))
+        return animation;
+    tile_animation_destroy(animation); /* another thread was quicker */
     return published;
 }

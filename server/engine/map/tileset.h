@@ -24,12 +24,12 @@ struct tile {
     int32_t draw_w, draw_h;     /* the size to scale the image to; 0 keeps its own */
     int32_t offset_x, offset_y; /* of the image's bottom left corner from the cell's */
 
-    const struct clock *clock; /* null unless animated */
-    uint32_t *frame_ids;       /* on the heap: the tile to show for each of the clock's frames */
+    const struct animation_clock *clock; /* null unless animated */
+    uint32_t *frame_ids; /* on the heap: the tile to show for each of the clock's frames */
 
     uint32_t cost; /* of walking over it; 0 blocks */
     struct properties properties;
-    _Atomic(struct look *) looks[CELL_FLIPS];
+    _Atomic(struct tile_animation *) animations[CELL_FLIPS];
 };
 
 struct tileset {
@@ -38,7 +38,7 @@ struct tileset {
     size_t capacity;
     struct image *images;
     size_t image_count, image_capacity;
-    struct clock *clocks;
+    struct animation_clock *clocks;
     unsigned clock_count;
     atomic_size_t bytes;
 };
@@ -52,8 +52,8 @@ struct tile *tileset_add(struct tileset *set, uint32_t id, struct fault *fault);
 bool tileset_adopt_image(struct tileset *set, struct image image, struct fault *fault);
 
 /* The clock for frames of these durations. Null without memory. */
-const struct clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
-                                  uint32_t frame_count);
+const struct animation_clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
+                                            uint32_t frame_count);
 
 static inline struct tile *tileset_find(const struct tileset *set, uint32_t cell) {
     return (cell & CELL_ID_MASK) < set->capacity ? set->tiles[cell & CELL_ID_MASK] : NULL;
@@ -61,10 +61,13 @@ static inline struct tile *tileset_find(const struct tileset *set, uint32_t cell
 
 /* The look of a cell, made if need be. Its anchor is the bottom left corner of the cell's box.
  * Fails with `bad_request` if no tile has the id. */
-const struct look *tileset_prepare(struct tileset *set, uint32_t cell, struct fault *fault);
+const struct tile_animation *tileset_prepare(struct tileset *set, uint32_t cell,
+                                             struct fault *fault);
 
 /* The look of a cell that was prepared, as every cell of a sealed map is. */
-static inline const struct look *tileset_look(const struct tileset *set, uint32_t cell) {
-    return atomic_load_explicit(&set->tiles[cell & CELL_ID_MASK]->looks[cell >> CELL_FLIP_SHIFT],
-                                memory_order_acquire);
+static inline const struct tile_animation *tileset_animation(const struct tileset *set,
+                                                             uint32_t cell) {
+    return atomic_load_explicit(
+        &set->tiles[cell & CELL_ID_MASK]->animations[cell >> CELL_FLIP_SHIFT],
+        memory_order_acquire);
 }

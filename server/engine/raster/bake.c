@@ -44,43 +44,42 @@ static void draw(const struct layer_job *job, const struct placed *placed, const
 }
 
 static void draw_backdrop(const struct placed *placed, void *job) {
-    draw(job, placed, placed->look->backdrop);
+    draw(job, placed, placed->animation->backdrop);
 }
 
 static void draw_surface(const struct placed *placed, void *context) {
     const struct layer_job *job = context;
-    draw(job, placed, look_art(placed->look, job->time_ms));
+    draw(job, placed, tile_animation_art(placed->animation, job->time_ms));
 }
 
 /* Paints at least `wanted`, on a target whose top left pixel is (left, top) in the world. */
-static void paint(struct painter *painter, const struct map *map, const struct outlook *outlook,
+static void paint(struct painter *painter, const struct map *map, const struct draw_params *params,
                   struct box wanted, int64_t left, int64_t top, uint32_t *target,
                   enum destination destination) {
     struct box clip = painter_snap(box_moved(wanted, -left, -top));
     painter_begin(painter, target, clip);
-    for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
-        if (!outlook_bakes(outlook, map->plan, layer))
+    for (size_t layer = 0; layer < map->def->layer_count; layer++) {
+        if (!layer_is_baked(params, map->def, layer))
             continue;
-        struct walk walk = walk_prepare(map, layer, box_moved(clip, left, top));
-        struct layer_job job = {painter, left, top, map->plan->layers[layer].tint,
-                                outlook->time_ms};
+        struct layer_walk walk = layer_walk_prepare(map, layer, box_moved(clip, left, top));
+        struct layer_job job = {painter, left, top, map->def->layers[layer].tint, params->time_ms};
         if (walk.features & NODE_HAS_SLOPES) {
             slopes_paint(painter, &walk, left, top);
         } else {
-            walk_backdrops(&walk, draw_backdrop, &job);
-            walk_forward(&walk, draw_surface, &job);
+            layer_walk_backdrops(&walk, draw_backdrop, &job);
+            layer_walk_forward(&walk, draw_surface, &job);
         }
     }
     painter_complete(painter, destination);
 }
 
-bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
+bool bake_box(struct baker *baker, const struct map *map, const struct draw_params *params,
               struct box box, uint32_t *pixels, struct fault *fault) {
-    struct map *excerpt = map->world ? world_excerpt(map, box, fault) : NULL;
-    if (map->world && !excerpt)
+    struct map *region = map->world ? generated_region_create(map, box, fault) : NULL;
+    if (map->world && !region)
         return false;
-    paint(&baker->painter, excerpt ? excerpt : map, outlook, box, box.x0, box.y0, pixels, FOR_NOW);
-    map_unref(excerpt);
+    paint(&baker->painter, region ? region : map, params, box, box.x0, box.y0, pixels, FOR_NOW);
+    map_unref(region);
     return true;
 }
 
@@ -96,16 +95,16 @@ static void shrink(const struct kernels *kernels, struct image fine, const struc
 }
 
 /* A palette map is seldom sparse, so its blocks say enough, and a survey of slopes is slow. */
-static bool is_blank(const struct map *map, const struct outlook *outlook, struct box box) {
-    if (map->plan->has_palette)
-        return box_is_empty(walk_prepare(map, 0, box).overhang);
-    return !survey_box(map, outlook, box).count;
+static bool is_blank(const struct map *map, const struct draw_params *params, struct box box) {
+    if (map->def->has_palette)
+        return box_is_empty(layer_walk_prepare(map, 0, box).overhang);
+    return !content_hash_of_box(map, params, box).count;
 }
 
 /* Fills `out` from as much of the world as fits the baker's scratch at a pitch of 2^shift. */
-static void bake_part(struct baker *baker, const struct map *map, const struct outlook *outlook,
+static void bake_part(struct baker *baker, const struct map *map, const struct draw_params *params,
                       struct box box, int shift, const struct image *out) {
-    if (is_blank(map, outlook, box)) {
+    if (is_blank(map, params, box)) {
         for (int32_t y = 0; y < out->h; y++)
             memset(image_row(out, y), 0, (size_t)out->w * sizeof(uint32_t));
         return;
@@ -113,14 +112,15 @@ static void bake_part(struct baker *baker, const struct map *map, const struct o
     struct image fine = {baker->fine, (int32_t)((box.x1 - box.x0) >> shift),
                          (int32_t)((box.y1 - box.y0) >> shift), CHUNK_SIZE};
     if (shift)
-        sampler_paint(map, outlook, box, shift, &fine);
+        sampler_paint(map, params, box, shift, &fine);
     else
-        paint(&baker->painter, map, outlook, box, box.x0, box.y0, fine.pixels, FOR_NOW);
+        paint(&baker->painter, map, params, box, box.x0, box.y0, fine.pixels, FOR_NOW);
     shrink(baker->painter.kernels, fine, out);
 }
 
-static void bake_coarse(struct baker *baker, const struct map *map, const struct outlook *outlook,
-                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
+static void bake_coarse(struct baker *baker, const struct map *map,
+                        const struct draw_params *params, struct chunk_key key, int shift,
+                        struct box wanted, uint32_t *pixels) {
     int level = key.level;
     int64_t pixel = INT64_C(1) << level, step = (int64_t)CHUNK_SIZE << shift;
     struct box chunk = chunk_box(key);
@@ -133,52 +133,52 @@ static void bake_coarse(struct baker *baker, const struct map *map, const struct
             struct image out = image_crop(
                 &target, (int32_t)((x - chunk.x0) >> level), (int32_t)((y - chunk.y0) >> level),
                 (int32_t)((part.x1 - x) >> level), (int32_t)((part.y1 - y) >> level));
-            bake_part(baker, map, outlook, part, shift, &out);
+            bake_part(baker, map, params, part, shift, &out);
         }
     }
 }
 
-static void bake_tiles(struct baker *baker, const struct map *map, const struct outlook *outlook,
+static void bake_tiles(struct baker *baker, const struct map *map, const struct draw_params *params,
                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
     struct box chunk = chunk_box(key);
     enum destination destination = pixels == baker->last_chunk ? FOR_NOW : FOR_LATER;
     baker->last_chunk = pixels;
     if (key.level == 0)
-        paint(&baker->painter, map, outlook, wanted, chunk.x0, chunk.y0, pixels, destination);
+        paint(&baker->painter, map, params, wanted, chunk.x0, chunk.y0, pixels, destination);
     else
-        bake_coarse(baker, map, outlook, key, shift, wanted, pixels);
+        bake_coarse(baker, map, params, key, shift, wanted, pixels);
 }
 
 /* A patch is painted a little beyond `wanted`, so it too gathers all of the chunk's blocks. */
 static bool bake_generated(struct baker *baker, const struct map *map,
-                           const struct outlook *outlook, struct chunk_key key, struct box wanted,
-                           uint32_t *pixels, struct fault *fault) {
+                           const struct draw_params *params, struct chunk_key key,
+                           struct box wanted, uint32_t *pixels, struct fault *fault) {
     struct box chunk = chunk_box(key);
-    store_count(map->world->store, CHUNKS_UNIFORM_BAKED,
-                digest_is_uniform(prospect_chunk(map, chunk, key.level)));
-    if (key.level >= WORLD_OVERVIEW_LEVEL && outlook_bakes(outlook, map->plan, 0)) {
+    block_cache_count(map->world->store, CHUNKS_UNIFORM_BAKED,
+                      content_hash_is_uniform(generated_chunk_hash(map, chunk, key.level)));
+    if (key.level >= WORLD_OVERVIEW_LEVEL && layer_is_baked(params, map->def, 0)) {
         overview_paint(map, chunk, key.level, baker->fine, pixels);
         return true;
     }
-    struct map *excerpt =
-        world_excerpt(map, outlook_bakes(outlook, map->plan, 0) ? chunk : (struct box){0}, fault);
-    if (!excerpt)
+    struct map *region = generated_region_create(
+        map, layer_is_baked(params, map->def, 0) ? chunk : (struct box){0}, fault);
+    if (!region)
         return false;
     /* Where a tile is down to 8 by 4 pixels, 4 samples to a pixel are enough. */
     int shift = key.level == WORLD_OVERVIEW_LEVEL - 1 ? key.level - 1 : 0;
-    bake_tiles(baker, excerpt, outlook, key, shift, wanted, pixels);
-    map_unref(excerpt);
+    bake_tiles(baker, region, params, key, shift, wanted, pixels);
+    map_unref(region);
     return true;
 }
 
-bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
+bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_params *params,
                 struct chunk_key key, const struct box *changed, uint32_t *pixels,
                 struct fault *fault) {
     struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
     if (box_is_empty(wanted))
         return true;
     if (map->world)
-        return bake_generated(baker, map, outlook, key, wanted, pixels, fault);
-    bake_tiles(baker, map, outlook, key, sampler_shift(map->plan->grid, key.level), wanted, pixels);
+        return bake_generated(baker, map, params, key, wanted, pixels, fault);
+    bake_tiles(baker, map, params, key, sampler_shift(map->def->grid, key.level), wanted, pixels);
     return true;
 }

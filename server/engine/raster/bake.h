@@ -29,11 +29,11 @@ void baker_destroy(struct baker *baker);
 
 /* Paints the world pixels of `box`, at most 512 each way, into the top left of `pixels`: rows of
  * 512, aligned to CHUNK_ALIGNMENT. What lies outside the box is left undefined. */
-bool bake_box(struct baker *baker, const struct map *map, const struct outlook *outlook,
+bool bake_box(struct baker *baker, const struct map *map, const struct draw_params *params,
               struct box box, uint32_t *pixels, struct fault *fault);
 
 /* Paints a chunk of any level. With `changed`, `pixels` already holds the chunk as it was before
  * those world pixels changed, and only they are painted again. */
-bool bake_chunk(struct baker *baker, const struct map *map, const struct outlook *outlook,
+bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_params *params,
                 struct chunk_key key, const struct box *changed, uint32_t *pixels,
                 struct fault *fault);

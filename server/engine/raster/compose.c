@@ -1,13 +1,13 @@
 #include "engine/raster/compose.h"
 
-#include "wire/protocol.h"
+#include "base/limits.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     /* A chunk is never drawn at less than half its size. */
-    MAX_LINE = 2 * PROTOCOL_MAX_VIEWPORT + 4 * CHUNK_SIZE,
+    MAX_LINE = 2 * MAX_VIEWPORT_SIDE + 4 * CHUNK_SIZE,
     FRACTION_BITS = 8,
     /* Smaller frames stay in the processor's cache, where streaming stores lose. */
     STREAM_FROM_PIXELS = 1 << 20,
@@ -15,9 +15,9 @@ enum {
 
 struct composer {
     const struct kernels *kernels;
-    uint32_t positions[PROTOCOL_MAX_VIEWPORT]; /* in `line`, for each column of the screen */
-    uint32_t line[MAX_LINE];                   /* one row across all the chunks of the range */
-    uint32_t scaled[PROTOCOL_MAX_VIEWPORT];
+    uint32_t positions[MAX_VIEWPORT_SIDE]; /* in `line`, for each column of the screen */
+    uint32_t line[MAX_LINE];               /* one row across all the chunks of the range */
+    uint32_t scaled[MAX_VIEWPORT_SIDE];
     uint32_t blank[CHUNK_SIZE];
 };
 

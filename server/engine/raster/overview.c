@@ -8,7 +8,7 @@
 
 /* Every other pixel is sampled. One more sample ends a row, and one on each side gives slopes. */
 enum { SIZE = ISOBAKE_CHUNK_SIZE, COLUMNS = SIZE / 2 + 1 };
-_Static_assert(COLUMNS + 2 <= TERRAIN_RUN, "a row is sampled in one run");
+_Static_assert(COLUMNS + 2 <= MAX_SAMPLES, "a row is sampled in one run");
 
 /* A tile from afar. */
 struct speck {
@@ -32,7 +32,7 @@ static uint32_t mixed(uint32_t from, uint32_t to, uint32_t share) {
 static struct speck speck_of(isobake_grid grid, const struct tile *tile) {
     if (!tile)
         return (struct speck){0};
-    struct ground_colors colors = ground_colors(grid, tile, (struct facet){0});
+    struct palette_colors colors = palette_colors(grid, tile, (struct facet){0});
     uint32_t raised = (uint32_t)max64(tile->elevation, 0);
     uint32_t top = mixed(colors.top, colors.outline, 4 * 255 / WORLD_TILE_H);
     uint32_t sides = mixed(colors.sides[0], colors.sides[1], 128);
@@ -42,7 +42,7 @@ static struct speck speck_of(isobake_grid grid, const struct tile *tile) {
 
 struct editing {
     const struct overview *overview;
-    struct run *row;
+    struct samples *row;
 };
 
 static void apply_edit(const struct tile_edit *edit, void *context) {
@@ -54,7 +54,7 @@ static void apply_edit(const struct tile_edit *edit, void *context) {
         editing->row->heights[i] = edit->height * (1 << HEIGHT_SHIFT);
 }
 
-static void sample_row(const struct overview *overview, int64_t index, struct run *row) {
+static void sample_row(const struct overview *overview, int64_t index, struct samples *row) {
     int64_t pitch = span_pitch(overview->level);
     int64_t left = (overview->first_column - 1) * pitch, down = index * pitch;
     size_t count = row->count = COLUMNS + 2;
@@ -62,11 +62,11 @@ static void sample_row(const struct overview *overview, int64_t index, struct ru
         row->x[i] = down + left + (int64_t)i * pitch;
         row->y[i] = down - left - (int64_t)i * pitch;
     }
-    terrain_sample(&overview->map->world->terrains[overview->level], row);
+    generator_sample(&overview->map->world->generators[overview->level], row);
     int64_t right = left + (int64_t)count * pitch;
     if (max64(llabs(left), llabs(right)) + llabs(down) > 2 * (int64_t)GRID_LIMIT)
         for (size_t i = 0; i < count; i++)
-            if (!plan_contains(overview->map->plan, row->x[i] >> 1, row->y[i] >> 1))
+            if (!map_def_contains(overview->map->def, row->x[i] >> 1, row->y[i] >> 1))
                 row->tiles[i] = 0;
     /* At a pitch of 1 a tile has two samples: its top corner, and its centre in the next row. */
     edits_visit(overview->map, (struct box){left, down - (pitch == 1), right, down + pitch},
@@ -74,21 +74,21 @@ static void sample_row(const struct overview *overview, int64_t index, struct ru
 }
 
 /* Sample `i` of a row, lit by the slope to its neighbours and to the row in front. */
-static uint32_t lit_color(const struct overview *overview, const struct run *row,
-                          const struct run *front, size_t i) {
+static uint32_t lit_color(const struct overview *overview, const struct samples *row,
+                          const struct samples *front, size_t i) {
     uint32_t color = overview->specks[row->tiles[i]].color;
     int32_t across = row->heights[i + 1] - row->heights[i - 1];
     int32_t down = 2 * (front->heights[i] - row->heights[i]);
     if (!(across | down) || !color)
         return color;
-    return ground_lit(color, ground_tilt(down + across, down - across) / WORLD_TILE_H >>
-                                 (HEIGHT_SHIFT + overview->shift));
+    return color_on_slope(color, slope_light(down + across, down - across) / WORLD_TILE_H >>
+                                     (HEIGHT_SHIFT + overview->shift));
 }
 
 /* Rows come nearest first, so each shows only where it rises above all that came before. Returns
  * whether any pixel is left. */
-static bool paint_row(struct overview *restrict overview, int64_t index, const struct run *row,
-                      const struct run *front, uint32_t *restrict samples) {
+static bool paint_row(struct overview *restrict overview, int64_t index, const struct samples *row,
+                      const struct samples *front, uint32_t *restrict samples) {
     int32_t flat = (int32_t)(index - overview->top_row), left = 0;
     int shift = HEIGHT_SHIFT + overview->level;
     for (size_t column = 0; column < COLUMNS; column++) {
@@ -126,13 +126,13 @@ void overview_paint(const struct map *map, struct box box, int level, uint32_t *
                                 .first_column = box.x0 >> (level + 1),
                                 .top_row = box.y0 >> level};
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++)
-        overview.specks[id] = speck_of(map->plan->grid, tileset_find(&map->plan->tileset, id));
+        overview.specks[id] = speck_of(map->def->grid, tileset_find(&map->def->tileset, id));
     for (size_t column = 0; column < COLUMNS; column++)
         overview.unpainted[column] = SIZE;
 
     /* This ends, because ground far enough back lies above the top row however low it is. */
-    struct run rows[2];
-    int64_t index = (prospect_ground(map, box, level).y1 >> overview.shift) - 1;
+    struct samples rows[2];
+    int64_t index = (overview_span(map, box, level).y1 >> overview.shift) - 1;
     sample_row(&overview, index, &rows[index & 1]);
     do {
         index--;

@@ -64,7 +64,7 @@ static void sample_slope(const struct sampling *sampling, const struct placed *p
                          bool backdrop) {
     isobake_grid grid = sampling->placer->grid;
     const struct tile *tile = tileset_find(sampling->placer->tileset, placed->cell);
-    struct ground_colors colors = ground_colors(grid, tile, placed->facet);
+    struct palette_colors colors = palette_colors(grid, tile, placed->facet);
     struct box in = samples_in(sampling, (struct box){placed->x, 0, placed->x + grid.tile_w, 0});
     int64_t top = placed->y - grid.tile_h;
     for (int64_t i = in.x0; i < in.x1; i++) {
@@ -82,7 +82,7 @@ static void sample_backdrop(const struct placed *placed, void *context) {
     if (placed->sloped)
         sample_slope(context, placed, true);
     else
-        sample_art(context, placed->look->backdrop, placed);
+        sample_art(context, placed->animation->backdrop, placed);
 }
 
 static void sample_surface(const struct placed *placed, void *context) {
@@ -90,22 +90,22 @@ static void sample_surface(const struct placed *placed, void *context) {
     if (placed->sloped)
         sample_slope(sampling, placed, false);
     else
-        sample_art(sampling, look_art(placed->look, sampling->time_ms), placed);
+        sample_art(sampling, tile_animation_art(placed->animation, sampling->time_ms), placed);
 }
 
-void sampler_paint(const struct map *map, const struct outlook *outlook, struct box box, int shift,
-                   const struct image *samples) {
+void sampler_paint(const struct map *map, const struct draw_params *params, struct box box,
+                   int shift, const struct image *samples) {
     for (int32_t y = 0; y < samples->h; y++)
         memset(image_row(samples, y), 0, (size_t)samples->w * sizeof(uint32_t));
     int64_t centre = INT64_C(1) << shift >> 1;
-    for (size_t layer = 0; layer < map->plan->layer_count; layer++) {
-        if (!outlook_bakes(outlook, map->plan, layer))
+    for (size_t layer = 0; layer < map->def->layer_count; layer++) {
+        if (!layer_is_baked(params, map->def, layer))
             continue;
-        struct walk walk = walk_prepare(map, layer, box);
+        struct layer_walk walk = layer_walk_prepare(map, layer, box);
         struct sampling sampling = {samples,         &walk.placer, box.x0 + centre,
-                                    box.y0 + centre, shift,        map->plan->layers[layer].tint,
-                                    outlook->time_ms};
-        walk_backdrops(&walk, sample_backdrop, &sampling);
-        walk_forward(&walk, sample_surface, &sampling);
+                                    box.y0 + centre, shift,        map->def->layers[layer].tint,
+                                    params->time_ms};
+        layer_walk_backdrops(&walk, sample_backdrop, &sampling);
+        layer_walk_forward(&walk, sample_surface, &sampling);
     }
 }

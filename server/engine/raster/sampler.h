@@ -13,5 +13,5 @@
 int sampler_shift(isobake_grid grid, int level);
 
 /* Fills `samples` from a box of the world that is 2^shift times its size. */
-void sampler_paint(const struct map *map, const struct outlook *outlook, struct box box, int shift,
-                   const struct image *samples);
+void sampler_paint(const struct map *map, const struct draw_params *params, struct box box,
+                   int shift, const struct image *samples);

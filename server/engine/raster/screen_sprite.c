@@ -13,25 +13,25 @@ static uint32_t shaded(uint32_t color, uint32_t light) {
     return (pixel_scale(color, light) & 0x00ffffff) | (color & 0xff000000u);
 }
 
-static struct corner on_screen(const struct figure *figure, int64_t x, int64_t y) {
-    struct box from = cuboid_box(figure->cuboid), to = figure->box;
+static struct corner corner_at(const struct screen_sprite *sprite, int64_t x, int64_t y) {
+    struct box from = cuboid_box(sprite->cuboid), to = sprite->box;
     return (struct corner){to.x0 + (2 * x * (to.x1 - to.x0) + from.x1) / (2 * from.x1),
                            to.y0 + (2 * y * (to.y1 - to.y0) + from.y1) / (2 * from.y1)};
 }
 
-void figure_faces(const struct figure *figure, struct face faces[FIGURE_FACES]) {
-    struct cuboid c = figure->cuboid;
+void screen_sprite_faces(const struct screen_sprite *sprite, struct face faces[CUBOID_FACES]) {
+    struct cuboid c = sprite->cuboid;
     int64_t w = c.x_across + c.y_across, deep = c.x_down + c.y_down;
-    struct corner back = on_screen(figure, c.y_across, 0), right = on_screen(figure, w, c.x_down);
-    struct corner front = on_screen(figure, c.x_across, deep);
-    struct corner left = on_screen(figure, 0, c.y_down);
-    struct corner left_foot = on_screen(figure, 0, c.y_down + c.height);
-    struct corner front_foot = on_screen(figure, c.x_across, deep + c.height);
-    struct corner right_foot = on_screen(figure, w, c.x_down + c.height);
-    faces[0] = (struct face){figure->color, {left, back, right, front}};
-    faces[1] = (struct face){shaded(figure->color, LIT_SIDE), {left, front, front_foot, left_foot}};
+    struct corner back = corner_at(sprite, c.y_across, 0), right = corner_at(sprite, w, c.x_down);
+    struct corner front = corner_at(sprite, c.x_across, deep);
+    struct corner left = corner_at(sprite, 0, c.y_down);
+    struct corner left_foot = corner_at(sprite, 0, c.y_down + c.height);
+    struct corner front_foot = corner_at(sprite, c.x_across, deep + c.height);
+    struct corner right_foot = corner_at(sprite, w, c.x_down + c.height);
+    faces[0] = (struct face){sprite->color, {left, back, right, front}};
+    faces[1] = (struct face){shaded(sprite->color, LIT_SIDE), {left, front, front_foot, left_foot}};
     faces[2] =
-        (struct face){shaded(figure->color, DARK_SIDE), {front, right, right_foot, front_foot}};
+        (struct face){shaded(sprite->color, DARK_SIDE), {front, right, right_foot, front_foot}};
 }
 
 /* The first row whose centre is not above the edge, in a column between its ends. */
@@ -55,17 +55,18 @@ static struct cuboid_column cuboid_column(const struct face *faces, int64_t x) {
                                   side};
 }
 
-static uint32_t *easel_at(const struct easel *easel, int64_t x, int64_t y) {
-    return image_row(&easel->image, y - easel->top) + (x - easel->left);
+static uint32_t *easel_at(const struct render_target *target, int64_t x, int64_t y) {
+    return image_row(&target->image, y - target->top) + (x - target->left);
 }
 
-static void paint_cuboid(const struct figure *figure, const struct easel *easel, struct box strip) {
-    struct face faces[FIGURE_FACES];
+static void paint_cuboid(const struct screen_sprite *sprite, const struct render_target *target,
+                         struct box strip) {
+    struct face faces[CUBOID_FACES];
     struct cuboid_column columns[STRIP];
-    uint32_t colors[FIGURE_FACES], row[STRIP];
+    uint32_t colors[CUBOID_FACES], row[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
-    figure_faces(figure, faces);
-    for (int i = 0; i < FIGURE_FACES; i++)
+    screen_sprite_faces(sprite, faces);
+    for (int i = 0; i < CUBOID_FACES; i++)
         colors[i] = pixel_premultiply(faces[i].color);
     for (size_t i = 0; i < count; i++)
         columns[i] = cuboid_column(faces, strip.x0 + (int64_t)i);
@@ -75,7 +76,7 @@ static void paint_cuboid(const struct figure *figure, const struct easel *easel,
             bool inside = y >= column->top && y < column->foot;
             row[i] = inside ? colors[y < column->rim ? 0 : column->side] : 0;
         }
-        easel->kernels->over(easel_at(easel, strip.x0, y), row, count);
+        target->kernels->over(easel_at(target, strip.x0, y), row, count);
     }
 }
 
@@ -84,12 +85,12 @@ struct stretch {
     int64_t start, length, source;
 };
 
-static struct stretch across(const struct figure *figure) {
-    return (struct stretch){figure->box.x0, figure->box.x1 - figure->box.x0, figure->art->image.w};
+static struct stretch across(const struct screen_sprite *sprite) {
+    return (struct stretch){sprite->box.x0, sprite->box.x1 - sprite->box.x0, sprite->art->image.w};
 }
 
-static struct stretch down(const struct figure *figure) {
-    return (struct stretch){figure->box.y0, figure->box.y1 - figure->box.y0, figure->art->image.h};
+static struct stretch down(const struct screen_sprite *sprite) {
+    return (struct stretch){sprite->box.y0, sprite->box.y1 - sprite->box.y0, sprite->art->image.h};
 }
 
 /* The art's pixel under one of `taps` points that are spread evenly over a screen pixel. */
@@ -105,59 +106,59 @@ static uint32_t blend_at(struct stretch stretch, int64_t place) {
     return (uint32_t)clamp64(centre - ONE / 2, 0, (stretch.source - 1) * ONE);
 }
 
-static void put_row(const struct figure *figure, const struct easel *easel, struct box strip,
-                    int64_t y, const uint32_t *pixels) {
+static void put_row(const struct screen_sprite *sprite, const struct render_target *target,
+                    struct box strip, int64_t y, const uint32_t *pixels) {
     uint32_t tinted[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
-    if (figure->color != PIXEL_WHITE) {
+    if (sprite->color != PIXEL_WHITE) {
         for (size_t i = 0; i < count; i++)
-            tinted[i] = pixel_tint(pixels[i], figure->color);
+            tinted[i] = pixel_tint(pixels[i], sprite->color);
         pixels = tinted;
     }
-    easel->kernels->over(easel_at(easel, strip.x0, y), pixels, count);
+    target->kernels->over(easel_at(target, strip.x0, y), pixels, count);
 }
 
-static void paint_unscaled(const struct figure *figure, const struct easel *easel,
+static void paint_unscaled(const struct screen_sprite *sprite, const struct render_target *target,
                            struct box strip) {
     for (int64_t y = strip.y0; y < strip.y1; y++)
-        put_row(figure, easel, strip, y,
-                image_row(&figure->art->image, y - figure->box.y0) + (strip.x0 - figure->box.x0));
+        put_row(sprite, target, strip, y,
+                image_row(&sprite->art->image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
 }
 
 /* For art that is shown at half its size or more. */
-static void paint_blended(const struct figure *figure, const struct easel *easel,
+static void paint_blended(const struct screen_sprite *sprite, const struct render_target *target,
                           struct box strip) {
-    const struct image *image = &figure->art->image;
+    const struct image *image = &sprite->art->image;
     uint32_t positions[STRIP], line[2 * STRIP + 4], row[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
-    uint32_t first = blend_at(across(figure), strip.x0) / ONE;
+    uint32_t first = blend_at(across(sprite), strip.x0) / ONE;
     /* The last may be the clear pixel after the art's row, which then has no weight. */
-    size_t used = blend_at(across(figure), strip.x1 - 1) / ONE + 2 - first;
+    size_t used = blend_at(across(sprite), strip.x1 - 1) / ONE + 2 - first;
     for (size_t i = 0; i < count; i++)
-        positions[i] = blend_at(across(figure), strip.x0 + (int64_t)i) - first * ONE;
+        positions[i] = blend_at(across(sprite), strip.x0 + (int64_t)i) - first * ONE;
     for (int64_t y = strip.y0; y < strip.y1; y++) {
-        uint32_t at = blend_at(down(figure), y), weight = at % ONE;
-        easel->kernels->mix(line, image_row(image, at / ONE) + first,
-                            image_row(image, at / ONE + (weight != 0)) + first, weight, used);
-        easel->kernels->resample(row, line, positions, count);
-        put_row(figure, easel, strip, y, row);
+        uint32_t at = blend_at(down(sprite), y), weight = at % ONE;
+        target->kernels->mix(line, image_row(image, at / ONE) + first,
+                             image_row(image, at / ONE + (weight != 0)) + first, weight, used);
+        target->kernels->resample(row, line, positions, count);
+        put_row(sprite, target, strip, y, row);
     }
 }
 
 /* Averages 4^shift points in each pixel. With one, that is the nearest pixel of the art. */
-static void paint_tapped(const struct figure *figure, const struct easel *easel, struct box strip,
-                         int shift) {
+static void paint_tapped(const struct screen_sprite *sprite, const struct render_target *target,
+                         struct box strip, int shift) {
     uint32_t columns[STRIP][MAX_TAPS], row[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
     int taps = 1 << shift;
     uint32_t half = (uint32_t)(taps * taps / 2) * 0x00010001;
     for (size_t i = 0; i < count; i++)
         for (int tap = 0; tap < taps; tap++)
-            columns[i][tap] = tap_at(across(figure), strip.x0 + (int64_t)i, tap, taps);
+            columns[i][tap] = tap_at(across(sprite), strip.x0 + (int64_t)i, tap, taps);
     for (int64_t y = strip.y0; y < strip.y1; y++) {
         const uint32_t *lines[MAX_TAPS];
         for (int tap = 0; tap < taps; tap++)
-            lines[tap] = image_row(&figure->art->image, tap_at(down(figure), y, tap, taps));
+            lines[tap] = image_row(&sprite->art->image, tap_at(down(sprite), y, tap, taps));
         for (size_t i = 0; i < count; i++) {
             uint32_t even = half, odd = half;
             for (int tap = 0; tap < taps * taps; tap++) {
@@ -167,43 +168,44 @@ static void paint_tapped(const struct figure *figure, const struct easel *easel,
             }
             row[i] = (even >> 2 * shift & 0x00ff00ff) | (odd >> 2 * shift & 0x00ff00ff) << 8;
         }
-        put_row(figure, easel, strip, y, row);
+        put_row(sprite, target, strip, y, row);
     }
 }
 
-static void paint_art(const struct figure *figure, const struct easel *easel, struct box strip) {
-    struct stretch x = across(figure), y = down(figure);
+static void paint_art(const struct screen_sprite *sprite, const struct render_target *target,
+                      struct box strip) {
+    struct stretch x = across(sprite), y = down(sprite);
     if (x.length == x.source && y.length == y.source)
-        paint_unscaled(figure, easel, strip);
-    else if (!easel->smooth)
-        paint_tapped(figure, easel, strip, 0);
+        paint_unscaled(sprite, target, strip);
+    else if (!target->smooth)
+        paint_tapped(sprite, target, strip, 0);
     else if (x.source <= 2 * x.length && y.source <= 2 * y.length)
-        paint_blended(figure, easel, strip);
+        paint_blended(sprite, target, strip);
     else
-        paint_tapped(figure, easel, strip, x.source <= 3 * x.length ? 1 : 2);
+        paint_tapped(sprite, target, strip, x.source <= 3 * x.length ? 1 : 2);
 }
 
-void figure_paint(const struct figure *figure, const struct easel *easel) {
-    struct box whole = {0, 0, easel->image.w, easel->image.h};
-    struct box part = box_intersection(figure->box, box_moved(whole, easel->left, easel->top));
+void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target) {
+    struct box whole = {0, 0, target->image.w, target->image.h};
+    struct box part = box_intersection(sprite->box, box_moved(whole, target->left, target->top));
     for (int64_t x = part.x0; x < part.x1 && part.y0 < part.y1; x += STRIP) {
         struct box strip = {x, part.y0, min64(x + STRIP, part.x1), part.y1};
-        if (figure->art)
-            paint_art(figure, easel, strip);
+        if (sprite->art)
+            paint_art(sprite, target, strip);
         else
-            paint_cuboid(figure, easel, strip);
+            paint_cuboid(sprite, target, strip);
     }
 }
 
-bool figure_covers(const struct figure *figure, int64_t x, int64_t y) {
-    if (!box_contains(figure->box, x, y))
+bool screen_sprite_covers(const struct screen_sprite *sprite, int64_t x, int64_t y) {
+    if (!box_contains(sprite->box, x, y))
         return false;
-    if (figure->art) {
-        const uint32_t *row = image_row(&figure->art->image, tap_at(down(figure), y, 0, 1));
-        return pixel_tint(row[tap_at(across(figure), x, 0, 1)], figure->color) != 0;
+    if (sprite->art) {
+        const uint32_t *row = image_row(&sprite->art->image, tap_at(down(sprite), y, 0, 1));
+        return pixel_tint(row[tap_at(across(sprite), x, 0, 1)], sprite->color) != 0;
     }
-    struct face faces[FIGURE_FACES];
-    figure_faces(figure, faces);
+    struct face faces[CUBOID_FACES];
+    screen_sprite_faces(sprite, faces);
     struct cuboid_column column = cuboid_column(faces, x);
-    return y >= column.top && y < column.foot && figure->color >> 24;
+    return y >= column.top && y < column.foot && sprite->color >> 24;
 }

@@ -9,14 +9,14 @@ struct cuboid {
     int32_t x_across, x_down, y_across, y_down, height;
 };
 
-struct figure {
+struct screen_sprite {
     struct box box;        /* on the screen; never empty */
     const struct art *art; /* null for a cuboid */
     uint32_t color;        /* art's tint, premultiplied; or a cuboid's top, not premultiplied */
     struct cuboid cuboid;
 };
 
-enum { FIGURE_FACES = 3, FACE_CORNERS = 4 };
+enum { CUBOID_FACES = 3, FACE_CORNERS = 4 };
 
 struct face {
     uint32_t color; /* not premultiplied */
@@ -31,17 +31,17 @@ static inline struct box cuboid_box(struct cuboid cuboid) {
 }
 
 /* A cuboid's top, left side and right side on the screen. */
-void figure_faces(const struct figure *figure, struct face faces[FIGURE_FACES]);
+void screen_sprite_faces(const struct screen_sprite *sprite, struct face faces[CUBOID_FACES]);
 
 /* A part of a screen to paint on. */
-struct easel {
+struct render_target {
     const struct kernels *kernels;
     struct image image;
     int64_t left, top; /* the image's place on the screen */
     bool smooth;
 };
 
-void figure_paint(const struct figure *figure, const struct easel *easel);
+void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target);
 
 /* Whether painting it without smoothing puts any ink on this pixel of the screen. */
-bool figure_covers(const struct figure *figure, int64_t x, int64_t y);
+bool screen_sprite_covers(const struct screen_sprite *sprite, int64_t x, int64_t y);

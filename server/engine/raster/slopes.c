@@ -46,7 +46,7 @@ static void paint_tile(const struct slope_job *job, const struct placed *placed,
         return;
     isobake_grid grid = job->placer->grid;
     const struct tile *tile = tileset_find(job->placer->tileset, placed->cell);
-    struct ground_colors colors = ground_colors(grid, tile, placed->facet);
+    struct palette_colors colors = palette_colors(grid, tile, placed->facet);
     struct slope slope = {job, placed->facet, tile->elevation, placed->x - job->left,
                           placed->y - grid.tile_h - job->top};
     if (backdrop || tile->elevation > 0) {
@@ -66,9 +66,10 @@ static void paint_surface(const struct placed *placed, void *job) {
     paint_tile(job, placed, false);
 }
 
-void slopes_paint(struct painter *painter, const struct walk *walk, int64_t left, int64_t top) {
+void slopes_paint(struct painter *painter, const struct layer_walk *walk, int64_t left,
+                  int64_t top) {
     struct slope_job job = {painter, &walk->placer, left, top};
     painter_complete(painter, FOR_NOW);
-    walk_backdrops(walk, paint_backdrop, &job);
-    walk_forward(walk, paint_surface, &job);
+    layer_walk_backdrops(walk, paint_backdrop, &job);
+    layer_walk_forward(walk, paint_surface, &job);
 }

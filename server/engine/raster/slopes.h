@@ -7,4 +7,5 @@
 
 /* Paints a layer over the painter's clip. The target's top left pixel is (left, top) in the world.
  */
-void slopes_paint(struct painter *painter, const struct walk *walk, int64_t left, int64_t top);
+void slopes_paint(struct painter *painter, const struct layer_walk *walk, int64_t left,
+                  int64_t top);

@@ -29,11 +29,11 @@ struct folder {
 struct watch {
     struct list link;
     struct service *service;
-    char name[PROTOCOL_MAX_NAME + 1];
-    uint64_t lineage; /* of the served map, for as long as it is the one from this file */
+    char name[MAX_NAME_BYTES + 1];
+    uint64_t load_id; /* of the served map, for as long as it is the one from this file */
     const char *root;
     struct file_list files;
-    struct label *sorted; /* the names of layers */
+    struct shared_string *sorted; /* the names of layers */
     struct folder *folders;
     uv_timer_t timer;
     enum suspicion suspicion;
@@ -46,7 +46,7 @@ struct watch {
         enum suspicion cause;
         bool tried;
         struct map *map;
-        struct scenery scenery;
+        struct sorted_layers sorted_layers;
         struct file_list files;
         struct fault fault;
     } reload;
@@ -67,8 +67,8 @@ static void free_watch(uv_handle_t *timer) {
     struct watch *watch = container_of(timer, struct watch, timer);
     map_unref(watch->replaced);
     file_list_finish(&watch->files);
-    label_unref(watch->sorted);
-    scenery_finish(&watch->reload.scenery);
+    shared_string_unref(watch->sorted);
+    sorted_layers_finish(&watch->reload.sorted_layers);
     free(watch);
 }
 
@@ -79,8 +79,8 @@ static void stop(struct watch *watch) {
 }
 
 static bool is_wanted(const struct watch *watch) {
-    const struct served_map *served = atlas_find(&watch->service->atlas, text_of(watch->name));
-    return served && served->history.lineage == watch->lineage;
+    const struct map_entry *entry = map_registry_find(&watch->service->maps, text_of(watch->name));
+    return entry && entry->history.load_id == watch->load_id;
 }
 
 static void on_quiet(uv_timer_t *timer);
@@ -165,8 +165,8 @@ static void reload(struct job *chore, struct worker *worker) {
         return;
     struct tiled_options options = {watch->root, &watch->reload.files, tiled_log_warning, NULL};
     struct map *map = tiled_load(watch->path, &options, &watch->reload.fault);
-    if (map &&
-        scenery_build(&watch->reload.scenery, map->plan, watch->sorted, &watch->reload.fault))
+    if (map && sorted_layers_build(&watch->reload.sorted_layers, map->def, watch->sorted,
+                                   &watch->reload.fault))
         watch->reload.map = map;
     else
         map_unref(map);
@@ -176,13 +176,14 @@ static void reload(struct job *chore, struct worker *worker) {
 static void install(struct watch *watch) {
     struct map *map = watch->reload.map;
     if (map)
-        watch->replaced = map_ref(atlas_find(&watch->service->atlas, text_of(watch->name))->map);
-    const struct served_map *served =
-        map ? atlas_put_with(&watch->service->atlas, text_of(watch->name), map,
-                             &watch->reload.scenery, &watch->reload.fault)
+        watch->replaced =
+            map_ref(map_registry_find(&watch->service->maps, text_of(watch->name))->map);
+    const struct map_entry *entry =
+        map ? map_registry_put_with(&watch->service->maps, text_of(watch->name), map,
+                                    &watch->reload.sorted_layers, &watch->reload.fault)
             : NULL;
-    if (served) {
-        watch->lineage = served->history.lineage;
+    if (entry) {
+        watch->load_id = entry->history.load_id;
         log_info("map '%s' was reloaded", watch->name);
     } else {
         log_warning("map '%s' stays as it was: %s", watch->name, watch->reload.fault.message);
@@ -215,7 +216,7 @@ static void on_reloaded(struct job *chore) {
     else
         stop(watch);
     map_unref(watch->reload.map);
-    scenery_finish(&watch->reload.scenery);
+    sorted_layers_finish(&watch->reload.sorted_layers);
     file_list_finish(&watch->reload.files);
 }
 
@@ -230,14 +231,14 @@ static void on_quiet(uv_timer_t *timer) {
     watch->reload.cause = watch->suspicion;
     watch->reload.map = NULL;
     watch->chore = (struct job){.run = reload, .done = on_reloaded};
-    watch->busy = pool_submit(watch->service->chores, &watch->chore, PRIORITY_NOW, 0);
+    watch->busy = thread_pool_submit(watch->service->chores, &watch->chore, PRIORITY_NOW, 0);
     if (watch->busy)
         watch->suspicion = SUSPECT_NOTHING;
     else
         suspect(watch, watch->suspicion);
 }
 
-void watch_start(struct service *service, const struct served_map *served, const char *root,
+void watch_start(struct service *service, const struct map_entry *entry, const char *root,
                  const char *path, struct file_list *files) {
     list_for_each (link, &service->watches) {
         struct watch *other = container_of(link, struct watch, link);
@@ -246,14 +247,14 @@ void watch_start(struct service *service, const struct served_map *served, const
     }
     struct watch *watch = malloc(sizeof *watch + strlen(path) + 1);
     if (!watch) {
-        log_warning("map '%s': cannot watch its files: out of memory", served->name);
+        log_warning("map '%s': cannot watch its files: out of memory", entry->name);
         return;
     }
     *watch = (struct watch){
-        .service = service, .lineage = served->history.lineage, .root = root, .files = *files};
+        .service = service, .load_id = entry->history.load_id, .root = root, .files = *files};
     *files = (struct file_list){0};
-    watch->sorted = label_ref(served->scenery.names);
-    memcpy(watch->name, served->name, sizeof watch->name);
+    watch->sorted = shared_string_ref(entry->sorted_layers.names);
+    memcpy(watch->name, entry->name, sizeof watch->name);
     memcpy(watch->path, path, strlen(path) + 1);
     list_append(&service->watches, &watch->link);
     uv_timer_init(service->loop, &watch->timer);

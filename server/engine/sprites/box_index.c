@@ -25,19 +25,19 @@ static uint32_t checksum_of(struct box box) {
                               (uint64_t)box.y1 << 48);
 }
 
-struct index *index_create(void) {
-    struct index *index = calloc(1, sizeof *index);
-    if (index && !index_reserve(index, SCAN_LANES)) {
-        index_destroy(index);
+struct box_index *box_index_create(void) {
+    struct box_index *index = calloc(1, sizeof *index);
+    if (index && !box_index_reserve(index, SCAN_LANES)) {
+        box_index_destroy(index);
         return NULL;
     }
     return index;
 }
 
-void index_destroy(struct index *index) {
+void box_index_destroy(struct box_index *index) {
     if (!index)
         return;
-    scan_finish(&index->scan);
+    box_scan_finish(&index->scan);
     box_tree_finish(&index->tree);
     free(index->bounds);
     free(index->sightings);
@@ -45,72 +45,73 @@ void index_destroy(struct index *index) {
     free(index);
 }
 
-bool index_reserve(struct index *index, size_t keys) {
+bool box_index_reserve(struct box_index *index, size_t keys) {
     if (keys <= index->capacity)
         return true;
     size_t grown = index->capacity + index->capacity / 2, capacity = keys > grown ? keys : grown;
     if (capacity >= SCAN_NO_SLOT || !RESIZE(index->bounds, capacity) ||
         !RESIZE(index->sightings, capacity) || !RESIZE(index->found, capacity + 1) ||
-        !scan_reserve(&index->scan, capacity))
+        !box_scan_reserve(&index->scan, capacity))
         return false;
     index->capacity = capacity;
     return true;
 }
 
-static bool may_stay_in_tree(const struct index *index, uint32_t key, struct box bounds) {
+static bool may_stay_in_tree(const struct box_index *index, uint32_t key, struct box bounds) {
     return box_tree_contains(&index->tree, key) &&
            index->now - index->sightings[key].since >= RESTLESS_QUERIES && !box_is_empty(bounds) &&
            box_tree_covers(&index->tree, key, bounds);
 }
 
-bool index_set_outside_scan(struct index *index, uint32_t key, struct box bounds) {
-    if (!index_reserve(index, (size_t)key + 1))
+bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct box bounds) {
+    if (!box_index_reserve(index, (size_t)key + 1))
         return false;
     if (box_tree_contains(&index->tree, key) &&
         !memcmp(&index->bounds[key], &bounds, sizeof bounds))
         return true;
     if (!may_stay_in_tree(index, key, bounds)) {
         box_tree_remove(&index->tree, key);
-        scan_add(&index->scan, key, &bounds);
+        box_scan_add(&index->scan, key, &bounds);
     }
     index->bounds[key] = bounds;
     index->sightings[key] = (struct sighting){checksum_of(bounds), index->now};
     return true;
 }
 
-void index_remove(struct index *index, uint32_t key) {
-    if (scan_contains(&index->scan, key))
-        scan_remove(&index->scan, key);
+void box_index_remove(struct box_index *index, uint32_t key) {
+    if (box_scan_contains(&index->scan, key))
+        box_scan_remove(&index->scan, key);
     else
         box_tree_remove(&index->tree, key);
 }
 
-bool index_contains(const struct index *index, uint32_t key) {
-    return scan_contains(&index->scan, key) || box_tree_contains(&index->tree, key);
+bool box_index_contains(const struct box_index *index, uint32_t key) {
+    return box_scan_contains(&index->scan, key) || box_tree_contains(&index->tree, key);
 }
 
-void index_retain(struct index *index, bool (*keep)(uint32_t key, void *context), void *context) {
+void box_index_retain(struct box_index *index, bool (*keep)(uint32_t key, void *context),
+                      void *context) {
     for (size_t slot = index->scan.count; slot-- > 0;)
         if (!keep(index->scan.keys[slot], context))
-            scan_remove(&index->scan, index->scan.keys[slot]);
+            box_scan_remove(&index->scan, index->scan.keys[slot]);
     box_tree_retain(&index->tree, keep, context);
 }
 
-size_t index_count(const struct index *index) {
+size_t box_index_count(const struct box_index *index) {
     return index->scan.count + index->tree.count;
 }
 
-size_t index_count_in_tree(const struct index *index) {
+size_t box_index_count_in_tree(const struct box_index *index) {
     return index->tree.count;
 }
 
-size_t index_bytes(const struct index *index) {
+size_t box_index_bytes(const struct box_index *index) {
     size_t each = sizeof *index->bounds + sizeof *index->sightings + sizeof *index->found;
-    return sizeof *index + index->capacity * each + scan_bytes(&index->scan) +
+    return sizeof *index + index->capacity * each + box_scan_bytes(&index->scan) +
            box_tree_bytes(&index->tree);
 }
 
-static bool has_rested(struct index *index, uint32_t key) {
+static bool has_rested(struct box_index *index, uint32_t key) {
     struct sighting *sighting = &index->sightings[key];
     uint32_t checksum = checksum_of(index->bounds[key]);
     if (checksum != sighting->checksum)
@@ -118,8 +119,8 @@ static bool has_rested(struct index *index, uint32_t key) {
     return index->now - sighting->since >= INDEX_REST_QUERIES;
 }
 
-static void adopt_resting_keys(struct index *index) {
-    struct scan *scan = &index->scan;
+static void adopt_resting_keys(struct box_index *index) {
+    struct box_scan *scan = &index->scan;
     size_t prepared = index->tree.known + KEYS_PREPARED;
     if (prepared < scan->known) {
         box_tree_prepare(&index->tree, prepared, 0);
@@ -135,18 +136,18 @@ static void adopt_resting_keys(struct index *index) {
             continue;
         if (!box_tree_set(&index->tree, key, index->bounds[key]))
             return;
-        scan_remove(scan, key);
+        box_scan_remove(scan, key);
         adoptions++;
     }
 }
 
-size_t index_query(struct index *index, struct box box, uint32_t **keys) {
+size_t box_index_query(struct box_index *index, struct box box, uint32_t **keys) {
     index->now++;
-    if (index_count(index) >= INDEX_TREE_KEYS)
+    if (box_index_count(index) >= INDEX_TREE_KEYS)
         adopt_resting_keys(index);
 
     uint32_t *found = *keys = index->found;
-    size_t candidates = scan_query(&index->scan, box, found), count = 0;
+    size_t candidates = box_scan_query(&index->scan, box, found), count = 0;
     if (index->tree.count) {
         struct convex_region region = convex_region_of(box);
         candidates += box_tree_query(&index->tree, &region, found + candidates);
@@ -159,22 +160,22 @@ size_t index_query(struct index *index, struct box box, uint32_t **keys) {
     return count;
 }
 
-void index_build(struct index *index) {
+void box_index_build(struct box_index *index) {
     size_t count = 0;
     for (uint32_t key = 0; key < index->scan.known; key++)
-        if (index_contains(index, key) && !box_is_empty(index->bounds[key]))
+        if (box_index_contains(index, key) && !box_is_empty(index->bounds[key]))
             index->found[count++] = key;
     if (count < INDEX_TREE_KEYS || !box_tree_pack(&index->tree, index->found, count, index->bounds))
         return;
     while (count-- > 0) {
         uint32_t key = index->found[count];
         index->sightings[key].since = index->now - INDEX_REST_QUERIES;
-        if (scan_contains(&index->scan, key))
-            scan_remove(&index->scan, key);
+        if (box_scan_contains(&index->scan, key))
+            box_scan_remove(&index->scan, key);
     }
 }
 
-const char *index_validate(const struct index *index) {
+const char *box_index_validate(const struct box_index *index) {
     for (size_t slot = 0; slot < index->scan.count; slot++) {
         uint32_t key = index->scan.keys[slot];
         if (index->scan.slots[key] != slot)

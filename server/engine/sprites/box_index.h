@@ -17,8 +17,8 @@ enum {
 };
 
 /* The members are private. They stand here so that a move within the scan is inlined. */
-struct index {
-    struct scan scan;
+struct box_index {
+    struct box_scan scan;
     struct box_tree tree;
     size_t capacity;
     struct box *bounds;         /* by key */
@@ -29,45 +29,46 @@ struct index {
 };
 
 /* Null without memory. */
-struct index *index_create(void);
-void index_destroy(struct index *index);
+struct box_index *box_index_create(void);
+void box_index_destroy(struct box_index *index);
 
 /* After this, setting any key below `keys` cannot fail. False without memory. */
-bool index_reserve(struct index *index, size_t keys);
+bool box_index_reserve(struct box_index *index, size_t keys);
 
-bool index_set_outside_scan(struct index *index, uint32_t key, struct box bounds);
+bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct box bounds);
 
 /* Inserts or moves. It reserves what it needs: false, with nothing changed, without memory. An
  * empty box is held, and meets nothing. */
-static inline bool index_set(struct index *index, uint32_t key, struct box bounds) {
-    if (!scan_contains(&index->scan, key))
-        return index_set_outside_scan(index, key, bounds);
-    scan_move(&index->scan, key, &bounds);
+static inline bool box_index_set(struct box_index *index, uint32_t key, struct box bounds) {
+    if (!box_scan_contains(&index->scan, key))
+        return box_index_set_outside_scan(index, key, bounds);
+    box_scan_move(&index->scan, key, &bounds);
     index->bounds[key] = bounds;
     return true;
 }
 
 /* Does nothing to a key that is not held. */
-void index_remove(struct index *index, uint32_t key);
+void box_index_remove(struct box_index *index, uint32_t key);
 
-bool index_contains(const struct index *index, uint32_t key);
+bool box_index_contains(const struct box_index *index, uint32_t key);
 
 /* Removes every key for which `keep` is false. */
-void index_retain(struct index *index, bool (*keep)(uint32_t key, void *context), void *context);
+void box_index_retain(struct box_index *index, bool (*keep)(uint32_t key, void *context),
+                      void *context);
 
-size_t index_count(const struct index *index);
-size_t index_count_in_tree(const struct index *index);
-size_t index_bytes(const struct index *index);
+size_t box_index_count(const struct box_index *index);
+size_t box_index_count_in_tree(const struct box_index *index);
+size_t box_index_bytes(const struct box_index *index);
 
 /* Points `keys` at exactly the keys whose boxes meet `box`, in no fixed order, and returns their
  * number. The caller may reorder or overwrite them; they last until the next call that reserves,
  * sets or queries. It cannot fail, and allocates only while the tree grows. */
-size_t index_query(struct index *index, struct box box, uint32_t **keys);
+size_t box_index_query(struct box_index *index, struct box box, uint32_t **keys);
 
 /* Takes every key to be at rest and builds the tree at once, if there are enough for one. That can
  * take a second for a million keys, so it is for a loader's thread. Without memory, keys stay in
  * the scan. */
-void index_build(struct index *index);
+void box_index_build(struct box_index *index);
 
 /* Null if the index is sound. Otherwise it says what is wrong. It visits every key. */
-const char *index_validate(const struct index *index);
+const char *box_index_validate(const struct box_index *index);

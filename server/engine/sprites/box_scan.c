@@ -8,14 +8,14 @@ static size_t blocks_for(size_t keys) {
     return (keys + SCAN_LANES - 1) / SCAN_LANES;
 }
 
-void scan_finish(struct scan *scan) {
+void box_scan_finish(struct box_scan *scan) {
     free(scan->blocks);
     free(scan->keys);
     free(scan->slots);
-    *scan = (struct scan){0};
+    *scan = (struct box_scan){0};
 }
 
-bool scan_reserve(struct scan *scan, size_t keys) {
+bool box_scan_reserve(struct box_scan *scan, size_t keys) {
     if (keys <= scan->capacity)
         return true;
     size_t blocks = blocks_for(keys), capacity = blocks * SCAN_LANES;
@@ -26,12 +26,12 @@ bool scan_reserve(struct scan *scan, size_t keys) {
     return true;
 }
 
-size_t scan_bytes(const struct scan *scan) {
+size_t box_scan_bytes(const struct box_scan *scan) {
     return blocks_for(scan->capacity) * sizeof *scan->blocks +
            scan->capacity * (sizeof *scan->keys + sizeof *scan->slots);
 }
 
-void scan_add(struct scan *scan, uint32_t key, const struct box *bounds) {
+void box_scan_add(struct box_scan *scan, uint32_t key, const struct box *bounds) {
     while (scan->known <= key)
         scan->slots[scan->known++] = SCAN_NO_SLOT;
     size_t slot = scan->count++;
@@ -44,10 +44,10 @@ void scan_add(struct scan *scan, uint32_t key, const struct box *bounds) {
     }
     scan->keys[slot] = key;
     scan->slots[key] = (uint32_t)slot;
-    scan_move(scan, key, bounds);
+    box_scan_move(scan, key, bounds);
 }
 
-void scan_remove(struct scan *scan, uint32_t key) {
+void box_scan_remove(struct box_scan *scan, uint32_t key) {
     size_t slot = scan->slots[key], last = --scan->count;
     struct scan_block *to = &scan->blocks[slot / SCAN_LANES];
     struct scan_block *from = &scan->blocks[last / SCAN_LANES];
@@ -62,7 +62,7 @@ void scan_remove(struct scan *scan, uint32_t key) {
 }
 
 /* Rounding keeps order but can make two numbers equal, so edges that touch count as meeting. */
-size_t scan_query(const struct scan *scan, struct box box, uint32_t *found) {
+size_t box_scan_query(const struct box_scan *scan, struct box box, uint32_t *found) {
     float x0 = (float)box.x0, x1 = (float)box.x1, y0 = (float)box.y0, y1 = (float)box.y1;
     size_t count = 0;
     for (size_t i = 0, blocks = blocks_for(scan->count); i < blocks; i++) {

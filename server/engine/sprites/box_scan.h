@@ -15,29 +15,29 @@ struct scan_block {
     float x0[SCAN_LANES], x1[SCAN_LANES], y0[SCAN_LANES], y1[SCAN_LANES];
 };
 
-struct scan {
+struct box_scan {
     struct scan_block *blocks;
     uint32_t *keys;  /* by slot */
     uint32_t *slots; /* by key, for keys below `known` */
     size_t count, known, capacity;
 };
 
-void scan_finish(struct scan *scan);
+void box_scan_finish(struct box_scan *scan);
 
 /* Makes room for every key below `keys`. */
-bool scan_reserve(struct scan *scan, size_t keys);
+bool box_scan_reserve(struct box_scan *scan, size_t keys);
 
-size_t scan_bytes(const struct scan *scan);
+size_t box_scan_bytes(const struct box_scan *scan);
 
-static inline bool scan_contains(const struct scan *scan, uint32_t key) {
+static inline bool box_scan_contains(const struct box_scan *scan, uint32_t key) {
     return key < scan->known && scan->slots[key] != SCAN_NO_SLOT;
 }
 
 /* The key has room and is not held. */
-void scan_add(struct scan *scan, uint32_t key, const struct box *bounds);
+void box_scan_add(struct box_scan *scan, uint32_t key, const struct box *bounds);
 
 /* The key is held. */
-static inline void scan_move(struct scan *scan, uint32_t key, const struct box *bounds) {
+static inline void box_scan_move(struct box_scan *scan, uint32_t key, const struct box *bounds) {
     struct scan_block *block = &scan->blocks[scan->slots[key] / SCAN_LANES];
     size_t lane = scan->slots[key] % SCAN_LANES;
     block->x0[lane] = (float)bounds->x0;
@@ -47,7 +47,7 @@ static inline void scan_move(struct scan *scan, uint32_t key, const struct box *
 }
 
 /* The key is held. The last key takes its slot. */
-void scan_remove(struct scan *scan, uint32_t key);
+void box_scan_remove(struct box_scan *scan, uint32_t key);
 
 /* `found` has room for one more than the keys held. Returns how many it got. */
-size_t scan_query(const struct scan *scan, struct box box, uint32_t *found);
+size_t box_scan_query(const struct box_scan *scan, struct box box, uint32_t *found);

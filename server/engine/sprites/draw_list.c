@@ -12,12 +12,12 @@ enum { CELLS_PER_SPRITE = 32 };
 
 void draw_list_clear(struct draw_list *list) {
     for (size_t i = 0; i < list->count; i++) {
-        const struct listed *item = &list->items[i];
+        const struct draw_item *item = &list->items[i];
         if (item->layer != NO_LAYER)
             continue;
-        label_unref(item->name);
+        shared_string_unref(item->name);
         if (!item->cell)
-            art_unref((struct art *)item->figure.art);
+            art_unref((struct art *)item->on_screen.art);
     }
     if (list->sorter)
         isobake_sorter_clear(list->sorter);
@@ -36,21 +36,21 @@ void draw_list_finish(struct draw_list *list) {
 /* One call's work on a list. */
 struct filling {
     struct draw_list *list;
-    const struct sight *sight;
+    const struct draw_list_view *view;
     struct box world; /* outside which nothing shows */
     size_t layer;
     bool no_memory, overflowed;
 };
 
-static struct filling filling_of(struct draw_list *list, const struct sight *sight) {
+static struct filling filling_of(struct draw_list *list, const struct draw_list_view *view) {
     /* Rounding, and being at least a pixel large, can bring in what lies a pixel away. */
-    int64_t margin = (int64_t)ceil(1 / sight->viewport->zoom);
-    struct box seen = viewport_world(sight->viewport);
+    int64_t margin = (int64_t)ceil(1 / view->viewport->zoom);
+    struct box seen = viewport_world(view->viewport);
     struct box world = {seen.x0 - margin, seen.y0 - margin, seen.x1 + margin, seen.y1 + margin};
-    return (struct filling){.list = list, .sight = sight, .world = world};
+    return (struct filling){.list = list, .view = view, .world = world};
 }
 
-static struct box on_screen(const struct viewport *viewport, struct box world) {
+static struct box to_screen(const struct viewport *viewport, struct box world) {
     struct box box = {(int64_t)zoomed_edge((double)world.x0, viewport->zoom),
                       (int64_t)zoomed_edge((double)world.y0, viewport->zoom),
                       (int64_t)zoomed_edge((double)world.x1, viewport->zoom),
@@ -68,12 +68,12 @@ static bool make_room(struct draw_list *list) {
 }
 
 /* The exact test. Whether the item was listed. */
-static bool offer(struct filling *filling, struct listed *item, isobake_rect footprint) {
-    const struct viewport *viewport = filling->sight->viewport;
+static bool offer(struct filling *filling, struct draw_item *item, isobake_rect footprint) {
+    const struct viewport *viewport = filling->view->viewport;
     struct draw_list *list = filling->list;
-    item->figure.box = on_screen(viewport, item->world);
+    item->on_screen.box = to_screen(viewport, item->world);
     if (box_is_empty(item->world) ||
-        !box_meets(item->figure.box, (struct box){0, 0, viewport->w, viewport->h}))
+        !box_meets(item->on_screen.box, (struct box){0, 0, viewport->w, viewport->h}))
         return false;
     filling->no_memory = filling->no_memory || !make_room(list);
     if (filling->no_memory || isobake_sorter_add(list->sorter, footprint.x, footprint.y,
@@ -109,30 +109,29 @@ static bool sort_keys(struct draw_list *list, uint32_t **keys, size_t count) {
     return true;
 }
 
-static void offer_scenery(struct filling *filling, struct listed *item, const struct placed *placed,
-                          isobake_rect footprint) {
-    const struct sight *sight = filling->sight;
-    const struct art *art = look_art(placed->look, sight->outlook->time_ms);
-    item->figure.art = art;
-    item->figure.color = pixel_scale(sight->map->plan->layers[item->layer].tint, placed->opacity);
+static void offer_scenery(struct filling *filling, struct draw_item *item,
+                          const struct placed *placed, isobake_rect footprint) {
+    const struct draw_list_view *view = filling->view;
+    const struct art *art = tile_animation_art(placed->animation, view->params->time_ms);
+    item->on_screen.art = art;
+    item->on_screen.color = pixel_scale(view->map->def->layers[item->layer].tint, placed->opacity);
     item->world = box_moved(art_box(art), placed->x, placed->y);
     offer(filling, item, footprint);
-    filling->overflowed = filling->list->count > sight->limit;
+    filling->overflowed = filling->list->count > view->limit;
 }
 
 static void offer_tile(const struct placed *placed, void *context) {
     struct filling *filling = context;
-    struct listed item = {
+    struct draw_item item = {
         .layer = (int32_t)filling->layer, .cell = placed->cell, .tile = placed->tile};
     if (!filling->overflowed)
-        offer_scenery(
-            filling, &item, placed,
-            scenery_tile_footprint(filling->sight->map->plan, placed->cell, placed->tile));
+        offer_scenery(filling, &item, placed,
+                      sorted_tile_footprint(filling->view->map->def, placed->cell, placed->tile));
 }
 
 /* `budget` is the number of cells that may still be looked at. */
 static void offer_tiles(struct filling *filling, double *budget) {
-    struct walk walk = walk_prepare(filling->sight->map, filling->layer, filling->world);
+    struct layer_walk walk = layer_walk_prepare(filling->view->map, filling->layer, filling->world);
     struct box area = walk.area.box, overhang = walk.overhang;
     if (box_is_empty(overhang))
         return;
@@ -141,79 +140,83 @@ static void offer_tiles(struct filling *filling, double *budget) {
                ((double)walk.placer.grid.tile_w * walk.placer.grid.tile_h);
     filling->overflowed = *budget < 0;
     if (!filling->overflowed)
-        walk_forward(&walk, offer_tile, filling);
+        layer_walk_forward(&walk, offer_tile, filling);
 }
 
-static void offer_object(struct filling *filling, struct scenery_object object) {
-    const struct plan *plan = filling->sight->map->plan;
-    const struct decal *decal = &plan->layers[object.layer].decals[object.decal];
-    struct listed item = {
+static void offer_object(struct filling *filling, struct sorted_object object) {
+    const struct map_def *def = filling->view->map->def;
+    const struct decal *decal = &def->layers[object.layer].decals[object.decal];
+    struct draw_item item = {
         .layer = (int32_t)object.layer, .cell = decal->cell, .decal = object.decal};
     struct placed placed = {
-        .look = decal->look, .x = decal->x, .y = decal->y, .opacity = decal->opacity};
-    offer_scenery(filling, &item, &placed, scenery_object_footprint(plan, decal));
+        .animation = decal->animation, .x = decal->x, .y = decal->y, .opacity = decal->opacity};
+    offer_scenery(filling, &item, &placed, sorted_object_footprint(def, decal));
 }
 
 /* Layer by layer, so that of two on one spot the upper is painted last. */
-static void offer_layers(struct filling *filling, const struct scenery *scenery) {
-    const struct sight *sight = filling->sight;
-    const struct plan *plan = sight->map->plan;
-    double budget = (double)sight->limit * CELLS_PER_SPRITE;
+static void offer_layers(struct filling *filling, const struct sorted_layers *sorted_layers) {
+    const struct draw_list_view *view = filling->view;
+    const struct map_def *def = view->map->def;
+    double budget = (double)view->limit * CELLS_PER_SPRITE;
     uint32_t *keys = NULL;
-    size_t count = scenery->index ? index_query(scenery->index, filling->world, &keys) : 0, at = 0;
-    filling->overflowed = count > sight->limit;
+    size_t count = sorted_layers->index
+                       ? box_index_query(sorted_layers->index, filling->world, &keys)
+                       : 0,
+           at = 0;
+    filling->overflowed = count > view->limit;
     filling->no_memory = !filling->overflowed && !sort_keys(filling->list, &keys, count);
     if (filling->no_memory)
         return;
-    for (size_t layer = 0; layer < plan->layer_count && !filling->overflowed; layer++) {
-        bool shown =
-            layer_set_has(&scenery->layers, layer) && outlook_bakes(sight->outlook, plan, layer);
+    for (size_t layer = 0; layer < def->layer_count && !filling->overflowed; layer++) {
+        bool shown = layer_set_has(&sorted_layers->layers, layer) &&
+                     layer_is_baked(view->params, def, layer);
         filling->layer = layer;
-        if (shown && plan->layers[layer].kind == LAYER_TILES)
+        if (shown && def->layers[layer].kind == LAYER_TILES)
             offer_tiles(filling, &budget);
-        for (; at < count && scenery->objects[keys[at]].layer == layer; at++)
+        for (; at < count && sorted_layers->objects[keys[at]].layer == layer; at++)
             if (shown)
-                offer_object(filling, scenery->objects[keys[at]]);
+                offer_object(filling, sorted_layers->objects[keys[at]]);
     }
 }
 
-bool draw_list_add_scenery(struct draw_list *list, const struct sight *sight,
-                           const struct scenery *scenery, struct layer_set *baked) {
-    if (!scenery->layer_count || !sight->viewport->w)
+bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_view *view,
+                                 const struct sorted_layers *sorted_layers,
+                                 struct layer_set *baked) {
+    if (!sorted_layers->layer_count || !view->viewport->w)
         return true;
-    struct filling filling = filling_of(list, sight);
-    offer_layers(&filling, scenery);
+    struct filling filling = filling_of(list, view);
+    offer_layers(&filling, sorted_layers);
     if (filling.overflowed) {
         draw_list_clear(list);
         list->baked = true;
     }
     for (size_t word = 0; !list->baked && word < COUNT_OF(baked->words); word++)
-        baked->words[word] &= ~scenery->layers.words[word];
+        baked->words[word] &= ~sorted_layers->layers.words[word];
     return !filling.no_memory;
 }
 
 static void offer_sprite(struct filling *filling, const struct sprite *sprite,
                          const isobake_terrain *terrain) {
-    const struct sight *sight = filling->sight;
-    struct stance stance = sprite_stance(sprite, sight->map->plan);
-    struct listed item = {.figure = {.color = PIXEL_WHITE, .cuboid = stance.cuboid},
-                          .world = stance.reach,
-                          .layer = NO_LAYER,
-                          .number = sprite->number,
-                          .name = sprite->name};
-    if (stance.look) {
+    const struct draw_list_view *view = filling->view;
+    struct sprite_placement placement = sprite_place(sprite, view->map->def);
+    struct draw_item item = {.on_screen = {.color = PIXEL_WHITE, .cuboid = placement.cuboid},
+                             .world = placement.reach,
+                             .layer = NO_LAYER,
+                             .number = sprite->number,
+                             .name = sprite->name};
+    if (placement.animation) {
         item.cell = sprite->cell;
-        item.figure.art = look_art(stance.look, sight->outlook->time_ms);
-        item.world = box_moved(art_box(item.figure.art), stance.x, stance.y);
+        item.on_screen.art = tile_animation_art(placement.animation, view->params->time_ms);
+        item.world = box_moved(art_box(item.on_screen.art), placement.x, placement.y);
     } else if (sprite->image) {
-        item.figure.art = sprite->image->art;
+        item.on_screen.art = sprite->image->art;
     } else {
-        item.figure.color = sprite->color;
+        item.on_screen.color = sprite->color;
     }
-    item.world = box_moved(item.world, 0, -footing_of(terrain, sprite));
+    item.world = box_moved(item.world, 0, -sprite_elevation(terrain, sprite));
     if (!offer(filling, &item, (isobake_rect){sprite->x, sprite->y, sprite->w, sprite->d}))
         return;
-    label_ref(sprite->name);
+    shared_string_ref(sprite->name);
     if (sprite->image)
         art_ref(sprite->image->art);
 }
@@ -229,20 +232,20 @@ static size_t thin_out(uint32_t *keys, size_t count, size_t limit) {
     return kept;
 }
 
-bool draw_list_add_sprites(struct draw_list *list, const struct sight *sight,
+bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set) {
-    if (!sprite_set_count(set) || !sight->viewport->w)
+    if (!sprite_set_count(set) || !view->viewport->w)
         return true;
-    struct filling filling = filling_of(list, sight);
-    isobake_terrain terrain = map_terrain(sight->map);
+    struct filling filling = filling_of(list, view);
+    isobake_terrain terrain = map_terrain(view->map);
     uint32_t *keys;
-    size_t count = index_query(set->index, footing_search_box(&terrain, filling.world), &keys);
-    list->thinned = count > sight->limit;
+    size_t count = box_index_query(set->index, sprite_search_box(&terrain, filling.world), &keys);
+    list->thinned = count > view->limit;
     if (list->thinned)
-        count = thin_out(keys, count, sight->limit);
+        count = thin_out(keys, count, view->limit);
     if (!sort_keys(list, &keys, count))
         return false;
-    for (size_t i = 0; i < count && i < sight->limit; i++)
+    for (size_t i = 0; i < count && i < view->limit; i++)
         offer_sprite(&filling, &set->sprites[keys[i]], &terrain);
     return !filling.no_memory;
 }
@@ -255,9 +258,9 @@ void draw_list_sort(struct draw_list *list) {
     isobake_sorter_order(list->sorter, &list->order, &count);
 }
 
-const struct listed *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y) {
+const struct draw_item *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y) {
     for (size_t place = list->count; place-- > 0;)
-        if (figure_covers(&draw_list_at(list, place)->figure, x, y))
+        if (screen_sprite_covers(&draw_list_at(list, place)->on_screen, x, y))
             return draw_list_at(list, place);
     return NULL;
 }

@@ -12,15 +12,15 @@
 
 enum { NO_LAYER = -1 };
 
-struct listed {
-    struct figure figure;
+struct draw_item {
+    struct screen_sprite on_screen;
     struct box world; /* what the figure's box shows */
     int32_t layer;    /* NO_LAYER for a client's sprite */
     uint32_t cell;    /* the tile that it shows, or 0 */
     union {
         struct {
             int64_t number;
-            struct label *name;
+            struct shared_string *name;
         };                 /* of a client's sprite */
         isobake_tile tile; /* of a tile layer */
         uint32_t decal;    /* of an object layer */
@@ -29,7 +29,7 @@ struct listed {
 
 /* Zero it to start. Its memory is reused from view to view. */
 struct draw_list {
-    struct listed *items;
+    struct draw_item *items;
     size_t count, capacity;
     bool baked;   /* the sorted layers had too much in view to be listed */
     bool thinned; /* so had the clients, and only some of their sprites are listed */
@@ -41,9 +41,9 @@ struct draw_list {
 };
 
 /* What a list is made for. */
-struct sight {
+struct draw_list_view {
     const struct map *map;
-    const struct outlook *outlook;
+    const struct draw_params *params;
     const struct viewport *viewport;
     size_t limit; /* on what each of the two calls below adds */
 };
@@ -53,20 +53,21 @@ void draw_list_finish(struct draw_list *list);
 
 /* Starts an empty list with what the sorted layers show, and takes those layers out of `baked`.
  * Beyond the limit it does neither, so that they are baked like any other. False without memory. */
-bool draw_list_add_scenery(struct draw_list *list, const struct sight *sight,
-                           const struct scenery *scenery, struct layer_set *baked);
+bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_view *view,
+                                 const struct sorted_layers *sorted_layers,
+                                 struct layer_set *baked);
 
 /* False without memory. */
-bool draw_list_add_sprites(struct draw_list *list, const struct sight *sight,
+bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set);
 
 /* The rest need this first. */
 void draw_list_sort(struct draw_list *list);
 
 /* From back to front. */
-static inline const struct listed *draw_list_at(const struct draw_list *list, size_t place) {
+static inline const struct draw_item *draw_list_at(const struct draw_list *list, size_t place) {
     return &list->items[list->order[place]];
 }
 
 /* The last that is painted on a pixel of the screen, or null. */
-const struct listed *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y);
+const struct draw_item *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y);

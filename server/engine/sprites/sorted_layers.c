@@ -4,24 +4,24 @@
 
 #include <stdlib.h>
 
-bool layer_names_add(struct label **names, struct text name, struct fault *fault) {
-    struct text earlier = label_text(*names);
-    struct label *longer = label_allocate(earlier.size + name.size + 1);
+bool layer_names_add(struct shared_string **names, struct text name, struct fault *fault) {
+    struct text earlier = shared_string_text(*names);
+    struct shared_string *longer = shared_string_allocate(earlier.size + name.size + 1);
     if (!longer)
         return fail_no_memory(fault);
     if (earlier.size)
         memcpy(longer->bytes, earlier.bytes, earlier.size);
     memcpy(longer->bytes + earlier.size, name.bytes, name.size);
-    label_unref(*names);
+    shared_string_unref(*names);
     *names = longer;
     return true;
 }
 
-bool plan_has_layer(const struct plan *plan, struct text name) {
-    return outlook_switch(&(struct outlook){0}, plan, name, true);
+bool map_def_has_layer(const struct map_def *def, struct text name) {
+    return draw_params_show(&(struct draw_params){0}, def, name, true);
 }
 
-static bool is_named(const struct layer *layer, const struct label *names) {
+static bool is_named(const struct layer *layer, const struct shared_string *names) {
     for (size_t at = 0; names && at < names->size; at += strlen(names->bytes + at) + 1)
         if (!strcmp(names->bytes + at, layer->name))
             return true;
@@ -37,55 +37,56 @@ static bool asks_to_be_sorted(const struct layer *layer) {
 }
 
 /* Groups pass it on. Neither an image layer nor a palette's ground can stand anywhere. */
-static void settle_layers(struct scenery *scenery, const struct plan *plan) {
+static void settle_layers(struct sorted_layers *sorted_layers, const struct map_def *def) {
     struct layer_set chosen = {0};
-    for (size_t i = 0; i < plan->layer_count; i++) {
-        const struct layer *layer = &plan->layers[i];
-        if (asks_to_be_sorted(layer) || is_named(layer, scenery->names) ||
+    for (size_t i = 0; i < def->layer_count; i++) {
+        const struct layer *layer = &def->layers[i];
+        if (asks_to_be_sorted(layer) || is_named(layer, sorted_layers->names) ||
             (layer->parent != LAYER_NO_PARENT && layer_set_has(&chosen, (size_t)layer->parent)))
             layer_set_put(&chosen, i, true);
-        bool sorted = layer_set_has(&chosen, i) && !plan->has_palette &&
+        bool sorted = layer_set_has(&chosen, i) && !def->has_palette &&
                       (layer->kind == LAYER_TILES || layer->kind == LAYER_OBJECTS);
-        layer_set_put(&scenery->layers, i, sorted);
-        scenery->layer_count += sorted;
-        scenery->object_count += sorted ? layer->decal_count : 0;
+        layer_set_put(&sorted_layers->layers, i, sorted);
+        sorted_layers->layer_count += sorted;
+        sorted_layers->object_count += sorted ? layer->decal_count : 0;
     }
 }
 
-bool scenery_build(struct scenery *scenery, const struct plan *plan, struct label *names,
-                   struct fault *fault) {
-    scenery->names = label_ref(names);
-    settle_layers(scenery, plan);
-    if (!scenery->object_count)
+bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_def *def,
+                         struct shared_string *names, struct fault *fault) {
+    sorted_layers->names = shared_string_ref(names);
+    settle_layers(sorted_layers, def);
+    if (!sorted_layers->object_count)
         return true;
-    scenery->objects = calloc(scenery->object_count, sizeof *scenery->objects);
-    scenery->index = index_create();
-    if (!scenery->objects || !scenery->index ||
-        !index_reserve(scenery->index, scenery->object_count))
+    sorted_layers->objects = calloc(sorted_layers->object_count, sizeof *sorted_layers->objects);
+    sorted_layers->index = box_index_create();
+    if (!sorted_layers->objects || !sorted_layers->index ||
+        !box_index_reserve(sorted_layers->index, sorted_layers->object_count))
         return fail_no_memory(fault);
     uint32_t key = 0;
-    for (uint32_t i = 0; i < plan->layer_count; i++) {
-        const struct layer *layer = &plan->layers[i];
-        for (uint32_t j = 0; layer_set_has(&scenery->layers, i) && j < layer->decal_count; j++) {
-            scenery->objects[key] = (struct scenery_object){i, j};
-            index_set(scenery->index, key++, decal_box(layer, &layer->decals[j]));
+    for (uint32_t i = 0; i < def->layer_count; i++) {
+        const struct layer *layer = &def->layers[i];
+        for (uint32_t j = 0; layer_set_has(&sorted_layers->layers, i) && j < layer->decal_count;
+             j++) {
+            sorted_layers->objects[key] = (struct sorted_object){i, j};
+            box_index_set(sorted_layers->index, key++, decal_box(layer, &layer->decals[j]));
         }
     }
-    index_build(scenery->index);
+    box_index_build(sorted_layers->index);
     return true;
 }
 
-void scenery_finish(struct scenery *scenery) {
-    label_unref(scenery->names);
-    index_destroy(scenery->index);
-    free(scenery->objects);
-    *scenery = (struct scenery){0};
+void sorted_layers_finish(struct sorted_layers *sorted_layers) {
+    shared_string_unref(sorted_layers->names);
+    box_index_destroy(sorted_layers->index);
+    free(sorted_layers->objects);
+    *sorted_layers = (struct sorted_layers){0};
 }
 
-size_t scenery_bytes(const struct scenery *scenery) {
-    return scenery->index
-               ? scenery->object_count * sizeof *scenery->objects + index_bytes(scenery->index)
-               : 0;
+size_t sorted_layers_bytes(const struct sorted_layers *sorted_layers) {
+    return sorted_layers->index ? sorted_layers->object_count * sizeof *sorted_layers->objects +
+                                      box_index_bytes(sorted_layers->index)
+                                : 0;
 }
 
 /* Keeps `*out` unless the property is a number within the limits. */
@@ -120,11 +121,11 @@ static isobake_rect footprint_behind(isobake_point front, const struct tile *til
                           shape.h};
 }
 
-isobake_rect scenery_tile_footprint(const struct plan *plan, uint32_t cell, isobake_tile tile) {
+isobake_rect sorted_tile_footprint(const struct map_def *def, uint32_t cell, isobake_tile tile) {
     return footprint_behind((isobake_point){tile.x + 1.0, tile.y + 1.0},
-                            tileset_find(&plan->tileset, cell), NULL);
+                            tileset_find(&def->tileset, cell), NULL);
 }
 
-isobake_rect scenery_object_footprint(const struct plan *plan, const struct decal *decal) {
-    return footprint_behind(decal->position, tileset_find(&plan->tileset, decal->cell), decal);
+isobake_rect sorted_object_footprint(const struct map_def *def, const struct decal *decal) {
+    return footprint_behind(decal->position, tileset_find(&def->tileset, decal->cell), decal);
 }

@@ -8,33 +8,33 @@
 #include "engine/sprites/box_index.h"
 #include "engine/sprites/sprite.h"
 
-struct scenery_object {
+struct sorted_object {
     uint32_t layer, decal;
 };
 
 /* Zero is a map with no sorted layer. */
-struct scenery {
-    struct label *names; /* those that it was built with */
+struct sorted_layers {
+    struct shared_string *names; /* those that it was built with */
     struct layer_set layers;
     size_t layer_count;
-    struct scenery_object *objects; /* by key, which is the order of the map's file */
+    struct sorted_object *objects; /* by key, which is the order of the map's file */
     size_t object_count;
-    struct index *index; /* null without objects */
+    struct box_index *index; /* null without objects */
 };
 
 /* Adds to a list of names, each of which ends in a NUL. Null is an empty list. */
-bool layer_names_add(struct label **names, struct text name, struct fault *fault);
+bool layer_names_add(struct shared_string **names, struct text name, struct fault *fault);
 
-bool plan_has_layer(const struct plan *plan, struct text name);
+bool map_def_has_layer(const struct map_def *def, struct text name);
 
 /* Fills a zeroed scenery with the layers and groups that are named or whose `sorted` property is
  * true, and indexes their objects. It may take long. Finish the scenery even if it fails. */
-bool scenery_build(struct scenery *scenery, const struct plan *plan, struct label *names,
-                   struct fault *fault);
-void scenery_finish(struct scenery *scenery);
+bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_def *def,
+                         struct shared_string *names, struct fault *fault);
+void sorted_layers_finish(struct sorted_layers *sorted_layers);
 
-size_t scenery_bytes(const struct scenery *scenery);
+size_t sorted_layers_bytes(const struct sorted_layers *sorted_layers);
 
 /* The footprint of a tile that lies at `tile`, and of an object, as a rectangle of the grid. */
-isobake_rect scenery_tile_footprint(const struct plan *plan, uint32_t cell, isobake_tile tile);
-isobake_rect scenery_object_footprint(const struct plan *plan, const struct decal *decal);
+isobake_rect sorted_tile_footprint(const struct map_def *def, uint32_t cell, isobake_tile tile);
+isobake_rect sorted_object_footprint(const struct map_def *def, const struct decal *decal);

@@ -13,21 +13,21 @@ enum {
 };
 
 /* An immutable string that any thread may hold. */
-struct label {
+struct shared_string {
     atomic_uint references;
     uint32_t size;
     char bytes[];
 };
 
 /* Both give null without memory. The first has zeroed bytes, for its maker to fill. */
-struct label *label_allocate(size_t size);
-struct label *label_create(struct text text);
+struct shared_string *shared_string_allocate(size_t size);
+struct shared_string *shared_string_create(struct text text);
 
 /* These accept null. */
-struct label *label_ref(struct label *label);
-void label_unref(struct label *label);
+struct shared_string *shared_string_ref(struct shared_string *label);
+void shared_string_unref(struct shared_string *label);
 
-static inline struct text label_text(const struct label *label) {
+static inline struct text shared_string_text(const struct shared_string *label) {
     return label ? (struct text){label->bytes, label->size} : (struct text){0};
 }
 
@@ -40,7 +40,7 @@ struct sprite_id {
 /* A picture that a client uploaded. Immutable. */
 struct sprite_image {
     atomic_uint references;
-    struct label *name;
+    struct shared_string *name;
     struct art *art;
     bool centred; /* its anchor goes on the footprint's centre, not level with its front corner */
 };
@@ -56,7 +56,7 @@ enum sprite_kind { SPRITE_NONE, SPRITE_BOX, SPRITE_IMAGE, SPRITE_TILE };
 
 struct sprite {
     int64_t number;
-    struct label *name; /* null if its id is the number */
+    struct shared_string *name; /* null if its id is the number */
     double x, y, w, d;
     int32_t z, height;
     enum sprite_kind kind;
@@ -68,16 +68,16 @@ struct sprite {
 };
 
 static inline struct sprite_id sprite_id(const struct sprite *sprite) {
-    return (struct sprite_id){sprite->number, label_text(sprite->name)};
+    return (struct sprite_id){sprite->number, shared_string_text(sprite->name)};
 }
 
 /* How a sprite is drawn where the ground's height is 0. */
-struct stance {
-    struct box reach;        /* all the world pixels that it can ever cover */
-    int64_t x, y;            /* the anchor of its art */
-    const struct look *look; /* of a tile */
-    struct cuboid cuboid;    /* of a box */
+struct sprite_placement {
+    struct box reach;                       /* all the world pixels that it can ever cover */
+    int64_t x, y;                           /* the anchor of its art */
+    const struct tile_animation *animation; /* of a tile */
+    struct cuboid cuboid;                   /* of a box */
 };
 
 /* A tile that the plan lacks, as a replaced map may, reaches nothing. Any other was prepared. */
-struct stance sprite_stance(const struct sprite *sprite, const struct plan *plan);
+struct sprite_placement sprite_place(const struct sprite *sprite, const struct map_def *def);

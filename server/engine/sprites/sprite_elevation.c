@@ -12,7 +12,7 @@ static double elevation_at(const isobake_terrain *terrain, const struct sprite *
     return isobake_terrain_surface(terrain, at, &surface) == ISOBAKE_OK ? surface.elevation : 0;
 }
 
-int32_t footing_of(const isobake_terrain *terrain, const struct sprite *sprite) {
+int32_t sprite_elevation(const isobake_terrain *terrain, const struct sprite *sprite) {
     if (!terrain->source.lowest && !terrain->source.highest)
         return 0;
     double elevation = elevation_at(terrain, sprite, 0.5, 0.5);
@@ -23,7 +23,7 @@ int32_t footing_of(const isobake_terrain *terrain, const struct sprite *sprite) 
                             max64(terrain->source.highest, 0));
 }
 
-struct box footing_search_box(const isobake_terrain *terrain, struct box box) {
+struct box sprite_search_box(const isobake_terrain *terrain, struct box box) {
     return (struct box){box.x0, box.y0 + min64(terrain->source.lowest, 0), box.x1,
                         box.y1 + max64(terrain->source.highest, 0)};
 }

@@ -26,7 +26,8 @@ static uint32_t *slot_of(const struct sprite_set *set, struct sprite_id id) {
         const struct sprite *sprite = &set->sprites[*slot - 1];
         if (sprite->kind == SPRITE_NONE)
             vacant = vacant ? vacant : slot;
-        else if (sprite->number == id.number && !compare_texts(label_text(sprite->name), id.name))
+        else if (sprite->number == id.number &&
+                 !compare_texts(shared_string_text(sprite->name), id.name))
             return slot;
     }
 }
@@ -39,41 +40,42 @@ const struct sprite *sprite_set_find(const struct sprite_set *set, struct sprite
     return set ? sprite_in(set, *slot_of(set, id)) : NULL;
 }
 
-static size_t name_bytes(const struct label *name) {
+static size_t name_bytes(const struct shared_string *name) {
     return name ? sizeof *name + name->size : 0;
 }
 
-static void locate(struct sprite_set *set, const struct sprite *sprite, const struct plan *plan) {
-    index_set(set->index, (uint32_t)(sprite - set->sprites), sprite_stance(sprite, plan).reach);
+static void locate(struct sprite_set *set, const struct sprite *sprite, const struct map_def *def) {
+    box_index_set(set->index, (uint32_t)(sprite - set->sprites), sprite_place(sprite, def).reach);
 }
 
-void sprite_set_put(struct sprite_set *set, const struct sprite *sprite, const struct plan *plan) {
+void sprite_set_put(struct sprite_set *set, const struct sprite *sprite,
+                    const struct map_def *def) {
     uint32_t *slot = slot_of(set, sprite_id(sprite));
     struct sprite *held = sprite_in(set, *slot);
     if (!held) {
         held = &set->sprites[set->used];
-        held->name = label_ref(sprite->name);
+        held->name = shared_string_ref(sprite->name);
         *slot = (uint32_t)++set->used;
         set->count++;
         set->held_bytes += name_bytes(held->name);
     }
-    struct label *name = held->name;
+    struct shared_string *name = held->name;
     set->tile_count -= held->kind == SPRITE_TILE;
     set->tile_count += sprite->kind == SPRITE_TILE;
     *held = *sprite;
     held->name = name;
-    locate(set, held, plan);
+    locate(set, held, def);
 }
 
 void sprite_set_drop(struct sprite_set *set, struct sprite_id id) {
     struct sprite *sprite = sprite_in(set, *slot_of(set, id));
     if (!sprite)
         return;
-    index_remove(set->index, (uint32_t)(sprite - set->sprites));
+    box_index_remove(set->index, (uint32_t)(sprite - set->sprites));
     set->count--;
     set->tile_count -= sprite->kind == SPRITE_TILE;
     set->held_bytes -= name_bytes(sprite->name);
-    label_unref(sprite->name);
+    shared_string_unref(sprite->name);
     *sprite = (struct sprite){0};
 }
 
@@ -82,7 +84,7 @@ static size_t image_position(const struct sprite_set *set, struct text name) {
     size_t low = 0, high = set->image_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (compare_texts(label_text(set->images[middle]->name), name) < 0)
+        if (compare_texts(shared_string_text(set->images[middle]->name), name) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -94,12 +96,13 @@ const struct sprite_image *sprite_set_image(const struct sprite_set *set, struct
     if (!set)
         return NULL;
     size_t at = image_position(set, name);
-    bool found = at < set->image_count && !compare_texts(label_text(set->images[at]->name), name);
+    bool found =
+        at < set->image_count && !compare_texts(shared_string_text(set->images[at]->name), name);
     return found ? set->images[at] : NULL;
 }
 
-const struct sprite *sprite_set_wearer(const struct sprite_set *set,
-                                       const struct sprite_image *image) {
+const struct sprite *sprite_set_find_user(const struct sprite_set *set,
+                                          const struct sprite_image *image) {
     for (size_t key = 0; key < set->used; key++)
         if (set->sprites[key].image == image)
             return &set->sprites[key];
@@ -121,15 +124,15 @@ void sprite_set_drop_image(struct sprite_set *set, struct text name) {
 }
 
 bool sprite_set_put_image(struct sprite_set *set, struct sprite_image *image,
-                          const struct plan *plan) {
-    struct text name = label_text(image->name);
+                          const struct map_def *def) {
+    struct text name = shared_string_text(image->name);
     const struct sprite_image *former = sprite_set_image(set, name);
     if (!ARRAY_RESERVE(set->images, set->image_capacity, set->image_count + 1))
         return false;
     for (size_t key = 0; former && key < set->used; key++) {
         if (set->sprites[key].image == former) {
             set->sprites[key].image = image;
-            locate(set, &set->sprites[key], plan);
+            locate(set, &set->sprites[key], def);
         }
     }
     sprite_set_drop_image(set, name);
@@ -150,28 +153,28 @@ static bool allocate(struct sprite_set *set, size_t wanted) {
     set->slot_mask = slots - 1;
     set->slots = calloc(slots, sizeof *set->slots);
     set->sprites = calloc(set->capacity, sizeof *set->sprites);
-    set->index = index_create();
-    return set->slots && set->sprites && set->index && index_reserve(set->index, set->capacity);
+    set->index = box_index_create();
+    return set->slots && set->sprites && set->index && box_index_reserve(set->index, set->capacity);
 }
 
-static bool copy_sprite(struct sprite_set *copy, const struct sprite *sprite, struct plan *plan) {
+static bool copy_sprite(struct sprite_set *copy, const struct sprite *sprite, struct map_def *def) {
     struct fault fault;
-    if (sprite->kind == SPRITE_TILE && tileset_find(&plan->tileset, sprite->cell) &&
-        !tileset_prepare(&plan->tileset, sprite->cell, &fault))
+    if (sprite->kind == SPRITE_TILE && tileset_find(&def->tileset, sprite->cell) &&
+        !tileset_prepare(&def->tileset, sprite->cell, &fault))
         return false;
     if (sprite->kind != SPRITE_NONE)
-        sprite_set_put(copy, sprite, plan);
+        sprite_set_put(copy, sprite, def);
     return true;
 }
 
 struct sprite_set *sprite_set_copy(const struct sprite_set *set, bool with_sprites, size_t extra,
-                                   struct plan *plan, struct fault *fault) {
+                                   struct map_def *def, struct fault *fault) {
     struct sprite_set *copy = calloc(1, sizeof *copy);
     bool ok = copy && allocate(copy, (with_sprites ? sprite_set_count(set) : 0) + extra);
     for (size_t i = 0; ok && set && i < set->image_count; i++)
-        ok = sprite_set_put_image(copy, set->images[i], plan);
+        ok = sprite_set_put_image(copy, set->images[i], def);
     for (size_t key = 0; ok && set && with_sprites && key < set->used; key++)
-        ok = copy_sprite(copy, &set->sprites[key], plan);
+        ok = copy_sprite(copy, &set->sprites[key], def);
     if (ok)
         return copy;
     sprite_set_unref(copy);
@@ -189,10 +192,10 @@ void sprite_set_unref(struct sprite_set *set) {
     if (!set || atomic_fetch_sub(&set->references, 1) != 1)
         return;
     for (size_t key = 0; key < set->used; key++)
-        label_unref(set->sprites[key].name);
+        shared_string_unref(set->sprites[key].name);
     for (size_t i = 0; i < set->image_count; i++)
         sprite_image_unref(set->images[i]);
-    index_destroy(set->index);
+    box_index_destroy(set->index);
     free(set->images);
     free(set->sprites);
     free(set->slots);
@@ -203,5 +206,6 @@ size_t sprite_set_bytes(const struct sprite_set *set) {
     if (!set)
         return 0;
     return sizeof *set + set->capacity * sizeof *set->sprites +
-           (set->slot_mask + 1) * sizeof *set->slots + index_bytes(set->index) + set->held_bytes;
+           (set->slot_mask + 1) * sizeof *set->slots + box_index_bytes(set->index) +
+           set->held_bytes;
 }

@@ -13,8 +13,8 @@ struct sprite_set {
     atomic_uint references;
     struct sprite *sprites; /* by key; SPRITE_NONE where one was dropped */
     size_t count, used, capacity;
-    size_t tile_count;   /* of sprites that show a tile */
-    struct index *index; /* of where they reach on ground of height 0 */
+    size_t tile_count;       /* of sprites that show a tile */
+    struct box_index *index; /* of where they reach on ground of height 0 */
 
     uint32_t *slots; /* a hash table of keys plus one, by id */
     size_t slot_mask;
@@ -25,9 +25,9 @@ struct sprite_set {
 };
 
 /* A set with the images of `set`, its sprites too if asked, and room for `extra` more. Its tiles
- * are those of `plan`. */
+ * are those of `def`. */
 struct sprite_set *sprite_set_copy(const struct sprite_set *set, bool with_sprites, size_t extra,
-                                   struct plan *plan, struct fault *fault);
+                                   struct map_def *def, struct fault *fault);
 struct sprite_set *sprite_set_ref(struct sprite_set *set);
 void sprite_set_unref(struct sprite_set *set);
 
@@ -45,18 +45,18 @@ static inline bool sprite_set_has_room(const struct sprite_set *set, size_t extr
 const struct sprite *sprite_set_find(const struct sprite_set *set, struct sprite_id id);
 
 /* Adds a sprite, for which there must be room, or replaces the one of its id. */
-void sprite_set_put(struct sprite_set *set, const struct sprite *sprite, const struct plan *plan);
+void sprite_set_put(struct sprite_set *set, const struct sprite *sprite, const struct map_def *def);
 void sprite_set_drop(struct sprite_set *set, struct sprite_id id);
 
 const struct sprite_image *sprite_set_image(const struct sprite_set *set, struct text name);
 
 /* The first sprite that shows an image, or null. It looks at them all. */
-const struct sprite *sprite_set_wearer(const struct sprite_set *set,
-                                       const struct sprite_image *image);
+const struct sprite *sprite_set_find_user(const struct sprite_set *set,
+                                          const struct sprite_image *image);
 
 /* Replacing an image of the same name looks at every sprite. False without memory. */
 bool sprite_set_put_image(struct sprite_set *set, struct sprite_image *image,
-                          const struct plan *plan);
+                          const struct map_def *def);
 
 /* No sprite may show it. */
 void sprite_set_drop_image(struct sprite_set *set, struct text name);

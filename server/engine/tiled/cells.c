@@ -22,7 +22,7 @@ static size_t cell_count(struct box box) {
 static bool put_cell(struct patch *patch, uint32_t cell) {
     struct loader *loader = patch->loader;
     int32_t x = (int32_t)patch->x, y = (int32_t)patch->y;
-    if (!tileset_find(&loader->plan->tileset, cell))
+    if (!tileset_find(&loader->def->tileset, cell))
         return FAIL(loader->fault, ISOBAKE_BAD_MAP,
                     "tile id %u at (%d, %d) is outside every tileset", cell & CELL_ID_MASK, x, y);
     if (!box_contains(loader->used_cells, x, y)) {
@@ -30,7 +30,7 @@ static bool put_cell(struct patch *patch, uint32_t cell) {
         loader->used_cells = box_union(
             loader->used_cells, (struct box){left, top, left + BLOCK_SIZE, top + BLOCK_SIZE});
     }
-    isobake_tile tile = plan_cell_to_tile(loader->plan, x, y);
+    isobake_tile tile = map_def_cell_to_tile(loader->def, x, y);
     return map_set_cell(loader->map, patch->layer, tile.x, tile.y, cell, loader->fault);
 }
 
@@ -115,9 +115,9 @@ static bool unpack(struct patch *patch, const struct payload *payload, const cha
 static bool charge(struct loader *loader, struct box box) {
     loader->cells += (size_t)(ceil_div(box.x1 - box.x0, BLOCK_SIZE) *
                               ceil_div(box.y1 - box.y0, BLOCK_SIZE) * BLOCK_CELLS);
-    if (cell_count(box) > PLAN_MAX_CELLS)
+    if (cell_count(box) > MAP_MAX_CELLS)
         return FAIL(loader->fault, ISOBAKE_TOO_LARGE, "it has %zu cells; the limit is %d",
-                    cell_count(box), PLAN_MAX_CELLS);
+                    cell_count(box), MAP_MAX_CELLS);
     return loader->cells <= TILED_MAX_CELLS ||
            FAIL(loader->fault, ISOBAKE_TOO_LARGE, "the layers together have more than %d cells",
                 TILED_MAX_CELLS);
@@ -140,19 +140,19 @@ static bool read_patch(struct loader *loader, size_t layer, const struct element
     const int32_t most = TILED_MAX_COORDINATE;
     struct fault *fault = loader->fault;
     int32_t x = 0, y = 0;
-    int32_t w = (int32_t)loader->plan->cells.x1, h = (int32_t)loader->plan->cells.y1;
+    int32_t w = (int32_t)loader->def->cells.x1, h = (int32_t)loader->def->cells.y1;
     if (!element_int(area, "x", -most, most, &x, fault) ||
         !element_int(area, "y", -most, most, &y, fault) ||
         !element_int(area, "startx", -most, most, &x, fault) ||
         !element_int(area, "starty", -most, most, &y, fault) ||
-        !element_int(area, "width", 0, PLAN_MAX_CELLS, &w, fault) ||
-        !element_int(area, "height", 0, PLAN_MAX_CELLS, &h, fault))
+        !element_int(area, "width", 0, MAP_MAX_CELLS, &w, fault) ||
+        !element_int(area, "height", 0, MAP_MAX_CELLS, &h, fault))
         return false;
     struct patch patch = {loader, layer, {x, y, x + w, w ? y + h : y}, x, y};
     if (data && data->payload ? fill(&patch, data->payload, compression)
                               : FAIL(fault, ISOBAKE_BAD_MAP, "it has no data"))
         return true;
-    fault_prefix(fault, "layer '%s'", loader->plan->layers[layer].name);
+    fault_prefix(fault, "layer '%s'", loader->def->layers[layer].name);
     return element_blame(data ? data : area, fault);
 }
 
@@ -169,7 +169,7 @@ bool read_cells(struct loader *loader, const struct element *element, size_t lay
             return false;
     }
     bool has_cells = data && data->payload && data->payload->size;
-    if (!has_cells && (loader->plan->infinite || element_first(holder, "chunks", "chunk")))
+    if (!has_cells && (loader->def->infinite || element_first(holder, "chunks", "chunk")))
         return true;
     return read_patch(loader, layer, element, data, compression);
 }

@@ -27,7 +27,7 @@ static bool decode(struct loader *loader, const void *bytes, size_t size, uint32
         if (image->pixels[i] == key)
             image->pixels[i] = 0;
     loader->pixels += count;
-    return tileset_adopt_image(&loader->plan->tileset, *image, loader->fault);
+    return tileset_adopt_image(&loader->def->tileset, *image, loader->fault);
 }
 
 static bool decode_file(struct loader *loader, int descriptor, size_t size, uint32_t key,

@@ -37,7 +37,7 @@ static bool find_kind(const struct element *element, enum layer_kind *kind) {
 
 static bool inherit_offset(const struct element *element, const struct layer *layer,
                            struct heritage *heritage, struct fault *fault) {
-    const double most = PLAN_MAX_OFFSET;
+    const double most = MAP_MAX_OFFSET;
     /* Before layers had offsets, an image layer had a position in pixels. */
     bool old = layer->kind == LAYER_IMAGE && !element_child(element, "offsetx") &&
                !element_child(element, "offsety");
@@ -125,14 +125,15 @@ static bool read_picture(struct loader *loader, const struct element *element,
     if (!loader_charge_art(loader, element, w, h))
         return false;
     struct art *art = tiled_art(&image, w, h);
-    struct look *look = art ? look_create(loader->plan->grid, &art, NULL, NULL) : NULL;
+    struct tile_animation *animation =
+        art ? tile_animation_create(loader->def->grid, &art, NULL, NULL) : NULL;
     art_unref(art);
-    if (!plan_keep_look(loader->plan, look, loader->fault))
+    if (!map_def_keep_animation(loader->def, animation, loader->fault))
         return false;
     struct decal *decal = layer_add_decal(layer);
     if (!decal)
         return fail_no_memory(loader->fault);
-    decal->look = look;
+    decal->animation = animation;
     decal->x = (int64_t)floor(layer->offset_x + 0.5) - loader->editor_origin;
     decal->y = (int64_t)floor(layer->offset_y + 0.5);
     return true;
@@ -142,7 +143,7 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
                        struct heritage *heritage) {
     struct fault *fault = loader->fault;
     struct layer *layer =
-        plan_add_layer(loader->plan, kind, element_string(element, "name", ""), fault);
+        map_def_add_layer(loader->def, kind, element_string(element, "name", ""), fault);
     if (!layer)
         return element_blame(element, fault);
     if (!inherit_offset(element, layer, heritage, fault) ||
@@ -174,7 +175,7 @@ static bool read_group(struct loader *loader, const struct element *group, struc
         }
         if (!read_layer(loader, element, kind, &own))
             return false;
-        own.parent = (int)loader->plan->layer_count - 1;
+        own.parent = (int)loader->def->layer_count - 1;
         elements[own.parent] = element;
         if (kind == LAYER_GROUP && !read_group(loader, element, own, elements))
             return false;
@@ -183,7 +184,7 @@ static bool read_group(struct loader *loader, const struct element *group, struc
 }
 
 bool read_layers(struct loader *loader, const struct element *map,
-                 const struct element *elements[PLAN_MAX_LAYERS]) {
+                 const struct element *elements[MAP_MAX_LAYERS]) {
     return read_group(loader, map,
                       (struct heritage){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}, .opacity = 1},
                       elements);

@@ -97,8 +97,8 @@ static void destroy_document(void *document) {
 void loader_finish(struct loader *loader) {
     tdestroy(loader->documents, destroy_document);
     tdestroy(loader->images, free);
-    tdestroy(loader->looks, free);
+    tdestroy(loader->animations, free);
     free(loader->sheets);
     map_unref(loader->map);
-    plan_unref(loader->plan);
+    map_def_unref(loader->def);
 }

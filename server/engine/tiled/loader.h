@@ -31,7 +31,7 @@ struct loader {
     struct sources sources;
     unsigned warnings_given;
 
-    struct plan *plan;
+    struct map_def *def;
     struct map *map; /* made once the plan has all its layers */
     isobake_grid editor_grid;
     int32_t editor_origin; /* the editor's x of the world's origin */
@@ -39,7 +39,7 @@ struct loader {
 
     struct sheet *sheets; /* by rising id */
     size_t sheet_count, sheet_capacity;
-    void *documents, *images, *looks; /* search trees of what is shared */
+    void *documents, *images, *animations; /* search trees of what is shared */
 
     /* How much of each limit is used. */
     size_t document_bytes, property_bytes, pixels, tile_pixels, art_pixels, cells;
@@ -82,7 +82,7 @@ const struct sheet *sheet_of(const struct loader *loader, uint32_t cell);
 
 /* Adds every layer to the plan, and notes the element of each. */
 bool read_layers(struct loader *loader, const struct element *map,
-                 const struct element *elements[PLAN_MAX_LAYERS]);
+                 const struct element *elements[MAP_MAX_LAYERS]);
 
 bool read_objects(struct loader *loader, const struct element *element, struct layer *layer);
 bool read_cells(struct loader *loader, const struct element *element, size_t layer);

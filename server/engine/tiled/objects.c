@@ -24,7 +24,7 @@ static bool read_cell(const struct element *element, uint32_t *cell, struct faul
 
 /* Overwrites what the element sets, so an object is read over its template. */
 static bool read_fields(const struct element *element, struct object *object, struct fault *fault) {
-    const double most = PLAN_MAX_OFFSET;
+    const double most = MAP_MAX_OFFSET;
     struct pose *pose = &object->pose;
     object->name = element_string(element, "name", object->name);
     return element_number(element, "x", -most, most, &pose->x, fault) &&
@@ -56,8 +56,8 @@ static bool resolve(struct loader *loader, const struct element *element,
 /* The order of these operations is Tiled's, and decides how a half pixel rounds. */
 static void place(const struct loader *loader, const struct layer *layer, struct pose *pose,
                   struct decal *decal) {
-    isobake_grid grid = loader->plan->grid;
-    if (loader->plan->stagger == STAGGER_NONE) {
+    isobake_grid grid = loader->def->grid;
+    if (loader->def->stagger == STAGGER_NONE) {
         isobake_point at = decal->position =
             (isobake_point){pose->x / grid.tile_h, pose->y / grid.tile_h};
         pose->x = (at.x - at.y) * grid.tile_w / 2 + loader->editor_origin;
@@ -117,7 +117,7 @@ static bool read_object(struct loader *loader, const struct layer *layer, struct
                         layer->name);
         return true;
     }
-    if (!tileset_find(&loader->plan->tileset, id))
+    if (!tileset_find(&loader->def->tileset, id))
         return FAIL_AT(element, loader->fault, ISOBAKE_BAD_MAP,
                        "layer '%s': an object's tile id %u is outside every tileset", layer->name,
                        id);

@@ -17,7 +17,7 @@ enum {
 /* The pose's position is within the pixel that is the look's anchor. */
 struct shared_look {
     struct pose pose;
-    const struct look *look;
+    const struct tile_animation *animation;
 };
 
 /* An image's place around the object's position, before the turn. */
@@ -126,10 +126,10 @@ static bool make_art(struct loader *loader, const struct element *object, const 
     struct placing placing = placing_of(sheet_of(loader, pose->cell), pose, source);
     struct box box = bounds_of(pose, &placing);
     int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
-    if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > PLAN_MAX_OFFSET)
+    if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > MAP_MAX_OFFSET)
         return FAIL_AT(object, loader->fault, ISOBAKE_TOO_LARGE,
                        "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
-                       PLAN_MAX_OFFSET);
+                       MAP_MAX_OFFSET);
     struct image image;
     if (!loader_charge_art(loader, object, w, h))
         return false;
@@ -150,7 +150,7 @@ static bool make_art(struct loader *loader, const struct element *object, const 
 
 static bool make_look(struct loader *loader, const struct element *object,
                       struct shared_look *shared) {
-    const struct tileset *set = &loader->plan->tileset;
+    const struct tileset *set = &loader->def->tileset;
     const struct tile *tile = tileset_find(set, shared->pose.cell);
     struct art *frames[TILED_MAX_FRAMES];
     uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
@@ -159,11 +159,12 @@ static bool make_look(struct loader *loader, const struct element *object,
         if (!make_art(loader, object, &shared->pose, &shown->image, &frames[made]))
             break;
     }
-    struct look *look = made == count ? look_create(set->grid, frames, tile->clock, NULL) : NULL;
+    struct tile_animation *animation =
+        made == count ? tile_animation_create(set->grid, frames, tile->clock, NULL) : NULL;
     for (uint32_t i = 0; i < made; i++)
         art_unref(frames[i]);
-    shared->look = look;
-    return made == count && plan_keep_look(loader->plan, look, loader->fault);
+    shared->animation = animation;
+    return made == count && map_def_keep_animation(loader->def, animation, loader->fault);
 }
 
 static int compare_poses(const void *left, const void *right) {
@@ -177,20 +178,20 @@ static int compare_poses(const void *left, const void *right) {
     return 0;
 }
 
-static const struct look *share_look(struct loader *loader, const struct element *object,
-                                     const struct pose *pose) {
-    struct shared_look **known = tfind(pose, &loader->looks, compare_poses);
+static const struct tile_animation *share_look(struct loader *loader, const struct element *object,
+                                               const struct pose *pose) {
+    struct shared_look **known = tfind(pose, &loader->animations, compare_poses);
     if (known)
-        return (*known)->look;
+        return (*known)->animation;
     struct shared_look *shared = malloc(sizeof *shared);
     if (shared)
         shared->pose = *pose;
-    if (!shared || !tsearch(shared, &loader->looks, compare_poses)) {
+    if (!shared || !tsearch(shared, &loader->animations, compare_poses)) {
         free(shared);
         fail_no_memory(loader->fault);
         return NULL;
     }
-    return make_look(loader, object, shared) ? shared->look : NULL;
+    return make_look(loader, object, shared) ? shared->animation : NULL;
 }
 
 /* Moves the object along one axis so that the edge of its box lies on a pixel. That changes nothing
@@ -202,7 +203,7 @@ static double snap(double position, double before, bool mirrored) {
 
 bool pose_decal(struct loader *loader, const struct element *object, struct pose pose,
                 struct decal *decal) {
-    const struct image *image = &tileset_find(&loader->plan->tileset, pose.cell)->image;
+    const struct image *image = &tileset_find(&loader->def->tileset, pose.cell)->image;
     pose.w = pose.w != 0 ? pose.w : image->w;
     pose.h = pose.h != 0 ? pose.h : image->h;
     pose.degrees = fmod(pose.degrees, 360);
@@ -224,6 +225,6 @@ bool pose_decal(struct loader *loader, const struct element *object, struct pose
     pose.y = round((pose.y - y) * 65536) / 65536;
     decal->x = (int64_t)x - loader->editor_origin;
     decal->y = (int64_t)y;
-    decal->look = share_look(loader, object, &pose);
-    return decal->look != NULL;
+    decal->animation = share_look(loader, object, &pose);
+    return decal->animation != NULL;
 }

@@ -1,6 +1,6 @@
 #include "engine/tiled/loader.h"
 
-#include "wire/protocol.h"
+#include "base/limits.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ static const char *implied_type(const struct element *value) {
 static bool set_scalar(struct property *property, const char *type, const char *text) {
     double number;
     bool numeric = text_to_number(text, &number);
-    bool whole = numeric && number == floor(number) && fabs(number) <= PROTOCOL_MAX_INTEGER;
+    bool whole = numeric && number == floor(number) && fabs(number) <= MAX_SAFE_INTEGER;
     if (whole && (!strcmp(type, "int") || !strcmp(type, "object"))) {
         property->type = PROPERTY_INT;
         property->integer = (int64_t)number;

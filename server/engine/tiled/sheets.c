@@ -9,7 +9,7 @@
 
 static struct tile *tile_in(struct loader *loader, const struct sheet *sheet, int32_t local_id) {
     uint32_t id = sheet->first_id + (uint32_t)local_id;
-    return id < sheet->end_id ? tileset_find(&loader->plan->tileset, id) : NULL;
+    return id < sheet->end_id ? tileset_find(&loader->def->tileset, id) : NULL;
 }
 
 /* Scales the tile to the grid. What an unstretched tile leaves over is shared by both sides. */
@@ -22,8 +22,8 @@ static void fit_to_grid(struct tile *tile, const struct sheet *sheet, isobake_gr
     tile->draw_h = (int32_t)max64(1, lround(tile->image.h * scale_y));
     double x = floor(sheet->offset_x * scale_x + (grid.tile_w - tile->draw_w) / 2.0 + 0.5);
     double y = floor(sheet->offset_y * scale_y - (grid.tile_h - tile->draw_h) / 2.0 + 0.5);
-    tile->offset_x = (int32_t)clamp64((int64_t)x, -PLAN_MAX_OFFSET, PLAN_MAX_OFFSET);
-    tile->offset_y = (int32_t)clamp64((int64_t)y, -PLAN_MAX_OFFSET, PLAN_MAX_OFFSET);
+    tile->offset_x = (int32_t)clamp64((int64_t)x, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
+    tile->offset_y = (int32_t)clamp64((int64_t)y, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
 }
 
 /* Small files can ask for much art, by scaling tiles up or by showing one image many times. */
@@ -42,7 +42,7 @@ static bool add_tile(struct loader *loader, const struct sheet *sheet, int32_t l
     uint32_t id = sheet->first_id + (uint32_t)local_id;
     if (id >= sheet->end_id)
         return true;
-    struct tile *tile = tileset_add(&loader->plan->tileset, id, loader->fault);
+    struct tile *tile = tileset_add(&loader->def->tileset, id, loader->fault);
     if (!tile)
         return element_blame(sheet->element, loader->fault);
     tile->image = image;
@@ -142,7 +142,7 @@ static bool read_animation(struct loader *loader, const struct sheet *sheet,
     if (!tile->frame_ids)
         return fail_no_memory(loader->fault);
     memcpy(tile->frame_ids, ids, count * sizeof *ids);
-    tile->clock = tileset_clock(&loader->plan->tileset, durations, count);
+    tile->clock = tileset_clock(&loader->def->tileset, durations, count);
     return tile->clock || fail_no_memory(loader->fault);
 }
 
@@ -208,11 +208,11 @@ static bool read_style(struct loader *loader, struct sheet *sheet) {
     if (!element_word(element, "objectalignment", alignments, &alignment, fault) ||
         !element_word(element, "tilerendersize", sizes, &size, fault) ||
         !element_word(element, "fillmode", fills, &fill, fault) ||
-        !element_int(offset, "x", -PLAN_MAX_OFFSET, PLAN_MAX_OFFSET, &sheet->offset_x, fault) ||
-        !element_int(offset, "y", -PLAN_MAX_OFFSET, PLAN_MAX_OFFSET, &sheet->offset_y, fault))
+        !element_int(offset, "x", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &sheet->offset_x, fault) ||
+        !element_int(offset, "y", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &sheet->offset_y, fault))
         return false;
     if (alignment == UNSPECIFIED)
-        alignment = loader->plan->stagger == STAGGER_NONE ? BOTTOM : BOTTOM_LEFT;
+        alignment = loader->def->stagger == STAGGER_NONE ? BOTTOM : BOTTOM_LEFT;
     div_t place = div(alignment, 3);
     sheet->align_x = place.rem / 2.0;
     sheet->align_y = place.quot / 2.0;
@@ -282,7 +282,7 @@ bool read_tilesets(struct loader *loader, const struct element *map) {
 }
 
 static uint32_t first_unused_id(const struct loader *loader) {
-    const struct tileset *set = &loader->plan->tileset;
+    const struct tileset *set = &loader->def->tileset;
     uint32_t id = (uint32_t)set->capacity;
     while (id > 0 && !set->tiles[id - 1])
         id--;

@@ -29,25 +29,25 @@ static bool read_stagger(const struct element *map, enum stagger *stagger, struc
 static bool read_grid(const struct element *map, int32_t least, isobake_grid *grid,
                       struct fault *fault) {
     return element_require(map, "tilewidth", fault) && element_require(map, "tileheight", fault) &&
-           element_int(map, "tilewidth", least, PLAN_MAX_TILE_SIZE, &grid->tile_w, fault) &&
-           element_int(map, "tileheight", least, PLAN_MAX_TILE_SIZE, &grid->tile_h, fault);
+           element_int(map, "tilewidth", least, MAP_MAX_TILE_SIZE, &grid->tile_w, fault) &&
+           element_int(map, "tileheight", least, MAP_MAX_TILE_SIZE, &grid->tile_h, fault);
 }
 
-static bool read_size(const struct element *map, struct plan *plan, struct fault *fault) {
+static bool read_size(const struct element *map, struct map_def *def, struct fault *fault) {
     const int32_t most = 1 << 19; /* times any tile size, this still fits 32 bits */
     int32_t w = 0, h = 0;
-    if (!element_bool(map, "infinite", &plan->infinite, fault))
+    if (!element_bool(map, "infinite", &def->infinite, fault))
         return false;
-    int32_t least = plan->infinite ? 0 : 1;
+    int32_t least = def->infinite ? 0 : 1;
     if ((least &&
          !(element_require(map, "width", fault) && element_require(map, "height", fault))) ||
         !element_int(map, "width", least, most, &w, fault) ||
         !element_int(map, "height", least, most, &h, fault))
         return false;
-    plan->cells = (struct box){0, 0, w, h};
-    return plan->infinite || (int64_t)w * h <= PLAN_MAX_CELLS ||
+    def->cells = (struct box){0, 0, w, h};
+    return def->infinite || (int64_t)w * h <= MAP_MAX_CELLS ||
            FAIL_AT(map, fault, ISOBAKE_TOO_LARGE, "the map is %dx%d; the limit is %d cells", w, h,
-                   PLAN_MAX_CELLS);
+                   MAP_MAX_CELLS);
 }
 
 static bool read_shape(struct loader *loader, const struct element *map) {
@@ -58,24 +58,24 @@ static bool read_shape(struct loader *loader, const struct element *map) {
     isobake_grid grid = loader->editor_grid;
     if (stagger)
         grid = (isobake_grid){grid.tile_w & ~1, grid.tile_h & ~1};
-    struct plan *plan = loader->plan = plan_create(grid);
-    if (!plan)
+    struct map_def *def = loader->def = map_def_create(grid);
+    if (!def)
         return fail_no_memory(loader->fault);
-    plan->stagger = stagger;
-    if (!read_size(map, plan, loader->fault))
+    def->stagger = stagger;
+    if (!read_size(map, def, loader->fault))
         return false;
     loader->editor_origin =
-        stagger ? -plan_stagger_shift(plan) : (int32_t)(plan->cells.y1 * grid.tile_w / 2);
-    return element_color(map, "backgroundcolor", &plan->background, loader->fault) &&
-           read_properties(loader, map, &plan->properties);
+        stagger ? -map_def_stagger_shift(def) : (int32_t)(def->cells.y1 * grid.tile_w / 2);
+    return element_color(map, "backgroundcolor", &def->background, loader->fault) &&
+           read_properties(loader, map, &def->properties);
 }
 
 /* Around the map's cells, in the editor's pixels. */
 static struct box editor_canvas(const struct loader *loader, int64_t saved_height) {
-    const struct plan *plan = loader->plan;
-    int64_t tw = plan->grid.tile_w, th = plan->grid.tile_h;
-    int64_t x = plan->cells.x0, y = plan->cells.y0, w = plan->cells.x1 - x, h = plan->cells.y1 - y;
-    switch (plan->stagger) {
+    const struct map_def *def = loader->def;
+    int64_t tw = def->grid.tile_w, th = def->grid.tile_h;
+    int64_t x = def->cells.x0, y = def->cells.y0, w = def->cells.x1 - x, h = def->cells.y1 - y;
+    switch (def->stagger) {
     case STAGGER_NONE:
         return box_moved((struct box){0, 0, (w + h) * tw / 2, (w + h) * th / 2},
                          floor_div((x - y - h + saved_height) * tw, 2), (x + y) * th / 2);
@@ -90,33 +90,33 @@ static struct box editor_canvas(const struct loader *loader, int64_t saved_heigh
 }
 
 static void frame_map(struct loader *loader) {
-    struct plan *plan = loader->plan;
-    int64_t saved_height = plan->cells.y1;
-    if (plan->infinite)
-        plan->cells =
+    struct map_def *def = loader->def;
+    int64_t saved_height = def->cells.y1;
+    if (def->infinite)
+        def->cells =
             box_is_empty(loader->used_cells) ? (struct box){0, 0, 1, 1} : loader->used_cells;
     struct box bare = box_moved(editor_canvas(loader, saved_height), -loader->editor_origin, 0);
-    plan->canvas = bare;
-    for (size_t i = 0; i < plan->layer_count; i++) {
-        const struct layer *layer = &plan->layers[i];
+    def->canvas = bare;
+    for (size_t i = 0; i < def->layer_count; i++) {
+        const struct layer *layer = &def->layers[i];
         struct box moved = {
             bare.x0 + (int64_t)floor(layer->offset_x), bare.y0 + (int64_t)floor(layer->offset_y),
             bare.x1 + (int64_t)ceil(layer->offset_x), bare.y1 + (int64_t)ceil(layer->offset_y)};
         if (layer->kind != LAYER_GROUP)
-            plan->canvas = box_union(plan->canvas, moved);
+            def->canvas = box_union(def->canvas, moved);
     }
 }
 
 static bool read_map(struct loader *loader, const struct element *map) {
-    const struct element *layers[PLAN_MAX_LAYERS];
+    const struct element *layers[MAP_MAX_LAYERS];
     if (!read_shape(loader, map) || !read_tilesets(loader, map) ||
         !read_layers(loader, map, layers))
         return false;
-    loader->map = map_create(plan_ref(loader->plan), loader->fault);
+    loader->map = map_create(map_def_ref(loader->def), loader->fault);
     if (!loader->map)
         return false;
-    for (size_t i = 0; i < loader->plan->layer_count; i++)
-        if (loader->plan->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i))
+    for (size_t i = 0; i < loader->def->layer_count; i++)
+        if (loader->def->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i))
             return false;
     frame_map(loader);
     map_seal(loader->map);

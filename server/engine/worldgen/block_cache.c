@@ -14,7 +14,7 @@ struct entry {
 };
 
 /* A block has one set in which it can be. Each set has its most recently used entry first. */
-struct store {
+struct block_cache {
     atomic_uint references;
     _Atomic uint64_t counters[WORLD_COUNTERS];
     uv_mutex_t lock;
@@ -22,9 +22,9 @@ struct store {
     struct entry sets[][WAYS];
 };
 
-struct store *store_create(size_t budget) {
-    size_t set_count = budget / (WAYS * (STORE_BLOCK_BYTES + sizeof(struct entry)));
-    struct store *store = calloc(1, sizeof *store + set_count * sizeof store->sets[0]);
+struct block_cache *block_cache_create(size_t budget) {
+    size_t set_count = budget / (WAYS * (GENERATED_BLOCK_BYTES + sizeof(struct entry)));
+    struct block_cache *store = calloc(1, sizeof *store + set_count * sizeof store->sets[0]);
     if (!store || uv_mutex_init(&store->lock)) {
         free(store);
         return NULL;
@@ -34,12 +34,12 @@ struct store *store_create(size_t budget) {
     return store;
 }
 
-struct store *store_ref(struct store *store) {
+struct block_cache *block_cache_ref(struct block_cache *store) {
     atomic_fetch_add(&store->references, 1);
     return store;
 }
 
-void store_unref(struct store *store) {
+void block_cache_unref(struct block_cache *store) {
     if (!store || atomic_fetch_sub(&store->references, 1) != 1)
         return;
     for (size_t set = 0; set < store->set_count; set++)
@@ -50,8 +50,8 @@ void store_unref(struct store *store) {
 }
 
 /* Brings a block's entry to the front of its set, or else the entry that is next to go. */
-static struct entry *bring_forward(struct store *store, uint64_t world, int32_t bx, int32_t by,
-                                   bool must, bool *found) {
+static struct entry *bring_forward(struct block_cache *store, uint64_t world, int32_t bx,
+                                   int32_t by, bool must, bool *found) {
     uint64_t place = (uint64_t)(uint32_t)bx << 32 | (uint32_t)by;
     struct entry *set = store->sets[hash_with(world, place) % store->set_count];
     for (size_t way = 0; way < WAYS; way++) {
@@ -67,7 +67,7 @@ static struct entry *bring_forward(struct store *store, uint64_t world, int32_t 
     return set;
 }
 
-struct block *store_find(struct store *store, uint64_t world, int32_t bx, int32_t by) {
+struct block *block_cache_find(struct block_cache *store, uint64_t world, int32_t bx, int32_t by) {
     if (!store->set_count)
         return NULL;
     bool found;
@@ -78,7 +78,7 @@ struct block *store_find(struct store *store, uint64_t world, int32_t bx, int32_
     return block;
 }
 
-void store_keep(struct store *store, uint64_t world, struct block *block) {
+void block_cache_keep(struct block_cache *store, uint64_t world, struct block *block) {
     if (!store->set_count)
         return;
     bool found;
@@ -88,14 +88,14 @@ void store_keep(struct store *store, uint64_t world, struct block *block) {
     *entry = (struct entry){world, block_ref(block)};
     uv_mutex_unlock(&store->lock);
     if (!found)
-        store_count(store, old ? BLOCKS_DROPPED : BLOCKS_HELD, 1);
+        block_cache_count(store, old ? BLOCKS_DROPPED : BLOCKS_HELD, 1);
     block_unref(old);
 }
 
-void store_count(struct store *store, enum world_counter counter, uint64_t more) {
+void block_cache_count(struct block_cache *store, enum world_counter counter, uint64_t more) {
     atomic_fetch_add_explicit(&store->counters[counter], more, memory_order_relaxed);
 }
 
-uint64_t store_counted(const struct store *store, enum world_counter counter) {
+uint64_t block_cache_counted(const struct block_cache *store, enum world_counter counter) {
     return atomic_load_explicit(&store->counters[counter], memory_order_relaxed);
 }

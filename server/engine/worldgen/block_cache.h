@@ -4,7 +4,7 @@
 
 #include "engine/map/block_tree.h"
 
-enum { STORE_DEFAULT_MB = 16 };
+enum { BLOCK_CACHE_DEFAULT_MB = 16 };
 
 enum world_counter {
     BLOCKS_GENERATED, /* by sampling the noise */
@@ -17,20 +17,20 @@ enum world_counter {
     WORLD_COUNTERS
 };
 
-enum { STORE_BLOCK_BYTES = sizeof(struct block) + BLOCK_CORNERS * sizeof(int16_t) };
+enum { GENERATED_BLOCK_BYTES = sizeof(struct block) + BLOCK_CORNERS * sizeof(int16_t) };
 
-struct store;
+struct block_cache;
 
 /* Null without memory. */
-struct store *store_create(size_t budget);
-struct store *store_ref(struct store *store);
-void store_unref(struct store *store);
+struct block_cache *block_cache_create(size_t budget);
+struct block_cache *block_cache_ref(struct block_cache *store);
+void block_cache_unref(struct block_cache *store);
 
 /* A new reference to a block of the world that has this identity, or null. */
-struct block *store_find(struct store *store, uint64_t world, int32_t bx, int32_t by);
+struct block *block_cache_find(struct block_cache *store, uint64_t world, int32_t bx, int32_t by);
 
 /* Takes a reference of its own to a sealed block, and drops an older one if it must. */
-void store_keep(struct store *store, uint64_t world, struct block *block);
+void block_cache_keep(struct block_cache *store, uint64_t world, struct block *block);
 
-void store_count(struct store *store, enum world_counter counter, uint64_t more);
-uint64_t store_counted(const struct store *store, enum world_counter counter);
+void block_cache_count(struct block_cache *store, enum world_counter counter, uint64_t more);
+uint64_t block_cache_counted(const struct block_cache *store, enum world_counter counter);

@@ -14,10 +14,10 @@ enum { APRON_SQUARE = 32 };
 
 /* Covers a span and all that its tiles or samples depend on. |dx| + |dy| on the grid is the greater
  * of the distances across and down. */
-static struct region region_around(struct box span, int level) {
+static struct diamond region_around(struct box span, int level) {
     int64_t across = (span.x0 + span.x1) >> 1, down = (span.y0 + span.y1) >> 1;
     int64_t steps = max64(span.x1 - span.x0, span.y1 - span.y0) / 2 + span_padding(level);
-    return (struct region){down + across, down - across, 2 * steps};
+    return (struct diamond){down + across, down - across, 2 * steps};
 }
 
 /* All the ground that can show in a box if none of it is higher than `height`. */
@@ -39,7 +39,7 @@ static bool shows_only_the_tile(struct proof *proof, struct box span) {
     if (proof->verdicts_left-- <= 0)
         return false;
     struct verdict verdict =
-        verdict_on(&proof->world->terrains[proof->level], region_around(span, proof->level));
+        verdict_on(&proof->world->generators[proof->level], region_around(span, proof->level));
     if (verdict_uniform_tile(verdict) == proof->tile ||
         !box_meets(span, ground_up_to(proof->world, proof->box, proof->level, verdict.high)))
         return true;
@@ -56,25 +56,25 @@ static bool shows_only_the_tile(struct proof *proof, struct box span) {
 
 /* The only tile that can show in a box before any edit, or 0 if none is proved to be. */
 static uint8_t only_tile(const struct world *world, struct box box, int level, struct box ground) {
-    struct region centre = region_around(ground_up_to(world, box, level, 0), level);
+    struct diamond centre = region_around(ground_up_to(world, box, level, 0), level);
     centre.radius = 0;
     struct proof proof = {world, box, level,
-                          verdict_uniform_tile(verdict_on(&world->terrains[level], centre)),
+                          verdict_uniform_tile(verdict_on(&world->generators[level], centre)),
                           MAX_VERDICTS};
     return proof.tile && shows_only_the_tile(&proof, ground) ? proof.tile : 0;
 }
 
 /* Cuts off the front of the ground, as far as that is too low to show. */
 static struct box without_low_apron(const struct world *world, struct box box, int level) {
-    const struct terrain *terrain = &world->terrains[level];
-    struct box most = ground_up_to(world, box, level, terrain->relief);
+    const struct generator *generator = &world->generators[level];
+    struct box most = ground_up_to(world, box, level, generator->relief);
     struct box ground = ground_up_to(world, box, level, 0);
     int64_t side = APRON_SQUARE * span_pitch(level);
     for (int64_t y = most.y1; y > ground.y1; y -= side) {
         for (int64_t x = most.x0; x < most.x1; x += side) {
             struct box square = {x, y - side, x + side, y};
-            struct box shown = ground_up_to(world, box, level,
-                                            verdict_on(terrain, region_around(square, level)).high);
+            struct box shown = ground_up_to(
+                world, box, level, verdict_on(generator, region_around(square, level)).high);
             if (box_meets(square, shown))
                 ground.y1 = max64(ground.y1, min64(y, shown.y1));
         }
@@ -82,15 +82,15 @@ static struct box without_low_apron(const struct world *world, struct box box, i
     return ground;
 }
 
-struct box prospect_ground(const struct map *map, struct box box, int level) {
+struct box overview_span(const struct map *map, struct box box, int level) {
     const struct world *world = map->world;
     struct box ground = without_low_apron(world, box, level);
     /* An overview joins an edited height to samples beside it, which may be at any height. */
-    int64_t slack = (world->terrains[level].relief >> HEIGHT_SHIFT) + world->rise + world->sink +
+    int64_t slack = (world->generators[level].relief >> HEIGHT_SHIFT) + world->rise + world->sink +
                     2 * span_padding(level) * SPAN_STEP_X;
     struct box near = {ground.x0 * SPAN_STEP_X, box.y0 - slack, ground.x1 * SPAN_STEP_X,
                        box.y1 + slack};
-    struct box overhang = walk_prepare(map, 0, near).overhang;
+    struct box overhang = layer_walk_prepare(map, 0, near).overhang;
     if (box_is_empty(overhang))
         return ground;
     return box_union(
@@ -98,7 +98,7 @@ struct box prospect_ground(const struct map *map, struct box box, int level) {
                                 -overhang.y0 + world->rise + world->sink));
 }
 
-struct box prospect_reach(struct box box, int level) {
+struct box generated_chunk_reach(struct box box, int level) {
     if (level < WORLD_OVERVIEW_LEVEL)
         return box;
     int64_t aside = (span_padding(level) + 1) * SPAN_STEP_X;
@@ -118,21 +118,21 @@ static uint64_t edits_showing(const struct map *map, struct box box, int level) 
     if (!map->trees[0].root)
         return 0;
     return level < WORLD_OVERVIEW_LEVEL ? edits_inking(map, box)
-                                        : edits_within(map, prospect_ground(map, box, level));
+                                        : edits_within(map, overview_span(map, box, level));
 }
 
-struct digest prospect_chunk(const struct map *map, struct box box, int level) {
+struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level) {
     const struct world *world = map->world;
-    struct box ground = ground_up_to(world, box, level, world->terrains[level].relief);
+    struct box ground = ground_up_to(world, box, level, world->generators[level].relief);
     uint64_t edits = edits_showing(map, box, level);
     /* The grid is where |across| + |down| is at most twice its limit. */
     int64_t edge = 2 * (int64_t)GRID_LIMIT;
     if (!edits && nearest(ground.x0, ground.x1) + nearest(ground.y0, ground.y1) > edge + 1)
-        return (struct digest){0};
+        return (struct content_hash){0};
     bool inside = furthest(ground.x0, ground.x1) + furthest(ground.y0, ground.y1) <= edge;
     uint8_t tile = inside && !edits ? only_tile(world, box, level, ground) : 0;
     uint64_t sum = hash_with(hash_with(world->identity, (uint64_t)level), tile);
     if (!tile)
         sum = hash_with(hash_with(hash_with(sum, (uint64_t)box.x0), (uint64_t)box.y0), edits);
-    return (struct digest){.sum = sum, .count = tile ? UNIFORM_COUNT : 1};
+    return (struct content_hash){.sum = sum, .count = tile ? UNIFORM_COUNT : 1};
 }

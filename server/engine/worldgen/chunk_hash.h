@@ -6,17 +6,17 @@
 /* The count in the digest of a uniform chunk, which stands for one tile repeated without end. */
 #define UNIFORM_COUNT UINT64_MAX
 
-static inline bool digest_is_uniform(struct digest digest) {
+static inline bool content_hash_is_uniform(struct content_hash digest) {
     return digest.count == UNIFORM_COUNT;
 }
 
 /* Names the pixels of a level's chunk, given its box of the world. The digest is uniform if the
  * chunk is proved to show one tile on flat ground. Then it is the same wherever that is so, since
  * such ground repeats from chunk to chunk. */
-struct digest prospect_chunk(const struct map *map, struct box box, int level);
+struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level);
 
 /* The span of all the ground that an overview of this box can show, edited or not. */
-struct box prospect_ground(const struct map *map, struct box box, int level);
+struct box overview_span(const struct map *map, struct box box, int level);
 
 /* An edit can change a chunk only if its `changed` meets this box of the world. */
-struct box prospect_reach(struct box box, int level);
+struct box generated_chunk_reach(struct box box, int level);

@@ -5,14 +5,14 @@
 #include <string.h>
 
 bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault) {
-    struct tree *tree = &draft->trees[0];
-    if (tree_find(tree, bx, by))
+    struct block_tree *tree = &draft->trees[0];
+    if (block_tree_find(tree, bx, by))
         return true;
-    struct block *block = tree_write(tree, bx, by);
+    struct block *block = block_tree_write(tree, bx, by);
     if (!block)
         return fail_no_memory(fault);
     block->origin = world_block(draft, bx, by);
-    tree->new_bytes += STORE_BLOCK_BYTES;
+    tree->new_bytes += GENERATED_BLOCK_BYTES;
     return (block->origin && block_copy(block, block->origin)) || fail_no_memory(fault);
 }
 
@@ -78,9 +78,9 @@ static bool add_inking(const struct node *node, void *context) {
 }
 
 uint64_t edits_inking(const struct map *map, struct box box) {
-    struct search search = {.placer = placer_of(map->plan, 0), .box = box};
-    struct extent area = extent_of_box(map->plan->grid, box);
-    tree_visit(&map->trees[0], &area, add_inking, &search);
+    struct search search = {.placer = placer_of(map->def, 0), .box = box};
+    struct extent area = extent_of_box(map->def->grid, box);
+    block_tree_visit(&map->trees[0], &area, add_inking, &search);
     return search.sum;
 }
 
@@ -124,7 +124,7 @@ static bool add_within(const struct node *node, void *context) {
 static void search_span(const struct map *map, struct search *search) {
     const struct node *root = map->trees[0].root;
     if (root)
-        tree_visit(&map->trees[0], &root->summary.extent, add_within, search);
+        block_tree_visit(&map->trees[0], &root->summary.extent, add_within, search);
 }
 
 uint64_t edits_within(const struct map *map, struct box span) {

@@ -21,8 +21,8 @@ static struct extent block_reach(const struct map *map, int64_t bx, int64_t by, 
     for (int i = 0; i < 4; i++) {
         int64_t x = (bx - by + corners[i][0]) * HALF_W, y = (bx + by + corners[i][1]) * HALF_H;
         struct extent post =
-            extent_of_box(map->plan->grid, (struct box){x - 1, y - high - map->world->rise - 1,
-                                                        x + 1, y - low + map->world->sink + 1});
+            extent_of_box(map->def->grid, (struct box){x - 1, y - high - map->world->rise - 1,
+                                                       x + 1, y - low + map->world->sink + 1});
         extent_add(&total, &post);
     }
     total.box.x0++;
@@ -38,13 +38,13 @@ static bool meets(const struct block_search *search, int32_t bx, int32_t by, int
 }
 
 static bool can_touch(struct block_search *search, int32_t bx, int32_t by) {
-    const struct terrain *terrain = &search->map->world->terrains[0];
-    int32_t relief = terrain->relief;
+    const struct generator *generator = &search->map->world->generators[0];
+    int32_t relief = generator->relief;
     if (!meets(search, bx, by, 0, relief))
         return false;
     if (meets(search, bx, by, 0, 0) && meets(search, bx, by, relief, relief))
         return true; /* no verdict could rule it out */
-    struct verdict verdict = verdict_on(terrain, world_block_region(bx, by));
+    struct verdict verdict = verdict_on(generator, block_diamond(bx, by));
     bool touches = meets(search, bx, by, verdict.low, verdict.high);
     search->culled += !touches;
     return touches;
@@ -60,7 +60,7 @@ static bool report_edited(const struct node *node, void *context) {
 static void report_generated(struct block_search *search, int64_t bx, int64_t by) {
     enum { FIRST = -GRID_LIMIT / BLOCK_SIZE, LAST = GRID_LIMIT / BLOCK_SIZE };
     if (min64(bx, by) >= FIRST && max64(bx, by) <= LAST &&
-        !tree_find(&search->map->trees[0], (int32_t)bx, (int32_t)by) &&
+        !block_tree_find(&search->map->trees[0], (int32_t)bx, (int32_t)by) &&
         can_touch(search, (int32_t)bx, (int32_t)by))
         search->stopped = !search->found((int32_t)bx, (int32_t)by, search->context);
 }
@@ -70,44 +70,44 @@ void world_blocks(const struct map *map, struct box box,
     if (box_is_empty(box))
         return;
     const struct world *world = map->world;
-    struct block_search search = {map, extent_of_box(map->plan->grid, box), found, context, false,
+    struct block_search search = {map, extent_of_box(map->def->grid, box), found, context, false,
                                   0};
-    tree_visit(&map->trees[0], &search.area, report_edited, &search);
+    block_tree_visit(&map->trees[0], &search.area, report_edited, &search);
 
     struct box span = span_showing_in(box, 0, -world->sink,
-                                      (world->terrains[0].relief >> HEIGHT_SHIFT) + world->rise);
+                                      (world->generators[0].relief >> HEIGHT_SHIFT) + world->rise);
     int64_t left = span.x0 >> BLOCK_SHIFT, right = (span.x1 >> BLOCK_SHIFT) + 1;
     for (int64_t sum = (span.y0 >> BLOCK_SHIFT) - 1; sum <= span.y1 >> BLOCK_SHIFT; sum++)
         for (int64_t bx = (sum + left + 1) >> 1; !search.stopped && bx <= (sum + right) >> 1; bx++)
             report_generated(&search, bx, sum - bx);
-    store_count(world->store, BLOCKS_CULLED, search.culled);
+    block_cache_count(world->store, BLOCKS_CULLED, search.culled);
 }
 
 struct copying {
     const struct map *map;
-    struct map *excerpt;
+    struct map *region;
     bool ok;
 };
 
 static bool copy_into_excerpt(int32_t bx, int32_t by, void *context) {
     struct copying *copying = context;
-    const struct block *edited = tree_find(&copying->map->trees[0], bx, by);
+    const struct block *edited = block_tree_find(&copying->map->trees[0], bx, by);
     struct block *block = edited ? block_ref(edited) : world_block(copying->map, bx, by);
-    copying->ok = block && tree_graft(&copying->excerpt->trees[0], block);
+    copying->ok = block && block_tree_graft(&copying->region->trees[0], block);
     block_unref(block);
     return copying->ok;
 }
 
-struct map *world_excerpt(const struct map *map, struct box box, struct fault *fault) {
-    struct copying copying = {map, map_create(plan_ref(map->plan), fault), true};
-    if (!copying.excerpt)
+struct map *generated_region_create(const struct map *map, struct box box, struct fault *fault) {
+    struct copying copying = {map, map_create(map_def_ref(map->def), fault), true};
+    if (!copying.region)
         return NULL;
     world_blocks(map, box, copy_into_excerpt, &copying);
     if (!copying.ok) {
-        map_unref(copying.excerpt);
+        map_unref(copying.region);
         fail_no_memory(fault);
         return NULL;
     }
-    map_seal(copying.excerpt);
-    return copying.excerpt;
+    map_seal(copying.region);
+    return copying.region;
 }

@@ -10,4 +10,4 @@ void world_blocks(const struct map *map, struct box box,
 
 /* An ordinary palette map of those blocks, which looks the same as `map` within the box. Not for
  * the frame thread. */
-struct map *world_excerpt(const struct map *map, struct box box, struct fault *fault);
+struct map *generated_region_create(const struct map *map, struct box box, struct fault *fault);

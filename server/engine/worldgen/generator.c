@@ -25,10 +25,10 @@ enum { SNOW_LINE = 45 * PERCENT };
 
 enum { DRY = -170 * MILLE, DAMP = -20 * MILLE, WET = 70 * MILLE };
 
-const uint8_t terrain_tiles[] = {TILE_DEEPS,   TILE_SEA,    TILE_SHALLOWS, TILE_SHORE,
-                                 TILE_PRAIRIE, TILE_GROUND, TILE_SCRUB,    TILE_WOODLAND,
-                                 TILE_THICKET, TILE_TREE,   TILE_ROCK,     TILE_HEATH,
-                                 TILE_SCREE,   TILE_CLIFF,  TILE_SNOW,     0};
+const uint8_t generator_tiles[] = {TILE_DEEPS,   TILE_SEA,    TILE_SHALLOWS, TILE_SHORE,
+                                   TILE_PRAIRIE, TILE_GROUND, TILE_SCRUB,    TILE_WOODLAND,
+                                   TILE_THICKET, TILE_TREE,   TILE_ROCK,     TILE_HEATH,
+                                   TILE_SCREE,   TILE_CLIFF,  TILE_SNOW,     0};
 
 /* How far `value` has come from `from` to `to`. */
 static int64_t progress(int32_t value, int32_t from, int32_t to) {
@@ -43,20 +43,20 @@ static int32_t altitude_of(int32_t above, int32_t ridges) {
     return (int32_t)((PLAINS_SHARE * plains + (hills * mountains >> 16)) >> 16);
 }
 
-static int32_t height_of(const struct terrain *terrain, int32_t altitude) {
-    return (int32_t)((int64_t)altitude * terrain->relief >> 16);
+static int32_t height_of(const struct generator *generator, int32_t altitude) {
+    return (int32_t)((int64_t)altitude * generator->relief >> 16);
 }
 
-int32_t terrain_height(const struct terrain *terrain, int32_t land, int32_t ridges) {
-    return height_of(terrain, altitude_of(land - terrain->sea_level, ridges));
+int32_t generator_height(const struct generator *generator, int32_t land, int32_t ridges) {
+    return height_of(generator, altitude_of(land - generator->sea_level, ridges));
 }
 
-bool terrain_has_ridges(const struct terrain *terrain, int32_t land) {
-    return land - terrain->sea_level > HILLS_BEGIN;
+bool generator_has_ridges(const struct generator *generator, int32_t land) {
+    return land - generator->sea_level > HILLS_BEGIN;
 }
 
-uint8_t terrain_plain_tile(const struct terrain *terrain, int32_t land) {
-    int32_t above = land - terrain->sea_level;
+uint8_t generator_plain_tile(const struct generator *generator, int32_t land) {
+    int32_t above = land - generator->sea_level;
     if (above < SEA_END)
         return above < DEEPS_END ? TILE_DEEPS : TILE_SEA;
     return above < 0 ? TILE_SHALLOWS : above < BEACH_END ? TILE_SHORE : 0;
@@ -84,28 +84,28 @@ static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t luck) {
 
 /* Places in the noise, with room for one fractal's values at each. */
 struct probes {
-    uint64_t x[TERRAIN_RUN], y[TERRAIN_RUN];
-    int32_t values[TERRAIN_RUN];
+    uint64_t x[MAX_SAMPLES], y[MAX_SAMPLES];
+    int32_t values[MAX_SAMPLES];
     size_t count;
 };
 
-static void probe(const struct terrain *terrain, const struct fractal *fractal,
+static void probe(const struct generator *generator, const struct fractal *fractal,
                   struct probes *probes) {
-    terrain->kernel(fractal, probes->x, probes->y, probes->values, probes->count);
+    generator->kernel(fractal, probes->x, probes->y, probes->values, probes->count);
 }
 
-static void warp(const struct terrain *terrain, struct probes *probes) {
-    int32_t along_x[TERRAIN_RUN], along_y[TERRAIN_RUN];
-    terrain->kernel(&terrain->warp_x, probes->x, probes->y, along_x, probes->count);
-    terrain->kernel(&terrain->warp_y, probes->x, probes->y, along_y, probes->count);
+static void warp(const struct generator *generator, struct probes *probes) {
+    int32_t along_x[MAX_SAMPLES], along_y[MAX_SAMPLES];
+    generator->kernel(&generator->warp_x, probes->x, probes->y, along_x, probes->count);
+    generator->kernel(&generator->warp_y, probes->x, probes->y, along_y, probes->count);
     for (size_t i = 0; i < probes->count; i++) {
-        probes->x[i] += (uint64_t)(along_x[i] * terrain->warp);
-        probes->y[i] += (uint64_t)(along_y[i] * terrain->warp);
+        probes->x[i] += (uint64_t)(along_x[i] * generator->warp);
+        probes->y[i] += (uint64_t)(along_y[i] * generator->warp);
     }
 }
 
 /* Probes a fractal at some of the places only. */
-static void probe_some(const struct terrain *terrain, const struct fractal *fractal,
+static void probe_some(const struct generator *generator, const struct fractal *fractal,
                        const struct probes *all, const uint16_t *chosen, size_t count,
                        int32_t *values) {
     struct probes some;
@@ -114,19 +114,19 @@ static void probe_some(const struct terrain *terrain, const struct fractal *frac
         some.x[n] = all->x[chosen[n]];
         some.y[n] = all->y[chosen[n]];
     }
-    probe(terrain, fractal, &some);
+    probe(generator, fractal, &some);
     for (size_t n = 0; n < count; n++)
         values[chosen[n]] = some.values[n];
 }
 
 /* Fills in the run's water and beaches, and lists the other places. Returns how many they are. */
-static size_t sample_coast(const struct terrain *terrain, const struct probes *land,
-                           struct run *run, uint16_t *inland) {
+static size_t sample_coast(const struct generator *generator, const struct probes *land,
+                           struct samples *run, uint16_t *inland) {
     size_t count = 0;
     for (size_t i = 0; i < land->count; i++) {
-        uint8_t tile = terrain_plain_tile(terrain, land->values[i]);
+        uint8_t tile = generator_plain_tile(generator, land->values[i]);
         run->tiles[i] = tile;
-        run->heights[i] = tile == TILE_SHORE ? terrain_height(terrain, land->values[i], 0) : 0;
+        run->heights[i] = tile == TILE_SHORE ? generator_height(generator, land->values[i], 0) : 0;
         inland[count] = (uint16_t)i;
         count += !tile;
     }
@@ -134,48 +134,48 @@ static size_t sample_coast(const struct terrain *terrain, const struct probes *l
 }
 
 /* Ridges and moisture are worked out only at the places where they have a say. */
-static void sample_inland(const struct terrain *terrain, const struct probes *land, struct run *run,
-                          const uint16_t *inland, size_t count) {
+static void sample_inland(const struct generator *generator, const struct probes *land,
+                          struct samples *run, const uint16_t *inland, size_t count) {
     if (!count)
         return;
-    uint16_t hills[TERRAIN_RUN];
-    int32_t moisture[TERRAIN_RUN], ridges[TERRAIN_RUN];
+    uint16_t hills[MAX_SAMPLES];
+    int32_t moisture[MAX_SAMPLES], ridges[MAX_SAMPLES];
     size_t hill_count = 0;
     for (size_t n = 0; n < count; n++) {
         ridges[inland[n]] = 0;
         hills[hill_count] = inland[n];
-        hill_count += terrain_has_ridges(terrain, land->values[inland[n]]);
+        hill_count += generator_has_ridges(generator, land->values[inland[n]]);
     }
-    probe_some(terrain, &terrain->moisture, land, inland, count, moisture);
-    probe_some(terrain, &terrain->ridges, land, hills, hill_count, ridges);
+    probe_some(generator, &generator->moisture, land, inland, count, moisture);
+    probe_some(generator, &generator->ridges, land, hills, hill_count, ridges);
     for (size_t n = 0; n < count; n++) {
         size_t i = inland[n];
-        int32_t altitude = altitude_of(land->values[i] - terrain->sea_level, ridges[i]);
+        int32_t altitude = altitude_of(land->values[i] - generator->sea_level, ridges[i]);
         uint64_t tile = (uint64_t)(run->x[i] >> 1) << 32 | (uint32_t)(run->y[i] >> 1);
-        run->heights[i] = height_of(terrain, altitude);
-        run->tiles[i] = inland_tile(altitude, moisture[i], hash_mix(tile ^ terrain->seed));
+        run->heights[i] = height_of(generator, altitude);
+        run->tiles[i] = inland_tile(altitude, moisture[i], hash_mix(tile ^ generator->seed));
     }
 }
 
-void terrain_sample(const struct terrain *terrain, struct run *run) {
+void generator_sample(const struct generator *generator, struct samples *run) {
     struct probes land;
-    uint16_t inland[TERRAIN_RUN];
+    uint16_t inland[MAX_SAMPLES];
     land.count = run->count;
     for (size_t i = 0; i < run->count; i++) {
-        land.x[i] = terrain->origin_x + (uint64_t)run->x[i] * terrain->step;
-        land.y[i] = terrain->origin_y + (uint64_t)run->y[i] * terrain->step;
+        land.x[i] = generator->origin_x + (uint64_t)run->x[i] * generator->step;
+        land.y[i] = generator->origin_y + (uint64_t)run->y[i] * generator->step;
     }
-    warp(terrain, &land);
-    probe(terrain, &terrain->land, &land);
-    sample_inland(terrain, &land, run, inland, sample_coast(terrain, &land, run, inland));
+    warp(generator, &land);
+    probe(generator, &generator->land, &land);
+    sample_inland(generator, &land, run, inland, sample_coast(generator, &land, run, inland));
 }
 
-static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) {
-    const double *values = recipe->values;
-    uint64_t seed = hash_with(0, (uint64_t)(int64_t)values[SETTING_SEED]);
-    int octaves = (int)values[SETTING_OCTAVES];
-    double roughness = values[SETTING_ROUGHNESS];
-    *terrain = (struct terrain){
+static void follow_recipe(struct generator *generator, const struct worldgen_params *worldgen) {
+    const double *values = worldgen->values;
+    uint64_t seed = hash_with(0, (uint64_t)(int64_t)values[WORLDGEN_SEED]);
+    int octaves = (int)values[WORLDGEN_OCTAVES];
+    double roughness = values[WORLDGEN_ROUGHNESS];
+    *generator = (struct generator){
         .warp_x = fractal_make(seed + 1, 1, 1, 0, false),
         .warp_y = fractal_make(seed + 2, 1, 1, 0, false),
         .land = fractal_make(seed + 3, 0, octaves, roughness, false),
@@ -183,36 +183,36 @@ static void follow_recipe(struct terrain *terrain, const struct recipe *recipe) 
         .moisture = fractal_make(seed + 5, 2, (int)clamp64(octaves - 2, 1, 6), 0.72, false),
         .kernel = fractal_simd() && !simd_is_refused() ? fractal_simd() : fractal_scalar,
         .seed = seed,
-        .step = (uint64_t)(0x1p31 / values[SETTING_SCALE]),
-        .warp = (int64_t)(values[SETTING_WARP] * (0x1p32 / FRACTAL_ONE)),
-        .sea_level = (int32_t)(values[SETTING_SEA_LEVEL] * FRACTAL_BOUND),
-        .relief = (int32_t)(values[SETTING_RELIEF] * (1 << HEIGHT_SHIFT)),
+        .step = (uint64_t)(0x1p31 / values[WORLDGEN_SCALE]),
+        .warp = (int64_t)(values[WORLDGEN_WARP] * (0x1p32 / FRACTAL_ONE)),
+        .sea_level = (int32_t)(values[WORLDGEN_SEA_LEVEL] * FRACTAL_BOUND),
+        .relief = (int32_t)(values[WORLDGEN_RELIEF] * (1 << HEIGHT_SHIFT)),
         .noise_bound = NOISE_BOUND,
         .noise_slope = NOISE_SLOPE,
-        .has_verdicts = !recipe->without_verdicts};
+        .has_verdicts = !worldgen->without_verdicts};
 }
 
-static int32_t land_at_origin(const struct terrain *terrain) {
-    struct probes origin = {.count = 1, .x = {terrain->origin_x}, .y = {terrain->origin_y}};
-    warp(terrain, &origin);
-    probe(terrain, &terrain->land, &origin);
-    return origin.values[0] - terrain->sea_level;
+static int32_t land_at_origin(const struct generator *generator) {
+    struct probes origin = {.count = 1, .x = {generator->origin_x}, .y = {generator->origin_y}};
+    warp(generator, &origin);
+    probe(generator, &generator->land, &origin);
+    return origin.values[0] - generator->sea_level;
 }
 
 /* How good a first sight the origin is: open ground, with water and trees beside it and a mountain
  * not far off. */
-static int64_t charm(const struct terrain *terrain) {
+static int64_t charm(const struct generator *generator) {
     enum { RING = 8, NEAR = 4, FAR = 60 }; /* the last two scale `ring` to half tiles */
     static const int ring[RING][2] = {{4, 0},  {3, 3},   {0, 4},  {-3, 3},
                                       {-4, 0}, {-3, -3}, {0, -4}, {3, -3}};
-    struct run run = {.count = 2 * RING + 1}; /* a near ring, a far one, and the origin */
+    struct samples run = {.count = 2 * RING + 1}; /* a near ring, a far one, and the origin */
     for (int i = 0; i < RING; i++) {
         run.x[i] = NEAR * ring[i][0];
         run.y[i] = NEAR * ring[i][1];
         run.x[RING + i] = FAR * ring[i][0];
         run.y[RING + i] = FAR * ring[i][1];
     }
-    terrain_sample(terrain, &run);
+    generator_sample(generator, &run);
     bool water = false, trees = false;
     int64_t summit = 0;
     for (int i = 0; i < RING; i++) {
@@ -221,16 +221,16 @@ static int64_t charm(const struct terrain *terrain) {
         summit = max64(summit, run.heights[RING + i]);
     }
     bool open = run.tiles[2 * RING] == TILE_GROUND || run.tiles[2 * RING] == TILE_SCRUB;
-    return (8 * open + 2 * water + trees) * (int64_t)terrain->relief + 4 * summit;
+    return (8 * open + 2 * water + trees) * (int64_t)generator->relief + 4 * summit;
 }
 
 /* Picks a place in the noise for tile (0, 0). It depends on the seed alone, so that a change of
  * settings reshapes the same country. */
-static void choose_origin(struct terrain *terrain, const struct recipe *recipe) {
+static void choose_origin(struct generator *generator, const struct worldgen_params *worldgen) {
     enum { CANDIDATES = 4096 };
-    struct recipe usual = recipe_default();
-    struct terrain model;
-    usual.values[SETTING_SEED] = recipe->values[SETTING_SEED];
+    struct worldgen_params usual = worldgen_params_default();
+    struct generator model;
+    usual.values[WORLDGEN_SEED] = worldgen->values[WORLDGEN_SEED];
     follow_recipe(&model, &usual);
     int64_t best = -1;
     for (uint64_t i = 0; i < CANDIDATES; i++) {
@@ -240,25 +240,25 @@ static void choose_origin(struct terrain *terrain, const struct recipe *recipe) 
         int64_t score = land >= BEACH_END && land < 4 * BEACH_END ? charm(&model) : -1;
         if (score > best) {
             best = score;
-            terrain->origin_x = model.origin_x;
-            terrain->origin_y = model.origin_y;
+            generator->origin_x = model.origin_x;
+            generator->origin_y = model.origin_y;
         }
     }
 }
 
-void terrain_init(struct terrain *terrain, const struct recipe *recipe) {
-    follow_recipe(terrain, recipe);
-    choose_origin(terrain, recipe);
+void generator_init(struct generator *generator, const struct worldgen_params *worldgen) {
+    follow_recipe(generator, worldgen);
+    choose_origin(generator, worldgen);
 }
 
-void terrain_coarsen(struct terrain *terrain, int pitch) {
+void generator_coarsen(struct generator *generator, int pitch) {
     /* An octave stays if each side of its cells gets two samples. */
     int doublings = -1;
-    while ((2 * terrain->step * (uint64_t)pitch) << (doublings + 1) <= UINT64_C(1)
-                                                                           << NOISE_CELL_SHIFT)
+    while ((2 * generator->step * (uint64_t)pitch) << (doublings + 1) <= UINT64_C(1)
+                                                                             << NOISE_CELL_SHIFT)
         doublings++;
-    fractal_coarsen(&terrain->land, doublings);
+    fractal_coarsen(&generator->land, doublings);
     /* A crease is finer than its octave, and the scatter of trees hides the detail of moisture. */
-    fractal_coarsen(&terrain->ridges, doublings - 1);
-    fractal_coarsen(&terrain->moisture, doublings - 2);
+    fractal_coarsen(&generator->ridges, doublings - 1);
+    fractal_coarsen(&generator->moisture, doublings - 2);
 }

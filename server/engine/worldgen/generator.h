@@ -10,7 +10,7 @@
 
 enum { HEIGHT_SHIFT = 4 }; /* heights here are in 16ths of a pixel, for smooth shading from afar */
 
-struct terrain {
+struct generator {
     struct fractal warp_x, warp_y, land, ridges, moisture;
     fractal_kernel *kernel;
     uint64_t seed;
@@ -24,33 +24,33 @@ struct terrain {
     bool has_verdicts;
 };
 
-void terrain_init(struct terrain *terrain, const struct recipe *recipe);
+void generator_init(struct generator *generator, const struct worldgen_params *worldgen);
 
 /* Leaves out the octaves that are too fine for samples this many half tiles apart. */
-void terrain_coarsen(struct terrain *terrain, int pitch);
+void generator_coarsen(struct generator *generator, int pitch);
 
-enum { TERRAIN_RUN = 320 }; /* the most places in one call */
+enum { MAX_SAMPLES = 320 }; /* the most places in one call */
 
-/* Places for terrain_sample() to fill in. */
-struct run {
+/* Places for generator_sample() to fill in. */
+struct samples {
     size_t count;
-    int64_t x[TERRAIN_RUN], y[TERRAIN_RUN];
-    int32_t heights[TERRAIN_RUN];
-    uint8_t tiles[TERRAIN_RUN];
+    int64_t x[MAX_SAMPLES], y[MAX_SAMPLES];
+    int32_t heights[MAX_SAMPLES];
+    uint8_t tiles[MAX_SAMPLES];
 };
 
-void terrain_sample(const struct terrain *terrain, struct run *run);
+void generator_sample(const struct generator *generator, struct samples *run);
 
 /* Every tile that a sample can give, up to a 0. */
-extern const uint8_t terrain_tiles[];
+extern const uint8_t generator_tiles[];
 
 /* What follows is how the fractals' values become ground, which is all that a verdict needs. */
 
 /* Never falls as `land` rises, and never rises as `ridges` does. */
-int32_t terrain_height(const struct terrain *terrain, int32_t land, int32_t ridges);
+int32_t generator_height(const struct generator *generator, int32_t land, int32_t ridges);
 
 /* Whether `ridges` has any say in that height. */
-bool terrain_has_ridges(const struct terrain *terrain, int32_t land);
+bool generator_has_ridges(const struct generator *generator, int32_t land);
 
 /* The tile where `land` alone decides it, or else 0. Each tile has one unbroken range of values. */
-uint8_t terrain_plain_tile(const struct terrain *terrain, int32_t land);
+uint8_t generator_plain_tile(const struct generator *generator, int32_t land);

@@ -1,4 +1,4 @@
-/* Interval arithmetic, step for step beside terrain_sample(). Every step there is monotonic, its
+/* Interval arithmetic, step for step beside generator_sample(). Every step there is monotonic, its
  * rounding included, so the ends of a range go through the very same steps. */
 #include "engine/worldgen/verdict.h"
 
@@ -16,13 +16,13 @@ struct patch {
 /* From this radius on, the slope says less about an octave than its bound does. */
 #define WIDEST_RADIUS (UINT64_C(2) << NOISE_CELL_SHIFT)
 
-static struct range octave_range(const struct terrain *terrain, const struct octave *octave,
+static struct range octave_range(const struct generator *generator, const struct octave *octave,
                                  struct patch patch) {
-    int32_t bound = terrain->noise_bound;
+    int32_t bound = generator->noise_bound;
     if (patch.radius >= WIDEST_RADIUS >> octave->doublings)
         return (struct range){-bound, bound};
     /* The slope is that of the exact noise, from which the centre and any other place may stray. */
-    uint64_t drift = (patch.radius << octave->doublings) * (uint64_t)terrain->noise_slope;
+    uint64_t drift = (patch.radius << octave->doublings) * (uint64_t)generator->noise_slope;
     int64_t reach = (int64_t)(drift >> NOISE_CELL_SHIFT) + 1 + 2 * NOISE_ROUNDING;
     int64_t centre = noise_at(octave, patch.x, patch.y);
     return (struct range){(int32_t)max64(centre - reach, -bound),
@@ -35,12 +35,12 @@ static struct range magnitude(struct range range) {
 }
 
 /* No weight is negative, so this holds for any roughness. */
-static struct range fractal_range(const struct terrain *terrain, const struct fractal *fractal,
+static struct range fractal_range(const struct generator *generator, const struct fractal *fractal,
                                   struct patch patch) {
     struct range sum = {fractal->rest, fractal->rest};
     for (int k = 0; k < fractal->count; k++) {
         const struct octave *octave = &fractal->octaves[k];
-        struct range range = octave_range(terrain, octave, patch);
+        struct range range = octave_range(generator, octave, patch);
         if (fractal->folded)
             range = magnitude(range);
         sum.low += range.low * octave->weight;
@@ -50,28 +50,30 @@ static struct range fractal_range(const struct terrain *terrain, const struct fr
 }
 
 /* Moves a centre by the middle of a warp's range, and widens the radius by the rest of it. */
-static void displace(const struct terrain *terrain, struct range warp, uint64_t *centre,
+static void displace(const struct generator *generator, struct range warp, uint64_t *centre,
                      uint64_t *radius) {
     int32_t middle = (warp.low + warp.high) >> 1;
-    *centre += (uint64_t)(middle * terrain->warp);
-    *radius += (uint64_t)((warp.high - middle) * terrain->warp);
+    *centre += (uint64_t)(middle * generator->warp);
+    *radius += (uint64_t)((warp.high - middle) * generator->warp);
 }
 
-struct verdict verdict_on(const struct terrain *terrain, struct region region) {
-    if (!terrain->has_verdicts)
-        return (struct verdict){0, terrain->relief, 0};
-    struct patch straight = {terrain->origin_x + (uint64_t)region.x * terrain->step,
-                             terrain->origin_y + (uint64_t)region.y * terrain->step,
-                             (uint64_t)region.radius * terrain->step};
+struct verdict verdict_on(const struct generator *generator, struct diamond region) {
+    if (!generator->has_verdicts)
+        return (struct verdict){0, generator->relief, 0};
+    struct patch straight = {generator->origin_x + (uint64_t)region.x * generator->step,
+                             generator->origin_y + (uint64_t)region.y * generator->step,
+                             (uint64_t)region.radius * generator->step};
     struct patch patch = straight;
-    displace(terrain, fractal_range(terrain, &terrain->warp_x, straight), &patch.x, &patch.radius);
-    displace(terrain, fractal_range(terrain, &terrain->warp_y, straight), &patch.y, &patch.radius);
+    displace(generator, fractal_range(generator, &generator->warp_x, straight), &patch.x,
+             &patch.radius);
+    displace(generator, fractal_range(generator, &generator->warp_y, straight), &patch.y,
+             &patch.radius);
 
-    struct range land = fractal_range(terrain, &terrain->land, patch), ridges = {0};
-    if (terrain_has_ridges(terrain, land.high))
-        ridges = fractal_range(terrain, &terrain->ridges, patch);
-    uint8_t tile = terrain_plain_tile(terrain, land.low);
-    return (struct verdict){terrain_height(terrain, land.low, ridges.high),
-                            terrain_height(terrain, land.high, ridges.low),
-                            tile == terrain_plain_tile(terrain, land.high) ? tile : 0};
+    struct range land = fractal_range(generator, &generator->land, patch), ridges = {0};
+    if (generator_has_ridges(generator, land.high))
+        ridges = fractal_range(generator, &generator->ridges, patch);
+    uint8_t tile = generator_plain_tile(generator, land.low);
+    return (struct verdict){generator_height(generator, land.low, ridges.high),
+                            generator_height(generator, land.high, ridges.low),
+                            tile == generator_plain_tile(generator, land.high) ? tile : 0};
 }

@@ -5,7 +5,7 @@
 
 /* Every place whose |dx| + |dy| from the centre is at most the radius, all in half tiles. On the
  * grid that is a diamond, and on the screen an upright rectangle. */
-struct region {
+struct diamond {
     int64_t x, y, radius;
 };
 
@@ -15,7 +15,7 @@ struct verdict {
 };
 
 /* A terrain without verdicts only ever says that heights lie between 0 and the relief. */
-struct verdict verdict_on(const struct terrain *terrain, struct region region);
+struct verdict verdict_on(const struct generator *generator, struct diamond region);
 
 /* The one tile of a region that was proved to be all the same and at height 0, or else 0. */
 static inline uint8_t verdict_uniform_tile(struct verdict verdict) {

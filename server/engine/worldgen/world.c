@@ -10,12 +10,12 @@
 /* Raise this with any change to what a recipe gives: clients keep stamps across upgrades. */
 enum { GENERATOR_RULES = 1 };
 
-_Static_assert((int)BLOCK_CORNERS <= TERRAIN_RUN, "a block is sampled in one run");
+_Static_assert((int)BLOCK_CORNERS <= MAX_SAMPLES, "a block is sampled in one run");
 
-static uint64_t identity_of(const struct recipe *recipe, const struct palette *palette) {
-    uint64_t hash = hash_with(GENERATOR_RULES, recipe->without_verdicts), bits;
-    for (int i = 0; i < SETTING_COUNT; i++) {
-        memcpy(&bits, &recipe->values[i], sizeof bits);
+static uint64_t identity_of(const struct worldgen_params *worldgen, const struct palette *palette) {
+    uint64_t hash = hash_with(GENERATOR_RULES, worldgen->without_verdicts), bits;
+    for (int i = 0; i < WORLDGEN_SETTINGS; i++) {
+        memcpy(&bits, &worldgen->values[i], sizeof bits);
         hash = hash_with(hash, bits);
     }
     for (int id = 1; id <= PALETTE_MAX_TILE; id++)
@@ -24,24 +24,24 @@ static uint64_t identity_of(const struct recipe *recipe, const struct palette *p
     return hash;
 }
 
-static struct world *world_create(const struct recipe *recipe, const struct palette *palette,
-                                  struct store *store) {
+static struct world *world_create(const struct worldgen_params *worldgen,
+                                  const struct palette *palette, struct block_cache *store) {
     struct world *world = calloc(1, sizeof *world);
     if (!world)
         return NULL;
     atomic_init(&world->references, 1);
-    world->recipe = *recipe;
-    world->identity = identity_of(recipe, palette);
-    world->store = store_ref(store);
+    world->worldgen = *worldgen;
+    world->identity = identity_of(worldgen, palette);
+    world->store = block_cache_ref(store);
     for (int id = 1; id <= PALETTE_MAX_TILE; id++) {
         world->rise = (int32_t)max64(world->rise, palette->tiles[id].elevation);
         world->sink = (int32_t)max64(world->sink, -palette->tiles[id].elevation);
     }
-    terrain_init(&world->terrains[0], recipe);
-    for (int level = 1; level <= PROTOCOL_MAX_LEVEL; level++) {
-        world->terrains[level] = world->terrains[0];
+    generator_init(&world->generators[0], worldgen);
+    for (int level = 1; level <= MAX_LEVEL; level++) {
+        world->generators[level] = world->generators[0];
         if (level >= WORLD_OVERVIEW_LEVEL)
-            terrain_coarsen(&world->terrains[level], 2 * span_pitch(level));
+            generator_coarsen(&world->generators[level], 2 * span_pitch(level));
     }
     return world;
 }
@@ -55,30 +55,30 @@ struct world *world_ref(struct world *world) {
 void world_unref(struct world *world) {
     if (!world || atomic_fetch_sub(&world->references, 1) != 1)
         return;
-    store_unref(world->store);
+    block_cache_unref(world->store);
     free(world);
 }
 
-struct map *world_map_create(const struct recipe *recipe, const struct palette *palette,
-                             struct store *store, struct fault *fault) {
-    struct plan *plan =
-        palette_plan_create((isobake_grid){WORLD_TILE_W, WORLD_TILE_H}, palette, fault);
-    if (!plan)
+struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
+                             struct block_cache *store, struct fault *fault) {
+    struct map_def *def =
+        palette_def_create((isobake_grid){WORLD_TILE_W, WORLD_TILE_H}, palette, fault);
+    if (!def)
         return NULL;
     int64_t side = GRID_LIMIT + 1;
-    plan->cells = (struct box){-GRID_LIMIT, -GRID_LIMIT, side, side};
-    plan->canvas = (struct box){-side * WORLD_TILE_W, -side * WORLD_TILE_H, side * WORLD_TILE_W,
-                                side * WORLD_TILE_H};
-    struct map *map = map_create(plan, fault);
+    def->cells = (struct box){-GRID_LIMIT, -GRID_LIMIT, side, side};
+    def->canvas = (struct box){-side * WORLD_TILE_W, -side * WORLD_TILE_H, side * WORLD_TILE_W,
+                               side * WORLD_TILE_H};
+    struct map *map = map_create(def, fault);
     bool ok = map != NULL;
-    for (const uint8_t *id = terrain_tiles; ok && *id; id++) {
+    for (const uint8_t *id = generator_tiles; ok && *id; id++) {
         uint32_t cost = palette->tiles[*id].cost;
         if (cost && (cost < map->least_cost || !map->least_cost))
             map->least_cost = cost;
-        ok = tileset_prepare(&plan->tileset, *id, fault) != NULL;
+        ok = tileset_prepare(&def->tileset, *id, fault) != NULL;
     }
     if (ok) {
-        map->world = world_create(recipe, palette, store);
+        map->world = world_create(worldgen, palette, store);
         ok = map->world || fail_no_memory(fault);
     }
     if (ok)
@@ -91,38 +91,38 @@ static bool is_on_grid(int64_t x, int64_t y) {
     return llabs(x) <= GRID_LIMIT && llabs(y) <= GRID_LIMIT;
 }
 
-static void sample_corner(const struct world *world, int32_t x, int32_t y, struct run *run) {
+static void sample_corner(const struct world *world, int32_t x, int32_t y, struct samples *run) {
     run->count = 1;
     run->x[0] = 2 * (int64_t)x;
     run->y[0] = 2 * (int64_t)y;
-    terrain_sample(&world->terrains[0], run);
+    generator_sample(&world->generators[0], run);
 }
 
 uint32_t world_cell(const struct world *world, int32_t x, int32_t y) {
-    struct run run;
+    struct samples run;
     sample_corner(world, x, y, &run);
     return is_on_grid(x, y) ? run.tiles[0] : 0;
 }
 
 int16_t world_height(const struct world *world, int32_t x, int32_t y) {
-    struct run run;
+    struct samples run;
     sample_corner(world, x, y, &run);
     return (int16_t)(run.heights[0] >> HEIGHT_SHIFT);
 }
 
-struct region world_block_region(int32_t bx, int32_t by) {
-    return (struct region){(2 * (int64_t)bx + 1) * BLOCK_SIZE, (2 * (int64_t)by + 1) * BLOCK_SIZE,
-                           2 * BLOCK_SIZE};
+struct diamond block_diamond(int32_t bx, int32_t by) {
+    return (struct diamond){(2 * (int64_t)bx + 1) * BLOCK_SIZE, (2 * (int64_t)by + 1) * BLOCK_SIZE,
+                            2 * BLOCK_SIZE};
 }
 
 /* Judges a block by its quarters, since smaller regions have tighter bounds. */
-static uint8_t uniform_tile(const struct terrain *terrain, struct region block) {
+static uint8_t uniform_tile(const struct generator *generator, struct diamond block) {
     int64_t quarter = block.radius / 4;
     uint8_t tile = 0;
     for (int i = 0; i < 4; i++) {
-        struct region part = {block.x + (i % 2 ? quarter : -quarter),
-                              block.y + (i / 2 ? quarter : -quarter), 2 * quarter};
-        uint8_t here = verdict_uniform_tile(verdict_on(terrain, part));
+        struct diamond part = {block.x + (i % 2 ? quarter : -quarter),
+                               block.y + (i / 2 ? quarter : -quarter), 2 * quarter};
+        uint8_t here = verdict_uniform_tile(verdict_on(generator, part));
         if (!here || (i && here != tile))
             return 0;
         tile = here;
@@ -130,15 +130,15 @@ static uint8_t uniform_tile(const struct terrain *terrain, struct region block) 
     return tile;
 }
 
-static bool generate(const struct terrain *terrain, struct block *block) {
+static bool generate(const struct generator *generator, struct block *block) {
     enum { SIDE = BLOCK_SIZE + 1 };
-    struct run run;
+    struct samples run;
     run.count = BLOCK_CORNERS;
     for (int i = 0; i < BLOCK_CORNERS; i++) {
         run.x[i] = 2 * ((int64_t)block->node.bx * BLOCK_SIZE + i % SIDE);
         run.y[i] = 2 * ((int64_t)block->node.by * BLOCK_SIZE + i / SIDE);
     }
-    terrain_sample(terrain, &run);
+    generator_sample(generator, &run);
     for (int i = 0; i < BLOCK_CELLS; i++)
         block->cells[i] = run.tiles[i + i / BLOCK_SIZE];
     int32_t any_height = 0;
@@ -154,8 +154,8 @@ static bool generate(const struct terrain *terrain, struct block *block) {
 
 static bool fill(const struct world *world, struct block *block) {
     int32_t bx = block->node.bx, by = block->node.by;
-    uint8_t tile = uniform_tile(&world->terrains[0], world_block_region(bx, by));
-    if (!tile && !generate(&world->terrains[0], block))
+    uint8_t tile = uniform_tile(&world->generators[0], block_diamond(bx, by));
+    if (!tile && !generate(&world->generators[0], block))
         return false;
     for (int i = 0; i < BLOCK_CELLS; i++) {
         if (!is_on_grid(bx * BLOCK_SIZE + i % BLOCK_SIZE, by * BLOCK_SIZE + i / BLOCK_SIZE))
@@ -163,13 +163,13 @@ static bool fill(const struct world *world, struct block *block) {
         else if (tile)
             block->cells[i] = tile;
     }
-    store_count(world->store, tile ? BLOCKS_UNIFORM : BLOCKS_GENERATED, 1);
+    block_cache_count(world->store, tile ? BLOCKS_UNIFORM : BLOCKS_GENERATED, 1);
     return true;
 }
 
 struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
     const struct world *world = map->world;
-    struct block *block = store_find(world->store, world->identity, bx, by);
+    struct block *block = block_cache_find(world->store, world->identity, bx, by);
     if (block)
         return block;
     block = block_create(bx, by);
@@ -178,6 +178,6 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
         return NULL;
     }
     map_seal_block(map, block);
-    store_keep(world->store, world->identity, block);
+    block_cache_keep(world->store, world->identity, block);
     return block;
 }

@@ -4,10 +4,10 @@
  * (edits.h). Any other block is made when it is needed, and may be dropped and made again. */
 #pragma once
 
+#include "base/limits.h"
 #include "engine/map/palette.h"
 #include "engine/worldgen/block_cache.h"
 #include "engine/worldgen/verdict.h"
-#include "wire/protocol.h"
 
 enum { WORLD_TILE_W = 64, WORLD_TILE_H = 32 };
 
@@ -17,17 +17,17 @@ enum { WORLD_OVERVIEW_LEVEL = 4 };
 /* Immutable, and shared by every version of its map. */
 struct world {
     atomic_uint references;
-    struct recipe recipe;
+    struct worldgen_params worldgen;
     uint64_t identity; /* names the recipe and the palette */
-    struct store *store;
+    struct block_cache *store;
     int32_t rise, sink; /* how far any tile of the palette stands above and below its ground */
-    struct terrain terrains[PROTOCOL_MAX_LEVEL + 1]; /* as each level sees it */
+    struct generator generators[MAX_LEVEL + 1]; /* as each level sees it */
 };
 
-/* A sealed map. The palette must have all of `terrain_tiles`. The map takes its own reference to
+/* A sealed map. The palette must have all of `generator_tiles`. The map takes its own reference to
  * the store. */
-struct map *world_map_create(const struct recipe *recipe, const struct palette *palette,
-                             struct store *store, struct fault *fault);
+struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
+                             struct block_cache *store, struct fault *fault);
 
 struct world *world_ref(struct world *world);
 void world_unref(struct world *world);
@@ -37,7 +37,7 @@ uint32_t world_cell(const struct world *world, int32_t x, int32_t y);
 int16_t world_height(const struct world *world, int32_t x, int32_t y);
 
 /* Covers a block's corners, and so its tiles. */
-struct region world_block_region(int32_t bx, int32_t by);
+struct diamond block_diamond(int32_t bx, int32_t by);
 
 /* A new reference to a block as it is before any edit. Null without memory. Not for the frame
  * thread, since it may generate. */

@@ -4,29 +4,30 @@
 #include "base/fault.h"
 #include "base/text.h"
 
-enum setting {
-    SETTING_SEED,
-    SETTING_SCALE, /* tiles along a cell of the first octave */
-    SETTING_OCTAVES,
-    SETTING_ROUGHNESS, /* an octave's weight over that of the one before */
-    SETTING_WARP,      /* how far noise of 1 moves a place, in units of the scale */
-    SETTING_SEA_LEVEL, /* in units of the noise's bound */
-    SETTING_RELIEF,    /* pixels from the sea to the highest that land can be */
-    SETTING_COUNT
+enum worldgen_setting {
+    WORLDGEN_SEED,
+    WORLDGEN_SCALE, /* tiles along a cell of the first octave */
+    WORLDGEN_OCTAVES,
+    WORLDGEN_ROUGHNESS, /* an octave's weight over that of the one before */
+    WORLDGEN_WARP,      /* how far noise of 1 moves a place, in units of the scale */
+    WORLDGEN_SEA_LEVEL, /* in units of the noise's bound */
+    WORLDGEN_RELIEF,    /* pixels from the sea to the highest that land can be */
+    WORLDGEN_SETTINGS
 };
 
-struct recipe {
-    double values[SETTING_COUNT];
+struct worldgen_params {
+    double values[WORLDGEN_SETTINGS];
     bool without_verdicts;
 };
 
-struct recipe recipe_default(void);
+struct worldgen_params worldgen_params_default(void);
 
-const char *setting_name(enum setting setting);
-bool setting_is_whole(enum setting setting);
+const char *worldgen_setting_name(enum worldgen_setting setting);
+bool worldgen_setting_is_whole(enum worldgen_setting setting);
 
 /* Fails with `bad_request`, naming the setting and its range. */
-bool recipe_set(struct recipe *recipe, enum setting setting, double value, struct fault *fault);
+bool worldgen_params_set(struct worldgen_params *worldgen, enum worldgen_setting setting,
+                         double value, struct fault *fault);
 
 /* From a seed and any settings, as in "7" or "7,scale=512,sea_level=0.1". */
-bool recipe_parse(const char *text, struct recipe *recipe, struct fault *fault);
+bool worldgen_params_parse(const char *text, struct worldgen_params *worldgen, struct fault *fault);
