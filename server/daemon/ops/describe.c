@@ -117,9 +117,9 @@ bool op_describe(struct call *call) {
     wire_put_int(reply, "tile_width", def->grid.tile_w);
     wire_put_int(reply, "tile_height", def->grid.tile_h);
     wire_put_bool(reply, "infinite", def->infinite);
-    wire_put_bool(reply, "endless", entry->map->world != NULL);
-    if (entry->map->world)
-        generate_describe(entry->map->world, reply);
+    wire_put_bool(reply, "endless", map_is_generated(entry->map));
+    if (map_is_generated(entry->map))
+        generate_describe(worldgen_params_of(entry->map), reply);
     write_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
     write_box(reply, "tile_bounds", map_def_tile_bounds(def));
     write_color(reply, "background", def->background);

@@ -112,7 +112,7 @@ bool change_edit(struct call *call, size_t writes, map_editor *editor, call_step
     if (entry->busy_editor)
         return call_park(call, again);
     /* On a generated map, any edit may have to generate a block. */
-    bool is_quick = writes <= CHANGE_WRITES_AT_ONCE && !entry->map->world;
+    bool is_quick = writes <= CHANGE_WRITES_AT_ONCE && !map_is_generated(entry->map);
     if (!is_quick && !call_take_turn(call))
         return call_await_turn(call, again);
     if (!call_check_revision(call, entry))

@@ -69,16 +69,16 @@ bool generate_at_start(struct service *service, const struct worldgen_params *wo
     return entry;
 }
 
-void generate_describe(const struct world *world, struct wire_writer *reply) {
+void generate_describe(const struct worldgen_params *worldgen, struct wire_writer *reply) {
     wire_open_map(reply, "generate");
     for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++) {
-        double value = world->worldgen.values[setting];
+        double value = worldgen->values[setting];
         if (worldgen_setting_is_whole(setting))
             wire_put_int(reply, worldgen_setting_name(setting), (int64_t)value);
         else
             wire_put_double(reply, worldgen_setting_name(setting), value);
     }
-    wire_put_bool(reply, "verdicts", !world->worldgen.without_verdicts);
+    wire_put_bool(reply, "verdicts", !worldgen->without_verdicts);
     wire_close(reply);
 }
 

@@ -14,5 +14,5 @@ bool generate_at_start(struct service *service, const struct worldgen_params *wo
                        struct fault *fault);
 
 /* For `describe` and `stats`. */
-void generate_describe(const struct world *world, struct wire_writer *reply);
+void generate_describe(const struct worldgen_params *worldgen, struct wire_writer *reply);
 void generate_write_stats(const struct block_cache *store, struct wire_writer *reply);

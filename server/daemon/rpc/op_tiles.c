@@ -142,7 +142,7 @@ static bool read_rectangle(struct call *call, bool heights) {
     if (w * h > GET_TILES_MAX)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "w times h may be %d at most", GET_TILES_MAX);
     /* A long, thin read would generate a whole block for every few values. */
-    if (entry->map->world && max64(w, h) > GET_GENERATED_MAX_SIDE)
+    if (map_is_generated(entry->map) && max64(w, h) > GET_GENERATED_MAX_SIDE)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "on a generated map, w and h may be %d at most",
                     GET_GENERATED_MAX_SIDE);
     struct reading *reading = call_make_state(call, sizeof *reading, finish_reading);
@@ -150,7 +150,7 @@ static bool read_rectangle(struct call *call, bool heights) {
         return false;
     *reading = (struct reading){map_ref(entry->map), layer, heights, {x, y, x + w, y + h}};
     wire_put_int(&call->reply, "revision", entry->revision);
-    bool is_quick = w * h <= TILES_READ_AT_ONCE && !entry->map->world;
+    bool is_quick = w * h <= TILES_READ_AT_ONCE && !map_is_generated(entry->map);
     return is_quick ? read_values(call) : call_chore(call, read_values, NULL);
 }
 

@@ -42,3 +42,8 @@ struct diamond block_diamond(int32_t bx, int32_t by);
 /* A new reference to a block as it is before any edit. Null without memory. Not for the frame
  * thread, since it may generate. */
 struct block *world_block(const struct map *map, int32_t bx, int32_t by);
+
+/* What a generated map is made from. */
+static inline const struct worldgen_params *worldgen_params_of(const struct map *map) {
+    return &map->world->worldgen;
+}
