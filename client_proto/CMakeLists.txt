@@ -1,14 +1,22 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c geometry/*.c wire/*.c client/*.c)
+# The program and the tests link these two directly, so they reach the internal symbols too.
 
-# The program and the tests link these objects directly, so they reach the internal symbols too.
-add_library(isobake_core STATIC ${sources})
-set_target_properties(isobake_core PROPERTIES
+# What the engine shares with the client. It needs neither nng nor msgpack.
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c platform/*.c geometry/*.c)
+add_library(isobake_base STATIC ${base_sources})
+target_include_directories(isobake_base PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_definitions(isobake_base PUBLIC ISOBAKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(isobake_base PUBLIC Threads::Threads m)
+
+# The protocol and the client.
+file(GLOB core_sources CONFIGURE_DEPENDS wire/*.c client/*.c)
+add_library(isobake_core STATIC ${core_sources})
+target_link_libraries(isobake_core PUBLIC isobake_base nng::nng PkgConfig::MSGPACK)
+
+set_target_properties(isobake_base isobake_core PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_include_directories(isobake_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
-target_compile_definitions(isobake_core PUBLIC ISOBAKE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(isobake_core PUBLIC nng::nng PkgConfig::MSGPACK Threads::Threads m)
 
-add_library(isobake_shared SHARED $<TARGET_OBJECTS:isobake_core>)
+add_library(isobake_shared SHARED
+  $<TARGET_OBJECTS:isobake_base> $<TARGET_OBJECTS:isobake_core>)
 add_library(isobake::isobake ALIAS isobake_shared)
 set_target_properties(isobake_shared PROPERTIES
   OUTPUT_NAME isobake EXPORT_NAME isobake VERSION ${PROJECT_VERSION} SOVERSION 0
@@ -16,8 +24,7 @@ set_target_properties(isobake_shared PROPERTIES
 target_include_directories(isobake_shared INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(isobake_shared PRIVATE
-  $<TARGET_PROPERTY:isobake_core,INTERFACE_LINK_LIBRARIES>)
+target_link_libraries(isobake_shared PRIVATE nng::nng PkgConfig::MSGPACK Threads::Threads m)
 
 if(ISOBAKE_EXAMPLES)
   add_subdirectory(examples)
