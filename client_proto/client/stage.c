@@ -1,7 +1,7 @@
 #include "client/stage.h"
 
 #include "base/array.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "client/stage_sprites.h"
 
 #include "base/array.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <isobake/sprites.h>
 

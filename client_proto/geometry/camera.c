@@ -1,7 +1,7 @@
 #include <isobake/camera.h>
 
 #include "geometry/grid.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <stdbool.h>
 

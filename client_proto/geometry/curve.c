@@ -1,6 +1,6 @@
 #include <isobake/curve.h>
 
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <stdlib.h>
 

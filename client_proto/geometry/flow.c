@@ -3,7 +3,7 @@
 
 #include "geometry/frontier.h"
 #include "geometry/steps.h"
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <stdlib.h>
 

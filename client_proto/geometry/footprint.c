@@ -1,6 +1,6 @@
 #include <isobake/footprint.h>
 
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 bool isobake_footprint_is_valid(isobake_footprint footprint) {
     return position_is_on_grid((isobake_point){footprint.x, footprint.y}) && footprint.w >= 0 &&

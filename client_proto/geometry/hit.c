@@ -1,7 +1,7 @@
 #include <isobake/hit.h>
 
-#include "geometry/terrain.h"
-#include "geometry/viewport.h"
+#include "geometry/terrain_internal.h"
+#include "geometry/zoom.h"
 
 /* Whole numbers throughout, so that a pixel whose centre lies on an edge has one owner. */
 static bool hit_flat(const isobake_terrain *terrain, int64_t x, int64_t y, isobake_tile *tile) {

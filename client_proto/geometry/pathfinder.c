@@ -4,7 +4,7 @@
 
 #include "geometry/outcome.h"
 #include "geometry/steps.h"
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <stdlib.h>
 

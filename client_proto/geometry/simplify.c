@@ -1,7 +1,7 @@
 /* Pulls a path straight. */
 #include <isobake/path.h>
 
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <stdlib.h>
 

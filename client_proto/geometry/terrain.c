@@ -1,4 +1,4 @@
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <isobake/camera.h>
 

@@ -2,7 +2,7 @@
 
 #include "client/client.h"
 #include "engine/codecs/decode.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

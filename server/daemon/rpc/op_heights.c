@@ -3,7 +3,7 @@
 
 #include "daemon/ops/operations.h"
 #include "daemon/rpc/change.h"
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "engine/frame/view.h"
 
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/map/map.h"
-#include "geometry/terrain.h"
+#include "geometry/terrain_internal.h"
 
 /* It borrows a sealed map and allocates nothing. A cell of a Tiled map is as its topmost tile. */
 isobake_terrain map_terrain(const struct map *map);

@@ -1,7 +1,7 @@
 #include "engine/raster/viewport.h"
 
 #include "geometry/grid.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <math.h>
 

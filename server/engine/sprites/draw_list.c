@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "engine/map/layer_walk.h"
 #include "engine/sprites/sprite_elevation.h"
-#include "geometry/viewport.h"
+#include "geometry/zoom.h"
 
 #include <stdlib.h>
 
