@@ -8,9 +8,9 @@ enum { MAX_CURVE_POINTS = 1 << 24, BUCKETS_PER_POINT = 2 };
 
 /* A point, and the straight leg from it to the next. The last leg has no length. */
 struct leg {
-    isobake_point start; /* on the grid */
-    isobake_point pace;  /* along the grid, for each world pixel */
-    double distance;     /* of its start */
+    isobake_point start;     /* on the grid */
+    isobake_point direction; /* along the grid, for each world pixel */
+    double distance;         /* of its start */
     isobake_facing facing;
 };
 
@@ -83,7 +83,7 @@ static void extend(isobake_curve *curve, isobake_point position) {
         double length = sqrt(dot(world, world));
         if (length == 0)
             return;
-        last->pace = (isobake_point){run.x / length, run.y / length};
+        last->direction = (isobake_point){run.x / length, run.y / length};
         last->facing = end.facing = isobake_facing_of(run);
         end.distance = last->distance + length;
     }
@@ -152,8 +152,8 @@ static double limited(double value, double most) {
 
 static isobake_pose pose_on(const isobake_curve *curve, const struct leg *leg, double distance) {
     double along = distance - leg->distance;
-    isobake_point position = {leg->start.x + leg->pace.x * along,
-                              leg->start.y + leg->pace.y * along};
+    isobake_point position = {leg->start.x + leg->direction.x * along,
+                              leg->start.y + leg->direction.y * along};
     return (isobake_pose){position, isobake_grid_to_world(curve->grid, position, 0), distance,
                           leg->facing};
 }
@@ -184,7 +184,7 @@ isobake_status isobake_curve_project(const isobake_curve *curve, isobake_point w
     *pose = pose_on(curve, curve->legs, 0);
     for (const struct leg *leg = curve->legs; leg + 1 < curve->legs + curve->count; leg++) {
         isobake_point offset = difference(world, isobake_grid_to_world(curve->grid, leg->start, 0));
-        double along = dot(offset, isobake_grid_to_world(curve->grid, leg->pace, 0));
+        double along = dot(offset, isobake_grid_to_world(curve->grid, leg->direction, 0));
         isobake_pose nearest =
             pose_on(curve, leg, leg->distance + limited(along, leg[1].distance - leg->distance));
         isobake_point miss = difference(world, nearest.world);

@@ -137,13 +137,13 @@ void isobake_sorter_sort(isobake_sorter *sorter) {
         return;
     sorter->sorted = true;
     sort_by_depth(sorter);
-    struct lineup lineup = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
-                            sorter->scratch, sorter->order};
+    struct sort_job job = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
+                           sorter->scratch, sorter->order};
     if (!sorter->oblong) { /* A square only ever holds back squares of greater depth. */
         for (size_t i = 0; i < sorter->count; i++)
             sorter->order[i] = sorter->by_depth[i].id;
-    } else if (!schedule_by_strips(&lineup)) {
-        schedule_by_steps(&lineup);
+    } else if (!schedule_by_strips(&job)) {
+        schedule_by_steps(&job);
     }
 }
 

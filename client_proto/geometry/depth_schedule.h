@@ -22,7 +22,7 @@ static inline int64_t columns_across(struct box footprint) {
 }
 
 /* Each array has `count` members, at least one. A footprint's rank is its place by depth. */
-struct lineup {
+struct sort_job {
     uint32_t count;
     const struct box *footprints; /* by id */
     const struct keyed *by_depth;
@@ -31,11 +31,11 @@ struct lineup {
 };
 
 /* Takes linear time. False, with the order unfinished, if the scene is too crowded for that. */
-bool schedule_by_strips(const struct lineup *lineup);
+bool schedule_by_strips(const struct sort_job *job);
 size_t strips_scratch_bytes(size_t count);
 
 /* Takes O(n log n) time for any scene. */
-void schedule_by_steps(const struct lineup *lineup);
+void schedule_by_steps(const struct sort_job *job);
 size_t steps_scratch_bytes(size_t count);
 
 /* Cuts an array from scratch memory, with up to 7 bytes of padding. */

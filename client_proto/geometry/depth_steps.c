@@ -13,92 +13,93 @@
 
 enum {
     AXES = 2,
-    RING_CHOICE = 16 /* how much of a ring is searched for the place to cut it */
+    CYCLE_CHOICE = 16 /* how much of a ring is searched for the place to cut it */
 };
 
 /* A footprint on one axis. */
-struct stance {
+struct axis_entry {
     int64_t back;   /* its x0 */
     uint32_t place; /* in the row of fronts */
     uint32_t from;  /* the first place there that can hold it back */
 };
 
-struct axis {
-    struct stance *stances; /* by rank */
-    uint32_t *seats;        /* by rank: where it waits in the row of backs */
+struct sort_axis {
+    struct axis_entry *entries; /* by rank */
+    uint32_t *slots;            /* by rank: where it waits in the row of backs */
 
     struct minima fronts;   /* by place: x1, until it is painted */
     uint32_t *front_ranks;  /* by place */
-    uint32_t *seats_before; /* by place, and one more: how many seats have an earlier `from` */
+    uint32_t *slots_before; /* by place, and one more: how many seats have an earlier `from` */
     bool *watched;          /* by place */
 
     struct minima backs;  /* by seat: x0, while it waits */
     uint32_t *back_ranks; /* by seat */
 };
 
-enum mark { MARK_NONE, MARK_ON_TRAIL, MARK_PAINTED };
+enum mark { MARK_NONE, MARK_ON_PATH, MARK_PAINTED };
 
 struct schedule {
-    const struct lineup *lineup;
-    struct axis axes[AXES];
+    const struct sort_job *job;
+    struct sort_axis axes[AXES];
     uint32_t painted;
     uint8_t *marks; /* by rank */
     struct rank_heap woken;
-    uint32_t *trail, trail_count; /* ranks, each held back by the next */
-    uint32_t first_unpainted;     /* no later than the true one */
+    uint32_t *path, path_count; /* ranks, each held back by the next */
+    uint32_t first_unpainted;   /* no later than the true one */
 };
 
 /* Setting up */
 
 size_t steps_scratch_bytes(size_t count) {
-    size_t axis = sizeof(struct stance) + 4 * sizeof(uint32_t) + sizeof(bool);
+    size_t axis = sizeof(struct axis_entry) + 4 * sizeof(uint32_t) + sizeof(bool);
     size_t shared = 2 * (sizeof(struct keyed) + sizeof(uint32_t)) + sizeof(uint8_t);
     /* Sixteen more cover the longer array and the padding of each. */
     return (count + 16) * (AXES * axis + shared) + minima_room(count) * 2 * AXES * sizeof(int64_t);
 }
 
-static void axis_init(struct axis *axis, char **scratch, uint32_t count) {
-    axis->stances = scratch_take(scratch, count, sizeof *axis->stances);
-    axis->seats = scratch_take(scratch, count, sizeof(uint32_t));
+static void axis_init(struct sort_axis *axis, char **scratch, uint32_t count) {
+    axis->entries = scratch_take(scratch, count, sizeof *axis->entries);
+    axis->slots = scratch_take(scratch, count, sizeof(uint32_t));
     axis->front_ranks = scratch_take(scratch, count, sizeof(uint32_t));
     axis->back_ranks = scratch_take(scratch, count, sizeof(uint32_t));
-    axis->seats_before = scratch_take(scratch, count + 1, sizeof(uint32_t));
+    axis->slots_before = scratch_take(scratch, count + 1, sizeof(uint32_t));
     axis->watched = memset(scratch_take(scratch, count, sizeof(bool)), 0, count * sizeof(bool));
     minima_init(&axis->fronts, scratch_take(scratch, minima_room(count), sizeof(int64_t)), count);
     minima_init(&axis->backs, scratch_take(scratch, minima_room(count), sizeof(int64_t)), count);
 }
 
 /* Both lists are keyed by column, and their ids are ranks. */
-static void axis_line_up(struct axis *axis, const struct keyed *fronts, const struct keyed *backs) {
-    uint32_t count = axis->fronts.count, place = 0, seat = 0;
+static void axis_index(struct sort_axis *axis, const struct keyed *fronts,
+                       const struct keyed *backs) {
+    uint32_t count = axis->fronts.count, place = 0, slot = 0;
     uint32_t *froms = axis->back_ranks; /* borrowed until the last loop */
-    axis->seats_before[0] = 0;
-    while (place < count && seat < count) {
-        bool reaches = fronts[place].key > backs[seat].key + COLUMN_SLACK;
-        froms[seat] = place;
-        axis->seats_before[place + 1] = seat;
-        seat += reaches;
+    axis->slots_before[0] = 0;
+    while (place < count && slot < count) {
+        bool reaches = fronts[place].key > backs[slot].key + COLUMN_SLACK;
+        froms[slot] = place;
+        axis->slots_before[place + 1] = slot;
+        slot += reaches;
         place += !reaches;
     }
     for (; place < count; place++)
-        axis->seats_before[place + 1] = count;
-    for (; seat < count; seat++)
-        froms[seat] = count;
+        axis->slots_before[place + 1] = count;
+    for (; slot < count; slot++)
+        froms[slot] = count;
     for (uint32_t i = 0; i < count; i++) {
-        axis->stances[backs[i].id].from = froms[i];
-        axis->seats[backs[i].id] = i;
+        axis->entries[backs[i].id].from = froms[i];
+        axis->slots[backs[i].id] = i;
         axis->back_ranks[i] = backs[i].id;
-        axis->stances[fronts[i].id].place = i;
+        axis->entries[fronts[i].id].place = i;
         axis->front_ranks[i] = fronts[i].id;
     }
 }
 
 /* Edges are doubled to make room for a bit that keeps a footprint without thickness from holding
  * back itself, or another on the same line. */
-static void axis_set_edges(struct axis *axis, uint32_t rank, int64_t back, int64_t front) {
+static void axis_set_edges(struct sort_axis *axis, uint32_t rank, int64_t back, int64_t front) {
     bool thin = back == front;
-    axis->stances[rank].back = 2 * back + !thin;
-    axis->fronts.levels[0][axis->stances[rank].place] = 2 * front + thin;
+    axis->entries[rank].back = 2 * back + !thin;
+    axis->fronts.levels[0][axis->entries[rank].place] = 2 * front + thin;
 }
 
 static void mirror(struct keyed *items, uint32_t count) {
@@ -109,36 +110,36 @@ static void mirror(struct keyed *items, uint32_t count) {
     }
 }
 
-static struct box footprint_at(const struct lineup *lineup, uint32_t rank) {
-    return lineup->footprints[lineup->by_depth[rank].id];
+static struct box footprint_at(const struct sort_job *job, uint32_t rank) {
+    return job->footprints[job->by_depth[rank].id];
 }
 
-static void schedule_init(struct schedule *schedule, const struct lineup *lineup) {
-    uint32_t count = lineup->count;
-    char *scratch = lineup->scratch;
+static void schedule_init(struct schedule *schedule, const struct sort_job *job) {
+    uint32_t count = job->count;
+    char *scratch = job->scratch;
     struct keyed *by_left = scratch_take(&scratch, count, sizeof *by_left);
     struct keyed *by_right = scratch_take(&scratch, count, sizeof *by_right);
     for (uint32_t rank = 0; rank < count; rank++) {
-        by_left[rank] = (struct keyed){left_column(footprint_at(lineup, rank)), rank};
-        by_right[rank] = (struct keyed){right_column(footprint_at(lineup, rank)), rank};
+        by_left[rank] = (struct keyed){left_column(footprint_at(job, rank)), rank};
+        by_right[rank] = (struct keyed){right_column(footprint_at(job, rank)), rank};
     }
     keyed_sort(by_left, (struct keyed *)scratch, count);
     keyed_sort(by_right, (struct keyed *)scratch, count);
 
-    *schedule = (struct schedule){.lineup = lineup};
+    *schedule = (struct schedule){.job = job};
     schedule->woken.ranks = scratch_take(&scratch, count, sizeof(uint32_t));
-    schedule->trail = scratch_take(&scratch, count, sizeof(uint32_t));
+    schedule->path = scratch_take(&scratch, count, sizeof(uint32_t));
     schedule->marks = memset(scratch_take(&scratch, count, 1), MARK_NONE, count);
 
-    struct axis *x = &schedule->axes[0], *y = &schedule->axes[1];
+    struct sort_axis *x = &schedule->axes[0], *y = &schedule->axes[1];
     axis_init(x, &scratch, count);
-    axis_line_up(x, by_right, by_left);
+    axis_index(x, by_right, by_left);
     mirror(by_left, count);
     mirror(by_right, count);
     axis_init(y, &scratch, count);
-    axis_line_up(y, by_left, by_right);
+    axis_index(y, by_left, by_right);
     for (uint32_t rank = 0; rank < count; rank++) {
-        struct box footprint = footprint_at(lineup, rank);
+        struct box footprint = footprint_at(job, rank);
         axis_set_edges(x, rank, footprint.x0, footprint.x1);
         axis_set_edges(y, rank, footprint.y0, footprint.y1);
     }
@@ -148,42 +149,42 @@ static void schedule_init(struct schedule *schedule, const struct lineup *lineup
 
 /* Waiting and waking */
 
-static void watch_step(struct axis *axis, uint32_t from, int64_t front) {
+static void watch_step(struct sort_axis *axis, uint32_t from, int64_t front) {
     axis->watched[minima_first(&axis->fronts, from, axis->fronts.count, front)] = true;
 }
 
 /* False if nothing holds the footprint back on this axis. */
-static inline bool wait_on(struct axis *axis, uint32_t rank) {
-    struct stance stance = axis->stances[rank];
-    int64_t front = minima_least_from(&axis->fronts, stance.from);
-    if (front > stance.back)
+static inline bool wait_on(struct sort_axis *axis, uint32_t rank) {
+    struct axis_entry entry = axis->entries[rank];
+    int64_t front = minima_least_from(&axis->fronts, entry.from);
+    if (front > entry.back)
         return false;
-    minima_set(&axis->backs, axis->seats[rank], stance.back);
-    watch_step(axis, stance.from, front);
+    minima_set(&axis->backs, axis->slots[rank], entry.back);
+    watch_step(axis, entry.from, front);
     return true;
 }
 
 /* Wakes those in the seats [seat, end) that `front` does not hold back. True if others remain. */
-static bool wake_seats(struct schedule *schedule, struct axis *axis, uint32_t seat, uint32_t end,
-                       int64_t front) {
-    seat = minima_first(&axis->backs, seat, end, MINIMA_NONE - 1);
-    if (seat >= end)
+static bool wake_slots(struct schedule *schedule, struct sort_axis *axis, uint32_t slot,
+                       uint32_t end, int64_t front) {
+    slot = minima_first(&axis->backs, slot, end, MINIMA_NONE - 1);
+    if (slot >= end)
         return false;
-    for (uint32_t at = seat; (at = minima_first(&axis->backs, at, end, front - 1)) < end;) {
+    for (uint32_t at = slot; (at = minima_first(&axis->backs, at, end, front - 1)) < end;) {
         minima_set(&axis->backs, at, MINIMA_NONE);
         rank_heap_push(&schedule->woken, axis->back_ranks[at]);
     }
-    return minima_first(&axis->backs, seat, end, MINIMA_NONE - 1) < end;
+    return minima_first(&axis->backs, slot, end, MINIMA_NONE - 1) < end;
 }
 
 /* The step at `place`, whose front was `gone`, is painted. Its waiters fall to the next step and
  * to the new ones that it hid, which are found from right to left. */
-static void replace_step(struct schedule *schedule, struct axis *axis, uint32_t place,
+static void replace_step(struct schedule *schedule, struct sort_axis *axis, uint32_t place,
                          int64_t gone) {
     int64_t front = minima_least_from(&axis->fronts, place);
     for (;;) {
         uint32_t start = minima_after_last(&axis->fronts, place, min64(front, MINIMA_NONE - 1));
-        if (wake_seats(schedule, axis, axis->seats_before[start], axis->seats_before[place + 1],
+        if (wake_slots(schedule, axis, axis->slots_before[start], axis->slots_before[place + 1],
                        front))
             watch_step(axis, place, front);
         if (start == 0)
@@ -196,10 +197,10 @@ static void replace_step(struct schedule *schedule, struct axis *axis, uint32_t 
 }
 
 static inline void paint(struct schedule *schedule, uint32_t rank) {
-    schedule->lineup->order[schedule->painted++] = schedule->lineup->by_depth[rank].id;
+    schedule->job->order[schedule->painted++] = schedule->job->by_depth[rank].id;
     schedule->marks[rank] = MARK_PAINTED;
-    for (struct axis *axis = schedule->axes; axis < schedule->axes + AXES; axis++) {
-        uint32_t place = axis->stances[rank].place;
+    for (struct sort_axis *axis = schedule->axes; axis < schedule->axes + AXES; axis++) {
+        uint32_t place = axis->entries[rank].place;
         int64_t front = axis->fronts.levels[0][place];
         minima_set(&axis->fronts, place, MINIMA_NONE);
         if (axis->watched[place])
@@ -209,10 +210,10 @@ static inline void paint(struct schedule *schedule, uint32_t rank) {
 
 /* Rings: only footprints that overlap can leave everyone waiting */
 
-static uint32_t holder_of(const struct schedule *schedule, uint32_t rank) {
-    for (const struct axis *axis = schedule->axes;; axis++) {
-        struct stance stance = axis->stances[rank];
-        uint32_t place = minima_first(&axis->fronts, stance.from, axis->fronts.count, stance.back);
+static uint32_t blocker_of(const struct schedule *schedule, uint32_t rank) {
+    for (const struct sort_axis *axis = schedule->axes;; axis++) {
+        struct axis_entry entry = axis->entries[rank];
+        uint32_t place = minima_first(&axis->fronts, entry.from, axis->fronts.count, entry.back);
         if (place < axis->fronts.count)
             return axis->front_ranks[place];
     }
@@ -220,53 +221,52 @@ static uint32_t holder_of(const struct schedule *schedule, uint32_t rank) {
 
 /* Follows who holds back whom until the trail meets itself, and returns where. The trail is kept
  * from one ring to the next, so that no part of it is walked twice. */
-static uint32_t find_ring(struct schedule *schedule) {
-    uint32_t *trail = schedule->trail;
-    while (schedule->trail_count &&
-           schedule->marks[trail[schedule->trail_count - 1]] == MARK_PAINTED)
-        schedule->trail_count--;
+static uint32_t find_cycle(struct schedule *schedule) {
+    uint32_t *path = schedule->path;
+    while (schedule->path_count && schedule->marks[path[schedule->path_count - 1]] == MARK_PAINTED)
+        schedule->path_count--;
     while (schedule->marks[schedule->first_unpainted] == MARK_PAINTED)
         schedule->first_unpainted++;
-    uint32_t rank = schedule->trail_count ? holder_of(schedule, trail[schedule->trail_count - 1])
-                                          : schedule->first_unpainted;
-    for (; schedule->marks[rank] != MARK_ON_TRAIL; rank = holder_of(schedule, rank)) {
-        schedule->marks[rank] = MARK_ON_TRAIL;
-        trail[schedule->trail_count++] = rank;
+    uint32_t rank = schedule->path_count ? blocker_of(schedule, path[schedule->path_count - 1])
+                                         : schedule->first_unpainted;
+    for (; schedule->marks[rank] != MARK_ON_PATH; rank = blocker_of(schedule, rank)) {
+        schedule->marks[rank] = MARK_ON_PATH;
+        path[schedule->path_count++] = rank;
     }
     return rank;
 }
 
 static int64_t width_of(const struct schedule *schedule, uint32_t rank) {
-    return columns_across(footprint_at(schedule->lineup, rank));
+    return columns_across(footprint_at(schedule->job, rank));
 }
 
 /* Picks a member of a ring to paint out of turn: the widest, as that is likely to be one of the
  * walls that cross and not a bystander. */
-static uint32_t cut_ring(struct schedule *schedule) {
-    uint32_t start = find_ring(schedule);
-    const uint32_t *trail = schedule->trail;
-    uint32_t last = schedule->trail_count - 1, widest = last;
-    for (uint32_t at = last; trail[at] != start && last - at < RING_CHOICE; at--)
-        if (width_of(schedule, trail[at - 1]) > width_of(schedule, trail[widest]))
+static uint32_t cut_cycle(struct schedule *schedule) {
+    uint32_t start = find_cycle(schedule);
+    const uint32_t *path = schedule->path;
+    uint32_t last = schedule->path_count - 1, widest = last;
+    for (uint32_t at = last; path[at] != start && last - at < CYCLE_CHOICE; at--)
+        if (width_of(schedule, path[at - 1]) > width_of(schedule, path[widest]))
             widest = at - 1;
-    while (schedule->trail_count > widest)
-        schedule->marks[trail[--schedule->trail_count]] = MARK_NONE;
-    for (struct axis *axis = schedule->axes; axis < schedule->axes + AXES; axis++)
-        minima_set(&axis->backs, axis->seats[trail[widest]], MINIMA_NONE);
-    return trail[widest];
+    while (schedule->path_count > widest)
+        schedule->marks[path[--schedule->path_count]] = MARK_NONE;
+    for (struct sort_axis *axis = schedule->axes; axis < schedule->axes + AXES; axis++)
+        minima_set(&axis->backs, axis->slots[path[widest]], MINIMA_NONE);
+    return path[widest];
 }
 
-void schedule_by_steps(const struct lineup *lineup) {
+void schedule_by_steps(const struct sort_job *job) {
     struct schedule schedule;
-    schedule_init(&schedule, lineup);
-    for (uint32_t next = 0; schedule.painted < lineup->count;) {
+    schedule_init(&schedule, job);
+    for (uint32_t next = 0; schedule.painted < job->count;) {
         uint32_t rank;
-        if (schedule.woken.count || next < lineup->count) {
+        if (schedule.woken.count || next < job->count) {
             rank = schedule.woken.count ? rank_heap_pop(&schedule.woken) : next++;
             if (wait_on(&schedule.axes[0], rank) || wait_on(&schedule.axes[1], rank))
                 continue;
         } else {
-            rank = cut_ring(&schedule);
+            rank = cut_cycle(&schedule);
         }
         paint(&schedule, rank);
     }

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define NOBODY UINT32_MAX
+#define NO_RANK UINT32_MAX
 #define PAINTED (UINT32_MAX - 1)
 
 enum {
@@ -19,21 +19,21 @@ enum {
     STEPS_ANYWAY = 4096,
 };
 
-struct link {
-    int64_t horizon; /* the least depth of a side corner, here or further down the list */
+struct strip_link {
+    int64_t least_depth; /* the least depth of a side corner, here or further down the list */
     uint32_t rank, next;
 };
 
-struct piece {
+struct strip_item {
     struct box footprint;
-    uint32_t holder; /* the rank that it waits for, NOBODY or PAINTED */
+    uint32_t blocker; /* the rank that it waits for, NOBODY or PAINTED */
     uint32_t first_waiter, next_waiter;
     uint32_t strips_done, resume; /* how far it has looked */
 };
 
 struct strips {
-    struct piece *pieces; /* by rank */
-    struct link *links;
+    struct strip_item *items; /* by rank */
+    struct strip_link *links;
     uint32_t *heads; /* strips that are `mask` + 1 apart share a list */
     uint32_t mask;
     int width_bits;
@@ -46,8 +46,8 @@ struct strip_range {
 };
 
 size_t strips_scratch_bytes(size_t count) {
-    return (count + 4) *
-           (sizeof(struct piece) + LINKS_EACH * sizeof(struct link) + 2 * sizeof(uint32_t));
+    return (count + 4) * (sizeof(struct strip_item) + LINKS_EACH * sizeof(struct strip_link) +
+                          2 * sizeof(uint32_t));
 }
 
 static struct strip_range strips_under(const struct strips *strips, struct box footprint) {
@@ -60,40 +60,41 @@ static int highest_bit(uint64_t value) {
     return 63 - __builtin_clzll(value | 1);
 }
 
-static void link_pieces(struct strips *strips, uint32_t count) {
-    struct link *links = strips->links;
-    links[END] = (struct link){INT64_MAX, 0, END};
+static void link_items(struct strips *strips, uint32_t count) {
+    struct strip_link *links = strips->links;
+    links[END] = (struct strip_link){INT64_MAX, 0, END};
     memset(strips->heads, END, (strips->mask + (size_t)1) * sizeof *strips->heads);
     for (uint32_t rank = count, used = END; rank-- > 0;) {
-        struct box box = strips->pieces[rank].footprint;
+        struct box box = strips->items[rank].footprint;
         int64_t corner = min64(box.x0 + box.y1, box.x1 + box.y0);
         struct strip_range range = strips_under(strips, box);
         for (uint32_t i = 0; i < range.count; i++) {
             uint32_t *head = &strips->heads[(range.first + i) & strips->mask];
-            links[++used] = (struct link){min64(corner, links[*head].horizon), rank, *head};
+            links[++used] =
+                (struct strip_link){min64(corner, links[*head].least_depth), rank, *head};
             *head = used;
         }
     }
 }
 
-static void strips_init(struct strips *strips, const struct lineup *lineup) {
-    uint32_t count = lineup->count;
-    char *scratch = lineup->scratch;
-    strips->pieces = scratch_take(&scratch, count, sizeof *strips->pieces);
+static void strips_init(struct strips *strips, const struct sort_job *job) {
+    uint32_t count = job->count;
+    char *scratch = job->scratch;
+    strips->items = scratch_take(&scratch, count, sizeof *strips->items);
     strips->heads = scratch_take(&scratch, count, sizeof *strips->heads);
     strips->woken = (struct rank_heap){scratch_take(&scratch, count, sizeof(uint32_t)), 0};
-    strips->links = (struct link *)scratch;
+    strips->links = (struct strip_link *)scratch;
     strips->mask = (UINT32_C(1) << highest_bit(count)) - 1;
     strips->steps_left = (int64_t)count * STEPS_EACH + STEPS_ANYWAY;
 
     double columns = 0;
     for (uint32_t rank = 0; rank < count; rank++) {
-        struct box footprint = lineup->footprints[lineup->by_depth[rank].id];
-        strips->pieces[rank] = (struct piece){footprint, NOBODY, NOBODY, NOBODY, 0, NOBODY};
+        struct box footprint = job->footprints[job->by_depth[rank].id];
+        strips->items[rank] = (struct strip_item){footprint, NO_RANK, NO_RANK, NO_RANK, 0, NO_RANK};
         columns += (double)columns_across(footprint);
     }
     strips->width_bits = highest_bit((uint64_t)(columns / count));
-    link_pieces(strips, count);
+    link_items(strips, count);
 }
 
 /* Two footprints without thickness on one line are each behind the other, which counts as neither.
@@ -105,22 +106,22 @@ static inline bool holds_back(struct box a, struct box b) {
 }
 
 /* The next unpainted footprint that holds the piece back, or NOBODY. */
-static inline uint32_t find_holder(struct strips *strips, struct piece *piece) {
-    const struct piece *pieces = strips->pieces;
-    struct box box = piece->footprint;
+static inline uint32_t find_blocker(struct strips *strips, struct strip_item *item) {
+    const struct strip_item *items = strips->items;
+    struct box box = item->footprint;
     int64_t corner = max64(box.x0 + box.y1, box.x1 + box.y0);
     struct strip_range range = strips_under(strips, box);
-    for (uint32_t i = piece->strips_done, resume = piece->resume; i < range.count; i++) {
-        uint32_t *at = resume != NOBODY ? &strips->links[resume].next
-                                        : &strips->heads[(range.first + i) & strips->mask];
-        resume = NOBODY;
-        for (uint32_t here = *at; strips->links[here].horizon < corner;) {
-            struct link *link = &strips->links[here];
-            bool painted = pieces[link->rank].holder == PAINTED;
+    for (uint32_t i = item->strips_done, resume = item->resume; i < range.count; i++) {
+        uint32_t *at = resume != NO_RANK ? &strips->links[resume].next
+                                         : &strips->heads[(range.first + i) & strips->mask];
+        resume = NO_RANK;
+        for (uint32_t here = *at; strips->links[here].least_depth < corner;) {
+            struct strip_link *link = &strips->links[here];
+            bool painted = items[link->rank].blocker == PAINTED;
             strips->steps_left--;
-            if (!painted & holds_back(pieces[link->rank].footprint, box)) {
-                piece->strips_done = i;
-                piece->resume = here;
+            if (!painted & holds_back(items[link->rank].footprint, box)) {
+                item->strips_done = i;
+                item->resume = here;
                 return link->rank;
             }
             here = link->next;
@@ -128,66 +129,66 @@ static inline uint32_t find_holder(struct strips *strips, struct piece *piece) {
             at = painted ? at : &link->next;
         }
     }
-    return NOBODY;
+    return NO_RANK;
 }
 
 static void stop_waiting(struct strips *strips, uint32_t rank) {
-    struct piece *pieces = strips->pieces;
-    uint32_t *at = &pieces[pieces[rank].holder].first_waiter;
-    for (; *at != rank; at = &pieces[*at].next_waiter)
+    struct strip_item *items = strips->items;
+    uint32_t *at = &items[items[rank].blocker].first_waiter;
+    for (; *at != rank; at = &items[*at].next_waiter)
         strips->steps_left--;
-    *at = pieces[rank].next_waiter;
-    pieces[rank].holder = NOBODY;
+    *at = items[rank].next_waiter;
+    items[rank].blocker = NO_RANK;
     rank_heap_push(&strips->woken, rank);
 }
 
 /* Lets one member of a ring pass over its holder: the widest, as that is likely to be one of the
  * walls that cross and not a bystander. */
-static void cut_ring(struct strips *strips, uint32_t member) {
-    const struct piece *pieces = strips->pieces;
+static void cut_cycle(struct strips *strips, uint32_t member) {
+    const struct strip_item *items = strips->items;
     uint32_t widest = member;
-    for (uint32_t rank = pieces[member].holder; rank != member; rank = pieces[rank].holder)
-        if (columns_across(pieces[rank].footprint) > columns_across(pieces[widest].footprint))
+    for (uint32_t rank = items[member].blocker; rank != member; rank = items[rank].blocker)
+        if (columns_across(items[rank].footprint) > columns_across(items[widest].footprint))
             widest = rank;
     stop_waiting(strips, widest);
 }
 
-static void wait_for(struct strips *strips, uint32_t rank, uint32_t holder) {
-    struct piece *pieces = strips->pieces;
-    uint32_t last = holder;
-    for (; pieces[last].holder != NOBODY; last = pieces[last].holder)
+static void wait_for(struct strips *strips, uint32_t rank, uint32_t blocker) {
+    struct strip_item *items = strips->items;
+    uint32_t last = blocker;
+    for (; items[last].blocker != NO_RANK; last = items[last].blocker)
         strips->steps_left--;
-    pieces[rank].holder = holder;
-    pieces[rank].next_waiter = pieces[holder].first_waiter;
-    pieces[holder].first_waiter = rank;
+    items[rank].blocker = blocker;
+    items[rank].next_waiter = items[blocker].first_waiter;
+    items[blocker].first_waiter = rank;
     if (last == rank)
-        cut_ring(strips, rank);
+        cut_cycle(strips, rank);
 }
 
 static void paint(struct strips *strips, uint32_t rank) {
-    struct piece *pieces = strips->pieces;
-    pieces[rank].holder = PAINTED;
-    for (uint32_t waiter = pieces[rank].first_waiter; waiter != NOBODY;
-         waiter = pieces[waiter].next_waiter) {
-        pieces[waiter].holder = NOBODY;
+    struct strip_item *items = strips->items;
+    items[rank].blocker = PAINTED;
+    for (uint32_t waiter = items[rank].first_waiter; waiter != NO_RANK;
+         waiter = items[waiter].next_waiter) {
+        items[waiter].blocker = NO_RANK;
         rank_heap_push(&strips->woken, waiter);
     }
 }
 
-bool schedule_by_strips(const struct lineup *lineup) {
+bool schedule_by_strips(const struct sort_job *job) {
     struct strips strips;
-    strips_init(&strips, lineup);
-    for (uint32_t next = 0, painted = 0; painted < lineup->count;) {
+    strips_init(&strips, job);
+    for (uint32_t next = 0, painted = 0; painted < job->count;) {
         if (strips.steps_left < 0)
             return false;
         uint32_t rank = strips.woken.count ? rank_heap_pop(&strips.woken) : next++;
-        uint32_t holder = find_holder(&strips, &strips.pieces[rank]);
-        if (holder != NOBODY) {
-            wait_for(&strips, rank, holder);
+        uint32_t blocker = find_blocker(&strips, &strips.items[rank]);
+        if (blocker != NO_RANK) {
+            wait_for(&strips, rank, blocker);
             continue;
         }
         paint(&strips, rank);
-        lineup->order[painted++] = lineup->by_depth[rank].id;
+        job->order[painted++] = job->by_depth[rank].id;
     }
     return true;
 }

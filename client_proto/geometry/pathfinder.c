@@ -18,7 +18,7 @@ struct path_node {
     uint8_t step; /* by which that way arrives; STEP_COUNT at the start */
 };
 
-struct search {
+struct path_search {
     isobake_pathfinder *finder;
     const isobake_terrain *terrain;
     isobake_tile goal;
@@ -101,7 +101,7 @@ void isobake_pathfinder_destroy(isobake_pathfinder *finder) {
 
 /* The octile distance at the terrain's least cost never overestimates, and falls by no more than a
  * step costs. So a tile's way is the best once it leaves the frontier. */
-static struct frontier_entry entry_of(const struct search *search, uint32_t index) {
+static struct frontier_entry entry_of(const struct path_search *search, uint32_t index) {
     const struct path_node *node = &search->finder->nodes[index];
     int64_t dx = llabs((int64_t)node->tile.x - search->goal.x);
     int64_t dy = llabs((int64_t)node->tile.y - search->goal.y);
@@ -110,11 +110,11 @@ static struct frontier_entry entry_of(const struct search *search, uint32_t inde
     return frontier_entry(node->cost + left * search->terrain->source.least_cost, left, index);
 }
 
-static bool is_going(const struct search *search) {
+static bool is_going(const struct path_search *search) {
     return search->outcome == ISOBAKE_UNREACHABLE && search->status == ISOBAKE_OK;
 }
 
-static void add_node(struct search *search, struct path_node node) {
+static void add_node(struct path_search *search, struct path_node node) {
     isobake_pathfinder *finder = search->finder;
     if (finder->count == finder->max_nodes) {
         search->outcome = ISOBAKE_NODE_LIMIT;
@@ -133,7 +133,7 @@ static void add_node(struct search *search, struct path_node node) {
 }
 
 /* False if the tile that the step leads to is blocked. */
-static bool try_step(struct search *search, const struct path_node *from, uint8_t step) {
+static bool try_step(struct path_search *search, const struct path_node *from, uint8_t step) {
     isobake_pathfinder *finder = search->finder;
     isobake_tile tile = {from->tile.x + steps[step].dx, from->tile.y + steps[step].dy};
     uint32_t known = finder->slots[find_slot(finder, tile)];
@@ -155,7 +155,7 @@ static bool try_step(struct search *search, const struct path_node *from, uint8_
     return true;
 }
 
-static void explore(struct search *search, isobake_tile start) {
+static void explore(struct path_search *search, isobake_tile start) {
     isobake_pathfinder *finder = search->finder;
     add_node(search, (struct path_node){.tile = start, .tile_cost = 1, .step = STEP_COUNT});
     while (is_going(search) && finder->frontier.count) {
@@ -208,7 +208,7 @@ isobake_status isobake_find_path(isobake_pathfinder *finder, const isobake_terra
                                  isobake_tile from, isobake_tile to, isobake_path *path) {
     if (path->size < sizeof *path)
         return ISOBAKE_BAD_REQUEST;
-    struct search search = {finder, terrain, to, check_ends(terrain, from, to), ISOBAKE_OK};
+    struct path_search search = {finder, terrain, to, check_ends(terrain, from, to), ISOBAKE_OK};
     forget_nodes(finder);
     if (is_going(&search))
         explore(&search, from);

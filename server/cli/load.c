@@ -13,18 +13,18 @@ enum {
 };
 
 struct load {
-    struct load_plan plan;
+    struct load_options plan;
     struct thresholds limits;
     struct string_list script_names;
-    struct script scripts[FLAG_MAX_VALUES];
+    struct load_script scripts[FLAG_MAX_VALUES];
     const char *viewport, *format;
     int64_t wait_ms;
     bool as_json;
-    struct tally tally;
+    struct load_results results;
 };
 
 static bool parse_flags(struct load *load, int argc, char **argv, int *status) {
-    struct load_plan *plan = &load->plan;
+    struct load_options *plan = &load->plan;
     struct thresholds *limits = &load->limits;
     const struct flag flags[] = {
         {"clients", 0, "N", "Connections, each with its own camera (default 10)",
@@ -76,7 +76,7 @@ static bool parse_flags(struct load *load, int argc, char **argv, int *status) {
     return command_parse(&load_command, flags, argc, argv, NULL, status);
 }
 
-static bool read_script(const char *name, struct script *script, struct fault *fault) {
+static bool read_script(const char *name, struct load_script *script, struct fault *fault) {
     const char *built_in = script_built_in(name);
     if (built_in)
         return script_parse(script, text_of(built_in), fault);
@@ -94,7 +94,7 @@ static bool read_script(const char *name, struct script *script, struct fault *f
 }
 
 static bool complete_plan(struct load *load, struct fault *fault) {
-    struct load_plan *plan = &load->plan;
+    struct load_options *plan = &load->plan;
     struct string_list *names = &load->script_names;
     isobake_view *view = &plan->view;
     view->wait_ms = load->wait_ms ? (int32_t)load->wait_ms : ISOBAKE_NO_WAIT;
@@ -121,12 +121,12 @@ static int run_and_report(struct load *load) {
     struct fault fault;
     if (!complete_plan(load, &fault))
         return command_misused(&load_command, "%s", fault.message);
-    if (!load_run(&load->plan, &load->tally, &fault))
+    if (!load_run(&load->plan, &load->results, &fault))
         return command_failed(&fault);
     if (load->plan.shows_progress)
         report_clear_progress();
-    struct verdict verdict = {load->plan.clients, load->plan.verifies, load->limits};
-    bool passed = report_print(stdout, &load->tally, &verdict, load->as_json);
+    struct report_options options = {load->plan.clients, load->plan.verifies, load->limits};
+    bool passed = report_print(stdout, &load->results, &options, load->as_json);
     if (!flush_output(&fault))
         return command_failed(&fault);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -13,12 +13,12 @@
 
 enum { ROUNDS = 15 };
 
-struct own {
+struct own_baker {
     const struct bake_scene *scene;
     struct baker *baker;
 };
 
-static void bake(const struct own *own, size_t chunk, uint32_t *pixels) {
+static void bake(const struct own_baker *own, size_t chunk, uint32_t *pixels) {
     struct fault fault;
     assert_ok(bake_chunk(own->baker, own->scene->map, &own->scene->params,
                          own->scene->chunks[chunk].key, NULL, pixels, &fault),
@@ -34,32 +34,32 @@ static double draw_own(void *own, size_t first, size_t end, size_t buffers) {
 
 static const struct library own_library = {.name = "isobake", .draw = draw_own};
 
-struct entrant {
+struct library_run {
     const struct library *library;
     void *self;
     size_t chunks, buffers;
 };
 
 static double measure(void *context) {
-    const struct entrant *entrant = context;
+    const struct library_run *run = context;
     /* A scene may have fewer chunks than there are buffers, so first push them all out. */
-    for (size_t i = 0; entrant->buffers > 1 && i < COLD_BUFFERS; i++)
+    for (size_t i = 0; run->buffers > 1 && i < COLD_BUFFERS; i++)
         memset(chunk_buffer(i), 0, CHUNK_BYTES);
-    return entrant->library->draw(entrant->self, 0, entrant->chunks, entrant->buffers);
+    return run->library->draw(run->self, 0, run->chunks, run->buffers);
 }
 
 /* The mean difference of a channel from the baker's, in the chunk where that is worst. */
-static double worst_difference(const struct own *own, const struct entrant *entrant) {
+static double worst_difference(const struct own_baker *own, const struct library_run *run) {
     double worst = 0;
-    for (size_t chunk = 0; chunk < entrant->chunks; chunk++) {
-        entrant->library->draw(entrant->self, chunk, chunk + 1, 1);
-        if (entrant->library->fetch)
-            entrant->library->fetch(entrant->self);
+    for (size_t chunk = 0; chunk < run->chunks; chunk++) {
+        run->library->draw(run->self, chunk, chunk + 1, 1);
+        if (run->library->fetch)
+            run->library->fetch(run->self);
         bake(own, chunk, chunk_buffer(1));
         int64_t total = 0;
         for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++) {
-            uint32_t theirs = chunk_buffer(0)[i] & ~entrant->library->ignored_bits;
-            uint32_t ours = chunk_buffer(1)[i] & ~entrant->library->ignored_bits;
+            uint32_t theirs = chunk_buffer(0)[i] & ~run->library->ignored_bits;
+            uint32_t ours = chunk_buffer(1)[i] & ~run->library->ignored_bits;
             for (int shift = 0; theirs != ours && shift < 32; shift += 8)
                 total += abs((int)(theirs >> shift & 0xff) - (int)(ours >> shift & 0xff));
         }
@@ -68,17 +68,16 @@ static double worst_difference(const struct own *own, const struct entrant *entr
     return worst;
 }
 
-static void race(struct bench *bench, const char *scene_name, struct entrant *entrants,
+static void race(struct bench *bench, const char *scene_name, struct library_run *runs,
                  size_t count, size_t buffers, double target) {
     char work[64], claim[64];
     struct contender contenders[8];
     snprintf(work, sizeof work, "%s, %s buffers", scene_name, buffers > 1 ? "cold" : "warm");
     for (size_t i = 0; i < count; i++) {
-        entrants[i].buffers = buffers;
-        contenders[i] =
-            (struct contender){entrants[i].library->name, &entrants[i], .measure = measure};
+        runs[i].buffers = buffers;
+        contenders[i] = (struct contender){runs[i].library->name, &runs[i], .measure = measure};
     }
-    bench_race(bench, work, contenders, count, ROUNDS, (double)entrants[0].chunks);
+    bench_race(bench, work, contenders, count, ROUNDS, (double)runs[0].chunks);
     const struct contender *fastest = &contenders[1];
     for (size_t i = 2; i < count; i++)
         fastest = contenders[i].median < fastest->median ? &contenders[i] : fastest;
@@ -95,24 +94,24 @@ static void race_scene(struct bench *bench, const char *name, struct map *map, d
     bake_scene_init(&scene, map);
     bool paths = map->def->has_palette;
     size_t chunks = bench_is_quick(bench) ? 4 : scene.chunk_count, count = 1;
-    struct own own = {&scene, baker_create()};
-    struct entrant entrants[1 + COUNT_OF(libraries)] = {{&own_library, &own, chunks, 1}};
+    struct own_baker own = {&scene, baker_create()};
+    struct library_run runs[1 + COUNT_OF(libraries)] = {{&own_library, &own, chunks, 1}};
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         if (!(paths ? libraries[i]->draws_paths : libraries[i]->draws_images))
             continue;
-        entrants[count] = (struct entrant){libraries[i], libraries[i]->open(&scene), chunks, 1};
-        if (!entrants[count].self) {
+        runs[count] = (struct library_run){libraries[i], libraries[i]->open(&scene), chunks, 1};
+        if (!runs[count].self) {
             bench_skip(bench, libraries[i]->name, "it is not installed");
             continue;
         }
-        double difference = worst_difference(&own, &entrants[count++]);
+        double difference = worst_difference(&own, &runs[count++]);
         bench_figure(bench, name, libraries[i]->name, difference, "of 255 from our picture");
         assert_true(difference <= (paths ? path_tolerance : image_tolerance));
     }
-    race(bench, name, entrants, count, 1, target);
-    race(bench, name, entrants, count, COLD_BUFFERS, target);
+    race(bench, name, runs, count, 1, target);
+    race(bench, name, runs, count, COLD_BUFFERS, target);
     for (size_t i = 1; i < count; i++)
-        entrants[i].library->close(entrants[i].self);
+        runs[i].library->close(runs[i].self);
     baker_destroy(own.baker);
     bake_scene_finish(&scene);
 }

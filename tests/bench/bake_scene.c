@@ -23,7 +23,7 @@ struct map *textured_scene_map(int layers) {
     return map;
 }
 
-struct listing {
+struct blit_lister {
     struct bake_scene *scene;
     struct scene_chunk *chunk;
     struct box box;
@@ -41,15 +41,15 @@ static int image_index(struct bake_scene *scene, const struct art *art) {
 }
 
 static void list_blit(const struct placed *placed, void *context) {
-    struct listing *listing = context;
-    struct scene_chunk *chunk = listing->chunk;
+    struct blit_lister *lister = context;
+    struct scene_chunk *chunk = lister->chunk;
     const struct art *art = placed->animation->frames[0];
-    if (!placed_has_ink_in(&listing->placer, placed, listing->box))
+    if (!placed_has_ink_in(&lister->placer, placed, lister->box))
         return;
     assert_true(ARRAY_RESERVE(chunk->blits, chunk->blit_capacity, chunk->blit_count + 1));
     chunk->blits[chunk->blit_count++] = (struct blit){
-        image_index(listing->scene, art), (int32_t)(placed->x + art->x - listing->box.x0),
-        (int32_t)(placed->y + art->y - listing->box.y0)};
+        image_index(lister->scene, art), (int32_t)(placed->x + art->x - lister->box.x0),
+        (int32_t)(placed->y + art->y - lister->box.y0)};
 }
 
 static void add_face(struct scene_chunk *chunk, struct face face) {
@@ -59,36 +59,36 @@ static void add_face(struct scene_chunk *chunk, struct face face) {
 
 /* Whether the tiles behind are as deep, and so hide a pit's wall, which a peer then need not draw.
  */
-static bool wall_is_hidden(const struct listing *listing, int32_t x, int32_t y, int32_t depth) {
+static bool wall_is_hidden(const struct blit_lister *lister, int32_t x, int32_t y, int32_t depth) {
     const struct tile *behind =
-        tileset_find(listing->placer.tileset, map_cell(listing->scene->map, 0, x, y));
+        tileset_find(lister->placer.tileset, map_cell(lister->scene->map, 0, x, y));
     return behind && behind->elevation <= depth;
 }
 
 static void list_faces(const struct placed *placed, void *context) {
-    struct listing *listing = context;
-    if (!placed_has_ink_in(&listing->placer, placed, listing->box))
+    struct blit_lister *lister = context;
+    if (!placed_has_ink_in(&lister->placer, placed, lister->box))
         return;
-    isobake_grid grid = listing->placer.grid;
-    const struct tile *tile = tileset_find(listing->placer.tileset, placed->cell);
+    isobake_grid grid = lister->placer.grid;
+    const struct tile *tile = tileset_find(lister->placer.tileset, placed->cell);
     struct palette_colors colors = palette_colors(grid, tile, placed->facet);
-    double up = tile->elevation, left = (double)(placed->x - listing->box.x0);
+    double up = tile->elevation, left = (double)(placed->x - lister->box.x0);
     double middle = left + grid.tile_w / 2.0, right = left + grid.tile_w;
-    double front = (double)(placed->y - listing->box.y0), back = front - grid.tile_h;
+    double front = (double)(placed->y - lister->box.y0), back = front - grid.tile_h;
     double waist = (front + back) / 2, tip = up > 0 ? front : back;
     for (int side = 0; side < 2 && up != 0; side++) {
         double edge = side ? right : left;
-        if (up > 0 || !wall_is_hidden(listing, placed->tile.x - !side, placed->tile.y - side,
-                                      tile->elevation))
-            add_face(listing->chunk, (struct face){{edge, middle, middle, edge},
-                                                   {waist, tip, tip - up, waist - up},
-                                                   colors.sides[side],
-                                                   0});
+        if (up > 0 ||
+            !wall_is_hidden(lister, placed->tile.x - !side, placed->tile.y - side, tile->elevation))
+            add_face(lister->chunk, (struct face){{edge, middle, middle, edge},
+                                                  {waist, tip, tip - up, waist - up},
+                                                  colors.sides[side],
+                                                  0});
     }
-    add_face(listing->chunk, (struct face){{left, middle, right, middle},
-                                           {waist - up, back - up, waist - up, front - up},
-                                           colors.top,
-                                           colors.outline});
+    add_face(lister->chunk, (struct face){{left, middle, right, middle},
+                                          {waist - up, back - up, waist - up, front - up},
+                                          colors.top,
+                                          colors.outline});
 }
 
 static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
@@ -98,9 +98,9 @@ static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chun
     chunk->key = key;
     for (size_t layer = 0; layer < def->layer_count; layer++) {
         struct layer_walk walk = layer_walk_prepare(scene->map, layer, chunk_box(key));
-        struct listing listing = {scene, chunk, chunk_box(key), walk.placer};
+        struct blit_lister lister = {scene, chunk, chunk_box(key), walk.placer};
         if (layer_is_baked(&scene->params, def, layer))
-            layer_walk_forward(&walk, def->has_palette ? list_faces : list_blit, &listing);
+            layer_walk_forward(&walk, def->has_palette ? list_faces : list_blit, &lister);
     }
     struct fault fault;
     assert_ok(bake_chunk(baker, scene->map, &scene->params, key, NULL, chunk_buffer(0), &fault),

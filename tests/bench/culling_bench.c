@@ -20,7 +20,7 @@ enum {
     SETTLE_FRAMES = 12, /* by then most walkers have outrun their first fat */
 };
 
-struct world {
+struct sprite_scene {
     size_t count, walker_count;
     int side;
     struct box *homes;
@@ -29,8 +29,8 @@ struct world {
 };
 
 /* One contender's copy of the world. It uses just one of `scan`, `tree` and `index`. */
-struct stage {
-    const struct world *world;
+struct culler {
+    const struct sprite_scene *world;
     int frame;
     struct box *bounds;
     uint32_t *found;
@@ -40,9 +40,9 @@ struct stage {
     size_t shown; /* in the last frame */
 };
 
-static struct world world_make(size_t count, int percent_moving) {
+static struct sprite_scene world_make(size_t count, int percent_moving) {
     struct random random = {count};
-    struct world world = {.count = count, .side = (int)sqrt((double)count) * SPACING};
+    struct sprite_scene world = {.count = count, .side = (int)sqrt((double)count) * SPACING};
     world.homes = calloc(count, sizeof *world.homes);
     world.keys = calloc(count, sizeof *world.keys);
     world.walkers = calloc(count, sizeof *world.walkers);
@@ -59,7 +59,7 @@ static struct world world_make(size_t count, int percent_moving) {
     return world;
 }
 
-static void world_finish(struct world *world) {
+static void world_finish(struct sprite_scene *world) {
     free(world->homes);
     free(world->keys);
     free(world->walkers);
@@ -70,100 +70,101 @@ static int steps_taken(int frame) {
 }
 
 /* Walkers go from 1 to 4 pixels a frame. */
-static struct box walked(const struct world *world, uint32_t key, int64_t steps) {
+static struct box walked(const struct sprite_scene *world, uint32_t key, int64_t steps) {
     return box_moved(world->homes[key], steps * (1 + key % 4), key & 4 ? steps : -steps);
 }
 
-static struct box view_of(const struct stage *stage) {
-    int room = (int)max64(stage->world->side - VIEW_W, 1);
-    return box_moved((struct box){0, 0, VIEW_W, VIEW_H}, (room / 2 + stage->frame * 16) % room,
-                     (room / 3 + stage->frame * 9) % room);
+static struct box view_of(const struct culler *culler) {
+    int room = (int)max64(culler->world->side - VIEW_W, 1);
+    return box_moved((struct box){0, 0, VIEW_W, VIEW_H}, (room / 2 + culler->frame * 16) % room,
+                     (room / 3 + culler->frame * 9) % room);
 }
 
-static void keep_exact(struct stage *stage, size_t candidates, struct box view) {
+static void keep_exact(struct culler *culler, size_t candidates, struct box view) {
     size_t count = 0;
     for (size_t i = 0; i < candidates; i++) {
-        uint32_t key = stage->found[count] = stage->found[i];
-        count += box_meets(stage->bounds[key], view);
+        uint32_t key = culler->found[count] = culler->found[i];
+        count += box_meets(culler->bounds[key], view);
     }
-    stage->shown = count;
+    culler->shown = count;
 }
 
-static void scan_frame(struct stage *stage) {
-    const struct world world = *stage->world;
-    int steps = steps_taken(++stage->frame);
+static void scan_frame(struct culler *culler) {
+    const struct sprite_scene world = *culler->world;
+    int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++) {
         uint32_t key = world.walkers[i];
-        stage->bounds[key] = walked(&world, key, steps);
-        box_scan_move(&stage->scan, key, &stage->bounds[key]);
+        culler->bounds[key] = walked(&world, key, steps);
+        box_scan_move(&culler->scan, key, &culler->bounds[key]);
     }
-    keep_exact(stage, box_scan_query(&stage->scan, view_of(stage), stage->found), view_of(stage));
+    keep_exact(culler, box_scan_query(&culler->scan, view_of(culler), culler->found),
+               view_of(culler));
 }
 
-static void tree_frame(struct stage *stage, bool unmasked) {
-    const struct world world = *stage->world;
-    int steps = steps_taken(++stage->frame);
+static void tree_frame(struct culler *culler, bool unmasked) {
+    const struct sprite_scene world = *culler->world;
+    int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++) {
         uint32_t key = world.walkers[i];
-        stage->bounds[key] = walked(&world, key, steps);
-        if (!box_tree_set(&stage->tree, key, stage->bounds[key]))
+        culler->bounds[key] = walked(&world, key, steps);
+        if (!box_tree_set(&culler->tree, key, culler->bounds[key]))
             fail();
     }
-    struct convex_region region = convex_region_of(view_of(stage));
+    struct convex_region region = convex_region_of(view_of(culler));
     region.unmasked = unmasked;
-    keep_exact(stage, box_tree_query(&stage->tree, &region, stage->found), view_of(stage));
+    keep_exact(culler, box_tree_query(&culler->tree, &region, culler->found), view_of(culler));
 }
 
-static void index_frame(struct stage *stage) {
-    const struct world world = *stage->world;
-    int steps = steps_taken(++stage->frame);
+static void index_frame(struct culler *culler) {
+    const struct sprite_scene world = *culler->world;
+    int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++)
-        box_index_set(stage->index, world.walkers[i], walked(&world, world.walkers[i], steps));
-    stage->shown = box_index_query(stage->index, view_of(stage), &(uint32_t *){NULL});
+        box_index_set(culler->index, world.walkers[i], walked(&world, world.walkers[i], steps));
+    culler->shown = box_index_query(culler->index, view_of(culler), &(uint32_t *){NULL});
 }
 
 static void run_scan(void *context) {
-    for (int left = ((struct stage *)context)->world->frames; left > 0; left--)
+    for (int left = ((struct culler *)context)->world->frames; left > 0; left--)
         scan_frame(context);
 }
 
 static void run_tree(void *context) {
-    for (int left = ((struct stage *)context)->world->frames; left > 0; left--)
+    for (int left = ((struct culler *)context)->world->frames; left > 0; left--)
         tree_frame(context, false);
 }
 
 static void run_unmasked_tree(void *context) {
-    for (int left = ((struct stage *)context)->world->frames; left > 0; left--)
+    for (int left = ((struct culler *)context)->world->frames; left > 0; left--)
         tree_frame(context, true);
 }
 
 static void run_index(void *context) {
-    for (int left = ((struct stage *)context)->world->frames; left > 0; left--)
+    for (int left = ((struct culler *)context)->world->frames; left > 0; left--)
         index_frame(context);
 }
 
-static struct stage stage_make(const struct world *world) {
-    struct stage stage = {.world = world,
-                          .bounds = calloc(world->count, sizeof *stage.bounds),
-                          .found = calloc(world->count + 1, sizeof *stage.found)};
-    assert_true(stage.bounds && stage.found);
-    memcpy(stage.bounds, world->homes, world->count * sizeof *stage.bounds);
-    return stage;
+static struct culler culler_make(const struct sprite_scene *world) {
+    struct culler culler = {.world = world,
+                            .bounds = calloc(world->count, sizeof *culler.bounds),
+                            .found = calloc(world->count + 1, sizeof *culler.found)};
+    assert_true(culler.bounds && culler.found);
+    memcpy(culler.bounds, world->homes, world->count * sizeof *culler.bounds);
+    return culler;
 }
 
-static void stage_finish(struct stage *stage) {
-    free(stage->bounds);
-    free(stage->found);
-    box_scan_finish(&stage->scan);
-    box_tree_finish(&stage->tree);
-    box_index_destroy(stage->index);
+static void culler_finish(struct culler *culler) {
+    free(culler->bounds);
+    free(culler->found);
+    box_scan_finish(&culler->scan);
+    box_tree_finish(&culler->tree);
+    box_index_destroy(culler->index);
 }
 
 static void race(struct bench *bench, size_t count, int percent_moving) {
-    struct world world = world_make(count, percent_moving);
-    struct stage scan = stage_make(&world), tree = stage_make(&world);
-    struct stage unmasked = stage_make(&world),
-                 index = {.world = &world, .index = box_index_create()};
+    struct sprite_scene world = world_make(count, percent_moving);
+    struct culler scan = culler_make(&world), tree = culler_make(&world);
+    struct culler unmasked = culler_make(&world),
+                  index = {.world = &world, .index = box_index_create()};
     assert_true(index.index && box_scan_reserve(&scan.scan, count));
     for (uint32_t key = 0; key < count; key++) {
         box_scan_add(&scan.scan, key, &world.homes[key]);
@@ -195,58 +196,58 @@ static void race(struct bench *bench, size_t count, int percent_moving) {
                  contenders[3].median / fmin(contenders[0].median, contenders[1].median), AT_MOST,
                  1.2);
 
-    stage_finish(&scan);
-    stage_finish(&tree);
-    stage_finish(&unmasked);
-    stage_finish(&index);
+    culler_finish(&scan);
+    culler_finish(&tree);
+    culler_finish(&unmasked);
+    culler_finish(&index);
     world_finish(&world);
 }
 
 /* What a stay in the tree costs a key, in scans of it: how long it should rest before it moves in.
  */
 static void weigh_a_stay(struct bench *bench, size_t count) {
-    struct world world = world_make(count, 0);
-    struct stage stage = stage_make(&world);
-    assert_true(box_scan_reserve(&stage.scan, count));
+    struct sprite_scene world = world_make(count, 0);
+    struct culler culler = culler_make(&world);
+    assert_true(box_scan_reserve(&culler.scan, count));
     for (uint32_t key = 0; key < count; key++)
-        box_scan_add(&stage.scan, key, &world.homes[key]);
+        box_scan_add(&culler.scan, key, &world.homes[key]);
     double start = bench_seconds();
-    run_scan(&stage);
+    run_scan(&culler);
     double scanned = bench_seconds();
     for (uint32_t key = 0; key < count; key++)
-        assert_true(box_tree_set(&stage.tree, key, world.homes[key]));
+        assert_true(box_tree_set(&culler.tree, key, world.homes[key]));
     for (uint32_t key = 0; key < count; key++)
-        box_tree_remove(&stage.tree, key);
+        box_tree_remove(&culler.tree, key);
     double stay = bench_seconds() - scanned;
 
     char work[64];
     snprintf(work, sizeof work, "%zu sprites", count);
     bench_figure(bench, work, "entering and leaving the tree",
                  stay / (scanned - start) * world.frames, "scans");
-    stage_finish(&stage);
+    culler_finish(&culler);
     world_finish(&world);
 }
 
 /* Queries move resting keys into the tree, and must not stall for it. */
 static void watch_adoption(struct bench *bench, size_t count) {
-    struct world world = world_make(count, 0);
-    struct stage stage = {.world = &world, .index = box_index_create()};
-    assert_non_null(stage.index);
+    struct sprite_scene world = world_make(count, 0);
+    struct culler culler = {.world = &world, .index = box_index_create()};
+    assert_non_null(culler.index);
     for (uint32_t key = 0; key < count; key++)
-        assert_true(box_index_set(stage.index, key, world.homes[key]));
+        assert_true(box_index_set(culler.index, key, world.homes[key]));
     double longest = 0;
-    while (box_index_count_in_tree(stage.index) < count) {
+    while (box_index_count_in_tree(culler.index) < count) {
         double start = bench_seconds();
-        index_frame(&stage);
+        index_frame(&culler);
         longest = fmax(longest, bench_seconds() - start);
     }
     char work[64];
     snprintf(work, sizeof work, "%zu sprites come to rest", count);
-    bench_figure(bench, work, "until all are in the tree", stage.frame, "queries");
+    bench_figure(bench, work, "until all are in the tree", culler.frame, "queries");
     bench_figure(bench, work, "longest query", longest * 1e6, "us");
-    bench_figure(bench, work, "memory", (double)box_index_bytes(stage.index) / (double)count,
+    bench_figure(bench, work, "memory", (double)box_index_bytes(culler.index) / (double)count,
                  "bytes a sprite");
-    stage_finish(&stage);
+    culler_finish(&culler);
     world_finish(&world);
 }
 

@@ -7,7 +7,7 @@
 
 enum { OBSTACLES = 300, ROUTES = 32, ROUNDS = 31, SAMPLES = 50, WALKS = 200, LONGEST = 512 };
 
-struct course {
+struct obstacle_map {
     struct yard yard;
     isobake_terrain *terrain;
     isobake_pathfinder *finder;
@@ -17,7 +17,7 @@ struct course {
 };
 
 static void run_a_star(void *context) {
-    const struct course *course = context;
+    const struct obstacle_map *course = context;
     isobake_tile nodes[YARD_TILES];
     isobake_path path = {.size = sizeof path, .nodes = nodes, .capacity = YARD_TILES};
     for (int i = 0; i < ROUTES; i++) {
@@ -27,13 +27,13 @@ static void run_a_star(void *context) {
 }
 
 static void run_dijkstra_to_goal(void *context) {
-    struct course *course = context;
+    struct obstacle_map *course = context;
     for (int i = 0; i < ROUTES; i++)
         plain_dijkstra(&course->yard, course->from[i], &course->to[i], course->costs);
 }
 
 static void run_flow(void *context) {
-    const struct course *course = context;
+    const struct obstacle_map *course = context;
     for (int i = 0; i < ROUTES; i++) {
         isobake_flow_step step = {0};
         isobake_flow_build(course->flow, course->terrain, (isobake_tile){0}, &course->to[i], 1);
@@ -43,7 +43,7 @@ static void run_flow(void *context) {
 }
 
 static void run_dijkstra_everywhere(void *context) {
-    struct course *course = context;
+    struct obstacle_map *course = context;
     for (int i = 0; i < ROUTES; i++)
         plain_dijkstra(&course->yard, course->to[i], NULL, course->costs);
 }
@@ -57,7 +57,7 @@ static void race_searches(struct bench *bench, const char *work, struct contende
 }
 
 static void bench_searches(struct bench *bench) {
-    struct course course;
+    struct obstacle_map course;
     struct random random = {1};
     yard_scatter(&course.yard, &random, 1, 1, OBSTACLES);
     course.terrain = yard_terrain(&course.yard);

@@ -6,7 +6,7 @@
 
 enum { ROUNDS = 41, MOST_CHUNKS = 96 };
 
-struct shift {
+struct bake_run {
     const struct bake_scene *scene;
     uv_loop_t loop;
     struct bake_scheduler bakes;
@@ -14,8 +14,8 @@ struct shift {
 
 /* The cache has no budget, so every round finds it empty. */
 static void bake_all(void *context) {
-    struct shift *shift = context;
-    const struct bake_scene *scene = shift->scene;
+    struct bake_run *run = context;
+    const struct bake_scene *scene = run->scene;
     struct cached_chunk *pictures[MOST_CHUNKS];
     struct fault fault;
     assert_in_range(scene->chunk_count, 1, MOST_CHUNKS);
@@ -23,19 +23,19 @@ static void bake_all(void *context) {
         struct bake_order order = {scene->map,       &scene->params, scene->chunks[i].key,
                                    {.value = i + 1}, PRIORITY_NOW,   (unsigned)i};
         pictures[i] =
-            chunk_cache_hold(&shift->bakes.cache, i + 1, (struct encoding){0}, HOLD_REQUIRED);
-        assert_ok(bake_scheduler_order(&shift->bakes, pictures[i], &order, &fault), fault);
+            chunk_cache_hold(&run->bakes.cache, i + 1, (struct encoding){0}, HOLD_REQUIRED);
+        assert_ok(bake_scheduler_order(&run->bakes, pictures[i], &order, &fault), fault);
     }
     for (size_t i = 0; i < scene->chunk_count; i++) {
         while (!pictures[i]->pixels)
-            uv_run(&shift->loop, UV_RUN_ONCE);
-        bake_scheduler_release(&shift->bakes, pictures[i], HOLD_REQUIRED);
+            uv_run(&run->loop, UV_RUN_ONCE);
+        bake_scheduler_release(&run->bakes, pictures[i], HOLD_REQUIRED);
     }
 }
 
 BENCH_SUITE(workers) {
     struct bake_scene scene;
-    struct shift shifts[2];
+    struct bake_run shifts[2];
     struct fault fault;
     bake_scene_init(&scene, textured_scene_map(3));
     for (unsigned i = 0; i < 2; i++) {

@@ -11,7 +11,7 @@
 enum { VIEW_W = 1920, VIEW_H = 1080, HELD = 64 };
 
 /* A daemon, and a client of it that names the stamps of its last frame. */
-struct flier {
+struct traveller {
     struct daemon daemon;
     struct peer peer;
     int64_t held[HELD];
@@ -19,33 +19,34 @@ struct flier {
     isobake_tile start;
 };
 
-static void take_off(struct flier *flier, const char *option) {
-    daemon_start(&flier->daemon,
+static void traveller_start(struct traveller *traveller, const char *option) {
+    daemon_start(&traveller->daemon,
                  ARGUMENTS("--generate", SEED, "--cache-mb=32", "--workers=2", option));
-    peer_connect(&flier->peer, flier->daemon.url);
+    peer_connect(&traveller->peer, traveller->daemon.url);
 }
 
-static void land(struct flier *flier) {
-    peer_finish(&flier->peer);
-    daemon_stop(&flier->daemon);
+static void traveller_stop(struct traveller *traveller) {
+    peer_finish(&traveller->peer);
+    daemon_stop(&traveller->daemon);
 }
 
 /* Returns how many chunks the view has. */
-static size_t animation(struct flier *flier, double x, double y, double zoom) {
+static size_t animation(struct traveller *traveller, double x, double y, double zoom) {
     struct wire_writer *request = peer_begin(
-        &flier->peer,
+        &traveller->peer,
         "{'op': 'frame', 'map': 'world', 'camera': {'x': %.17g, 'y': %.17g, 'zoom': %.17g},"
         " 'viewport': {'w': %d, 'h': %d}, 'wait_ms': 30000}",
         x, y, zoom, VIEW_W, VIEW_H);
     wire_open_array(request, "have");
-    for (size_t i = 0; i < flier->held_count; i++)
-        wire_put_int(request, NULL, flier->held[i]);
+    for (size_t i = 0; i < traveller->held_count; i++)
+        wire_put_int(request, NULL, traveller->held[i]);
     wire_close(request);
-    const wire_value *reply = assert_succeeded(peer_send(&flier->peer));
+    const wire_value *reply = assert_succeeded(peer_send(&traveller->peer));
     struct wire_list chunks = field_list(reply, "chunks");
     assert_true(field_bool(reply, "complete") && chunks.count <= HELD);
-    for (flier->held_count = 0; flier->held_count < chunks.count; flier->held_count++)
-        flier->held[flier->held_count] = field_int(&chunks.items[flier->held_count], "stamp");
+    for (traveller->held_count = 0; traveller->held_count < chunks.count; traveller->held_count++)
+        traveller->held[traveller->held_count] =
+            field_int(&chunks.items[traveller->held_count], "stamp");
     return chunks.count;
 }
 
@@ -53,21 +54,21 @@ static size_t animation(struct flier *flier, double x, double y, double zoom) {
 static void travel(struct bench *bench) {
     const char *work = "60,000 tiles of travel, 32 MiB cache";
     int length = bench_is_quick(bench) ? 600 : 60000;
-    struct flier flier = {0};
+    struct traveller traveller = {0};
     double early = 0;
-    take_off(&flier, NULL);
+    traveller_start(&traveller, NULL);
     for (int x = 0; x <= length; x += 20) {
-        animation(&flier, x, 0, 1);
+        animation(&traveller, x, 0, 1);
         if (x == length / 3)
-            early = process_mib(flier.daemon.pid, "VmHWM");
+            early = process_mib(traveller.daemon.pid, "VmHWM");
     }
-    double peak = process_mib(flier.daemon.pid, "VmHWM");
-    bench_figure(bench, work, "blocks dropped", (double)peer_stat(&flier.peer, "dropped_blocks"),
-                 "blocks");
+    double peak = process_mib(traveller.daemon.pid, "VmHWM");
+    bench_figure(bench, work, "blocks dropped",
+                 (double)peer_stat(&traveller.peer, "dropped_blocks"), "blocks");
     bench_target(bench, work, "peak MiB", peak, AT_MOST, 128);
     bench_target(bench, work, "times the peak after a third of the way", peak / early, AT_MOST,
                  1.1);
-    land(&flier);
+    traveller_stop(&traveller);
 }
 
 enum { FLIGHT_FRAMES = 200, FLIGHT_TILES = 2 * FLIGHT_FRAMES, OPEN_WATER = 64 };
@@ -94,37 +95,43 @@ static isobake_tile find_open_ocean(const struct generator *generator) {
 
 /* A map that is put anew has no survey left, and the flight is far longer than the cache. */
 static void forget_the_map(void *context) {
-    struct flier *flier = context;
-    peer_call(&flier->peer, "{'op': 'put_map', 'map': 'world', 'generate': {'seed': " SEED "}}");
-    flier->held_count = 0;
+    struct traveller *traveller = context;
+    peer_call(&traveller->peer,
+              "{'op': 'put_map', 'map': 'world', 'generate': {'seed': " SEED "}}");
+    traveller->held_count = 0;
 }
 
-static double fly(void *context) {
-    struct flier *flier = context;
-    double before = process_cpu_seconds(flier->daemon.pid);
+static double cross_ocean(void *context) {
+    struct traveller *traveller = context;
+    double before = process_cpu_seconds(traveller->daemon.pid);
     for (int frame = 0; frame < FLIGHT_FRAMES; frame++)
-        animation(flier, flier->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES,
-                  flier->start.y, 1);
-    return process_cpu_seconds(flier->daemon.pid) - before;
+        animation(traveller, traveller->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES,
+                  traveller->start.y, 1);
+    return process_cpu_seconds(traveller->daemon.pid) - before;
 }
 
 static void cross_the_ocean(struct bench *bench, const struct generator *generator) {
     const char *work = "the daemon's time for a frame over open ocean, at 2 tiles a frame";
-    struct flier with = {.start = find_open_ocean(generator)}, without = with;
-    take_off(&with, NULL);
-    take_off(&without, "--no-verdicts");
-    struct contender contenders[] = {
-        {.name = "with verdicts", .context = &with, .prepare = forget_the_map, .measure = fly},
-        {.name = "without", .context = &without, .prepare = forget_the_map, .measure = fly}};
+    struct traveller with = {.start = find_open_ocean(generator)}, without = with;
+    traveller_start(&with, NULL);
+    traveller_start(&without, "--no-verdicts");
+    struct contender contenders[] = {{.name = "with verdicts",
+                                      .context = &with,
+                                      .prepare = forget_the_map,
+                                      .measure = cross_ocean},
+                                     {.name = "without",
+                                      .context = &without,
+                                      .prepare = forget_the_map,
+                                      .measure = cross_ocean}};
     bench_race(bench, work, contenders, 2, 7, FLIGHT_FRAMES);
     bench_target(bench, work, "times cheaper with verdicts",
                  contenders[1].median / contenders[0].median, AT_LEAST, 10);
-    land(&with);
-    land(&without);
+    traveller_stop(&with);
+    traveller_stop(&without);
 }
 
-struct survey {
-    struct flier flier;
+struct far_view {
+    struct traveller traveller;
     struct generator generator;
     int views;
     size_t chunks;
@@ -132,38 +139,38 @@ struct survey {
 
 /* Each round looks somewhere new, from the corner of a chunk, so all have as many chunks. */
 static double view_from_afar(void *context) {
-    struct survey *survey = context;
-    double before = process_cpu_seconds(survey->flier.daemon.pid);
-    survey->chunks = animation(&survey->flier, 4096.0 * survey->views++, 0, MIN_ZOOM);
-    return process_cpu_seconds(survey->flier.daemon.pid) - before;
+    struct far_view *far = context;
+    double before = process_cpu_seconds(far->traveller.daemon.pid);
+    far->chunks = animation(&far->traveller, 4096.0 * far->views++, 0, MIN_ZOOM);
+    return process_cpu_seconds(far->traveller.daemon.pid) - before;
 }
 
 /* Only the land's fractal, with only the octaves that this level keeps, on the fastest kernel. */
 static double sample_the_noise(void *context) {
-    const struct survey *survey = context;
+    const struct far_view *far = context;
     uint64_t x[CHUNK_SIZE], y[CHUNK_SIZE];
     int32_t values[CHUNK_SIZE];
     for (uint64_t i = 0; i < CHUNK_SIZE; i++)
-        x[i] = y[i] = i * survey->generator.step;
+        x[i] = y[i] = i * far->generator.step;
     double before = process_cpu_seconds(0);
-    for (size_t row = 0; row < survey->chunks * CHUNK_SIZE; row++)
-        survey->generator.kernel(&survey->generator.land, x, y, values, CHUNK_SIZE);
+    for (size_t row = 0; row < far->chunks * CHUNK_SIZE; row++)
+        far->generator.kernel(&far->generator.land, x, y, values, CHUNK_SIZE);
     return process_cpu_seconds(0) - before;
 }
 
 static void zoom_right_out(struct bench *bench, const struct generator *generator) {
     const char *work = "processor time for a cold 1920x1080 view at zoom 1/64";
-    struct survey survey = {.generator = *generator};
-    generator_coarsen(&survey.generator, 2 * span_pitch(MAX_LEVEL));
-    take_off(&survey.flier, NULL);
-    view_from_afar(&survey);
+    struct far_view far = {.generator = *generator};
+    generator_coarsen(&far.generator, 2 * span_pitch(MAX_LEVEL));
+    traveller_start(&far.traveller, NULL);
+    view_from_afar(&far);
     struct contender contenders[] = {
-        {.name = "the daemon", .context = &survey, .measure = view_from_afar},
-        {.name = "a noise sample for each pixel", .context = &survey, .measure = sample_the_noise}};
+        {.name = "the daemon", .context = &far, .measure = view_from_afar},
+        {.name = "a noise sample for each pixel", .context = &far, .measure = sample_the_noise}};
     bench_race(bench, work, contenders, 2, 15, 1);
     bench_target(bench, work, "times the noise's cost", contenders[0].median / contenders[1].median,
                  AT_MOST, 2);
-    land(&survey.flier);
+    traveller_stop(&far.traveller);
 }
 
 BENCH_SUITE(worlds) {

@@ -2,20 +2,20 @@
 #include "support/testing.h"
 
 #include "cli/load/actor.h"
-#include "cli/load/tally.h"
+#include "cli/load/results.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static const struct setting setting = {{-10, 20, 120, 90}, {7, 9}, 2};
-static struct script script;
+static const struct map_facts facts = {{-10, 20, 120, 90}, {7, 9}, 2};
+static struct load_script script;
 static struct actor actor;
 
 static void cast(const char *source, uint64_t seed) {
     struct fault fault;
     script_finish(&script);
     assert_ok(script_parse(&script, text_of(source), &fault), fault);
-    actor_init(&actor, &script, &setting, seed);
+    actor_init(&actor, &script, &facts, seed);
 }
 
 static void assert_at(double x, double y, double zoom) {
@@ -63,7 +63,7 @@ static void a_fault_names_its_line(void **state) {
         {"# nothing", "no steps"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        struct script faulty;
+        struct load_script faulty;
         struct fault fault;
         assert_false(script_parse(&faulty, text_of(cases[i][0]), &fault));
         assert_contains(fault.message, cases[i][1]);
@@ -103,15 +103,15 @@ static void the_pan_covers_the_whole_map(void **state) {
 
 static void quantiles_are_within_a_hundredth_and_never_low(void **state) {
     (void)state;
-    struct histogram *histogram = calloc(1, sizeof *histogram);
-    assert_int_equal(histogram_quantile(histogram, 0.5), 0);
+    struct latency_histogram *histogram = calloc(1, sizeof *histogram);
+    assert_int_equal(latency_histogram_quantile(histogram, 0.5), 0);
     for (int64_t i = 1; i <= 1000; i++)
-        histogram_add(histogram, i * i * i);
+        latency_histogram_add(histogram, i * i * i);
     for (int64_t i = 1; i <= 1000; i++)
-        assert_in_range(histogram_quantile(histogram, ((double)i - 0.5) / 1000), i * i * i,
+        assert_in_range(latency_histogram_quantile(histogram, ((double)i - 0.5) / 1000), i * i * i,
                         i * i * i * 101 / 100);
-    histogram_add(histogram, INT64_MAX);
-    assert_int_equal(histogram_quantile(histogram, 1), INT64_MAX);
+    latency_histogram_add(histogram, INT64_MAX);
+    assert_int_equal(latency_histogram_quantile(histogram, 1), INT64_MAX);
     free(histogram);
 }
 

@@ -52,7 +52,7 @@ struct subject {
     uint32_t order[MOST];
 };
 
-static struct lineup lineup_make(const struct plot *plots, uint32_t count, uint32_t *order) {
+static struct sort_job lineup_make(const struct plot *plots, uint32_t count, uint32_t *order) {
     struct box *boxes = calloc(count, sizeof *boxes);
     struct keyed *by_depth = calloc(count, sizeof *by_depth);
     void *scratch = malloc(max64(steps_scratch_bytes(count), strips_scratch_bytes(count)));
@@ -63,22 +63,22 @@ static struct lineup lineup_make(const struct plot *plots, uint32_t count, uint3
         by_depth[id] = (struct keyed){depth_of(plot) * 0x1p24, id};
     }
     keyed_sort(by_depth, scratch, count);
-    return (struct lineup){count, boxes, by_depth, scratch, order};
+    return (struct sort_job){count, boxes, by_depth, scratch, order};
 }
 
-static void lineup_finish(struct lineup *lineup) {
-    free((void *)lineup->footprints);
-    free((void *)lineup->by_depth);
-    free(lineup->scratch);
+static void lineup_finish(struct sort_job *job) {
+    free((void *)job->footprints);
+    free((void *)job->by_depth);
+    free(job->scratch);
 }
 
 static const uint32_t *order_of(void **state, const struct plot *plots, size_t count) {
     struct subject *subject = *state;
     if (subject->sorter)
         return sort_plots(subject->sorter, plots, count);
-    struct lineup lineup = lineup_make(plots, count, subject->order);
-    schedule_by_steps(&lineup);
-    lineup_finish(&lineup);
+    struct sort_job job = lineup_make(plots, count, subject->order);
+    schedule_by_steps(&job);
+    lineup_finish(&job);
     return subject->order;
 }
 
@@ -263,9 +263,9 @@ static void a_pile_too_thick_for_strips_is_still_right(void **state) {
                                  0.5, 0.75};
     plots[0] = (struct plot){1, -20, 0, 22};
     uint32_t order[COUNT_OF(plots)];
-    struct lineup lineup = lineup_make(plots, COUNT_OF(plots), order);
-    assert_false(schedule_by_strips(&lineup));
-    lineup_finish(&lineup);
+    struct sort_job job = lineup_make(plots, COUNT_OF(plots), order);
+    assert_false(schedule_by_strips(&job));
+    lineup_finish(&job);
     assert_int_equal(wrong_after_sorting(state, plots, COUNT_OF(plots)), 0);
 }
 

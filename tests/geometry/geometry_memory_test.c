@@ -6,7 +6,7 @@
 
 enum { SIDE = 48, TILES = SIDE * SIDE };
 
-struct kit {
+struct geometry_objects {
     isobake_terrain *terrain, *endless;
     isobake_pathfinder *finder;
     isobake_flow *flow;
@@ -18,38 +18,38 @@ static isobake_ground all_but_the_origin(void *context, isobake_tile tile) {
     return (isobake_ground){1, 0, tile.x || tile.y ? 2 : 0};
 }
 
-static isobake_status kit_init(struct kit *kit) {
+static isobake_status kit_init(struct geometry_objects *objects) {
     isobake_terrain_functions functions = {sizeof functions, .ground = all_but_the_origin};
-    *kit = (struct kit){0};
-    isobake_status status = isobake_terrain_create(USUAL_GRID, SIDE, SIDE, &kit->terrain);
-    status = status ? status : isobake_terrain_create_endless(&functions, &kit->endless);
-    status = status ? status : isobake_pathfinder_create(TILES, &kit->finder);
-    status = status ? status : isobake_flow_create(SIDE, SIDE, &kit->flow);
-    return status ? status : isobake_curve_create(USUAL_GRID, TILES, &kit->curve);
+    *objects = (struct geometry_objects){0};
+    isobake_status status = isobake_terrain_create(USUAL_GRID, SIDE, SIDE, &objects->terrain);
+    status = status ? status : isobake_terrain_create_endless(&functions, &objects->endless);
+    status = status ? status : isobake_pathfinder_create(TILES, &objects->finder);
+    status = status ? status : isobake_flow_create(SIDE, SIDE, &objects->flow);
+    return status ? status : isobake_curve_create(USUAL_GRID, TILES, &objects->curve);
 }
 
-static void kit_finish(struct kit *kit) {
-    isobake_curve_destroy(kit->curve);
-    isobake_flow_destroy(kit->flow);
-    isobake_pathfinder_destroy(kit->finder);
-    isobake_terrain_destroy(kit->endless);
-    isobake_terrain_destroy(kit->terrain);
+static void kit_finish(struct geometry_objects *objects) {
+    isobake_curve_destroy(objects->curve);
+    isobake_flow_destroy(objects->flow);
+    isobake_pathfinder_destroy(objects->finder);
+    isobake_terrain_destroy(objects->endless);
+    isobake_terrain_destroy(objects->terrain);
 }
 
-static void walk(const struct kit *kit, const isobake_terrain *terrain) {
+static void walk(const struct geometry_objects *objects, const isobake_terrain *terrain) {
     isobake_tile nodes[TILES], from = {2, 2}, to = {20, 14};
     isobake_path path = {.size = sizeof path, .nodes = nodes, .capacity = TILES};
     isobake_pose pose;
     isobake_flow_step step;
-    assert_fine(isobake_find_path(kit->finder, terrain, from, TILE(9000, 0), &path));
+    assert_fine(isobake_find_path(objects->finder, terrain, from, TILE(9000, 0), &path));
     assert_false(path.found);
-    assert_fine(isobake_find_path(kit->finder, terrain, from, to, &path));
+    assert_fine(isobake_find_path(objects->finder, terrain, from, to, &path));
     assert_fine(isobake_simplify_path(terrain, nodes, &path.count));
-    assert_fine(isobake_curve_set_tiles(kit->curve, nodes, path.count));
-    assert_fine(isobake_curve_sample(kit->curve, 100, &pose));
-    assert_fine(isobake_curve_project(kit->curve, pose.world, &pose));
-    assert_fine(isobake_flow_build(kit->flow, terrain, TILE(0, 0), &to, 1));
-    assert_true(isobake_flow_at(kit->flow, from, &step));
+    assert_fine(isobake_curve_set_tiles(objects->curve, nodes, path.count));
+    assert_fine(isobake_curve_sample(objects->curve, 100, &pose));
+    assert_fine(isobake_curve_project(objects->curve, pose.world, &pose));
+    assert_fine(isobake_flow_build(objects->flow, terrain, TILE(0, 0), &to, 1));
+    assert_true(isobake_flow_at(objects->flow, from, &step));
 }
 
 static void build(const isobake_terrain *terrain) {
@@ -72,38 +72,38 @@ static void build(const isobake_terrain *terrain) {
 
 static void nothing_is_allocated_after_set_up(void **state) {
     (void)state;
-    struct kit kit;
-    assert_fine(kit_init(&kit));
+    struct geometry_objects objects;
+    assert_fine(kit_init(&objects));
     assert_true(allocations > 0);
     allocations = 0;
     for (int i = 0; i < TILES; i++) {
         isobake_tile tile = {i % SIDE, i / SIDE};
         assert_fine(
-            isobake_terrain_set_ground(kit.terrain, tile, (isobake_ground){1, 0, 1 + i % 7}));
-        assert_fine(isobake_terrain_set_height(kit.terrain, tile, (int16_t)(i % 11)));
+            isobake_terrain_set_ground(objects.terrain, tile, (isobake_ground){1, 0, 1 + i % 7}));
+        assert_fine(isobake_terrain_set_height(objects.terrain, tile, (int16_t)(i % 11)));
     }
-    walk(&kit, kit.terrain);
-    walk(&kit, kit.endless);
-    build(kit.terrain);
-    build(kit.endless);
+    walk(&objects, objects.terrain);
+    walk(&objects, objects.endless);
+    build(objects.terrain);
+    build(objects.endless);
     assert_int_equal(allocations, 0);
-    kit_finish(&kit);
+    kit_finish(&objects);
 }
 
 static void every_allocation_may_fail(void **state) {
     (void)state;
     isobake_status status = ISOBAKE_NO_MEMORY;
     for (doomed = 1; status != ISOBAKE_OK; doomed++) {
-        struct kit kit;
+        struct geometry_objects objects;
         isobake_pathfinder growing = {.max_nodes = 3000};
         isobake_path path = {.size = sizeof path};
         allocations = 0;
-        status = kit_init(&kit);
+        status = kit_init(&objects);
         if (status == ISOBAKE_OK)
-            status = isobake_find_path(&growing, kit.endless, TILE(1, 1), TILE(900, 0), &path);
+            status = isobake_find_path(&growing, objects.endless, TILE(1, 1), TILE(900, 0), &path);
         assert_int_equal(status, allocations >= doomed ? ISOBAKE_NO_MEMORY : ISOBAKE_OK);
         pathfinder_finish(&growing);
-        kit_finish(&kit);
+        kit_finish(&objects);
     }
     doomed = 0;
 }

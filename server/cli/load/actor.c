@@ -9,13 +9,13 @@ enum {
     EDIT_REACH = 4
 };
 
-static double draw(struct actor *actor, struct range range) {
+static double draw(struct actor *actor, struct random_range range) {
     double share = (double)(hash_with(actor->seed, actor->draws++) >> 11) * 0x1p-53;
     return range.low + (range.high - range.low) * share;
 }
 
-static double draw_whole(struct actor *actor, struct range range) {
-    return fmin(floor(draw(actor, (struct range){range.low, range.high + 1})), range.high);
+static double draw_whole(struct actor *actor, struct random_range range) {
+    return fmin(floor(draw(actor, (struct random_range){range.low, range.high + 1})), range.high);
 }
 
 static double draw_coordinate(struct actor *actor, struct coordinate coordinate, double start,
@@ -25,40 +25,41 @@ static double draw_coordinate(struct actor *actor, struct coordinate coordinate,
 }
 
 static isobake_point draw_place(struct actor *actor, struct coordinate x, struct coordinate y) {
-    isobake_area area = actor->setting->area;
+    isobake_area area = actor->facts->area;
     double across = draw_coordinate(actor, x, area.x, area.w);
     return (isobake_point){across, draw_coordinate(actor, y, area.y, area.h)};
 }
 
 static void turn(struct actor *actor, double most) {
     double angle = atan2(actor->heading.y, actor->heading.x);
-    angle += draw(actor, (struct range){-most, most});
+    angle += draw(actor, (struct random_range){-most, most});
     actor->heading = (isobake_point){cos(angle), sin(angle)};
 }
 
-void actor_init(struct actor *actor, const struct script *script, const struct setting *setting,
-                uint64_t seed) {
+void actor_init(struct actor *actor, const struct load_script *script,
+                const struct map_facts *facts, uint64_t seed) {
     const struct coordinate anywhere = {{0, 100}, true};
-    *actor = (struct actor){.zoom = 1, .script = script, .setting = setting, .seed = seed};
+    *actor = (struct actor){.zoom = 1, .script = script, .facts = facts, .seed = seed};
     actor->position = draw_place(actor, anywhere, anywhere);
     turn(actor, M_PI);
 }
 
 static int32_t draw_nearby(struct actor *actor, double position, double start, double span) {
-    double tile = floor(position) + draw_whole(actor, (struct range){-EDIT_REACH, EDIT_REACH});
+    double tile =
+        floor(position) + draw_whole(actor, (struct random_range){-EDIT_REACH, EDIT_REACH});
     return (int32_t)fmin(fmax(tile, start), start + span - 1);
 }
 
-static uint32_t draw_tile(struct actor *actor, const struct step *step) {
-    const struct setting *setting = actor->setting;
-    if (step->has_tile || !setting->tile_count)
+static uint32_t draw_tile(struct actor *actor, const struct script_step *step) {
+    const struct map_facts *facts = actor->facts;
+    if (step->has_tile || !facts->tile_count)
         return (uint32_t)draw_whole(actor, step->tile);
-    struct range index = {0, (double)setting->tile_count - 1};
-    return setting->tiles[(size_t)draw_whole(actor, index)];
+    struct random_range index = {0, (double)facts->tile_count - 1};
+    return facts->tiles[(size_t)draw_whole(actor, index)];
 }
 
-static void edit(struct actor *actor, const struct step *step) {
-    isobake_area area = actor->setting->area;
+static void edit(struct actor *actor, const struct script_step *step) {
+    isobake_area area = actor->facts->area;
     isobake_tile_change change;
     change.x = draw_nearby(actor, actor->position.x, area.x, area.w);
     change.y = draw_nearby(actor, actor->position.y, area.y, area.h);
@@ -69,12 +70,12 @@ static void edit(struct actor *actor, const struct step *step) {
 
 /* Bouncing at a shallow angle zigzags over all of the map. */
 static void aim_sweep(struct actor *actor) {
-    double width = actor->setting->area.w, length = hypot(width, SWEEP_GAP);
+    double width = actor->facts->area.w, length = hypot(width, SWEEP_GAP);
     actor->heading = (isobake_point){copysign(width / length, actor->heading.x),
                                      copysign(SWEEP_GAP / length, actor->heading.y)};
 }
 
-static void begin_step(struct actor *actor, const struct step *step) {
+static void begin_step(struct actor *actor, const struct script_step *step) {
     actor->kind = step->kind;
     actor->seconds_left = draw(actor, step->seconds);
     actor->speed = draw(actor, step->speed);
@@ -99,7 +100,7 @@ static void bounce(double *position, double *heading, double start, double span)
 }
 
 static void stride(struct actor *actor, double seconds) {
-    isobake_area area = actor->setting->area;
+    isobake_area area = actor->facts->area;
     actor->position.x += actor->heading.x * actor->speed * seconds;
     actor->position.y += actor->heading.y * actor->speed * seconds;
     bounce(&actor->position.x, &actor->heading.x, area.x, area.w);
@@ -123,7 +124,7 @@ static void play(struct actor *actor, double seconds) {
 }
 
 void actor_advance(struct actor *actor, double seconds) {
-    const struct script *script = actor->script;
+    const struct load_script *script = actor->script;
     for (size_t begun = 0; seconds > 0;) {
         if (actor->seconds_left <= 0) {
             if (begun++ == script->count)

@@ -5,12 +5,12 @@
 
 #include <isobake/client.h>
 
-enum { SETTING_MAX_TILES = 32, ACTOR_MAX_CHANGES = 64 };
+enum { MAP_FACTS_MAX_TILES = 32, ACTOR_MAX_CHANGES = 64 };
 
 /* What actors know of the map. */
-struct setting {
-    isobake_area area;                 /* not empty */
-    uint32_t tiles[SETTING_MAX_TILES]; /* for `edit` without a tile */
+struct map_facts {
+    isobake_area area;                   /* not empty */
+    uint32_t tiles[MAP_FACTS_MAX_TILES]; /* for `edit` without a tile */
     size_t tile_count;
 };
 
@@ -20,8 +20,8 @@ struct actor {
     isobake_tile_change changes[ACTOR_MAX_CHANGES]; /* for the owner to take */
     size_t change_count;
 
-    const struct script *script;
-    const struct setting *setting;
+    const struct load_script *script;
+    const struct map_facts *facts;
     uint64_t seed, draws;
     size_t next_step;
     enum step_kind kind;
@@ -31,8 +31,8 @@ struct actor {
 };
 
 /* At zoom 1, somewhere on the map. The script and the setting are borrowed. */
-void actor_init(struct actor *actor, const struct script *script, const struct setting *setting,
-                uint64_t seed);
+void actor_init(struct actor *actor, const struct load_script *script,
+                const struct map_facts *facts, uint64_t seed);
 
 /* Begins each step at most once, so a script that takes no time still ends. */
 void actor_advance(struct actor *actor, double seconds);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/load/actor.h"
-#include "cli/load/tally.h"
+#include "cli/load/results.h"
 #include "wire/protocol.h"
 
 /* Zero it and set `client` to start. */
@@ -10,7 +10,7 @@ struct monitor {
     isobake_client *client;
     char map[MAX_NAME_BYTES + 1];
     isobake_grid grid;
-    struct setting setting;
+    struct map_facts facts;
 
     isobake_ticket ticket;
     isobake_stats latest, counted;
@@ -18,8 +18,9 @@ struct monitor {
 };
 
 /* `map` is null for the daemon's first. */
-bool monitor_survey(struct monitor *monitor, const char *map, bool for_edits, struct fault *fault);
+bool monitor_read_map(struct monitor *monitor, const char *map, bool for_edits,
+                      struct fault *fault);
 
 /* Adds what the counters have gained since the last answer, and asks again. With `wait`, it brings
  * the tally up to now. */
-void monitor_update(struct monitor *monitor, struct tally *tally, bool wait);
+void monitor_update(struct monitor *monitor, struct load_results *results, bool wait);

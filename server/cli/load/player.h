@@ -13,7 +13,7 @@
 #define NEVER INT64_MAX
 
 /* What the players of one run share. Times are in ns. */
-struct troupe {
+struct player_group {
     isobake_view view; /* without its camera */
     bool renders;
     double fps;
@@ -21,21 +21,21 @@ struct troupe {
     int64_t first_counted, frame_count; /* frames before the first are the warm-up */
     struct verifier *verifier;          /* null without --verify */
     const struct player *next_sampled;  /* null while no sample is wanted */
-    struct tally *tally;
+    struct load_results *results;
 };
 
 struct player {
     isobake_client *client;
     struct actor actor;
-    int64_t start;          /* when its frame 0 is due */
-    int64_t wake_at;        /* NEVER once it has finished */
-    int64_t settled, asked; /* how many of its frames */
+    int64_t start;           /* when its frame 0 is due */
+    int64_t wake_at;         /* NEVER once it has finished */
+    int64_t recorded, asked; /* how many of its frames */
     isobake_ticket frame_ticket, edit_ticket;
     const isobake_frame *frame;
 };
 
 /* Does what is due, without waiting, and sets `wake_at`. */
-void player_step(struct player *player, struct troupe *troupe, int64_t now);
+void player_step(struct player *player, struct player_group *group, int64_t now);
 
 /* Counts the frames that were due and never came as late, and finishes. */
-void player_give_up(struct player *player, struct troupe *troupe, int64_t now);
+void player_give_up(struct player *player, struct player_group *group, int64_t now);

@@ -1,7 +1,7 @@
 /* A load test's figures: shown, and held against thresholds. */
 #pragma once
 
-#include "cli/load/tally.h"
+#include "cli/load/results.h"
 
 #include <stdio.h>
 
@@ -11,16 +11,16 @@ struct thresholds {
     double hit_percent; /* the only one that is a least */
 };
 
-struct verdict {
+struct report_options {
     int64_t clients;
     bool verifies;
     struct thresholds thresholds;
 };
 
 /* Rewrites one line of the terminal. */
-void report_progress(const struct tally *tally, double seconds);
+void report_progress(const struct load_results *results, double seconds);
 void report_clear_progress(void);
 
 /* Prints the figures, and logs each reason for which the test has failed. True if there is none. */
-bool report_print(FILE *out, const struct tally *tally, const struct verdict *verdict,
-                  bool as_json);
+bool report_print(FILE *out, const struct load_results *results,
+                  const struct report_options *options, bool as_json);

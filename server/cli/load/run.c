@@ -19,11 +19,11 @@ enum { PHASES = 16 };
 #define CLOSING_TIME (5 * NS_PER_SECOND)
 #define VERIFIER_POLL (2 * NS_PER_MS)
 
-struct run {
-    struct load_plan *plan;
+struct load_run {
+    struct load_options *plan;
     struct monitor monitor;
     struct verifier verifier;
-    struct troupe troupe;
+    struct player_group group;
     struct player *players;
     int64_t samples;
     int64_t counted_from, next_monitoring, next_sample; /* times */
@@ -34,7 +34,7 @@ static bool discard_pixels(void *context, isobake_picture *picture) {
     return true;
 }
 
-static bool needs_map_tiles(const struct load_plan *plan) {
+static bool needs_map_tiles(const struct load_options *plan) {
     for (size_t i = 0; i < plan->script_count; i++)
         for (size_t j = 0; j < plan->scripts[i].count; j++)
             if (plan->scripts[i].steps[j].kind == STEP_EDIT && !plan->scripts[i].steps[j].has_tile)
@@ -42,16 +42,16 @@ static bool needs_map_tiles(const struct load_plan *plan) {
     return false;
 }
 
-static bool open_verifier(struct run *run, struct fault *fault) {
-    struct load_plan *plan = run->plan;
+static bool open_verifier(struct load_run *run, struct fault *fault) {
+    struct load_options *plan = run->plan;
     isobake_options options = {.shared_memory = plan->shared_memory};
     isobake_client *client = connection_open(&plan->connection, options, fault);
-    run->troupe.verifier = &run->verifier;
+    run->group.verifier = &run->verifier;
     return client && verifier_init(&run->verifier, client, run->monitor.grid, plan->renders, fault);
 }
 
-static bool open_players(struct run *run, struct fault *fault) {
-    struct load_plan *plan = run->plan;
+static bool open_players(struct load_run *run, struct fault *fault) {
+    struct load_options *plan = run->plan;
     isobake_options options = {.upload = plan->verifies ? verifier_upload : discard_pixels,
                                .context = &run->verifier,
                                .cache_bytes = (size_t)plan->cache_mb << 20,
@@ -62,7 +62,7 @@ static bool open_players(struct run *run, struct fault *fault) {
     for (int64_t i = 0; i < plan->clients; i++) {
         struct player *player = &run->players[i];
         actor_init(&player->actor, &plan->scripts[(size_t)i % plan->script_count],
-                   &run->monitor.setting, hash_with((uint64_t)plan->seed, (uint64_t)i));
+                   &run->monitor.facts, hash_with((uint64_t)plan->seed, (uint64_t)i));
         player->client = connection_open(&plan->connection, options, fault);
         if (!player->client) {
             fault_prefix(fault, "client %" PRId64, i + 1);
@@ -72,16 +72,16 @@ static bool open_players(struct run *run, struct fault *fault) {
     return true;
 }
 
-static bool open_all(struct run *run, struct fault *fault) {
-    struct load_plan *plan = run->plan;
+static bool open_all(struct load_run *run, struct fault *fault) {
+    struct load_options *plan = run->plan;
     run->monitor.client = connection_open(&plan->connection, (isobake_options){0}, fault);
     return run->monitor.client &&
-           monitor_survey(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
+           monitor_read_map(&run->monitor, plan->map, needs_map_tiles(plan), fault) &&
            (!plan->verifies || open_verifier(run, fault)) && open_players(run, fault);
 }
 
 /* Each client of a daemon that has hung takes a second to close, so the exit closes the rest. */
-static void close_all(struct run *run) {
+static void close_all(struct load_run *run) {
     int64_t deadline = clock_now() + CLOSING_TIME;
     for (int64_t i = 0; run->players && i < run->plan->clients && clock_now() < deadline; i++)
         isobake_client_destroy(run->players[i].client);
@@ -90,63 +90,63 @@ static void close_all(struct run *run) {
     isobake_client_destroy(run->monitor.client);
 }
 
-static int64_t frames_to_ns(const struct run *run, double frames) {
+static int64_t frames_to_ns(const struct load_run *run, double frames) {
     return (int64_t)(frames * NS_PER_SECOND / run->plan->fps);
 }
 
-static void schedule(struct run *run, int64_t start) {
-    const struct load_plan *plan = run->plan;
-    struct troupe *troupe = &run->troupe;
-    troupe->view = plan->view;
-    troupe->view.map = run->monitor.map;
-    troupe->view.without_sprites = plan->verifies; /* they may move between the two pictures */
-    troupe->renders = plan->renders;
-    troupe->fps = plan->fps;
-    troupe->late_after =
+static void schedule(struct load_run *run, int64_t start) {
+    const struct load_options *plan = run->plan;
+    struct player_group *group = &run->group;
+    group->view = plan->view;
+    group->view.map = run->monitor.map;
+    group->view.without_sprites = plan->verifies; /* they may move between the two pictures */
+    group->renders = plan->renders;
+    group->fps = plan->fps;
+    group->late_after =
         plan->late_ms > 0 ? (int64_t)(plan->late_ms * NS_PER_MS) : frames_to_ns(run, 1);
-    troupe->first_counted = llround(plan->warmup * plan->fps);
-    troupe->frame_count = troupe->first_counted + max64(llround(plan->seconds * plan->fps), 1);
-    run->counted_from = start + frames_to_ns(run, (double)troupe->first_counted);
+    group->first_counted = llround(plan->warmup * plan->fps);
+    group->frame_count = group->first_counted + max64(llround(plan->seconds * plan->fps), 1);
+    run->counted_from = start + frames_to_ns(run, (double)group->first_counted);
     run->next_monitoring = run->counted_from;
     for (int64_t i = 0; i < plan->clients; i++) {
         struct player *player = &run->players[i];
         int64_t phase = i % PHASES * PHASES / min64(plan->clients, PHASES);
         player->start = player->wake_at = start + frames_to_ns(run, (double)phase / PHASES);
         /* They join one by one, over the first half of the warm-up. */
-        player->asked = player->settled = i * troupe->first_counted / 2 / plan->clients;
+        player->asked = player->recorded = i * group->first_counted / 2 / plan->clients;
     }
 }
 
 /* Each of these does what is due, and says when it next has something to do. */
 
-static int64_t step_players(struct run *run, int64_t now) {
+static int64_t step_players(struct load_run *run, int64_t now) {
     int64_t wake_at = NEVER;
     for (struct player *player = run->players; player < run->players + run->plan->clients;
          player++) {
         if (player->wake_at <= now)
-            player_step(player, &run->troupe, now);
+            player_step(player, &run->group, now);
         wake_at = min64(wake_at, player->wake_at);
     }
     return wake_at;
 }
 
-static int64_t step_verifier(struct run *run, int64_t now) {
-    verifier_poll(&run->verifier, run->troupe.tally);
+static int64_t step_verifier(struct load_run *run, int64_t now) {
+    verifier_poll(&run->verifier, run->group.results);
     if (run->verifier.sampled)
         return now + VERIFIER_POLL;
-    if (run->plan->verifies && !run->troupe.next_sampled && now >= run->next_sample) {
-        run->troupe.next_sampled = &run->players[run->samples++ % run->plan->clients];
+    if (run->plan->verifies && !run->group.next_sampled && now >= run->next_sample) {
+        run->group.next_sampled = &run->players[run->samples++ % run->plan->clients];
         run->next_sample = now + run->plan->verify_ms * NS_PER_MS;
     }
     return NEVER;
 }
 
-static int64_t step_monitor(struct run *run, int64_t now) {
+static int64_t step_monitor(struct load_run *run, int64_t now) {
     if (now >= run->next_monitoring) {
-        monitor_update(&run->monitor, run->troupe.tally, false);
+        monitor_update(&run->monitor, run->group.results, false);
         run->next_monitoring = now + MONITOR_PERIOD;
         if (run->plan->shows_progress)
-            report_progress(run->troupe.tally, (double)(now - run->counted_from) / NS_PER_SECOND);
+            report_progress(run->group.results, (double)(now - run->counted_from) / NS_PER_SECOND);
     }
     return run->next_monitoring;
 }
@@ -158,18 +158,17 @@ static bool sleep_until(int64_t time, const sigset_t *signals) {
 }
 
 /* Ends the schedule with the frame that is due now, and lets those on their way arrive. */
-static void cut_short(struct run *run) {
+static void cut_short(struct load_run *run) {
     double seconds = (double)(clock_now() - run->players[0].start) / NS_PER_SECOND;
-    run->troupe.frame_count =
-        min64(run->troupe.frame_count, (int64_t)(seconds * run->plan->fps) + 1);
+    run->group.frame_count = min64(run->group.frame_count, (int64_t)(seconds * run->plan->fps) + 1);
 }
 
-static int64_t last_moment(const struct run *run) {
-    return run->players[0].start + frames_to_ns(run, (double)run->troupe.frame_count + 1) +
+static int64_t last_moment(const struct load_run *run) {
+    return run->players[0].start + frames_to_ns(run, (double)run->group.frame_count + 1) +
            run->monitor.client->timeout_ms * NS_PER_MS;
 }
 
-static void play(struct run *run, const sigset_t *signals) {
+static void play(struct load_run *run, const sigset_t *signals) {
     int signals_taken = 0;
     for (int64_t now = clock_now(); now < last_moment(run) && signals_taken < 2;
          now = clock_now()) {
@@ -183,11 +182,11 @@ static void play(struct run *run, const sigset_t *signals) {
         }
     }
     for (int64_t i = 0; i < run->plan->clients; i++)
-        player_give_up(&run->players[i], &run->troupe, clock_now());
+        player_give_up(&run->players[i], &run->group, clock_now());
 }
 
-bool load_run(struct load_plan *plan, struct tally *tally, struct fault *fault) {
-    struct run run = {.plan = plan, .troupe.tally = tally};
+bool load_run(struct load_options *plan, struct load_results *results, struct fault *fault) {
+    struct load_run run = {.plan = plan, .group.results = results};
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
@@ -198,12 +197,12 @@ bool load_run(struct load_plan *plan, struct tally *tally, struct fault *fault) 
     tune_after_connecting();
     if (ok) {
         if (plan->warmup == 0)
-            monitor_update(&run.monitor, tally, true);
+            monitor_update(&run.monitor, results, true);
         schedule(&run, clock_now());
         play(&run, &signals);
-        monitor_update(&run.monitor, tally, true);
-        int64_t frames = max64(run.troupe.frame_count - run.troupe.first_counted, 0);
-        tally->seconds = (double)frames / plan->fps;
+        monitor_update(&run.monitor, results, true);
+        int64_t frames = max64(run.group.frame_count - run.group.first_counted, 0);
+        results->seconds = (double)frames / plan->fps;
     }
     close_all(&run);
     return ok;

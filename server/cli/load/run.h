@@ -2,13 +2,13 @@
 #pragma once
 
 #include "cli/connection.h"
+#include "cli/load/results.h"
 #include "cli/load/script.h"
-#include "cli/load/tally.h"
 
-struct load_plan {
+struct load_options {
     struct connection connection;
     const char *map;
-    const struct script *scripts; /* dealt to the clients in turn */
+    const struct load_script *scripts; /* dealt to the clients in turn */
     size_t script_count;
     int64_t clients, seed, cache_mb, verify_ms;
     double seconds, warmup, fps, late_ms;
@@ -17,4 +17,4 @@ struct load_plan {
 };
 
 /* Fails only if the test cannot begin. SIGINT and SIGTERM end it early, and stay blocked. */
-bool load_run(struct load_plan *plan, struct tally *tally, struct fault *fault);
+bool load_run(struct load_options *plan, struct load_results *results, struct fault *fault);

@@ -59,7 +59,7 @@ static bool read_number(struct text word, double *number) {
 }
 
 static bool read_range(struct text word, const char *name, double min, double max,
-                       struct range *range, struct fault *fault) {
+                       struct random_range *range, struct fault *fault) {
     struct text low = before(word, ".."), high = word;
     if (!word.size)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s is missing", name);
@@ -80,7 +80,7 @@ static bool read_coordinate(struct text word, const char *name, struct coordinat
                       coordinate->is_percent ? 100 : GRID_LIMIT, &coordinate->range, fault);
 }
 
-static bool take_place(struct text *line, struct step *step, struct fault *fault) {
+static bool take_place(struct text *line, struct script_step *step, struct fault *fault) {
     struct text word = take_word(line);
     if (text_is(word, "random")) {
         step->x = step->y = (struct coordinate){{0, 100}, true};
@@ -90,23 +90,23 @@ static bool take_place(struct text *line, struct step *step, struct fault *fault
            read_coordinate(take_word(line), "Y", &step->y, fault);
 }
 
-static bool take_seconds(struct text *line, struct step *step, struct fault *fault) {
+static bool take_seconds(struct text *line, struct script_step *step, struct fault *fault) {
     return read_range(take_word(line), "SECONDS", 0, MAX_SECONDS, &step->seconds, fault);
 }
 
-static bool take_speed(struct text *line, struct step *step, struct fault *fault) {
+static bool take_speed(struct text *line, struct script_step *step, struct fault *fault) {
     return read_range(take_word(line), "SPEED", 0.001, 1e6, &step->speed, fault);
 }
 
-static bool take_tile(struct text *line, struct step *step, struct fault *fault) {
-    struct range *tile = &step->tile;
+static bool take_tile(struct text *line, struct script_step *step, struct fault *fault) {
+    struct random_range *tile = &step->tile;
     step->has_tile = true;
     return read_range(take_word(line), "TILE", 0, UINT32_MAX, tile, fault) &&
            ((tile->low == floor(tile->low) && tile->high == floor(tile->high)) ||
             FAIL(fault, ISOBAKE_BAD_REQUEST, "TILE must be a whole number"));
 }
 
-static bool take_arguments(struct text *line, struct step *step, struct fault *fault) {
+static bool take_arguments(struct text *line, struct script_step *step, struct fault *fault) {
     switch (step->kind) {
     case STEP_WAIT:
         return take_seconds(line, step, fault);
@@ -125,7 +125,7 @@ static bool take_arguments(struct text *line, struct step *step, struct fault *f
     }
 }
 
-static bool read_step(struct text line, struct step *step, struct fault *fault) {
+static bool read_step(struct text line, struct script_step *step, struct fault *fault) {
     static const char *const names[] = {
         [STEP_WAIT] = "wait",   [STEP_JUMP] = "jump", [STEP_MOVE] = "move", [STEP_WALK] = "walk",
         [STEP_SWEEP] = "sweep", [STEP_ZOOM] = "zoom", [STEP_EDIT] = "edit"};
@@ -143,7 +143,7 @@ static bool read_step(struct text line, struct step *step, struct fault *fault) 
                 "'%.*s' is none of wait, jump, move, walk, sweep, zoom and edit", TEXT_ARG(name));
 }
 
-static bool add_line(struct script *script, struct text line, struct fault *fault) {
+static bool add_line(struct load_script *script, struct text line, struct fault *fault) {
     line = before(line, "#");
     if (!has_word(&line))
         return true;
@@ -154,8 +154,8 @@ static bool add_line(struct script *script, struct text line, struct fault *faul
     return read_step(line, &script->steps[script->count++], fault);
 }
 
-bool script_parse(struct script *script, struct text source, struct fault *fault) {
-    *script = (struct script){0};
+bool script_parse(struct load_script *script, struct text source, struct fault *fault) {
+    *script = (struct load_script){0};
     for (size_t number = 1; source.size; number++) {
         struct text line = before(source, "\n");
         if (!add_line(script, line, fault)) {
@@ -168,7 +168,7 @@ bool script_parse(struct script *script, struct text source, struct fault *fault
     return script->count || FAIL(fault, ISOBAKE_BAD_REQUEST, "the script has no steps");
 }
 
-void script_finish(struct script *script) {
+void script_finish(struct load_script *script) {
     free(script->steps);
-    *script = (struct script){0};
+    *script = (struct load_script){0};
 }

@@ -9,30 +9,30 @@
 enum step_kind { STEP_WAIT, STEP_JUMP, STEP_MOVE, STEP_WALK, STEP_SWEEP, STEP_ZOOM, STEP_EDIT };
 
 /* A value that is drawn anew each time that its step begins. */
-struct range {
+struct random_range {
     double low, high;
 };
 
 struct coordinate {
-    struct range range;
+    struct random_range range;
     bool is_percent; /* of the map, else in tiles */
 };
 
-struct step {
+struct script_step {
     enum step_kind kind;
     struct coordinate x, y;
-    struct range seconds, speed, zoom, tile;
+    struct random_range seconds, speed, zoom, tile;
     bool has_tile;
 };
 
-struct script {
-    struct step *steps;
+struct load_script {
+    struct script_step *steps;
     size_t count, capacity;
 };
 
 /* A fault names the line. The script is zeroed on failure. */
-bool script_parse(struct script *script, struct text source, struct fault *fault);
-void script_finish(struct script *script);
+bool script_parse(struct load_script *script, struct text source, struct fault *fault);
+void script_finish(struct load_script *script);
 
 /* The source of a built-in script, or null. */
 const char *script_built_in(const char *name);

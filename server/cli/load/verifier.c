@@ -92,7 +92,7 @@ void verifier_begin(struct verifier *verifier, const void *sampled, const isobak
     verifier->view = *view;
     verifier->window = (struct box){0, 0, 1, 1};
     verifier->is_misplaced = false;
-    verifier->served = verifier->fresh = (struct sighting){0};
+    verifier->served = verifier->fresh = (struct sample){0};
     isobake_view fresh = verifier->of_renders ? *view : view_of_chunks(verifier);
     fresh.fresh = true;
     if (isobake_render(verifier->client, &fresh, &verifier->fresh_picture, &verifier->ticket) ==
@@ -129,14 +129,14 @@ static void take_blit(struct verifier *verifier, const isobake_blit *blit) {
             blit->picture->texture.id;
 }
 
-static void sight_render(struct sighting *sighting, const isobake_client *client) {
+static void sight_render(struct sample *sighting, const isobake_client *client) {
     sighting->revision = client->rendered_revision;
     sighting->hashes[0] = XXH3_64bits(client->rendered.pixels, client->rendered.pixels_size);
 }
 
 void verifier_take(struct verifier *verifier, const isobake_client *client,
                    const isobake_frame *frame) {
-    struct sighting *served = &verifier->served;
+    struct sample *served = &verifier->served;
     served->has_arrived = true;
     served->epoch = isobake_epoch(client);
     if (verifier->of_renders) {
@@ -165,8 +165,8 @@ static uint64_t hash_part(struct verifier *verifier, const isobake_picture *whol
     return XXH3_64bits(verifier->scratch, CHUNK_BYTES);
 }
 
-static void poll_fresh(struct verifier *verifier, struct tally *tally) {
-    struct sighting *fresh = &verifier->fresh;
+static void poll_fresh(struct verifier *verifier, struct load_results *results) {
+    struct sample *fresh = &verifier->fresh;
     isobake_status status = isobake_poll(verifier->client, verifier->ticket);
     if (status == ISOBAKE_PENDING)
         return;
@@ -174,7 +174,7 @@ static void poll_fresh(struct verifier *verifier, struct tally *tally) {
     fresh->has_failed = status != ISOBAKE_OK;
     fresh->epoch = isobake_epoch(verifier->client);
     if (fresh->has_failed) {
-        tally_error(tally, status, isobake_message(verifier->client));
+        load_results_add_error(results, status, isobake_message(verifier->client));
     } else if (verifier->of_renders) {
         sight_render(fresh, verifier->client);
     } else {
@@ -185,16 +185,17 @@ static void poll_fresh(struct verifier *verifier, struct tally *tally) {
     }
 }
 
-static void condemn(const struct verifier *verifier, const char *flaw, struct tally *tally) {
+static void condemn(const struct verifier *verifier, const char *flaw,
+                    struct load_results *results) {
     const isobake_view *view = &verifier->view;
-    if (!tally->wrong++)
-        fault_set(&tally->first_wrong, ISOBAKE_FAILED,
+    if (!results->wrong++)
+        fault_set(&results->first_wrong, ISOBAKE_FAILED,
                   "the frame at camera %.17g,%.17g, zoom %.17g and revision %" PRId64 " %s",
                   view->x, view->y, view->zoom, verifier->served.revision, flaw);
 }
 
-static void judge(const struct verifier *verifier, struct tally *tally) {
-    const struct sighting *served = &verifier->served, *fresh = &verifier->fresh;
+static void judge(const struct verifier *verifier, struct load_results *results) {
+    const struct sample *served = &verifier->served, *fresh = &verifier->fresh;
     int compared = 0, different = 0;
     for (int64_t i = 0; !served->has_failed && !fresh->has_failed && i < window_size(verifier);
          i++) {
@@ -202,20 +203,20 @@ static void judge(const struct verifier *verifier, struct tally *tally) {
         different += served->hashes[i] != PENDING_HASH && served->hashes[i] != fresh->hashes[i];
     }
     if (verifier->is_misplaced)
-        condemn(verifier, "has a chunk in the wrong place", tally);
+        condemn(verifier, "has a chunk in the wrong place", results);
     else if (different && served->epoch == fresh->epoch && served->revision == fresh->revision)
-        condemn(verifier, "differs from a fresh render", tally);
+        condemn(verifier, "differs from a fresh render", results);
     else if (compared && !different)
-        tally->verified++;
+        results->verified++;
     else
-        tally->unverifiable++;
+        results->unverifiable++;
 }
 
-void verifier_poll(struct verifier *verifier, struct tally *tally) {
+void verifier_poll(struct verifier *verifier, struct load_results *results) {
     if (verifier->sampled && !verifier->fresh.has_arrived)
-        poll_fresh(verifier, tally);
+        poll_fresh(verifier, results);
     if (verifier->sampled && verifier->fresh.has_arrived && verifier->served.has_arrived) {
-        judge(verifier, tally);
+        judge(verifier, results);
         verifier->sampled = NULL;
     }
 }

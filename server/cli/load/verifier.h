@@ -6,7 +6,7 @@
  * edit came between them, and they prove nothing. */
 #pragma once
 
-#include "cli/load/tally.h"
+#include "cli/load/results.h"
 #include "geometry/box.h"
 #include "wire/protocol.h"
 
@@ -15,7 +15,7 @@
 enum { SAMPLE_MAX_SIDE = MAX_VIEWPORT_SIDE / ISOBAKE_CHUNK_SIZE };
 
 /* One side of a comparison. */
-struct sighting {
+struct sample {
     bool has_arrived, has_failed;
     uint64_t epoch;
     int64_t revision;
@@ -36,7 +36,7 @@ struct verifier {
     bool is_misplaced;
     isobake_ticket ticket;
     const isobake_picture *fresh_picture;
-    struct sighting served, fresh;
+    struct sample served, fresh;
 };
 
 /* Takes the client, on failure too. */
@@ -56,4 +56,4 @@ void verifier_take(struct verifier *verifier, const isobake_client *client,
 void verifier_take_failure(struct verifier *verifier);
 
 /* Ends the sample once both sides are there. */
-void verifier_poll(struct verifier *verifier, struct tally *tally);
+void verifier_poll(struct verifier *verifier, struct load_results *results);
