@@ -86,19 +86,15 @@ static void race(struct bench *bench, const char *scene_name, struct library_run
 }
 
 static void race_scene(struct bench *bench, const char *name, struct map *map, double target) {
-    /* Rounding differs between libraries, and so does where a path's edge falls. */
-    const double image_tolerance = 0.5, path_tolerance = 3;
+    const double tolerance = 0.5; /* of 255, since libraries round differently */
     static const struct library *const libraries[] = {&pixman_library, &sdl_library, &cairo_library,
                                                       &skia_library};
     struct bake_scene scene;
     bake_scene_init(&scene, map);
-    bool paths = map->def->has_palette;
     size_t chunks = bench_is_quick(bench) ? 4 : scene.chunk_count, count = 1;
     struct own_baker own = {&scene, baker_create()};
     struct library_run runs[1 + COUNT_OF(libraries)] = {{&own_library, &own, chunks, 1}};
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        if (!(paths ? libraries[i]->draws_paths : libraries[i]->draws_images))
-            continue;
         runs[count] = (struct library_run){libraries[i], libraries[i]->open(&scene), chunks, 1};
         if (!runs[count].self) {
             bench_skip(bench, libraries[i]->name, "it is not installed");
@@ -106,7 +102,7 @@ static void race_scene(struct bench *bench, const char *name, struct map *map, d
         }
         double difference = worst_difference(&own, &runs[count++]);
         bench_figure(bench, name, libraries[i]->name, difference, "of 255 from our picture");
-        assert_true(difference <= (paths ? path_tolerance : image_tolerance));
+        assert_true(difference <= tolerance);
     }
     race(bench, name, runs, count, 1, target);
     race(bench, name, runs, count, COLD_BUFFERS, target);

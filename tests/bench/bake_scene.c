@@ -40,11 +40,10 @@ static int image_index(struct bake_scene *scene, const struct art *art) {
     return (int)i;
 }
 
-static void list_blit(const struct placed *placed, void *context) {
-    struct blit_lister *lister = context;
+static void add_blit(struct blit_lister *lister, const struct placed *placed,
+                     const struct art *art) {
     struct scene_chunk *chunk = lister->chunk;
-    const struct art *art = placed->animation->frames[0];
-    if (!placed_has_ink_in(&lister->placer, placed, lister->box))
+    if (!art_has_ink_in(art, box_moved(lister->box, -placed->x, -placed->y)))
         return;
     assert_true(ARRAY_RESERVE(chunk->blits, chunk->blit_capacity, chunk->blit_count + 1));
     chunk->blits[chunk->blit_count++] = (struct blit){
@@ -52,43 +51,21 @@ static void list_blit(const struct placed *placed, void *context) {
         (int32_t)(placed->y + art->y - lister->box.y0)};
 }
 
-static void add_face(struct scene_chunk *chunk, struct face face) {
-    assert_true(ARRAY_RESERVE(chunk->faces, chunk->face_capacity, chunk->face_count + 1));
-    chunk->faces[chunk->face_count++] = face;
+static void list_tile(const struct placed *placed, void *lister) {
+    add_blit(lister, placed, placed->animation->frames[0]);
 }
 
-/* Whether the tiles behind are as deep, and so hide a pit's wall, which a peer then need not draw.
- */
-static bool wall_is_hidden(const struct blit_lister *lister, int32_t x, int32_t y, int32_t depth) {
-    const struct tile *behind =
+static int32_t elevation_at(const struct blit_lister *lister, int32_t x, int32_t y) {
+    const struct tile *tile =
         tileset_find(lister->placer.tileset, map_cell(lister->scene->map, 0, x, y));
-    return behind && behind->elevation <= depth;
+    return tile ? tile->elevation : 0;
 }
 
-static void list_faces(const struct placed *placed, void *context) {
-    struct blit_lister *lister = context;
-    if (!placed_has_ink_in(&lister->placer, placed, lister->box))
-        return;
-    isobake_grid grid = lister->placer.grid;
-    const struct tile *tile = tileset_find(lister->placer.tileset, placed->cell);
-    struct palette_colors colors = palette_colors(grid, tile, placed->facet);
-    double up = tile->elevation, left = (double)(placed->x - lister->box.x0);
-    double middle = left + grid.tile_w / 2.0, right = left + grid.tile_w;
-    double front = (double)(placed->y - lister->box.y0), back = front - grid.tile_h;
-    double waist = (front + back) / 2, tip = up > 0 ? front : back;
-    for (int side = 0; side < 2 && up != 0; side++) {
-        double edge = side ? right : left;
-        if (up > 0 ||
-            !wall_is_hidden(lister, placed->tile.x - !side, placed->tile.y - side, tile->elevation))
-            add_face(lister->chunk, (struct face){{edge, middle, middle, edge},
-                                                  {waist, tip, tip - up, waist - up},
-                                                  colors.sides[side],
-                                                  0});
-    }
-    add_face(lister->chunk, (struct face){{left, middle, right, middle},
-                                          {waist - up, back - up, waist - up, front - up},
-                                          colors.top,
-                                          colors.outline});
+/* A pit's far walls are hidden where both tiles behind it are as deep, so peers skip them there. */
+static void list_pit_walls(const struct placed *placed, void *lister) {
+    int32_t x = placed->tile.x, y = placed->tile.y, own = elevation_at(lister, x, y);
+    if (elevation_at(lister, x - 1, y) > own || elevation_at(lister, x, y - 1) > own)
+        add_blit(lister, placed, placed->animation->backdrop);
 }
 
 static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
@@ -99,8 +76,10 @@ static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chun
     for (size_t layer = 0; layer < def->layer_count; layer++) {
         struct layer_walk walk = layer_walk_prepare(scene->map, layer, chunk_box(key));
         struct blit_lister lister = {scene, chunk, chunk_box(key), walk.placer};
-        if (layer_is_baked(&scene->params, def, layer))
-            layer_walk_forward(&walk, def->has_palette ? list_faces : list_blit, &lister);
+        if (!layer_is_baked(&scene->params, def, layer))
+            continue;
+        layer_walk_backdrops(&walk, list_pit_walls, &lister);
+        layer_walk_forward(&walk, list_tile, &lister);
     }
     struct fault fault;
     assert_ok(bake_chunk(baker, scene->map, &scene->params, key, NULL, chunk_buffer(0), &fault),
@@ -124,10 +103,8 @@ void bake_scene_init(struct bake_scene *scene, struct map *map) {
 }
 
 void bake_scene_finish(struct bake_scene *scene) {
-    for (size_t i = 0; i < scene->chunk_count; i++) {
+    for (size_t i = 0; i < scene->chunk_count; i++)
         free(scene->chunks[i].blits);
-        free(scene->chunks[i].faces);
-    }
     free(scene->chunks);
     free(scene->images);
     map_unref(scene->map);

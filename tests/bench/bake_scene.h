@@ -1,7 +1,7 @@
 /* The work that the baker and its peers all do: every chunk of one map.
  *
  * Peers are handed each chunk's draws ready made, in order and with trimmed images. The baker has
- * to find and order its own tiles. */
+ * to find and order its own tiles. A palette's tiles are images drawn beforehand, for both. */
 #pragma once
 
 #include "engine/raster/bake.h"
@@ -11,22 +11,11 @@ struct blit {
     int32_t x, y;
 };
 
-/* A four-sided face of a palette tile. With an outline, its first two edges are stroked. */
-struct face {
-    double x[4], y[4];
-    uint32_t fill, outline;
-};
-
-/* An edge's outline lies half in each of two tiles, a pixel deep in every column. */
-#define FACE_OUTLINE_WIDTH 1.8
-
 struct scene_chunk {
     struct chunk_key key;
     bool has_gaps; /* so a peer must clear its surface first */
     struct blit *blits;
     size_t blit_count, blit_capacity;
-    struct face *faces;
-    size_t face_count, face_capacity;
 };
 
 struct bake_scene {
@@ -38,7 +27,7 @@ struct bake_scene {
     size_t chunk_count, chunk_capacity;
 };
 
-/* Takes over the map. A palette map's chunks have faces, and any other's have blits. */
+/* Takes over the map. */
 void bake_scene_init(struct bake_scene *scene, struct map *map);
 void bake_scene_finish(struct bake_scene *scene);
 
@@ -53,8 +42,7 @@ uint32_t *chunk_buffer(size_t index);
 /* A 2D library, set up to draw one scene on the chunk buffers. */
 struct library {
     const char *name;
-    bool draws_images, draws_paths;
-    uint32_t ignored_bits;                         /* of a pixel, which it does not keep right */
+    uint32_t ignored_bits;                         /* the bits of a pixel that it gets wrong */
     void *(*open)(const struct bake_scene *scene); /* null if it is not installed */
     /* Draws chunks [first, end) on `buffers` buffers in turn, and gives the seconds that took. */
     double (*draw)(void *self, size_t first, size_t end, size_t buffers);

@@ -58,18 +58,26 @@ static void race(struct bench *bench, int32_t w, int32_t h, int layers) {
     struct renderer theirs = {NULL, scratch_path("tiled.png"), scratch_path("tiled.kib")};
     ours.words =
         MEASURED(ours.report, ISOBAKE_PROGRAM, "render", map, "--canvas=tiled", "-o", ours.picture);
+    struct renderer single = {NULL, scratch_path("single.png"), scratch_path("single.kib")};
+    single.words = MEASURED(single.report, ISOBAKE_PROGRAM, "render", map, "--canvas=tiled",
+                            "--workers=1", "-o", single.picture);
     theirs.words = MEASURED(theirs.report, "tmxrasterizer", "--no-smoothing", map, theirs.picture);
 
     char work[64];
     snprintf(work, sizeof work, "%dx%d to PNG, %d layer%s", w, h, layers, layers > 1 ? "s" : "");
-    struct contender contenders[] = {{.name = "isobake", .context = &ours, .run = render},
-                                     {.name = "tmxrasterizer", .context = &theirs, .run = render}};
-    bench_race(bench, work, contenders, 2, 3, 1);
+    struct contender contenders[] = {
+        {.name = "isobake, on all cores", .context = &ours, .run = render},
+        {.name = "tmxrasterizer", .context = &theirs, .run = render},
+        {.name = "isobake, on one thread", .context = &single, .run = render}};
+    bench_race(bench, work, contenders, 3, 3, 1);
+    assert_alike(&single, &theirs);
     assert_alike(&ours, &theirs);
     bench_figure(bench, work, "isobake's peak memory", peak_mib(&ours), "MiB");
     bench_figure(bench, work, "tmxrasterizer's peak memory", peak_mib(&theirs), "MiB");
     bench_target(bench, work, "times as fast as tmxrasterizer",
                  contenders[1].median / contenders[0].median, AT_LEAST, 4);
+    bench_figure(bench, work, "on one thread", contenders[1].median / contenders[2].median,
+                 "times as fast");
     bench_target(bench, work, "times its memory", peak_mib(&ours) / peak_mib(&theirs), AT_MOST,
                  0.2);
     bench_target(bench, work, "times its file's size", file_mib(&ours) / file_mib(&theirs), AT_MOST,

@@ -23,28 +23,10 @@ static void *open_cairo(const struct bake_scene *scene) {
             surface_of(&(struct image){chunk_buffer(i), CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE});
         self->targets[i] = cairo_create(surface);
         cairo_surface_destroy(surface);
-        cairo_set_antialias(self->targets[i], CAIRO_ANTIALIAS_NONE);
-        cairo_set_line_width(self->targets[i], FACE_OUTLINE_WIDTH);
     }
     for (size_t i = 0; i < scene->image_count; i++)
         self->images[i] = surface_of(&scene->images[i]->image);
     return self;
-}
-
-static void trace(cairo_t *target, const struct face *face, int corners, uint32_t color) {
-    cairo_set_source_rgb(target, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                         (color & 0xff) / 255.0);
-    for (int i = 0; i < corners; i++)
-        cairo_line_to(target, face->x[i], face->y[i]);
-}
-
-static void draw_face(cairo_t *target, const struct face *face) {
-    trace(target, face, 4, face->fill);
-    cairo_fill(target);
-    if (face->outline) {
-        trace(target, face, 3, face->outline);
-        cairo_stroke(target);
-    }
 }
 
 static double draw(void *context, size_t first, size_t end, size_t buffers) {
@@ -60,8 +42,6 @@ static double draw(void *context, size_t first, size_t end, size_t buffers) {
             cairo_set_source_surface(target, self->images[blit->image], blit->x, blit->y);
             cairo_paint(target);
         }
-        for (size_t f = 0; f < chunk->face_count; f++)
-            draw_face(target, &chunk->faces[f]);
     }
     return bench_seconds() - start;
 }
@@ -75,9 +55,5 @@ static void close_cairo(void *context) {
     test_free(self);
 }
 
-const struct library cairo_library = {.name = "cairo",
-                                      .draws_images = true,
-                                      .draws_paths = true,
-                                      .open = open_cairo,
-                                      .draw = draw,
-                                      .close = close_cairo};
+const struct library cairo_library = {
+    .name = "cairo", .open = open_cairo, .draw = draw, .close = close_cairo};

@@ -52,8 +52,5 @@ static void close_pixman(void *context) {
     test_free(self);
 }
 
-const struct library pixman_library = {.name = "pixman",
-                                       .draws_images = true,
-                                       .open = open_pixman,
-                                       .draw = draw,
-                                       .close = close_pixman};
+const struct library pixman_library = {
+    .name = "pixman", .open = open_pixman, .draw = draw, .close = close_pixman};

@@ -66,7 +66,6 @@ static void close_sdl(void *context) {
 }
 
 const struct library sdl_library = {.name = "SDL2",
-                                    .draws_images = true,
                                     .ignored_bits =
                                         0xff000000, /* this blitter makes all ink opaque */
                                     .open = open_sdl,

@@ -19,13 +19,6 @@ struct skia {
     FILE *commands, *answers;
 };
 
-static void send_face(FILE *out, const struct face *face) {
-    fprintf(out, "face %u %u", __builtin_bswap32(face->fill), __builtin_bswap32(face->outline));
-    for (int i = 0; i < 4; i++)
-        fprintf(out, " %g %g", face->x[i], face->y[i]);
-    fputc('\n', out);
-}
-
 static void send_scene(FILE *out, const struct bake_scene *scene) {
     for (size_t i = 0; i < scene->image_count; i++) {
         char name[32];
@@ -39,8 +32,6 @@ static void send_scene(FILE *out, const struct bake_scene *scene) {
         for (size_t b = 0; b < chunk->blit_count; b++)
             fprintf(out, "blit %d %d %d\n", chunk->blits[b].image, chunk->blits[b].x,
                     chunk->blits[b].y);
-        for (size_t f = 0; f < chunk->face_count; f++)
-            send_face(out, &chunk->faces[f]);
     }
 }
 
@@ -98,8 +89,6 @@ static void close_skia(void *context) {
 }
 
 const struct library skia_library = {.name = "Skia, raster only",
-                                     .draws_images = true,
-                                     .draws_paths = true,
                                      .open = open_skia,
                                      .draw = draw,
                                      .fetch = fetch,
