@@ -31,7 +31,14 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nng CONFIG REQUIRED)
-pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+pkg_search_module(MSGPACK REQUIRED msgpack-c msgpack)
+
+# msgpack-c 6.0's pkg-config file names a relative folder of headers, which CMake refuses in an
+# imported target. It is meant to lie under the prefix.
+list(TRANSFORM MSGPACK_INCLUDE_DIRS PREPEND "${MSGPACK_PREFIX}/" REGEX "^[^/]")
+add_library(PkgConfig::MSGPACK INTERFACE IMPORTED)
+target_include_directories(PkgConfig::MSGPACK INTERFACE ${MSGPACK_INCLUDE_DIRS})
+target_link_libraries(PkgConfig::MSGPACK INTERFACE ${MSGPACK_LINK_LIBRARIES})
 
 add_subdirectory(client_proto)
 if(ISOBAKE_SERVER)
