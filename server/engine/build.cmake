@@ -9,3 +9,6 @@ if(ISOBAKE_ISAL AND ISAL_FOUND)
   target_link_libraries(isobake_server PUBLIC PkgConfig::ISAL)
   set_source_files_properties(engine/codecs/deflate.c PROPERTIES COMPILE_DEFINITIONS HAVE_ISAL)
 endif()
+
+# A recent Expat deprecates two calls in favour of ones that older releases lack.
+set_property(SOURCE engine/tiled/xml.c APPEND PROPERTY COMPILE_OPTIONS -Wno-deprecated-declarations)

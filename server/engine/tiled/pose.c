@@ -152,7 +152,7 @@ static bool make_look(struct loader *loader, const struct element *object,
                       struct shared_look *shared) {
     const struct tileset *set = &loader->def->tileset;
     const struct tile *tile = tileset_find(set, shared->pose.cell);
-    struct art *frames[TILED_MAX_FRAMES];
+    struct art *frames[TILED_MAX_FRAMES] = {0};
     uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
     for (; made < count; made++) {
         const struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[made]) : tile;
