@@ -1,4 +1,4 @@
-"""Writes maps with the features that the public maps lack, for Tiled's rasterizer to judge.
+"""Writes small maps, each with a few of the format's features, for Tiled's rasterizer to judge.
 
 usage: feature_maps.py FOLDER
 """
@@ -114,3 +114,12 @@ for name, shape in STAGGERS.items():
     save(name, sheet() + layer(flips=8) + objects("", "", ""), shape, grid=(33, 17))
     save(f"{name}-infinite", sheet() + chunks((-16, -32), (0, -16)), shape + ' infinite="1"')
     save(f"{name}-single", sheet() + layer(size=(1, 1)), shape, size=(1, 1))
+save("infinite", sheet() + chunks((-16, -32), (0, -16)), ISOMETRIC + ' infinite="1"')
+save("image-outside", sheet() + layer() + "".join(
+    f'<imagelayer name="i" offsetx="{x}" offsety="{y}"><image source="wide.png"/></imagelayer>'
+    for x, y in ((-30, -7), (150, 80))))
+save("animated", sheet(inside="".join(
+    f'<tile id="{tile}"><animation>' + "".join(
+        f'<frame tileid="{shown}" duration="{ms}"/>' for shown, ms in frames) + "</animation></tile>"
+    for tile, frames in ((0, ((3, 100), (4, 50), (0, 70))), (1, ((1, 30), (5, 40), (2, 10))))))
+    + layer(flips=8) + objects("", "", ""))

@@ -35,7 +35,7 @@ static void say(const struct raw_client *client, uint32_t id, const char *text) 
 
 static uint32_t expect(const struct raw_client *client, const char *text) {
     struct raw_reply reply = raw_receive(client);
-    assert_string_equal(reply.body, text);
+    assert_string_equal((const char *)reply.body, text);
     free(reply.body);
     return reply.id;
 }
