@@ -63,22 +63,22 @@ static size_t next_split(struct random *random, size_t left) {
     return (size_t)min64(random_int(random, 1, most), (int64_t)left);
 }
 
-static void note_piece(struct transcript *transcript, const struct piece *piece) {
-    if (piece->kind == PIECE_MESSAGE) {
-        memcpy(transcript->bytes + transcript->size, piece->bytes, piece->size);
-        transcript->size += piece->size;
-        if (piece->last)
+static void record_fragment(struct transcript *transcript, const struct fragment *fragment) {
+    if (fragment->kind == FRAGMENT_MESSAGE) {
+        memcpy(transcript->bytes + transcript->size, fragment->bytes, fragment->size);
+        transcript->size += fragment->size;
+        if (fragment->last)
             transcript->ends[transcript->count++] = (uint32_t)transcript->size;
-    } else if (piece->kind == PIECE_PING || piece->kind == PIECE_GOODBYE) {
-        EXPECT(piece->size <= MAX_CONTROL_BYTES);
-        transcript->controls =
-            hash_mix(transcript->controls + piece->kind) ^ fuzz_hash(piece->bytes, piece->size);
+    } else if (fragment->kind == FRAGMENT_PING || fragment->kind == FRAGMENT_CLOSE) {
+        EXPECT(fragment->size <= MAX_CONTROL_BYTES);
+        transcript->controls = hash_mix(transcript->controls + fragment->kind) ^
+                               fuzz_hash(fragment->bytes, fragment->size);
     }
-    transcript->broken = piece->kind == PIECE_BROKEN;
+    transcript->broken = fragment->kind == FRAGMENT_INVALID;
 }
 
 /* Without `splits`, the parser is offered all that is left each time. */
-static void transcribe(const struct dialect *dialect, struct text stream, struct random *splits,
+static void transcribe(const struct transport *transport, struct text stream, struct random *splits,
                        struct transcript *transcript) {
     struct framing framing = {0};
     uint8_t *bytes = fuzz_copy(stream);
@@ -86,10 +86,10 @@ static void transcribe(const struct dialect *dialect, struct text stream, struct
     transcript->broken = false;
     for (size_t at = 0; at < stream.size && !transcript->broken;) {
         size_t offered = splits ? next_split(splits, stream.size - at) : stream.size - at;
-        struct piece piece;
-        size_t used = dialect->parse(&framing, bytes + at, offered, &piece);
+        struct fragment fragment;
+        size_t used = transport->parse(&framing, bytes + at, offered, &fragment);
         EXPECT(used >= 1 && used <= offered);
-        note_piece(transcript, &piece);
+        record_fragment(transcript, &fragment);
         at += used;
     }
     free(bytes);
@@ -219,8 +219,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     rig.net->options.has_token = choice / TRANSPORTS % 2;
     struct text stream = {(const char *)expanded, expand(input, expanded)};
 
-    transcribe(listener->dialect, stream, NULL, &rig.expected);
-    transcribe(listener->dialect, stream, &splits, &in_pieces);
+    transcribe(listener->transport, stream, NULL, &rig.expected);
+    transcribe(listener->transport, stream, &splits, &in_pieces);
     EXPECT(transcripts_agree(&rig.expected, &in_pieces));
     converse(listener, stream, &splits);
     return 0;

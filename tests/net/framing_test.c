@@ -6,7 +6,7 @@
 
 enum { CAPACITY = 1 << 20 };
 
-typedef size_t parser(struct framing *, uint8_t *, size_t, struct piece *);
+typedef size_t parser(struct framing *, uint8_t *, size_t, struct fragment *);
 
 struct bytes {
     uint8_t at[CAPACITY];
@@ -33,17 +33,17 @@ static bool parse_stream(parser *parse, struct random *random) {
     for (size_t at = 0; at < stream.size;) {
         size_t size = (size_t)random_int(random, 1, 1 << random_int(random, 0, 12));
         size = size < stream.size - at ? size : stream.size - at;
-        struct piece piece;
-        size_t used = parse(&framing, stream.at + at, size, &piece);
+        struct fragment fragment;
+        size_t used = parse(&framing, stream.at + at, size, &fragment);
         assert_in_range(used, 1, size);
         at += used;
-        if (piece.kind == PIECE_BROKEN)
+        if (fragment.kind == FRAGMENT_INVALID)
             return false;
-        if (piece.kind == PIECE_NONE)
+        if (fragment.kind == FRAGMENT_NONE)
             continue;
-        struct bytes *to = piece.kind == PIECE_MESSAGE ? &transcript : &pings;
-        add(to, piece.bytes, piece.size);
-        add(to, piece.kind == PIECE_GOODBYE ? "." : "|", piece.last);
+        struct bytes *to = fragment.kind == FRAGMENT_MESSAGE ? &transcript : &pings;
+        add(to, fragment.bytes, fragment.size);
+        add(to, fragment.kind == FRAGMENT_CLOSE ? "." : "|", fragment.last);
     }
     return true;
 }

@@ -58,12 +58,12 @@ size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size) {
 
 /* ipc and tcp differ only in a byte before the length. */
 static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *bytes, size_t size,
-                       struct piece *piece) {
-    *piece = (struct piece){.kind = PIECE_NONE};
+                       struct fragment *fragment) {
+    *fragment = (struct fragment){.kind = FRAGMENT_NONE};
     if (framing->remaining) {
         size_t used = at_most(size, framing->remaining);
         framing->remaining -= used;
-        *piece = (struct piece){PIECE_MESSAGE, bytes, used, .last = !framing->remaining};
+        *fragment = (struct fragment){FRAGMENT_MESSAGE, bytes, used, .last = !framing->remaining};
         return used;
     }
 
@@ -74,23 +74,23 @@ static size_t sp_parse(size_t header_size, struct framing *framing, uint8_t *byt
     framing->header_size = 0;
     if (!framing->greeted) {
         framing->greeted = true;
-        *piece = (struct piece){PIECE_MESSAGE, framing->header, wanted, .last = true};
+        *fragment = (struct fragment){FRAGMENT_MESSAGE, framing->header, wanted, .last = true};
     } else if (header_size == TCP_HEADER_BYTES || framing->header[0] == IPC_MESSAGE) {
         framing->remaining =
             read_big_endian(framing->header + header_size - TCP_HEADER_BYTES, TCP_HEADER_BYTES);
-        *piece = (struct piece){PIECE_MESSAGE, bytes, 0, .last = !framing->remaining};
+        *fragment = (struct fragment){FRAGMENT_MESSAGE, bytes, 0, .last = !framing->remaining};
     } else {
-        piece->kind = PIECE_BROKEN;
+        fragment->kind = FRAGMENT_INVALID;
     }
     return used;
 }
 
-size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
-    return sp_parse(IPC_HEADER_BYTES, framing, bytes, size, piece);
+size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment) {
+    return sp_parse(IPC_HEADER_BYTES, framing, bytes, size, fragment);
 }
 
-size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
-    return sp_parse(TCP_HEADER_BYTES, framing, bytes, size, piece);
+size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment) {
+    return sp_parse(TCP_HEADER_BYTES, framing, bytes, size, fragment);
 }
 
 size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode opcode,
@@ -104,7 +104,7 @@ size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode 
 
 /* An HTTP head ends with an empty line. */
 static size_t parse_head(struct framing *framing, const uint8_t *bytes, size_t size,
-                         struct piece *piece) {
+                         struct fragment *fragment) {
     size_t used = 0;
     while (used < size && !framing->greeted) {
         uint8_t byte = bytes[used++];
@@ -112,7 +112,7 @@ static size_t parse_head(struct framing *framing, const uint8_t *bytes, size_t s
         if (byte != '\r')
             framing->at_line_start = byte == '\n';
     }
-    *piece = (struct piece){PIECE_MESSAGE, bytes, used, .last = framing->greeted};
+    *fragment = (struct fragment){FRAGMENT_MESSAGE, bytes, used, .last = framing->greeted};
     return used;
 }
 
@@ -150,7 +150,7 @@ static void unmask(const struct framing *framing, uint8_t *bytes, size_t size) {
 }
 
 static size_t parse_payload(struct framing *framing, uint8_t *bytes, size_t size,
-                            struct piece *piece) {
+                            struct fragment *fragment) {
     int opcode = framing->header[0] & OPCODE;
     size_t used = at_most(size, framing->remaining);
     unmask(framing, bytes, used);
@@ -163,31 +163,33 @@ static size_t parse_payload(struct framing *framing, uint8_t *bytes, size_t size
         framing->header_size = 0;
 
     if (!(opcode & CONTROL)) {
-        *piece = (struct piece){PIECE_MESSAGE, bytes, used, ended && framing->header[0] & FINAL};
-        framing->inside_message = !piece->last;
+        *fragment =
+            (struct fragment){FRAGMENT_MESSAGE, bytes, used, ended && framing->header[0] & FINAL};
+        framing->inside_message = !fragment->last;
     } else if (ended && opcode != WEBSOCKET_PONG) {
-        *piece = (struct piece){opcode == WEBSOCKET_PING ? PIECE_PING : PIECE_GOODBYE,
-                                framing->control, (size_t)framing->offset, .last = true};
+        *fragment = (struct fragment){opcode == WEBSOCKET_PING ? FRAGMENT_PING : FRAGMENT_CLOSE,
+                                      framing->control, (size_t)framing->offset, .last = true};
     }
     return used;
 }
 
-size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece) {
-    *piece = (struct piece){.kind = PIECE_NONE};
+size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size,
+                       struct fragment *fragment) {
+    *fragment = (struct fragment){.kind = FRAGMENT_NONE};
     if (!framing->greeted)
-        return parse_head(framing, bytes, size, piece);
+        return parse_head(framing, bytes, size, fragment);
     if (framing->remaining)
-        return parse_payload(framing, bytes, size, piece);
+        return parse_payload(framing, bytes, size, fragment);
 
     size_t used = gather_header(framing, frame_header_size(framing), bytes, size);
     if (framing->header_size >= 2 && !frame_is_allowed(framing)) {
-        piece->kind = PIECE_BROKEN;
+        fragment->kind = FRAGMENT_INVALID;
     } else if (framing->header_size == frame_header_size(framing)) {
         size_t extra = length_bytes(framing->header);
         framing->remaining = extra ? read_big_endian(framing->header + 2, extra)
                                    : (uint64_t)(framing->header[1] & LENGTH);
         framing->offset = 0;
-        parse_payload(framing, bytes + used, 0, piece);
+        parse_payload(framing, bytes + used, 0, fragment);
     }
     return used;
 }

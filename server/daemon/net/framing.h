@@ -29,13 +29,13 @@ struct framing {
     uint8_t control[MAX_CONTROL_BYTES];
 };
 
-struct piece {
+struct fragment {
     enum {
-        PIECE_NONE,
-        PIECE_MESSAGE, /* the next bytes of one, perhaps none */
-        PIECE_PING,
-        PIECE_GOODBYE,
-        PIECE_BROKEN, /* the stream cannot go on */
+        FRAGMENT_NONE,
+        FRAGMENT_MESSAGE, /* the next bytes of one, perhaps none */
+        FRAGMENT_PING,
+        FRAGMENT_CLOSE,
+        FRAGMENT_INVALID, /* the stream cannot go on */
     } kind;
     const uint8_t *bytes;
     size_t size;
@@ -44,9 +44,10 @@ struct piece {
 
 /* Each reads at most one piece from `size` bytes, and returns how many it used: at least one, as
  * `size` must be. A WebSocket's bytes are unmasked in place. */
-size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
-size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
-size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
+size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment);
+size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment);
+size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size,
+                       struct fragment *fragment);
 
 enum websocket_opcode {
     WEBSOCKET_CONTINUATION = 0,

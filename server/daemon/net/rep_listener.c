@@ -7,7 +7,7 @@
  * - nng reads whatever a client sends, so requests beyond those in flight wait in a short queue,
  *   and the rest are dropped. REQ sends them again. */
 #include "daemon/net/listener.h"
-#include "daemon/net/peers.h"
+#include "daemon/net/rep_pipes.h"
 #include "daemon/net/send_queue.h"
 
 #include "util/log.h"
@@ -25,18 +25,18 @@ enum {
 struct rep_listener {
     struct listener base;
     nng_socket socket;
-    struct inbox inbox;
-    struct peers peers;
-    struct list exchanges, spares;
+    struct rep_events events;
+    struct rep_pipes pipes;
+    struct list requests, spares;
     size_t receivers, spare_count;
 };
 
-struct exchange {
-    struct net_request request;
-    struct list link; /* in the list of all */
-    struct note note; /* its link also serves a peer's queue and the spares */
+struct rep_request {
+    struct net_request base;
+    struct list link;       /* in the list of all */
+    struct rep_event event; /* its link also serves a peer's queue and the spares */
     struct rep_listener *listener;
-    struct peer *peer;
+    struct rep_pipe *pipe;
     nng_ctx context;
     nng_aio *aio;
     enum { RECEIVING, COPYING, SENDING } step;
@@ -49,114 +49,114 @@ static bool is_closed(const struct rep_listener *listener) {
     return listener->base.net->closed;
 }
 
-static struct exchange *exchange_at(struct list *link) {
-    return container_of(link, struct exchange, note.link);
+static struct rep_request *request_at(struct list *link) {
+    return container_of(link, struct rep_request, event.link);
 }
 
 /* Any thread. */
-static void report(struct exchange *exchange, int error) {
-    exchange->error = error;
-    inbox_post(&exchange->listener->inbox, &exchange->note);
+static void post_result(struct rep_request *request, int error) {
+    request->error = error;
+    rep_events_post(&request->listener->events, &request->event);
 }
 
 /* Any thread. */
-static void copy_and_send(struct exchange *exchange, const struct net_part *parts, size_t count) {
+static void copy_and_send(struct rep_request *request, const struct net_part *parts, size_t count) {
     nng_msg *message;
-    exchange->step = SENDING;
+    request->step = SENDING;
     if (nng_msg_alloc(&message, parts_size(parts, count)) != 0) {
-        report(exchange, NNG_ENOMEM);
+        post_result(request, NNG_ENOMEM);
         return;
     }
     uint8_t *at = nng_msg_body(message);
     for (size_t i = 0; i < count; i++)
         if (parts[i].size)
             at = mempcpy(at, parts[i].bytes, parts[i].size);
-    nng_aio_set_msg(exchange->aio, message);
-    nng_aio_set_timeout(exchange->aio,
-                        (nng_duration)exchange->listener->base.net->options.send_timeout_ms);
-    nng_ctx_send(exchange->context, exchange->aio);
+    nng_aio_set_msg(request->aio, message);
+    nng_aio_set_timeout(request->aio,
+                        (nng_duration)request->listener->base.net->options.send_timeout_ms);
+    nng_ctx_send(request->context, request->aio);
 }
 
 /* On one of nng's threads. */
 static void on_aio(void *argument) {
-    struct exchange *exchange = argument;
-    if (exchange->step == COPYING) {
-        copy_and_send(exchange, exchange->unsent.parts, exchange->unsent.count);
+    struct rep_request *request = argument;
+    if (request->step == COPYING) {
+        copy_and_send(request, request->unsent.parts, request->unsent.count);
         return;
     }
-    int error = nng_aio_result(exchange->aio);
-    if (exchange->step == RECEIVING && !error)
-        exchange->body = nng_aio_get_msg(exchange->aio);
-    if (exchange->step == SENDING && error)
-        nng_msg_free(nng_aio_get_msg(exchange->aio));
-    report(exchange, error);
+    int error = nng_aio_result(request->aio);
+    if (request->step == RECEIVING && !error)
+        request->body = nng_aio_get_msg(request->aio);
+    if (request->step == SENDING && error)
+        nng_msg_free(nng_aio_get_msg(request->aio));
+    post_result(request, error);
 }
 
-static void destroy_exchange(struct exchange *exchange) {
-    list_remove(&exchange->link);
-    nng_ctx_close(exchange->context);
-    nng_aio_free(exchange->aio);
-    send_queue_finish(&exchange->unsent);
-    free(exchange);
+static void destroy_request(struct rep_request *request) {
+    list_remove(&request->link);
+    nng_ctx_close(request->context);
+    nng_aio_free(request->aio);
+    send_queue_finish(&request->unsent);
+    free(request);
 }
 
-static void drop_body(struct exchange *exchange) {
-    if (exchange->body)
-        nng_msg_free(exchange->body);
-    exchange->body = NULL;
-    request_hold(exchange->listener->base.net, &exchange->request, 0);
+static void drop_body(struct rep_request *request) {
+    if (request->body)
+        nng_msg_free(request->body);
+    request->body = NULL;
+    request_hold(request->listener->base.net, &request->base, 0);
 }
 
-static void recycle(struct exchange *exchange) {
-    struct rep_listener *listener = exchange->listener;
-    drop_body(exchange);
-    send_queue_clear(&exchange->unsent);
-    exchange->request.refusal = ISOBAKE_OK;
-    list_remove(&exchange->note.link);
+static void recycle(struct rep_request *request) {
+    struct rep_listener *listener = request->listener;
+    drop_body(request);
+    send_queue_clear(&request->unsent);
+    request->base.refusal = ISOBAKE_OK;
+    list_remove(&request->event.link);
     if (listener->spare_count == MAX_SPARES) {
-        destroy_exchange(exchange);
+        destroy_request(request);
         return;
     }
-    list_append(&listener->spares, &exchange->note.link);
+    list_append(&listener->spares, &request->event.link);
     listener->spare_count++;
 }
 
-static void deliver_queued(struct net *net, struct peer *peer) {
-    while (peer->client && peer->queued && peer->in_flight < net->options.max_in_flight) {
-        struct exchange *exchange = exchange_at(peer->queue.next);
-        nng_msg *body = exchange->body;
-        list_remove(&exchange->note.link);
-        peer->queued--;
-        peer->in_flight++;
-        request_deliver(net, peer->client, &exchange->request, body ? nng_msg_body(body) : NULL,
+static void deliver_queued(struct net *net, struct rep_pipe *pipe) {
+    while (pipe->client && pipe->queued && pipe->in_flight < net->options.max_in_flight) {
+        struct rep_request *request = request_at(pipe->queue.next);
+        nng_msg *body = request->body;
+        list_remove(&request->event.link);
+        pipe->queued--;
+        pipe->in_flight++;
+        request_deliver(net, pipe->client, &request->base, body ? nng_msg_body(body) : NULL,
                         body ? nng_msg_len(body) : 0);
     }
 }
 
-static void dismiss(struct rep_listener *listener, struct peer *peer) {
-    void *client = peer->client;
-    peer->client = NULL;
-    peer->queued = 0;
-    list_for_each (link, &peer->queue)
-        recycle(exchange_at(link));
+static void detach_client(struct rep_listener *listener, struct rep_pipe *pipe) {
+    void *client = pipe->client;
+    pipe->client = NULL;
+    pipe->queued = 0;
+    list_for_each (link, &pipe->queue)
+        recycle(request_at(link));
     if (client)
         listener->base.net->handlers.left(client);
 }
 
-static void on_replied(struct exchange *exchange) {
-    struct rep_listener *listener = exchange->listener;
-    struct peer *peer = exchange->peer;
-    if (exchange->error && peer->client && !is_closed(listener)) {
-        if (exchange->error == NNG_ETIMEDOUT)
+static void on_replied(struct rep_request *request) {
+    struct rep_listener *listener = request->listener;
+    struct rep_pipe *pipe = request->pipe;
+    if (request->error && pipe->client && !is_closed(listener)) {
+        if (request->error == NNG_ETIMEDOUT)
             log_warning("closed a client that stopped reading its replies");
-        nng_pipe_close(peer->pipe);
-        dismiss(listener, peer);
+        nng_pipe_close(pipe->handle);
+        detach_client(listener, pipe);
     }
-    recycle(exchange);
-    peer->in_flight--;
+    recycle(request);
+    pipe->in_flight--;
     if (!is_closed(listener))
-        deliver_queued(listener->base.net, peer);
-    peer_release(peer);
+        deliver_queued(listener->base.net, pipe);
+    rep_pipe_free_if_unused(pipe);
 }
 
 static size_t borrowed_size(const struct net_part *parts, size_t count) {
@@ -166,106 +166,106 @@ static size_t borrowed_size(const struct net_part *parts, size_t count) {
     return size;
 }
 
-static void reply(struct net_request *request, const struct net_part *parts, size_t count) {
-    struct exchange *exchange = container_of(request, struct exchange, request);
-    struct send_queue *unsent = &exchange->unsent;
-    exchange->step = SENDING;
-    if (is_closed(exchange->listener)) {
-        on_replied(exchange);
-    } else if (!count || !exchange->peer->client) {
-        report(exchange, NNG_ECLOSED);
+static void reply(struct net_request *base, const struct net_part *parts, size_t count) {
+    struct rep_request *request = container_of(base, struct rep_request, base);
+    struct send_queue *unsent = &request->unsent;
+    request->step = SENDING;
+    if (is_closed(request->listener)) {
+        on_replied(request);
+    } else if (!count || !request->pipe->client) {
+        post_result(request, NNG_ECLOSED);
     } else if (borrowed_size(parts, count) >= COPY_ELSEWHERE_BYTES &&
                send_queue_add(unsent, parts, count) && send_queue_keep(unsent) &&
-               nng_aio_begin(exchange->aio)) {
-        exchange->step = COPYING;
-        nng_aio_finish(exchange->aio, 0);
+               nng_aio_begin(request->aio)) {
+        request->step = COPYING;
+        nng_aio_finish(request->aio, 0);
     } else {
-        copy_and_send(exchange, parts, count);
+        copy_and_send(request, parts, count);
     }
 }
 
-static void on_received(struct exchange *exchange) {
-    struct rep_listener *listener = exchange->listener;
+static void on_received(struct rep_request *request) {
+    struct rep_listener *listener = request->listener;
     struct net *net = listener->base.net;
     listener->receivers--;
-    struct peer *peer =
-        exchange->body ? peers_find(&listener->peers, nng_msg_get_pipe(exchange->body)) : NULL;
-    if (!peer || !peer->client || peer->queued == MAX_QUEUED || is_closed(listener)) {
-        recycle(exchange);
+    struct rep_pipe *pipe =
+        request->body ? rep_pipes_find(&listener->pipes, nng_msg_get_pipe(request->body)) : NULL;
+    if (!pipe || !pipe->client || pipe->queued == MAX_QUEUED || is_closed(listener)) {
+        recycle(request);
         return;
     }
-    size_t size = nng_msg_len(exchange->body);
+    size_t size = nng_msg_len(request->body);
     if (size > net->options.max_request_bytes)
-        exchange->request.refusal = ISOBAKE_TOO_LARGE;
-    else if (!request_hold(net, &exchange->request, size))
-        exchange->request.refusal = ISOBAKE_BUSY;
-    if (exchange->request.refusal)
-        drop_body(exchange);
-    exchange->peer = peer;
-    list_append(&peer->queue, &exchange->note.link);
-    peer->queued++;
-    deliver_queued(net, peer);
+        request->base.refusal = ISOBAKE_TOO_LARGE;
+    else if (!request_hold(net, &request->base, size))
+        request->base.refusal = ISOBAKE_BUSY;
+    if (request->base.refusal)
+        drop_body(request);
+    request->pipe = pipe;
+    list_append(&pipe->queue, &request->event.link);
+    pipe->queued++;
+    deliver_queued(net, pipe);
 }
 
-static struct exchange *take_exchange(struct rep_listener *listener) {
+static struct rep_request *take_request(struct rep_listener *listener) {
     if (listener->spare_count) {
-        struct exchange *warmest = exchange_at(listener->spares.previous);
-        list_remove(&warmest->note.link);
+        struct rep_request *newest = request_at(listener->spares.previous);
+        list_remove(&newest->event.link);
         listener->spare_count--;
-        return warmest;
+        return newest;
     }
-    struct exchange *exchange = malloc(sizeof *exchange);
-    if (!exchange)
+    struct rep_request *request = malloc(sizeof *request);
+    if (!request)
         return NULL;
-    *exchange = (struct exchange){.request.reply = reply, .listener = listener};
-    note_init(&exchange->note, NOTE_EXCHANGE);
-    list_append(&listener->exchanges, &exchange->link);
-    if (nng_aio_alloc(&exchange->aio, on_aio, exchange) == 0 &&
-        nng_ctx_open(&exchange->context, listener->socket) == 0)
-        return exchange;
-    destroy_exchange(exchange);
+    *request = (struct rep_request){.base.reply = reply, .listener = listener};
+    rep_event_init(&request->event, REP_EVENT_REQUEST);
+    list_append(&listener->requests, &request->link);
+    if (nng_aio_alloc(&request->aio, on_aio, request) == 0 &&
+        nng_ctx_open(&request->context, listener->socket) == 0)
+        return request;
+    destroy_request(request);
     return NULL;
 }
 
 /* Without memory it makes do with fewer, and exchanges that end make up the number. */
 static void start_receivers(struct rep_listener *listener) {
     while (listener->receivers < RECEIVERS && !is_closed(listener)) {
-        struct exchange *exchange = take_exchange(listener);
-        if (!exchange)
+        struct rep_request *request = take_request(listener);
+        if (!request)
             return;
         listener->receivers++;
-        exchange->step = RECEIVING;
-        nng_aio_set_timeout(exchange->aio, NNG_DURATION_INFINITE);
-        nng_ctx_recv(exchange->context, exchange->aio);
+        request->step = RECEIVING;
+        nng_aio_set_timeout(request->aio, NNG_DURATION_INFINITE);
+        nng_ctx_recv(request->context, request->aio);
     }
 }
 
-static void on_joined(struct rep_listener *listener, struct peer *peer) {
+static void on_joined(struct rep_listener *listener, struct rep_pipe *pipe) {
     if (is_closed(listener))
         return;
     const struct net_handlers *handlers = &listener->base.net->handlers;
-    struct net_peer facts = listener_peer(&listener->base, peer->loopback);
-    peer->client = handlers->joined(handlers->context, &facts);
-    if (!peer->client)
-        nng_pipe_close(peer->pipe);
+    struct net_peer peer = listener_peer(&listener->base, pipe->loopback);
+    pipe->client = handlers->joined(handlers->context, &peer);
+    if (!pipe->client)
+        nng_pipe_close(pipe->handle);
 }
 
-static void on_left(struct rep_listener *listener, struct peer *peer) {
-    dismiss(listener, peer);
-    peers_remove(&listener->peers, peer);
+static void on_left(struct rep_listener *listener, struct rep_pipe *pipe) {
+    detach_client(listener, pipe);
+    rep_pipes_remove(&listener->pipes, pipe);
 }
 
-static void read_notes(struct inbox *inbox) {
-    struct rep_listener *listener = container_of(inbox, struct rep_listener, inbox);
-    for (struct note *note; (note = inbox_next(inbox));) {
-        if (note->kind == NOTE_JOINED)
-            on_joined(listener, container_of(note, struct peer, joined));
-        else if (note->kind == NOTE_LEFT)
-            on_left(listener, container_of(note, struct peer, left));
-        else if (exchange_at(&note->link)->step == RECEIVING)
-            on_received(exchange_at(&note->link));
+static void handle_events(struct rep_events *events) {
+    struct rep_listener *listener = container_of(events, struct rep_listener, events);
+    for (struct rep_event *event; (event = rep_events_next(events));) {
+        if (event->kind == REP_EVENT_JOINED)
+            on_joined(listener, container_of(event, struct rep_pipe, joined));
+        else if (event->kind == REP_EVENT_LEFT)
+            on_left(listener, container_of(event, struct rep_pipe, left));
+        else if (request_at(&event->link)->step == RECEIVING)
+            on_received(request_at(&event->link));
         else
-            on_replied(exchange_at(&note->link));
+            on_replied(request_at(&event->link));
     }
     start_receivers(listener);
 }
@@ -274,19 +274,19 @@ static void read_notes(struct inbox *inbox) {
 static void close_listener(struct listener *base) {
     struct rep_listener *listener = container_of(base, struct rep_listener, base);
     nng_close(listener->socket);
-    list_for_each (link, &listener->exchanges)
-        nng_aio_wait(container_of(link, struct exchange, link)->aio);
-    inbox_close(&listener->inbox);
-    for (struct peer *peer; (peer = peers_any(&listener->peers));)
-        on_left(listener, peer);
+    list_for_each (link, &listener->requests)
+        nng_aio_wait(container_of(link, struct rep_request, link)->aio);
+    rep_events_close(&listener->events);
+    for (struct rep_pipe *pipe; (pipe = rep_pipes_any(&listener->pipes));)
+        on_left(listener, pipe);
 }
 
 static void destroy_listener(struct listener *base) {
     struct rep_listener *listener = container_of(base, struct rep_listener, base);
-    list_for_each (link, &listener->exchanges)
-        destroy_exchange(container_of(link, struct exchange, link));
-    peers_finish(&listener->peers);
-    inbox_finish(&listener->inbox);
+    list_for_each (link, &listener->requests)
+        destroy_request(container_of(link, struct rep_request, link));
+    rep_pipes_finish(&listener->pipes);
+    rep_events_finish(&listener->events);
     free(listener);
 }
 
@@ -298,7 +298,7 @@ static int start_listening(struct rep_listener *listener) {
     nng_listener endpoint;
     int port = 0, error = nng_socket_set_size(listener->socket, NNG_OPT_RECVMAXSZ, limit);
     if (!error)
-        error = peers_watch(&listener->peers, listener->socket);
+        error = rep_pipes_watch(&listener->pipes, listener->socket);
     if (!error)
         error = nng_listener_create(&endpoint, listener->socket, address->url);
     if (!error)
@@ -317,12 +317,12 @@ static int start(struct rep_listener *listener) {
     int error = nng_rep0_open(&listener->socket);
     if (error)
         return error;
-    struct exchange *first = take_exchange(listener);
+    struct rep_request *first = take_request(listener);
     if (!first)
         return NNG_ENOMEM;
     recycle(first);
     error = start_listening(listener);
-    if (!error && !inbox_open(&listener->inbox, listener->base.net->loop))
+    if (!error && !rep_events_open(&listener->events, listener->base.net->loop))
         error = NNG_ENOFILES;
     return error;
 }
@@ -336,10 +336,10 @@ struct listener *rep_listener_create(struct net *net, const struct address *addr
     }
     listener->base = (struct listener){
         .net = net, .address = *address, .close = close_listener, .destroy = destroy_listener};
-    list_init(&listener->exchanges);
+    list_init(&listener->requests);
     list_init(&listener->spares);
-    inbox_init(&listener->inbox, read_notes);
-    peers_init(&listener->peers, &listener->inbox);
+    rep_events_init(&listener->events, handle_events);
+    rep_pipes_init(&listener->pipes, &listener->events);
     int error = start(listener);
     if (error) {
         fault_set(fault, error == NNG_ENOMEM ? ISOBAKE_NO_MEMORY : ISOBAKE_IO_ERROR, "%s",

@@ -17,7 +17,7 @@ enum {
     MAX_DISCARDED_BYTES = 1 << 30,
 };
 
-enum debt { OWES_NOTHING, OWES_GREETING, OWES_REQUEST, OWES_ROOM };
+enum awaited { AWAITS_NOTHING, AWAITS_GREETING, AWAITS_REQUEST, AWAITS_ROOM };
 
 struct stream {
     struct list link;
@@ -35,11 +35,11 @@ struct stream {
     uv_poll_t poll;
     uv_idle_t next_turn;
     uv_timer_t timer;
-    enum debt debt;
+    enum awaited awaited;
     unsigned open_handles, in_flight; /* it is freed when both are zero */
 
     struct list outbox;
-    struct message *incoming;
+    struct stream_request *incoming;
     struct framing framing;
     size_t input_start, input_end;
     uint8_t input[INPUT_BYTES];
@@ -60,8 +60,8 @@ static void on_handle_closed(uv_handle_t *handle) {
     free_if_unused(stream);
 }
 
-static void retire(struct stream *stream, struct message *message) {
-    message_recycle(stream->listener, message);
+static void end_request(struct stream *stream, struct stream_request *request) {
+    stream_request_recycle(stream->listener, request);
     stream->in_flight--;
 }
 
@@ -73,9 +73,9 @@ static void close_stream(struct stream *stream) {
     uv_close((uv_handle_t *)&stream->timer, on_handle_closed);
     close(stream->socket);
     if (stream->incoming)
-        message_recycle(stream->listener, stream->incoming);
+        stream_request_recycle(stream->listener, stream->incoming);
     list_for_each (link, &stream->outbox)
-        retire(stream, container_of(link, struct message, link));
+        end_request(stream, container_of(link, struct stream_request, link));
     if (stream->client)
         stream_net(stream)->handlers.left(stream->client);
 }
@@ -91,16 +91,16 @@ static void set_broken(struct stream *stream) {
 }
 
 /* Turns a result of recv() or sendmsg() into a count. Any progress restarts the peer's time. */
-static size_t transferred(struct stream *stream, ssize_t result, enum debt paid) {
+static size_t transferred(struct stream *stream, ssize_t result, enum awaited arrived) {
     if (result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR))
         set_broken(stream);
-    if (result > 0 && stream->debt == paid)
+    if (result > 0 && stream->awaited == arrived)
         uv_timer_again(&stream->timer);
     return result > 0 ? (size_t)result : 0;
 }
 
 /* True once all of it has gone. */
-static bool write_parcel(struct stream *stream, struct send_queue *unsent) {
+static bool write_unsent(struct stream *stream, struct send_queue *unsent) {
     while (!send_queue_is_sent(unsent)) {
         struct iovec vectors[PARTS_PER_WRITE];
         struct msghdr header = {.msg_iov = vectors};
@@ -112,7 +112,7 @@ static bool write_parcel(struct stream *stream, struct send_queue *unsent) {
             offered += part->size;
         }
         ssize_t result = sendmsg(stream->socket, &header, MSG_NOSIGNAL);
-        size_t sent = transferred(stream, result, OWES_ROOM);
+        size_t sent = transferred(stream, result, AWAITS_ROOM);
         send_queue_advance(unsent, sent);
         if (sent < offered)
             return false;
@@ -122,123 +122,124 @@ static bool write_parcel(struct stream *stream, struct send_queue *unsent) {
 
 static void write_outbox(struct stream *stream) {
     list_for_each (link, &stream->outbox) {
-        struct message *message = container_of(link, struct message, link);
-        if (!write_parcel(stream, &message->unsent))
+        struct stream_request *request = container_of(link, struct stream_request, link);
+        if (!write_unsent(stream, &request->unsent))
             return;
-        retire(stream, message);
+        end_request(stream, request);
     }
 }
 
 /* Sends what the socket takes now, and queues the rest. */
-static void post(struct stream *stream, struct message *message, bool packed) {
+static void send_or_queue(struct stream *stream, struct stream_request *request, bool packed) {
     if (!packed)
         set_broken(stream);
     if (stream->state != OPEN ||
-        (list_is_empty(&stream->outbox) && write_parcel(stream, &message->unsent))) {
-        retire(stream, message);
-    } else if (send_queue_keep(&message->unsent)) {
-        list_append(&stream->outbox, &message->link);
+        (list_is_empty(&stream->outbox) && write_unsent(stream, &request->unsent))) {
+        end_request(stream, request);
+    } else if (send_queue_keep(&request->unsent)) {
+        list_append(&stream->outbox, &request->link);
     } else {
-        retire(stream, message);
+        end_request(stream, request);
         set_broken(stream);
     }
 }
 
 void stream_send(struct stream *stream, const struct net_part *parts, size_t count) {
-    struct message *message = message_take(stream->listener);
-    if (!message) {
+    struct stream_request *request = stream_request_create(stream->listener);
+    if (!request) {
         set_broken(stream);
         return;
     }
     stream->in_flight++;
-    post(stream, message, send_queue_add(&message->unsent, parts, count));
+    send_or_queue(stream, request, send_queue_add(&request->unsent, parts, count));
 }
 
 static void await_next_event(struct stream *stream);
 
-static void reply(struct net_request *request, const struct net_part *parts, size_t count) {
-    struct message *message = container_of(request, struct message, request);
-    struct stream *stream = message->stream;
+static void reply(struct net_request *base, const struct net_part *parts, size_t count) {
+    struct stream_request *request = container_of(base, struct stream_request, base);
+    struct stream *stream = request->stream;
     uint8_t scratch[MAX_HEADER_BYTES];
-    struct net_part route = {.bytes = message->bytes,
-                             .size = route_size(message->bytes, message->size)};
-    post(stream, message,
-         count && stream->listener->dialect->pack(&message->unsent, route, parts, count, scratch));
+    struct net_part route = {.bytes = request->bytes,
+                             .size = route_size(request->bytes, request->size)};
+    send_or_queue(
+        stream, request,
+        count && stream->listener->transport->pack(&request->unsent, route, parts, count, scratch));
     if (stream->state == CLOSED)
         free_if_unused(stream);
     else
         await_next_event(stream);
 }
 
-static void take_greeting(struct stream *stream, struct message *message) {
+static void take_greeting(struct stream *stream, struct stream_request *request) {
     struct stream_listener *listener = stream->listener;
     const struct net_handlers *handlers = &listener->base.net->handlers;
-    struct text greeting = {(const char *)message->bytes, message->size};
-    if (!message->request.refusal && listener->dialect->greet(stream, greeting)) {
+    struct text greeting = {(const char *)request->bytes, request->size};
+    if (!request->base.refusal && listener->transport->greet(stream, greeting)) {
         struct net_peer peer = listener_peer(&listener->base, stream->loopback);
         stream->client = handlers->joined(handlers->context, &peer);
     }
     if (!stream->client && stream->state == OPEN)
         stream->state = LEAVING;
-    message_recycle(listener, message);
+    stream_request_recycle(listener, request);
 }
 
-static void take_request(struct stream *stream, struct message *message) {
-    size_t route = route_size(message->bytes, message->size);
+static void take_request(struct stream *stream, struct stream_request *request) {
+    size_t route = route_size(request->bytes, request->size);
     if (!route) {
-        message_recycle(stream->listener, message);
+        stream_request_recycle(stream->listener, request);
         set_broken(stream);
         return;
     }
-    message->stream = stream;
-    message->request.reply = reply;
+    request->stream = stream;
+    request->base.reply = reply;
     stream->in_flight++;
-    request_deliver(stream_net(stream), stream->client, &message->request, message->bytes + route,
-                    message->size - route);
+    request_deliver(stream_net(stream), stream->client, &request->base, request->bytes + route,
+                    request->size - route);
 }
 
-static void take_bytes(struct stream *stream, const struct piece *piece) {
+static void take_bytes(struct stream *stream, const struct fragment *fragment) {
     if (!stream->incoming)
-        stream->incoming = message_take(stream->listener);
-    struct message *message = stream->incoming;
+        stream->incoming = stream_request_create(stream->listener);
+    struct stream_request *request = stream->incoming;
     struct net *net = stream_net(stream);
     uint64_t limit =
         stream->client ? net->options.max_request_bytes + MAX_DISCARDED_BYTES : SMALL_REQUEST_BYTES;
     uint64_t remaining = stream->framing.remaining;
-    if (!message || remaining > limit || message->received + piece->size + remaining > limit) {
+    if (!request || remaining > limit || request->received + fragment->size + remaining > limit) {
         set_broken(stream);
         return;
     }
-    message_append(net, message, piece, remaining);
-    if (!piece->last)
+    stream_request_append(net, request, fragment, remaining);
+    if (!fragment->last)
         return;
     stream->incoming = NULL;
     if (stream->client)
-        take_request(stream, message);
+        take_request(stream, request);
     else
-        take_greeting(stream, message);
+        take_greeting(stream, request);
 }
 
 static void answer_control(struct stream *stream, enum websocket_opcode opcode,
-                           const struct piece *piece) {
+                           const struct fragment *fragment) {
     uint8_t header[MAX_HEADER_BYTES];
     const struct net_part frame[] = {
-        {.bytes = header, .size = websocket_header(header, opcode, piece->size)},
-        {.bytes = piece->bytes, .size = piece->size},
+        {.bytes = header, .size = websocket_header(header, opcode, fragment->size)},
+        {.bytes = fragment->bytes, .size = fragment->size},
     };
     stream_send(stream, frame, COUNT_OF(frame));
     if (opcode == WEBSOCKET_CLOSE && stream->state == OPEN)
         stream->state = LEAVING;
 }
 
-static void take_piece(struct stream *stream, const struct piece *piece) {
-    if (piece->kind == PIECE_MESSAGE)
-        take_bytes(stream, piece);
-    else if (piece->kind == PIECE_PING)
-        answer_control(stream, WEBSOCKET_PONG, piece);
-    else if (piece->kind == PIECE_GOODBYE)
-        answer_control(stream, WEBSOCKET_CLOSE, piece);
-    else if (piece->kind == PIECE_BROKEN)
+static void take_fragment(struct stream *stream, const struct fragment *fragment) {
+    if (fragment->kind == FRAGMENT_MESSAGE)
+        take_bytes(stream, fragment);
+    else if (fragment->kind == FRAGMENT_PING)
+        answer_control(stream, WEBSOCKET_PONG, fragment);
+    else if (fragment->kind == FRAGMENT_CLOSE)
+        answer_control(stream, WEBSOCKET_CLOSE, fragment);
+    else if (fragment->kind == FRAGMENT_INVALID)
         set_broken(stream);
 }
 
@@ -253,31 +254,31 @@ static bool takes_requests(const struct stream *stream) {
 static void parse_input(struct stream *stream) {
     int budget = REQUESTS_PER_TURN;
     while (budget && has_input(stream) && takes_requests(stream)) {
-        struct piece piece;
-        stream->input_start +=
-            stream->listener->dialect->parse(&stream->framing, stream->input + stream->input_start,
-                                             stream->input_end - stream->input_start, &piece);
-        budget -= piece.last;
-        take_piece(stream, &piece);
+        struct fragment fragment;
+        stream->input_start += stream->listener->transport->parse(
+            &stream->framing, stream->input + stream->input_start,
+            stream->input_end - stream->input_start, &fragment);
+        budget -= fragment.last;
+        take_fragment(stream, &fragment);
     }
 }
 
 /* The bulk of a long request goes straight to where it will stay. */
 static bool read_in_place(struct stream *stream) {
-    struct message *message = stream->incoming;
+    struct stream_request *request = stream->incoming;
     uint64_t remaining = stream->framing.remaining;
-    if (!message || message->size < INPUT_BYTES || remaining < INPUT_BYTES)
+    if (!request || request->size < INPUT_BYTES || remaining < INPUT_BYTES)
         return false;
-    size_t wanted = message->size < MAX_READ_BYTES ? message->size : MAX_READ_BYTES;
+    size_t wanted = request->size < MAX_READ_BYTES ? request->size : MAX_READ_BYTES;
     wanted = wanted < remaining ? wanted : (size_t)remaining;
-    uint8_t *room = message_room(stream_net(stream), message, wanted, remaining);
+    uint8_t *room = stream_request_reserve(stream_net(stream), request, wanted, remaining);
     if (!room)
         return false;
-    size_t size = transferred(stream, recv(stream->socket, room, wanted, 0), OWES_REQUEST);
+    size_t size = transferred(stream, recv(stream->socket, room, wanted, 0), AWAITS_REQUEST);
     if (size) {
-        struct piece piece;
-        stream->listener->dialect->parse(&stream->framing, room, size, &piece);
-        take_piece(stream, &piece);
+        struct fragment fragment;
+        stream->listener->transport->parse(&stream->framing, room, size, &fragment);
+        take_fragment(stream, &fragment);
     }
     return true;
 }
@@ -287,7 +288,7 @@ static void read_input(struct stream *stream) {
         return;
     ssize_t result = recv(stream->socket, stream->input, INPUT_BYTES, 0);
     stream->input_start = 0;
-    stream->input_end = transferred(stream, result, OWES_REQUEST);
+    stream->input_end = transferred(stream, result, AWAITS_REQUEST);
     parse_input(stream);
 }
 
@@ -322,27 +323,28 @@ static void on_timeout(uv_timer_t *timer) {
     struct stream *stream = timer->data;
     if (stream->client)
         log_warning("closed a client that stopped %s",
-                    stream->debt == OWES_ROOM ? "reading its replies" : "inside a request");
+                    stream->awaited == AWAITS_ROOM ? "reading its replies" : "inside a request");
     close_stream(stream);
 }
 
-static enum debt debt_of(const struct stream *stream) {
+static enum awaited awaited_of(const struct stream *stream) {
     if (!list_is_empty(&stream->outbox))
-        return OWES_ROOM;
+        return AWAITS_ROOM;
     if (!stream->client)
-        return OWES_GREETING;
+        return AWAITS_GREETING;
     bool inside_request = stream->incoming || stream->framing.header_size;
-    return inside_request && takes_requests(stream) ? OWES_REQUEST : OWES_NOTHING;
+    return inside_request && takes_requests(stream) ? AWAITS_REQUEST : AWAITS_NOTHING;
 }
 
 static void set_timer(struct stream *stream) {
     const struct net_options *options = &stream_net(stream)->options;
-    enum debt debt = debt_of(stream);
-    if (debt == stream->debt)
+    enum awaited awaited = awaited_of(stream);
+    if (awaited == stream->awaited)
         return;
-    stream->debt = debt;
-    uint64_t ms = debt == OWES_GREETING ? options->handshake_timeout_ms : options->send_timeout_ms;
-    if (debt == OWES_NOTHING)
+    stream->awaited = awaited;
+    uint64_t ms =
+        awaited == AWAITS_GREETING ? options->handshake_timeout_ms : options->send_timeout_ms;
+    if (awaited == AWAITS_NOTHING)
         uv_timer_stop(&stream->timer);
     else
         uv_timer_start(&stream->timer, on_timeout, ms, ms);
@@ -383,6 +385,6 @@ void stream_open(struct stream_listener *listener, int socket, bool loopback) {
     stream->loopback = loopback;
     list_init(&stream->outbox);
     list_append(&listener->streams, &stream->link);
-    stream_send(stream, &listener->dialect->opening, 1);
+    stream_send(stream, &listener->transport->opening, 1);
     end_turn(stream);
 }

@@ -13,8 +13,9 @@
 struct stream; /* one connection */
 
 /* What differs between ipc, tcp and WebSockets. */
-struct dialect {
-    size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size, struct piece *piece);
+struct transport {
+    size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size,
+                    struct fragment *fragment);
     /* Frames a reply. What it adds to the parcel may point into `scratch`. */
     bool (*pack)(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
@@ -23,23 +24,23 @@ struct dialect {
     bool (*greet)(struct stream *stream, struct text greeting);
 };
 
-extern const struct dialect websocket_dialect;
+extern const struct transport websocket_transport;
 
 struct stream_listener {
     struct listener base;
-    const struct dialect *dialect;
+    const struct transport *transport;
     int socket;
     uv_poll_t poll;
     uv_timer_t retry;
-    bool starved; /* of descriptors */
+    bool out_of_descriptors; /* of descriptors */
     struct list streams;
-    struct list spare_messages;
+    struct list spare_requests;
     size_t spare_count;
 };
 
 /* A request as it arrives, and then its reply as it leaves. */
-struct message {
-    struct net_request request;
+struct stream_request {
+    struct net_request base;
     struct list link; /* in an outbox, or spare */
     struct stream *stream;
     uint8_t *bytes;
@@ -48,17 +49,18 @@ struct message {
     struct send_queue unsent;
 };
 
-struct message *message_take(struct stream_listener *listener);
-void message_recycle(struct stream_listener *listener, struct message *message);
-void message_destroy(struct message *message);
+struct stream_request *stream_request_create(struct stream_listener *listener);
+void stream_request_recycle(struct stream_listener *listener, struct stream_request *request);
+void stream_request_destroy(struct stream_request *request);
 
 /* Room for `wanted` more bytes, of the `expected` that the peer says will come. Returns null if the
  * request is refused. */
-uint8_t *message_room(struct net *net, struct message *message, size_t wanted, uint64_t expected);
+uint8_t *stream_request_reserve(struct net *net, struct stream_request *request, size_t wanted,
+                                uint64_t expected);
 
 /* The piece may already lie in that room. */
-void message_append(struct net *net, struct message *message, const struct piece *piece,
-                    uint64_t remaining);
+void stream_request_append(struct net *net, struct stream_request *request,
+                           const struct fragment *fragment, uint64_t remaining);
 
 /* Takes the socket, even if it fails. */
 void stream_open(struct stream_listener *listener, int socket, bool loopback);

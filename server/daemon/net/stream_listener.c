@@ -34,22 +34,23 @@ static bool tcp_pack(struct send_queue *unsent, struct net_part route, const str
     return true;
 }
 
-static const struct dialect ipc_dialect = {
+static const struct transport ipc_transport = {
     .parse = ipc_parse,
     .pack = ipc_pack,
     .opening = {.bytes = rep_greeting, .size = sizeof rep_greeting},
     .greet = sp_greet,
 };
 
-static const struct dialect tcp_dialect = {
+static const struct transport tcp_transport = {
     .parse = tcp_parse,
     .pack = tcp_pack,
     .opening = {.bytes = rep_greeting, .size = sizeof rep_greeting},
     .greet = sp_greet,
 };
 
-static const struct dialect *const dialects[] = {
-    [SCHEME_IPC] = &ipc_dialect, [SCHEME_TCP] = &tcp_dialect, [SCHEME_WS] = &websocket_dialect};
+static const struct transport *const transports[] = {[SCHEME_IPC] = &ipc_transport,
+                                                     [SCHEME_TCP] = &tcp_transport,
+                                                     [SCHEME_WS] = &websocket_transport};
 
 static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);
@@ -65,9 +66,9 @@ static void on_retry(uv_timer_t *timer) {
 /* Without a descriptor for it, a connection would wake the loop for ever. It waits in the backlog
  * instead. */
 static void pause_accepting(struct stream_listener *listener, int error) {
-    if (!listener->starved)
+    if (!listener->out_of_descriptors)
         log_warning("new clients of %s must wait: %s", listener->base.address.url, strerror(error));
-    listener->starved = true;
+    listener->out_of_descriptors = true;
     uv_poll_stop(&listener->poll);
     uv_timer_start(&listener->retry, on_retry, RETRY_MS, 0);
 }
@@ -81,7 +82,7 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
         int socket = accept4(listener->socket, &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
             if (errno == EAGAIN)
-                listener->starved = false;
+                listener->out_of_descriptors = false;
             else if (errno != EINTR && errno != ECONNABORTED)
                 pause_accepting(listener, errno);
             return;
@@ -124,8 +125,8 @@ static void close_listener(struct listener *base) {
 
 static void destroy_listener(struct listener *base) {
     struct stream_listener *listener = container_of(base, struct stream_listener, base);
-    list_for_each (link, &listener->spare_messages)
-        message_destroy(container_of(link, struct message, link));
+    list_for_each (link, &listener->spare_requests)
+        stream_request_destroy(container_of(link, struct stream_request, link));
     free(listener);
 }
 
@@ -138,9 +139,9 @@ struct listener *stream_listener_create(struct net *net, const struct address *a
     }
     listener->base = (struct listener){
         .net = net, .address = *address, .close = close_listener, .destroy = destroy_listener};
-    listener->dialect = dialects[address->scheme];
+    listener->transport = transports[address->scheme];
     list_init(&listener->streams);
-    list_init(&listener->spare_messages);
+    list_init(&listener->spare_requests);
 
     listener->socket =
         socket(address->socket.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);

@@ -2,7 +2,7 @@
  *
  * libnng's own HTTP server cannot take this part. It answers to one spelling of its host, so
  * `localhost` is not found on 127.0.0.1, and in nng 1.5 a malformed URL reads out of bounds. */
-#include "daemon/net/http.h"
+#include "daemon/net/http_request.h"
 #include "daemon/net/stream.h"
 
 #include "base/array.h"
@@ -45,7 +45,7 @@ static void send_page(struct stream *stream, struct net_page page, bool with_bod
     stream_send(stream, parts, with_body ? 2 : 1);
 }
 
-static bool turn_away(struct stream *stream, int status, const char *why) {
+static bool refuse_with_page(struct stream *stream, int status, const char *why) {
     send_page(stream, net_plain_page(status, why), true);
     return false;
 }
@@ -80,11 +80,11 @@ static bool origin_is_allowed(const struct net *net, const struct http_request *
 
 static bool upgrade(struct stream *stream, const struct http_request *request) {
     if (!origin_is_allowed(stream_net(stream), request))
-        return turn_away(stream, 403, "Pages from this origin need --allow-origin.\n");
+        return refuse_with_page(stream, 403, "Pages from this origin need --allow-origin.\n");
     if (request->websocket_key.size != KEY_LENGTH || !http_lists(request->websocket_version, "13"))
-        return turn_away(stream, 400, "This is not a WebSocket handshake of version 13.\n");
+        return refuse_with_page(stream, 400, "This is not a WebSocket handshake of version 13.\n");
     if (!http_lists(request->websocket_protocols, SUBPROTOCOL))
-        return turn_away(stream, 400, "The subprotocol must be " SUBPROTOCOL ".\n");
+        return refuse_with_page(stream, 400, "The subprotocol must be " SUBPROTOCOL ".\n");
 
     char accept[ACCEPT_LENGTH + 1], head[256];
     accept_key(request->websocket_key, accept);
@@ -112,10 +112,10 @@ static struct net_page find_page(const struct net *net, const struct http_reques
 static bool greet(struct stream *stream, struct text head) {
     struct http_request request;
     if (!http_parse(head, &request))
-        return turn_away(stream, 400, "This is not an HTTP request.\n");
+        return refuse_with_page(stream, 400, "This is not an HTTP request.\n");
     bool get = text_is(request.method, "GET");
     if (!get && !text_is(request.method, "HEAD"))
-        return turn_away(stream, 405, "Only GET and HEAD are served.\n");
+        return refuse_with_page(stream, 405, "Only GET and HEAD are served.\n");
     if (get && http_lists(request.upgrade, "websocket"))
         return upgrade(stream, &request);
     send_page(stream, find_page(stream_net(stream), &request), get);
@@ -123,42 +123,42 @@ static bool greet(struct stream *stream, struct text head) {
 }
 
 /* libnng's clients take no frame beyond 1 MiB, so a longer reply goes in several. */
-struct frames {
+struct frame_writer {
     struct send_queue *unsent;
     uint8_t *last_header;
     size_t unframed, room; /* bytes of the reply beyond this frame, and those that it still needs */
     bool started;
 };
 
-static bool start_frame(struct frames *frames) {
+static bool start_frame(struct frame_writer *writer) {
     enum { FRAME_BYTES = 1 << 20 };
     static const uint8_t full_headers[2][10] = {
         {WEBSOCKET_BINARY, 127, [7] = FRAME_BYTES >> 16},
         {WEBSOCKET_CONTINUATION, 127, [7] = FRAME_BYTES >> 16},
     };
-    struct net_part header = {.bytes = full_headers[frames->started], .size = sizeof *full_headers};
-    frames->room = FRAME_BYTES;
-    if (frames->unframed <= FRAME_BYTES) {
-        frames->room = frames->unframed;
+    struct net_part header = {.bytes = full_headers[writer->started], .size = sizeof *full_headers};
+    writer->room = FRAME_BYTES;
+    if (writer->unframed <= FRAME_BYTES) {
+        writer->room = writer->unframed;
         header.size =
-            websocket_header(frames->last_header, full_headers[frames->started][0], frames->room);
-        header.bytes = frames->last_header;
+            websocket_header(writer->last_header, full_headers[writer->started][0], writer->room);
+        header.bytes = writer->last_header;
     }
-    frames->unframed -= frames->room;
-    frames->started = true;
-    return send_queue_add(frames->unsent, &header, 1);
+    writer->unframed -= writer->room;
+    writer->started = true;
+    return send_queue_add(writer->unsent, &header, 1);
 }
 
-static bool add_to_frames(struct frames *frames, struct net_part part) {
+static bool add_to_frames(struct frame_writer *writer, struct net_part part) {
     while (part.size) {
-        if (!frames->room && !start_frame(frames))
+        if (!writer->room && !start_frame(writer))
             return false;
         struct net_part fitting = part;
-        if (fitting.size > frames->room)
-            fitting.size = frames->room;
-        if (!send_queue_add(frames->unsent, &fitting, 1))
+        if (fitting.size > writer->room)
+            fitting.size = writer->room;
+        if (!send_queue_add(writer->unsent, &fitting, 1))
             return false;
-        frames->room -= fitting.size;
+        writer->room -= fitting.size;
         part.bytes = (const uint8_t *)part.bytes + fitting.size;
         part.size -= fitting.size;
     }
@@ -167,11 +167,13 @@ static bool add_to_frames(struct frames *frames, struct net_part part) {
 
 static bool pack(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]) {
-    struct frames frames = {unsent, scratch, .unframed = route.size + parts_size(parts, count)};
-    bool packed = add_to_frames(&frames, route);
+    struct frame_writer writer = {unsent, scratch,
+                                  .unframed = route.size + parts_size(parts, count)};
+    bool packed = add_to_frames(&writer, route);
     for (size_t i = 0; packed && i < count; i++)
-        packed = add_to_frames(&frames, parts[i]);
+        packed = add_to_frames(&writer, parts[i]);
     return packed;
 }
 
-const struct dialect websocket_dialect = {.parse = websocket_parse, .pack = pack, .greet = greet};
+const struct transport websocket_transport = {
+    .parse = websocket_parse, .pack = pack, .greet = greet};

@@ -1,4 +1,4 @@
-#include "daemon/net/http.h"
+#include "daemon/net/http_request.h"
 
 #include "base/array.h"
 
