@@ -1,7 +1,7 @@
 import { IsobakeError, asIsobakeError } from "./error.js";
-import { Journal, replacesMap } from "./journal.js";
-import { Lane } from "./lane.js";
-import { Link } from "./link.js";
+import { ChangeLog, replacesMap } from "./change_log.js";
+import { RequestQueue } from "./request_queue.js";
+import { Connection } from "./connection.js";
 
 /** @import { ClientOptions, Fields, Hello, Reply, Status } from "./types.js" */
 
@@ -17,12 +17,12 @@ export class Session {
     #url;
     #options;
     #events;
-    #journal = new Journal();
-    // Frames have a lane of their own, so that they need not wait for a slow call.
-    #calls = new Lane();
-    #frames = new Lane();
-    /** @type {Link | undefined} */
-    #link;
+    #changeLog = new ChangeLog();
+    // Frames have a queue of their own, so that they need not wait for a slow call.
+    #calls = new RequestQueue();
+    #frames = new RequestQueue();
+    /** @type {Connection | undefined} */
+    #connection;
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     #retryTimer;
     #retryMs = FIRST_RETRY_MS;
@@ -87,15 +87,15 @@ export class Session {
     }
 
     #dial() {
-        /** @type {Link} */
-        const link = this.#link = new Link(this.#url, this.#options.WebSocket, {
-            onOpen: () => this.#greet(link),
-            onClose: () => link === this.#link && this.#dialLater(),
+        /** @type {Connection} */
+        const connection = this.#connection = new Connection(this.#url, this.#options.WebSocket, {
+            onOpen: () => this.#handshake(connection),
+            onClose: () => connection === this.#connection && this.#dialLater(),
         });
     }
 
     #dialLater() {
-        this.#link = undefined;
+        this.#connection = undefined;
         this.#calls.pause();
         this.#frames.pause();
         // At random, so that many clients do not all come back at once.
@@ -104,46 +104,46 @@ export class Session {
         this.#report("offline");
     }
 
-    /** @param {Link} link */
-    async #greet(link) {
+    /** @param {Connection} connection */
+    async #handshake(connection) {
         try {
             const hello = /** @type {Hello} */ (
-                await this.#ask(link, { op: "hello" }, this.#options.timeoutMs));
-            link.maxRequestBytes = hello.limits.request_bytes;
+                await this.#ask(connection, { op: "hello" }, this.#options.timeoutMs));
+            connection.maxRequestBytes = hello.limits.request_bytes;
             const restarted = this.hello !== undefined && this.hello.epoch !== hello.epoch;
-            if (restarted) await this.#restore(link);
-            if (link !== this.#link) return;
+            if (restarted) await this.#restore(connection);
+            if (connection !== this.#connection) return;
             this.hello = hello;
-            this.#serve(link);
+            this.#serve(connection);
             if (restarted) this.#events.dispatchEvent(new Event("restart"));
         } catch (thrown) {
             const error = asIsobakeError(thrown, "bad_reply");
             if (error.code === "unauthorized") this.#stop("unauthorized", error);
-            else link.close();
+            else connection.close();
         }
     }
 
     /**
      * A request that the new daemon refuses is reported, and keeps none of the others back.
-     * @param {Link} link
+     * @param {Connection} connection
      */
-    async #restore(link) {
-        for (const request of this.#journal.requests()) {
-            await this.#ask(link, request, Infinity).catch((error) => {
+    async #restore(connection) {
+        for (const request of this.#changeLog.requests()) {
+            await this.#ask(connection, request, Infinity).catch((error) => {
                 if (error.code === "disconnected") throw error;
                 this.#events.dispatchEvent(new CustomEvent("error", { detail: error }));
             });
         }
     }
 
-    /** @param {Link} link */
-    #serve(link) {
+    /** @param {Connection} connection */
+    #serve(connection) {
         this.#retryMs = FIRST_RETRY_MS;
-        this.#frames.open((request, timeoutMs) => this.#ask(link, request, timeoutMs));
+        this.#frames.open((request, timeoutMs) => this.#ask(connection, request, timeoutMs));
         this.#calls.open(async (request, timeoutMs) => {
-            const reply = await this.#ask(link, request, timeoutMs);
-            if (Journal.isChange(request)) {
-                if (this.#options.restore) this.#journal.record(request);
+            const reply = await this.#ask(connection, request, timeoutMs);
+            if (ChangeLog.isChange(request)) {
+                if (this.#options.restore) this.#changeLog.record(request);
                 this.#noteChange();
             }
             return reply;
@@ -153,13 +153,13 @@ export class Session {
     }
 
     /**
-     * @param {Link} link
+     * @param {Connection} connection
      * @param {Fields} request
      * @param {number} timeoutMs
      * @returns {Promise<Reply>}
      */
-    #ask(link, request, timeoutMs) {
-        return link.ask({ v: PROTOCOL, token: this.#options.token, ...request }, timeoutMs);
+    #ask(connection, request, timeoutMs) {
+        return connection.ask({ v: PROTOCOL, token: this.#options.token, ...request }, timeoutMs);
     }
 
     /**
@@ -167,12 +167,12 @@ export class Session {
      * @param {IsobakeError} error
      */
     #stop(status, error) {
-        const link = this.#link;
-        this.#link = undefined;
+        const connection = this.#connection;
+        this.#connection = undefined;
         clearTimeout(this.#retryTimer);
         this.#calls.refuse(error);
         this.#frames.refuse(error);
-        link?.close();
+        connection?.close();
         this.#report(status);
     }
 

@@ -60,7 +60,7 @@
  */
 
 /**
- * @typedef {object} Figure A sprite as a frame lists it: an image, or flat faces in screen pixels.
+ * @typedef {object} FrameSprite A sprite as a frame lists it: an image, or flat faces in screen pixels.
  * @property {number | string} id
  * @property {number} x
  * @property {number} y
@@ -71,6 +71,8 @@
  * @property {{ color: string, points: number[] }[]} [faces]
  */
 
+/** @typedef {FrameSprite} Figure Another name for it, which programs may import. */
+
 /**
  * @typedef {object} Frame
  * @property {number} revision
@@ -79,7 +81,7 @@
  * @property {number} tile_width
  * @property {number} tile_height
  * @property {Chunk[]} chunks
- * @property {Figure[]} [sprites]
+ * @property {FrameSprite[]} [sprites]
  * @property {(Picture & { stamp: number })[]} [images]
  * @property {[bx: number, by: number][]} [blocks]
  */

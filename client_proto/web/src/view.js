@@ -1,14 +1,14 @@
 import { makeBitmap } from "./bitmap.js";
 import { IsobakeError, asIsobakeError } from "./error.js";
-import { drawFigures, sameFigures } from "./figures.js";
-import { Gallery } from "./gallery.js";
+import { drawSprites, sameSprites } from "./sprites.js";
+import { BitmapCache } from "./bitmap_cache.js";
 import { CHUNK_SIZE, DEFAULT_GRID, Viewport } from "./projection.js";
-import { densityOf, shotOf, withLead, withinLimits } from "./shot.js";
-import { Stage } from "./stage.js";
+import { densityOf, viewRequestOf, withLookahead, withinLimits } from "./view_request.js";
+import { ChunkIndex } from "./chunk_index.js";
 
 /** @import { Session } from "./session.js" */
-/** @import { Shot } from "./shot.js" */
-/** @import { Context, Fields, Figure, Frame, Picture, Point, Reply, ViewOptions, Viewpoint } from "./types.js" */
+/** @import { ViewRequest } from "./view_request.js" */
+/** @import { Context, Fields, FrameSprite, Frame, Picture, Point, Reply, ViewOptions, Viewpoint } from "./types.js" */
 
 const DEFAULT_BUDGET = 64 * 2 ** 20;
 const MAX_HAVE = 2 ** 16;
@@ -36,17 +36,17 @@ function picturesOf({ format, chunks, images = [] }) {
 export class View extends EventTarget {
     #session;
     #format;
-    #gallery;
-    #stage;
+    #bitmaps;
+    #chunks;
     #lifetime = new AbortController();
     #isAsking = false;
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     #retryTimer;
-    /** @type {Figure[]} */
-    #figures = [];
+    /** @type {FrameSprite[]} */
+    #sprites = [];
     /** @type {Set<number>} The stamps that the last draw used. */
     #shown = new Set();
-    /** @type {{ shot: Shot, viewport: Viewport, density: number } | undefined} */
+    /** @type {{ view: ViewRequest, viewport: Viewport, density: number } | undefined} */
     #drawn;
     /** What the last draw wanted, and what the last complete frame answered. */
     #wanted = "";
@@ -79,13 +79,13 @@ export class View extends EventTarget {
         this.budgetBytes = options.budgetBytes ?? DEFAULT_BUDGET;
         this.#session = session;
         this.#format = options.format;
-        this.#gallery = new Gallery(options.makeBitmap ?? makeBitmap);
-        this.#stage = new Stage(this.#gallery);
+        this.#bitmaps = new BitmapCache(options.makeBitmap ?? makeBitmap);
+        this.#chunks = new ChunkIndex(this.#bitmaps);
         client.addEventListener("change", () => this.#announceChange(), { signal: this.#lifetime.signal });
     }
 
     /** The size of the bitmaps that it holds. */
-    get heldBytes() { return this.#gallery.bytes; }
+    get heldBytes() { return this.#bitmaps.bytes; }
 
     /** Where the last draw put the world, in canvas pixels. */
     get viewport() { return this.#drawn?.viewport; }
@@ -98,23 +98,23 @@ export class View extends EventTarget {
      * @returns {boolean} Whether that was the finished picture, as far as the daemon has told.
      */
     draw(context, camera) {
-        const shot = shotOf(context, camera);
-        if (!shot.viewport.w || !shot.viewport.h || this.#lifetime.signal.aborted) {
+        const view = viewRequestOf(context, camera);
+        if (!view.viewport.w || !view.viewport.h || this.#lifetime.signal.aborted) {
             this.#drawn = undefined;
             return false;
         }
-        const viewport = new Viewport(this.grid, shot.camera, shot.viewport);
+        const viewport = new Viewport(this.grid, view.camera, view.viewport);
         this.#paint(context, viewport);
 
         const before = this.#drawn?.viewport ?? viewport;
-        this.#drawn = { shot, viewport, density: densityOf(context) };
-        this.#want(shot, withLead(shot, this.grid, before, viewport));
+        this.#drawn = { view, viewport, density: densityOf(context) };
+        this.#want(view, withLookahead(view, this.grid, before, viewport));
         return this.#wanted === this.#answered;
     }
 
     /** Asks again without drawing. For a page that draws on `change` alone, to see others' edits. */
     refresh() {
-        if (this.#drawn && !this.#lifetime.signal.aborted) this.#want(this.#drawn.shot, this.#drawn.shot);
+        if (this.#drawn && !this.#lifetime.signal.aborted) this.#want(this.#drawn.view, this.#drawn.view);
     }
 
     /**
@@ -124,11 +124,11 @@ export class View extends EventTarget {
      */
     async pick({ x, y }) {
         if (!this.#drawn) throw new IsobakeError("bad_request", "nothing is drawn, so nothing can be picked");
-        const { shot, density } = this.#drawn;
-        const asked = withinLimits(shot);
-        const scale = asked.camera.zoom / shot.camera.zoom;
+        const { view, density } = this.#drawn;
+        const asked = withinLimits(view);
+        const scale = asked.camera.zoom / view.camera.zoom;
         const along = (/** @type {number} */ place, /** @type {"w" | "h"} */ side) =>
-            Math.floor((place * density - shot.viewport[side] / 2) * scale + asked.viewport[side] / 2);
+            Math.floor((place * density - view.viewport[side] / 2) * scale + asked.viewport[side] / 2);
         const request = { ...this.#request(asked), op: "pick", x: along(x, "w"), y: along(y, "h") };
         return /** @type {any} */ (this.#session.call(request));
     }
@@ -137,7 +137,7 @@ export class View extends EventTarget {
     close() {
         this.#lifetime.abort();
         clearTimeout(this.#retryTimer);
-        this.#gallery.close();
+        this.#bitmaps.close();
     }
 
     /**
@@ -148,50 +148,50 @@ export class View extends EventTarget {
         context.save();
         context.resetTransform();
         this.#shown.clear();
-        this.#stage.cover(viewport, (bitmap, from, to, stamp) => {
+        this.#chunks.cover(viewport, (bitmap, from, to, stamp) => {
             context.drawImage(bitmap, from.x, from.y, from.w, from.h, to.x, to.y, to.w, to.h);
             this.#shown.add(stamp);
         });
-        drawFigures(context, viewport, this.#figures, this.#gallery);
+        drawSprites(context, viewport, this.#sprites, this.#bitmaps);
         context.restore();
     }
 
     /**
-     * @param {Shot} shot
+     * @param {ViewRequest} view
      * @returns {Fields}
      */
-    #request(shot) {
-        return { map: this.map, ...shot, hide: [...this.hide], show: [...this.show], time_ms: this.timeMs };
+    #request(view) {
+        return { map: this.map, ...view, hide: [...this.hide], show: [...this.show], time_ms: this.timeMs };
     }
 
     /**
-     * @param {Shot} shot
-     * @param {Shot} ahead The same, or more.
+     * @param {ViewRequest} view
+     * @param {ViewRequest} ahead The same, or more.
      */
-    #want(shot, ahead) {
-        this.#wanted = JSON.stringify([this.#request(shot), this.blocks, this.#session.changes]);
+    #want(view, ahead) {
+        this.#wanted = JSON.stringify([this.#request(view), this.blocks, this.#session.changes]);
         if (!this.#isAsking && this.#session.canShow(this.map)) this.#ask(withinLimits(ahead), this.#wanted);
     }
 
     /**
      * One frame is on its way at a time, so nothing that it names in `have` is evicted meanwhile.
-     * @param {Shot} shot
+     * @param {ViewRequest} view
      * @param {string} wanted
      */
-    async #ask(shot, wanted) {
+    async #ask(view, wanted) {
         this.#isAsking = true;
         const started = performance.now();
         try {
             const frame = /** @type {Reply & Frame} */ (await this.#session.frame({
-                ...this.#request(shot),
+                ...this.#request(view),
                 op: "frame",
                 format: this.#format,
                 blocks: this.blocks,
-                have: this.#gallery.stamps(MAX_HAVE),
+                have: this.#bitmaps.stamps(MAX_HAVE),
                 wait_ms: 0,
             }));
             const latencyMs = performance.now() - started;
-            const changed = await this.#take(frame, shot);
+            const changed = await this.#take(frame, view);
             if (this.#lifetime.signal.aborted) return;
             const wasAnswered = this.#answered === this.#wanted;
             this.#answered = frame.complete ? wanted : "";
@@ -206,36 +206,36 @@ export class View extends EventTarget {
 
     /**
      * @param {Frame} frame
-     * @param {Shot} shot
+     * @param {ViewRequest} view
      * @returns {Promise<boolean>} Whether it changes the picture.
      */
-    async #take(frame, shot) {
+    async #take(frame, view) {
         const pictures = picturesOf(frame);
-        await this.#gallery.add(pictures);
+        await this.#bitmaps.add(pictures);
         if (frame.tile_width !== this.grid.tileWidth || frame.tile_height !== this.grid.tileHeight) {
             this.grid = { tileWidth: frame.tile_width, tileHeight: frame.tile_height };
-            this.#stage.clear();
+            this.#chunks.clear();
         }
-        const figures = frame.sprites ?? [];
-        const moved = !sameFigures(figures, this.#figures);
-        this.#figures = figures;
-        const learned = this.#stage.learn(new Viewport(this.grid, shot.camera, shot.viewport), frame.chunks);
-        const listed = [...frame.chunks, ...figures].map(({ stamp }) => stamp ?? 0);
-        this.#gallery.trim(this.budgetBytes, new Set([...this.#shown, ...listed]));
-        return learned || moved || pictures.size > 0;
+        const sprites = frame.sprites ?? [];
+        const moved = !sameSprites(sprites, this.#sprites);
+        this.#sprites = sprites;
+        const updated = this.#chunks.update(new Viewport(this.grid, view.camera, view.viewport), frame.chunks);
+        const listed = [...frame.chunks, ...sprites].map(({ stamp }) => stamp ?? 0);
+        this.#bitmaps.trim(this.budgetBytes, new Set([...this.#shown, ...listed]));
+        return updated || moved || pictures.size > 0;
     }
 
     /** @param {IsobakeError} error */
     #fail(error) {
         if (this.#lifetime.signal.aborted || error.code === "closed") return;
-        const isNews = error.message !== this.error?.message;
+        const isNew = error.message !== this.error?.message;
         this.error = error;
         this.#answered = "";
         this.#retryTimer = setTimeout(() => {
             this.#isAsking = false;
             this.#announceChange();
         }, RETRY_MS);
-        if (isNews) this.dispatchEvent(new CustomEvent("error", { detail: error }));
+        if (isNew) this.dispatchEvent(new CustomEvent("error", { detail: error }));
     }
 
     #announceChange() {

@@ -1,6 +1,6 @@
 import { Client } from "isobake";
 
-import { Atlas } from "./atlas.js";
+import { MapSelector } from "./map_selector.js";
 import { find } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { listenToKeys } from "./keys.js";
@@ -20,9 +20,9 @@ export const scene = new Scene(client, find("map", HTMLCanvasElement));
 
 const notices = new Notices(client);
 const tools = new Tools(client, scene, notices);
-new Atlas(client, scene, notices);
+new MapSelector(client, scene, notices);
 new Gestures(scene, tools);
-new Overlays(scene, tools.probe);
+new Overlays(scene, tools.picker);
 new Monitor(client, scene);
 askForTokens(client);
 listenToKeys(scene, tools);

@@ -3,7 +3,7 @@ import { BLOCK_SIZE, fitCanvas } from "isobake";
 import { contextOf, find, tracePolygon } from "./dom.js";
 
 /** @import { Frame, Point, View } from "isobake" */
-/** @import { Probe } from "./probe.js" */
+/** @import { Picker } from "./picker.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** @typedef {NonNullable<View["viewport"]>} Viewport */
@@ -15,7 +15,7 @@ const MIN_BLOCK_PIXELS = 40;
 /** What is drawn over the map, on a canvas of its own so that the map's stays exact. */
 export class Overlays {
     #scene;
-    #probe;
+    #picker;
     #context = contextOf(find("overlay", HTMLCanvasElement));
     #switches = {
         chunks: find("show-chunks", HTMLInputElement),
@@ -33,15 +33,15 @@ export class Overlays {
 
     /**
      * @param {Scene} scene
-     * @param {Probe} probe
+     * @param {Picker} picker
      */
-    constructor(scene, probe) {
+    constructor(scene, picker) {
         this.#scene = scene;
-        this.#probe = probe;
+        this.#picker = picker;
         for (const input of Object.values(this.#switches)) input.addEventListener("change", () => scene.redraw());
         scene.addEventListener("draw", () => this.#draw());
         scene.addEventListener("frame", (event) => this.#note(/** @type {CustomEvent} */ (event).detail.frame));
-        probe.addEventListener("change", () => this.#drawSoon());
+        picker.addEventListener("change", () => this.#drawSoon());
     }
 
     /** @param {Frame} frame */
@@ -106,7 +106,7 @@ export class Overlays {
     }
 
     #drawHit() {
-        const { hit } = this.#probe;
+        const { hit } = this.#picker;
         if (!hit) return;
         this.#context.beginPath();
         this.#traceSquare(hit.tile, 1, hit.elevations);

@@ -1,6 +1,6 @@
 /** @import { Client, Point } from "isobake" */
 /** @import { Notices } from "./notices.js" */
-/** @import { Probe } from "./probe.js" */
+/** @import { Picker } from "./picker.js" */
 
 /**
  * @typedef {object} Stroke
@@ -33,7 +33,7 @@ function line(from, to) {
 /** Turns strokes of the pointer into edits, one after another, and takes them back. */
 export class Painter {
     #client;
-    #probe;
+    #picker;
     #notices;
     #onChange;
     /** @type {Stroke[]} */
@@ -44,13 +44,13 @@ export class Painter {
 
     /**
      * @param {Client} client
-     * @param {Probe} probe
+     * @param {Picker} picker
      * @param {Notices} notices
      * @param {() => void} onChange Called when `canUndo` may have changed.
      */
-    constructor(client, probe, notices, onChange) {
+    constructor(client, picker, notices, onChange) {
         this.#client = client;
-        this.#probe = probe;
+        this.#picker = picker;
         this.#notices = notices;
         this.#onChange = onChange;
     }
@@ -107,7 +107,7 @@ export class Painter {
 
     /** @param {Stroke} stroke */
     async #advance(stroke) {
-        const { tile: reached } = await this.#probe.locate(/** @type {Point} */ (stroke.ahead.shift()));
+        const { tile: reached } = await this.#picker.locate(/** @type {Point} */ (stroke.ahead.shift()));
         const passed = reached ? line(stroke.last ?? reached, reached) : [];
         const fresh = passed.filter(({ x, y }) => !stroke.before.has(`${x} ${y}`));
         stroke.last = reached;

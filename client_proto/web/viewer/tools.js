@@ -1,7 +1,7 @@
 import { Brush } from "./brush.js";
 import { find } from "./dom.js";
 import { Painter } from "./painter.js";
-import { Probe } from "./probe.js";
+import { Picker } from "./picker.js";
 
 /** @import { Client, Point } from "isobake" */
 /** @import { Notices } from "./notices.js" */
@@ -28,8 +28,8 @@ export class Tools {
         this.#client = client;
         this.#scene = scene;
         this.#notices = notices;
-        this.probe = new Probe(client, scene, this.#brush);
-        this.#painter = new Painter(client, this.probe, notices, () => this.#update());
+        this.picker = new Picker(client, scene, this.#brush);
+        this.#painter = new Painter(client, this.picker, notices, () => this.#update());
         for (const button of this.#buttons) {
             button.addEventListener("click", () => this.choose(button.dataset.tool ?? "move"));
         }
@@ -58,7 +58,7 @@ export class Tools {
      * @param {{ aloud?: boolean }} [options]
      */
     point(screen, options) {
-        this.probe.follow(screen, options);
+        this.picker.follow(screen, options);
     }
 
     /** @param {Point} screen */
@@ -84,9 +84,9 @@ export class Tools {
 
     /** @param {Point} screen */
     async #sample(screen) {
-        const { tile } = await this.probe.locate(screen);
+        const { tile } = await this.picker.locate(screen);
         if (!tile) return;
-        this.#brush.take(await this.probe.read(tile));
+        this.#brush.take(await this.picker.read(tile));
         this.choose("paint");
     }
 

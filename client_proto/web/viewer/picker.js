@@ -26,7 +26,7 @@ function isOnMap({ infinite, endless, tile_bounds: box }, { x, y }) {
 }
 
 /** Finds what is under the pointer, and says so. Its `change` event tells that `hit` is new. */
-export class Probe extends EventTarget {
+export class Picker extends EventTarget {
     #client;
     #scene;
     #brush;

@@ -1,10 +1,10 @@
 import { IsobakeError, asIsobakeError } from "./error.js";
-import { startTimer, timedOut } from "./link.js";
+import { startTimer, timedOut } from "./connection.js";
 
 /** @import { Fields, Reply } from "./types.js" */
 
 /**
- * @typedef {object} Errand
+ * @typedef {object} QueuedRequest
  * @property {Fields} request
  * @property {number} deadline On the clock of `performance.now()`.
  * @property {number} attempts
@@ -22,10 +22,10 @@ const MAX_ATTEMPTS = 3;
  * Requests that go one at a time, and so take effect in order. One that loses its connection goes
  * again on the next, which is safe: doing a request twice in a row is the same as doing it once.
  */
-export class Lane {
-    /** @type {Errand[]} */
+export class RequestQueue {
+    /** @type {QueuedRequest[]} */
     #waiting = [];
-    /** @type {Errand | undefined} */
+    /** @type {QueuedRequest | undefined} */
     #current;
     /** @type {Sender | undefined} */
     #send;
@@ -43,7 +43,7 @@ export class Lane {
                 throw new IsobakeError("busy", `${MAX_WAITING} calls are waiting already`);
             }
             const deadline = performance.now() + timeoutMs;
-            this.#hold({ request, deadline, attempts: 0, resolve, reject }, this.#waiting.length);
+            this.#enqueue({ request, deadline, attempts: 0, resolve, reject }, this.#waiting.length);
             this.#advance();
         });
     }
@@ -53,7 +53,7 @@ export class Lane {
      * @returns {boolean}
      */
     holds(matches) {
-        return [this.#current, ...this.#waiting].some((errand) => errand && matches(errand.request));
+        return [this.#current, ...this.#waiting].some((queued) => queued && matches(queued.request));
     }
 
     /** @param {Sender} send */
@@ -68,44 +68,44 @@ export class Lane {
     }
 
     /**
-     * Fails what waits, and all that follows until the lane is opened or paused.
+     * Fails what waits, and all that follows until the queue is opened or paused.
      * @param {IsobakeError} error
      */
     refuse(error) {
         this.#send = undefined;
         this.#refusal = error;
-        for (const errand of this.#waiting.splice(0)) {
-            clearTimeout(errand.timer);
-            errand.reject(error);
+        for (const queued of this.#waiting.splice(0)) {
+            clearTimeout(queued.timer);
+            queued.reject(error);
         }
     }
 
     /**
-     * @param {Errand} errand
+     * @param {QueuedRequest} queued
      * @param {number} place
      */
-    #hold(errand, place) {
+    #enqueue(queued, place) {
         if (this.#refusal) {
-            errand.reject(this.#refusal);
+            queued.reject(this.#refusal);
             return;
         }
-        this.#waiting.splice(place, 0, errand);
-        errand.timer = startTimer(errand.deadline - performance.now(), () => {
-            this.#waiting.splice(this.#waiting.indexOf(errand), 1);
-            errand.reject(timedOut(errand.request.op));
+        this.#waiting.splice(place, 0, queued);
+        queued.timer = startTimer(queued.deadline - performance.now(), () => {
+            this.#waiting.splice(this.#waiting.indexOf(queued), 1);
+            queued.reject(timedOut(queued.request.op));
         });
     }
 
     async #advance() {
         while (this.#send && !this.#current && this.#waiting.length) {
-            const errand = this.#current = /** @type {Errand} */ (this.#waiting.shift());
-            clearTimeout(errand.timer);
+            const queued = this.#current = /** @type {QueuedRequest} */ (this.#waiting.shift());
+            clearTimeout(queued.timer);
             try {
-                errand.resolve(await this.#send(errand.request, errand.deadline - performance.now()));
+                queued.resolve(await this.#send(queued.request, queued.deadline - performance.now()));
             } catch (thrown) {
                 const error = asIsobakeError(thrown, "bad_request");
-                if (error.code === "disconnected" && ++errand.attempts < MAX_ATTEMPTS) this.#hold(errand, 0);
-                else errand.reject(error);
+                if (error.code === "disconnected" && ++queued.attempts < MAX_ATTEMPTS) this.#enqueue(queued, 0);
+                else queued.reject(error);
             }
             this.#current = undefined;
         }

@@ -9,7 +9,7 @@ import { find } from "./dom.js";
 const REFRESH_MS = 1000;
 
 /** Keeps the list of maps, the chosen one and the page's address in step with the daemon. */
-export class Atlas {
+export class MapSelector {
     #client;
     #scene;
     #notices;

@@ -6,12 +6,12 @@ import { MAX_ZOOM, MIN_ZOOM, clamp, worldToGrid } from "./projection.js";
 
 /**
  * A view in the canvas's own pixels.
- * @typedef {{ camera: Required<Viewpoint>, viewport: { w: number, h: number } }} Shot
+ * @typedef {{ camera: Required<Viewpoint>, viewport: { w: number, h: number } }} ViewRequest
  */
 
 const MAX_SIDE = 8192;
-const LEAD_FRAMES = 8;
-const MAX_LEAD = 256;
+const AHEAD_FRAMES = 8;
+const MAX_AHEAD = 256;
 
 /**
  * A camera that went wrong for a frame shows the origin, as it does in the daemon.
@@ -33,9 +33,9 @@ export function densityOf(context) {
 /**
  * @param {Context} context
  * @param {Viewpoint} camera
- * @returns {Shot}
+ * @returns {ViewRequest}
  */
-export function shotOf(context, { x, y, z, zoom = 1 }) {
+export function viewRequestOf(context, { x, y, z, zoom = 1 }) {
     const scale = zoom > 0 ? clamp(zoom, MIN_ZOOM, MAX_ZOOM) : 1;
     return {
         camera: { x: coordinate(x), y: coordinate(y), z: coordinate(z), zoom: scale * densityOf(context) },
@@ -45,30 +45,32 @@ export function shotOf(context, { x, y, z, zoom = 1 }) {
 
 /**
  * The same part of the world, within the daemon's limits on zoom and size.
- * @param {Shot} shot
- * @returns {Shot}
+ * @param {ViewRequest} view
+ * @returns {ViewRequest}
  */
-export function withinLimits(shot) {
-    const { camera, viewport: { w, h } } = shot;
+export function withinLimits(view) {
+    const { camera, viewport: { w, h } } = view;
     const zoom = Math.max(Math.min(camera.zoom, MAX_ZOOM, camera.zoom * MAX_SIDE / Math.max(w, h)), MIN_ZOOM);
-    if (zoom === camera.zoom && Math.max(w, h) <= MAX_SIDE) return shot;
+    if (zoom === camera.zoom && Math.max(w, h) <= MAX_SIDE) return view;
     const side = (/** @type {number} */ size) => Math.min(Math.ceil(size * zoom / camera.zoom) + 2, MAX_SIDE);
     return { camera: { ...camera, zoom }, viewport: { w: side(w), h: side(h) } };
 }
 
 /**
  * Stretched the way that the camera moves, so that chunks come before they are seen.
- * @param {Shot} shot
+ * @param {ViewRequest} view
  * @param {Grid} grid
  * @param {Viewport} before
  * @param {Viewport} now
- * @returns {Shot}
+ * @returns {ViewRequest}
  */
-export function withLead(shot, grid, before, now) {
-    if (before.zoom !== now.zoom || before.w !== now.w || before.h !== now.h) return shot;
-    const { camera, viewport: { w, h } } = shot;
+export function withLookahead(view, grid, before, now) {
+    if (before.zoom !== now.zoom || before.w !== now.w || before.h !== now.h) return view;
+    const { camera, viewport: { w, h } } = view;
     const lead = (/** @type {number} */ step, /** @type {number} */ side) =>
-        (Math.abs(step) > MAX_LEAD || side + MAX_LEAD > MAX_SIDE ? 0 : clamp(step * LEAD_FRAMES, -MAX_LEAD, MAX_LEAD));
+        (Math.abs(step) > MAX_AHEAD || side + MAX_AHEAD > MAX_SIDE
+            ? 0
+            : clamp(step * AHEAD_FRAMES, -MAX_AHEAD, MAX_AHEAD));
     const across = lead(now.left - before.left, w);
     const down = lead(now.top - before.top, h);
     const shift = worldToGrid(grid, { x: across / 2 / now.zoom, y: down / 2 / now.zoom });

@@ -4,7 +4,7 @@
 const SLICE_MS = 4;
 
 /** Bitmaps by stamp, the least recently wanted first. */
-export class Gallery {
+export class BitmapCache {
     /** @type {Map<number, { bitmap: Bitmap, bytes: number }>} */
     #held = new Map();
     #makeBitmap;

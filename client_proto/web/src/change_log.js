@@ -66,7 +66,7 @@ class Edits {
 }
 
 /** What was done to one map. As in the daemon, sprites and images outlive its replacement. */
-class Ledger {
+class MapChanges {
     /** @type {Fields | undefined} */
     #source;
     #tiles = new Edits("tiles");
@@ -129,9 +129,9 @@ class Ledger {
 }
 
 /** The changes that a daemon has accepted, less those that later ones undid. */
-export class Journal {
-    /** @type {Map<string, Ledger>} By map. */
-    #ledgers = new Map();
+export class ChangeLog {
+    /** @type {Map<string, MapChanges>} By map. */
+    #maps = new Map();
 
     /**
      * @param {Fields} request
@@ -141,20 +141,20 @@ export class Journal {
         return /^(put|set|load|move|drop)_/.test(op);
     }
 
-    /** @param {Fields} request The journal keeps it, and may change it. */
+    /** @param {Fields} request The log keeps it, and may change it. */
     record(request) {
         if (request.op === "drop_map") {
-            this.#ledgers.delete(request.map);
+            this.#maps.delete(request.map);
             return;
         }
-        const ledger = this.#ledgers.get(request.map) ?? new Ledger();
-        this.#ledgers.set(request.map, ledger);
+        const changes = this.#maps.get(request.map) ?? new MapChanges();
+        this.#maps.set(request.map, changes);
         // Revisions start again with the daemon.
-        ledger.record({ ...request, if_revision: undefined });
+        changes.record({ ...request, if_revision: undefined });
     }
 
     /** @returns {Generator<Fields>} What brings a new daemon to the same state. */
     * requests() {
-        for (const ledger of this.#ledgers.values()) yield* ledger.requests();
+        for (const changes of this.#maps.values()) yield* changes.requests();
     }
 }

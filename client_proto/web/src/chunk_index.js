@@ -1,6 +1,6 @@
 import { CHUNK_SIZE, MAX_LEVEL } from "./projection.js";
 
-/** @import { Gallery } from "./gallery.js" */
+/** @import { BitmapCache } from "./bitmap_cache.js" */
 /** @import { Viewport } from "./projection.js" */
 /** @import { Bitmap, Chunk, Rect } from "./types.js" */
 
@@ -24,14 +24,14 @@ const keyOf = (level, cx, cy) => `${level} ${cx} ${cy}`;
  * Which picture was last seen where in the world. From that it covers any viewport at once, with
  * older, coarser or finer pictures standing in for those that have not come yet.
  */
-export class Stage {
+export class ChunkIndex {
     /** @type {Map<string, number>} Stamps, the longest unconfirmed first. */
     #known = new Map();
-    #gallery;
+    #bitmaps;
 
-    /** @param {Gallery} gallery */
-    constructor(gallery) {
-        this.#gallery = gallery;
+    /** @param {BitmapCache} bitmaps */
+    constructor(bitmaps) {
+        this.#bitmaps = bitmaps;
     }
 
     /**
@@ -39,7 +39,7 @@ export class Stage {
      * @param {Chunk[]} chunks
      * @returns {boolean} Whether that was news.
      */
-    learn(viewport, chunks) {
+    update(viewport, chunks) {
         const listed = new Map(chunks.map((chunk) => [keyOf(chunk.level, chunk.cx, chunk.cy), chunk]));
         let changed = false;
         for (const [cx, cy] of viewport.chunks()) {
@@ -69,8 +69,8 @@ export class Stage {
     cover(viewport, blit) {
         const { level } = viewport;
         for (const [cx, cy] of viewport.chunks()) {
-            if (!this.#fromAbove(viewport, level, cx, cy, MAX_LEVEL, blit)) {
-                this.#fromBelow(viewport, level, cx, cy, blit);
+            if (!this.#fromCoarser(viewport, level, cx, cy, MAX_LEVEL, blit)) {
+                this.#fromFiner(viewport, level, cx, cy, blit);
             }
         }
     }
@@ -85,12 +85,12 @@ export class Stage {
      * @param {Blit} blit
      * @returns {boolean}
      */
-    #fromAbove(viewport, level, cx, cy, coarsest, blit) {
+    #fromCoarser(viewport, level, cx, cy, coarsest, blit) {
         for (let above = level, parts = 1; above <= coarsest; above++, parts *= 2) {
             const [ax, ay] = [Math.floor(cx / parts), Math.floor(cy / parts)];
             const stamp = this.#known.get(keyOf(above, ax, ay));
             if (stamp === EMPTY) return true;
-            const bitmap = stamp && this.#gallery.get(stamp);
+            const bitmap = stamp && this.#bitmaps.get(stamp);
             if (!bitmap) continue;
             const size = CHUNK_SIZE / parts;
             const from = parts === 1
@@ -109,12 +109,12 @@ export class Stage {
      * @param {number} cy
      * @param {Blit} blit
      */
-    #fromBelow(viewport, level, cx, cy, blit) {
+    #fromFiner(viewport, level, cx, cy, blit) {
         if (level === 0 || viewport.level - level === MAX_DESCENT) return;
         for (let quarter = 0; quarter < 4; quarter++) {
             const [x, y] = [2 * cx + (quarter & 1), 2 * cy + (quarter >> 1)];
-            if (!this.#fromAbove(viewport, level - 1, x, y, level - 1, blit)) {
-                this.#fromBelow(viewport, level - 1, x, y, blit);
+            if (!this.#fromCoarser(viewport, level - 1, x, y, level - 1, blit)) {
+                this.#fromFiner(viewport, level - 1, x, y, blit);
             }
         }
     }

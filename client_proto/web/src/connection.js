@@ -6,7 +6,7 @@ import { ID_BYTES, SUBPROTOCOL, packRequest, replyId, unpackReply } from "./wire
 const DIAL_TIMEOUT_MS = 10_000;
 
 /** One connection, from its dialling to its end. It matches replies to requests. */
-export class Link {
+export class Connection {
     #socket;
     #nextId = 0;
     #isClosed = false;
@@ -41,7 +41,7 @@ export class Link {
     }
 
     /**
-     * A daemon that does not answer in time is taken for gone, and the link closes.
+     * A daemon that does not answer in time is taken for gone, and the connection closes.
      * @param {Fields} request
      * @param {number} timeoutMs
      * @returns {Promise<Reply>}

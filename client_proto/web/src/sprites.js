@@ -1,12 +1,12 @@
 // Sprites, placed again for the camera of the moment.
 
-/** @import { Gallery } from "./gallery.js" */
+/** @import { BitmapCache } from "./bitmap_cache.js" */
 /** @import { Viewport } from "./projection.js" */
-/** @import { Context, Figure, Rect } from "./types.js" */
+/** @import { Context, FrameSprite, Rect } from "./types.js" */
 
 /**
  * @param {Viewport} viewport
- * @param {Figure} figure
+ * @param {FrameSprite} sprite
  * @returns {Rect}
  */
 function place({ zoom, left, top }, { world: [x, y, w, h] }) {
@@ -21,17 +21,17 @@ function place({ zoom, left, top }, { world: [x, y, w, h] }) {
 
 /**
  * @param {Context} context
- * @param {Figure} figure
+ * @param {FrameSprite} sprite
  * @param {Rect} box
  */
-function fillFaces(context, figure, box) {
-    const across = box.w / figure.w;
-    const down = box.h / figure.h;
-    for (const { color, points } of figure.faces ?? []) {
+function fillFaces(context, sprite, box) {
+    const across = box.w / sprite.w;
+    const down = box.h / sprite.h;
+    for (const { color, points } of sprite.faces ?? []) {
         context.fillStyle = color;
         context.beginPath();
         for (let i = 0; i < points.length; i += 2) {
-            context.lineTo(box.x + (points[i] - figure.x) * across, box.y + (points[i + 1] - figure.y) * down);
+            context.lineTo(box.x + (points[i] - sprite.x) * across, box.y + (points[i + 1] - sprite.y) * down);
         }
         context.fill();
     }
@@ -40,22 +40,22 @@ function fillFaces(context, figure, box) {
 /**
  * @param {Context} context
  * @param {Viewport} viewport
- * @param {Figure[]} figures In the order of painting.
- * @param {Gallery} gallery
+ * @param {FrameSprite[]} sprites In the order of painting.
+ * @param {BitmapCache} bitmaps
  */
-export function drawFigures(context, viewport, figures, gallery) {
+export function drawSprites(context, viewport, sprites, bitmaps) {
     if (!viewport.w) return;
-    for (const figure of figures) {
-        const box = place(viewport, figure);
-        const bitmap = figure.stamp && gallery.get(figure.stamp);
+    for (const sprite of sprites) {
+        const box = place(viewport, sprite);
+        const bitmap = sprite.stamp && bitmaps.get(sprite.stamp);
         if (bitmap) context.drawImage(bitmap, box.x, box.y, box.w, box.h);
-        else fillFaces(context, figure, box);
+        else fillFaces(context, sprite, box);
     }
 }
 
 /**
- * @param {Figure} a
- * @param {Figure} b
+ * @param {FrameSprite} a
+ * @param {FrameSprite} b
  * @returns {boolean}
  */
 function looksAlike(a, b) {
@@ -66,10 +66,10 @@ function looksAlike(a, b) {
 }
 
 /**
- * @param {Figure[]} a
- * @param {Figure[]} b
+ * @param {FrameSprite[]} a
+ * @param {FrameSprite[]} b
  * @returns {boolean}
  */
-export function sameFigures(a, b) {
-    return a.length === b.length && a.every((figure, i) => looksAlike(figure, b[i]));
+export function sameSprites(a, b) {
+    return a.length === b.length && a.every((sprite, i) => looksAlike(sprite, b[i]));
 }
