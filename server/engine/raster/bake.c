@@ -1,11 +1,11 @@
 #include "engine/raster/bake.h"
 
 #include "engine/map/content_hash.h"
-#include "engine/raster/overview.h"
 #include "engine/raster/sampler.h"
 #include "engine/raster/slopes.h"
 #include "engine/worldgen/chunk_hash.h"
 #include "engine/worldgen/generated_region.h"
+#include "engine/worldgen/overview.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "engine/raster/overview.h"
+#include "engine/worldgen/overview.h"
 
 #include "engine/worldgen/chunk_hash.h"
 #include "engine/worldgen/edits.h"
