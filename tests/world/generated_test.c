@@ -80,7 +80,7 @@ static void a_seed_gives_one_world_everywhere(void **state) {
         setenv("ISOBAKE_SIMD", i / 2 ? "" : "scalar", 1);
         struct scene *scene =
             scene_create((struct service_options){.workers = i % 2 ? 8 : 1}, "2024,sea_level=-0.2");
-        assert_ptr_equal(local_map(&scene->local, "w")->world->generators[0].kernel,
+        assert_ptr_equal(world_of(local_map(&scene->local, "w"))->generators[0].kernel,
                          i / 2 && fractal_simd() ? fractal_simd() : fractal_scalar);
         uint64_t hash = 0;
         for (size_t n = 0; n < sizeof places / sizeof *places; n++)

@@ -47,7 +47,7 @@ static void generate(struct twins *twins, const struct worldgen_params *worldgen
         peer_generate(&twins->peers[side], "w", worldgen);
     const struct map *map = local_map(&twins->locals[ON], "w");
     for (int level = 0; level <= MAX_LEVEL; level++) {
-        struct generator *generator = &map->world->generators[level];
+        struct generator *generator = &((struct world *)map->source)->generators[level];
         generator->noise_bound = (int32_t)(generator->noise_bound * twins->bound_share);
         generator->noise_slope = (int32_t)(generator->noise_slope * twins->slope_share);
     }

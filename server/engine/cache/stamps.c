@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "engine/map/content_hash.h"
-#include "engine/worldgen/chunk_hash.h"
 
 #include <stdlib.h>
 
@@ -79,18 +78,13 @@ static struct box changed_since(const struct edit_history *history, uint64_t edi
 }
 
 static struct content_hash survey_chunk(const struct stamp_source *source, struct chunk_key key) {
-    const struct map *map = source->map;
-    if (!map->world || !layer_is_baked(source->params, map->def, 0))
-        return content_hash_of_box(map, source->params, chunk_box(key));
-    struct content_hash digest = generated_chunk_hash(map, chunk_box(key), key.level);
-    block_cache_count(map->world->store, CHUNKS_UNIFORM, content_hash_is_uniform(digest));
-    return digest;
+    return source->map->ops->chunk_hash(source->map, source->params, chunk_box(key), key.level);
 }
 
 static void catch_up(struct survey *survey, const struct stamp_source *source,
                      struct chunk_key key) {
     struct box chunk = chunk_box(key);
-    struct box reach = source->map->world ? generated_chunk_reach(chunk, key.level) : chunk;
+    struct box reach = source->map->ops->chunk_reach(chunk, key.level);
     struct box changed = changed_since(source->history, survey->edits, reach);
     survey->edits = source->history->edits;
     if (box_is_empty(changed))

@@ -68,6 +68,19 @@ static inline size_t block_cell_index(int64_t x, int64_t y) {
     return (size_t)((y & (BLOCK_SIZE - 1)) << BLOCK_SHIFT | (x & (BLOCK_SIZE - 1)));
 }
 
+/* The tile of the grid that `cells[index]` holds. */
+static inline isobake_tile block_tile(const struct block *block, int index) {
+    return (isobake_tile){block->node.bx * BLOCK_SIZE + index % BLOCK_SIZE,
+                          block->node.by * BLOCK_SIZE + index / BLOCK_SIZE};
+}
+
+/* The `count` of a uniform chunk: one that shows a single tile on flat ground throughout. */
+#define UNIFORM_COUNT UINT64_MAX
+
+static inline bool content_hash_is_uniform(struct content_hash digest) {
+    return digest.count == UNIFORM_COUNT;
+}
+
 static inline void content_hash_add(struct content_hash *total, const struct content_hash *part) {
     total->sum += part->sum;
     total->clocks |= part->clocks;

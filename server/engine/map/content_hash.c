@@ -1,7 +1,6 @@
 #include "engine/map/content_hash.h"
 
 #include "engine/map/layer_walk.h"
-#include "engine/worldgen/generated_region.h"
 
 struct layer_survey {
     struct placer placer;
@@ -82,46 +81,7 @@ uint64_t hash_of_animation_frames(const struct map_def *def, uint64_t clocks, in
     return sum;
 }
 
-struct block_search {
-    const struct map *map;
-    const struct draw_params *params;
-    struct extent area;
-    size_t layer;
-    bool (*found)(int32_t bx, int32_t by, void *context);
-    void *context;
-    bool stopped;
-};
-
-static bool found_in_lower_layer(const struct block_search *search, const struct node *node) {
-    for (size_t layer = 0; layer < search->layer; layer++) {
-        const struct block *block = block_tree_find(&search->map->trees[layer], node->bx, node->by);
-        if (block && layer_set_has(&search->params->layers, layer) &&
-            extent_meets(&block->node.summary.extent, &search->area))
-            return true;
-    }
-    return false;
-}
-
-static bool report_block(const struct node *node, void *context) {
-    struct block_search *search = context;
-    if (!search->stopped && node->level == 0 && !found_in_lower_layer(search, node))
-        search->stopped = !search->found(node->bx, node->by, search->context);
-    return !search->stopped;
-}
-
 void find_blocks_in_box(const struct map *map, const struct draw_params *params, struct box box,
-                        bool (*found)(int32_t bx, int32_t by, void *context), void *context) {
-    if (map->world) {
-        if (layer_set_has(&params->layers, 0))
-            world_blocks(map, box, found, context);
-        return;
-    }
-    struct block_search search = {.map = map,
-                                  .params = params,
-                                  .area = extent_of_box(map->def->grid, box),
-                                  .found = found,
-                                  .context = context};
-    for (; search.layer < map->def->layer_count; search.layer++)
-        if (layer_set_has(&params->layers, search.layer))
-            block_tree_visit(&map->trees[search.layer], &search.area, report_block, &search);
+                        block_visitor *found, void *context) {
+    map->ops->find_blocks(map, params, box, found, context);
 }

@@ -14,4 +14,4 @@ uint64_t hash_of_animation_frames(const struct map_def *def, uint64_t clocks, in
 /* Calls `found` once for each block that can touch the box in any layer that is shown, until it
  * returns false. */
 void find_blocks_in_box(const struct map *map, const struct draw_params *params, struct box box,
-                        bool (*found)(int32_t bx, int32_t by, void *context), void *context);
+                        block_visitor *found, void *context);

@@ -1,7 +1,5 @@
 #include "engine/map/draw_params.h"
 
-#include "engine/map/placement.h"
-
 static bool group_is_shown(const struct draw_params *params, const struct layer *layer) {
     return layer->parent == LAYER_NO_PARENT ||
            layer_set_has(&params->layers, (size_t)layer->parent);
@@ -33,23 +31,6 @@ bool draw_params_show(struct draw_params *params, const struct map_def *def, str
     return found;
 }
 
-static struct box decals_box(const struct map_def *def, const struct layer *layer) {
-    struct box box = {0};
-    for (size_t first = 0; first < layer->decal_count; first += DECAL_RUN)
-        box = box_union(box, layer->run_boxes[first / DECAL_RUN]);
-    return layer->repeat_w || layer->repeat_h ? box_intersection(box, def->canvas) : box;
-}
-
 struct box visible_bounds(const struct draw_params *params, const struct map *map) {
-    if (map->world)
-        return map->def->canvas;
-    struct box bounds = {0};
-    for (size_t i = 0; i < map->def->layer_count; i++) {
-        if (!layer_set_has(&params->layers, i))
-            continue;
-        if (map->trees[i].root)
-            bounds = box_union(bounds, map->trees[i].root->summary.extent.box);
-        bounds = box_union(bounds, decals_box(map->def, &map->def->layers[i]));
-    }
-    return box_is_empty(bounds) ? (struct box){0} : bounds;
+    return map->ops->bounds(map, params);
 }

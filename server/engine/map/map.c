@@ -1,8 +1,7 @@
 #include "engine/map/map.h"
 
+#include "engine/map/edited_block.h"
 #include "engine/map/placement.h"
-#include "engine/worldgen/edits.h"
-#include "engine/worldgen/world.h"
 
 #include <stdlib.h>
 
@@ -27,6 +26,7 @@ static struct map *allocate(struct map_def *def, struct fault *fault) {
     }
     atomic_init(&map->references, 1);
     map->def = map_def_ref(def);
+    map->ops = &stored_map_ops;
     return map;
 }
 
@@ -45,15 +45,12 @@ struct map *map_draft(const struct map *map, struct fault *fault) {
         return NULL;
     draft->drafted = true;
     draft->least_cost = map->least_cost;
-    draft->world = world_ref(map->world);
+    draft->ops = map->ops;
+    draft->source = map->source;
+    map->ops->ref_source(map->source);
     for (size_t i = 0; i < map->def->layer_count; i++)
         draft->trees[i] = block_tree_share(&map->trees[i]);
     return draft;
-}
-
-struct map *map_ref(struct map *map) {
-    atomic_fetch_add(&map->references, 1);
-    return map;
 }
 
 void map_unref(struct map *map) {
@@ -61,7 +58,7 @@ void map_unref(struct map *map) {
         return;
     for (size_t i = 0; i < map->def->layer_count; i++)
         block_tree_finish(&map->trees[i]);
-    world_unref(map->world);
+    map->ops->unref_source(map->source);
     map_def_unref(map->def);
     free(map);
 }
@@ -85,11 +82,12 @@ static void note_change(struct map *draft, size_t layer, int32_t x, int32_t y) {
 bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_t cell,
                   struct fault *fault) {
     cell = cell & CELL_ID_MASK ? cell & (CELL_ID_MASK | ~0u << CELL_FLIP_SHIFT) : 0;
-    if (cell == map_cell(draft, layer, x, y))
+    const struct block *old = block_at(draft, layer, x, y);
+    if (cell == (old ? old->cells[block_cell_index(x, y)] : draft->ops->cell(draft, x, y)))
         return true;
     if (cell && !tileset_prepare(&draft->def->tileset, cell, fault))
         return false;
-    if (draft->world && !edits_open(draft, x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, fault))
+    if (!old && !draft->ops->prepare_edit(draft, x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, fault))
         return false;
     struct block *block =
         block_tree_write(&draft->trees[layer], x >> BLOCK_SHIFT, y >> BLOCK_SHIFT);
@@ -112,9 +110,10 @@ static void note_corner_change(struct map *draft, int32_t x, int32_t y) {
 bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, struct fault *fault) {
     if (height == map_height(draft, x, y))
         return true;
-    for (int i = 0; draft->world && i < 4; i++)
-        if (!edits_open(draft, (x - i % 2) >> BLOCK_SHIFT, (y - i / 2) >> BLOCK_SHIFT, fault))
-            return false;
+    for (int32_t by = (y - 1) >> BLOCK_SHIFT; by <= y >> BLOCK_SHIFT; by++)
+        for (int32_t bx = (x - 1) >> BLOCK_SHIFT; bx <= x >> BLOCK_SHIFT; bx++)
+            if (!draft->ops->prepare_edit(draft, bx, by, fault))
+                return false;
     note_corner_change(draft, x, y);
     for (int32_t by = (y - 1) >> BLOCK_SHIFT; by <= y >> BLOCK_SHIFT; by++) {
         for (int32_t bx = (x - 1) >> BLOCK_SHIFT; bx <= x >> BLOCK_SHIFT; bx++) {
@@ -153,7 +152,7 @@ static void summarise(struct block *block, const void *context) {
     }
     block->node.summary = total;
     if (block->origin)
-        edits_summarise(block);
+        edited_block_summarise(block);
 }
 
 void map_seal_block(const struct map *map, struct block *block) {
@@ -171,21 +170,16 @@ void map_seal(struct map *draft) {
 
 uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y) {
     const struct block *block = block_at(map, layer, x, y);
-    if (!block && map->world)
-        return world_cell(map->world, x, y);
-    return block ? block->cells[block_cell_index(x, y)] : 0;
+    return block ? block->cells[block_cell_index(x, y)] : map->ops->cell(map, x, y);
 }
 
 int16_t map_height(const struct map *map, int32_t x, int32_t y) {
     const struct block *block = map->def->has_palette ? block_at(map, 0, x, y) : NULL;
-    if (!block && map->world)
-        return world_height(map->world, x, y);
-    return (int16_t)(block ? block_facet(block, x, y).top : 0);
+    return (int16_t)(block ? block_facet(block, x, y).top : map->ops->height(map, x, y));
 }
 
 size_t map_bytes(const struct map *map) {
-    size_t bytes =
-        sizeof *map->def + map->def->tileset.bytes + (map->world ? sizeof *map->world : 0);
+    size_t bytes = sizeof *map->def + map->def->tileset.bytes + map->ops->source_bytes;
     for (size_t i = 0; i < map->def->layer_count; i++) {
         bytes += sizeof(struct layer) + map->def->layers[i].decal_capacity * sizeof(struct decal);
         if (map->trees[i].root)

@@ -5,13 +5,14 @@
  * simply dropped: nothing is ever half changed. */
 #pragma once
 
-#include "engine/map/block_tree.h"
 #include "engine/map/map_def.h"
+#include "engine/map/map_ops.h"
 
 struct map {
     atomic_uint references;
     struct map_def *def;
-    struct world *world;       /* null unless it is generated (world/world.h) */
+    const struct map_ops *ops;
+    void *source;              /* private to `ops`, and shared by all versions */
     uint32_t least_cost;       /* of the open tiles that were ever set in it; 0 before any */
     bool drafted;              /* from an earlier version, which the next two compare it with */
     bool differs;              /* in any way */
@@ -22,7 +23,12 @@ struct map {
 /* A draft with no tiles. Takes over the reference to a finished plan, even on failure. */
 struct map *map_create(struct map_def *def, struct fault *fault);
 struct map *map_draft(const struct map *map, struct fault *fault);
-struct map *map_ref(struct map *map);
+
+static inline struct map *map_ref(struct map *map) {
+    atomic_fetch_add(&map->references, 1);
+    return map;
+}
+
 void map_unref(struct map *map);
 
 /* Writes to a draft, at a tile of the grid within GRID_LIMIT. Fails with `bad_request` if no tile
@@ -45,5 +51,5 @@ size_t map_bytes(const struct map *map);
 
 /* Whether its cells are made on demand, which is too slow for the frame thread. */
 static inline bool map_is_generated(const struct map *map) {
-    return map->world != NULL;
+    return map->ops->is_generated;
 }

@@ -1,7 +1,5 @@
 #include "engine/map/map_terrain.h"
 
-#include "engine/worldgen/world.h"
-
 static isobake_ground read_ground(void *context, isobake_tile at) {
     const struct map *map = context;
     for (size_t layer = map->def->layer_count; layer-- > 0;) {
@@ -32,12 +30,11 @@ isobake_terrain map_terrain(const struct map *map) {
         terrain.source.lowest = (int32_t)(-overhang.y1 - def->grid.tile_h);
         terrain.source.highest = (int32_t)-overhang.y0;
     }
-    if (map->world) {
-        const struct world *world = map->world;
-        int32_t summit = (world->generators[0].relief >> HEIGHT_SHIFT) + world->rise;
+    int32_t lowest, highest;
+    if (map->ops->height_range(map, &lowest, &highest)) {
         terrain.source.height = read_height;
-        terrain.source.lowest = (int32_t)min64(terrain.source.lowest, -world->sink);
-        terrain.source.highest = (int32_t)max64(terrain.source.highest, summit);
+        terrain.source.lowest = (int32_t)min64(terrain.source.lowest, lowest);
+        terrain.source.highest = (int32_t)max64(terrain.source.highest, highest);
     }
     return terrain;
 }

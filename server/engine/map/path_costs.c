@@ -84,7 +84,7 @@ static isobake_ground read_ground(void *context, isobake_tile at) {
     return ground;
 }
 
-static isobake_ground read_generated(void *context, isobake_tile at) {
+static isobake_ground read_palette_ground(void *context, isobake_tile at) {
     struct path_costs *costs = context;
     uint32_t cell = map_reader_cell(&costs->reader, 0, at.x, at.y);
     const struct tile *tile = tileset_find(&costs->map->def->tileset, cell);
@@ -118,9 +118,8 @@ bool path_costs_init(struct path_costs *costs, const struct map *map, struct tex
             return false;
         costs->terrain.source.ground = read_ground;
         costs->terrain.source.context = costs;
-    }
-    if (map->world) {
-        costs->terrain.source.ground = read_generated;
+    } else {
+        costs->terrain.source.ground = read_palette_ground;
         costs->terrain.source.height = NULL; /* no search asks for one */
         costs->terrain.source.context = costs;
     }

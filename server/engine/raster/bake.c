@@ -3,9 +3,6 @@
 #include "engine/map/content_hash.h"
 #include "engine/raster/sampler.h"
 #include "engine/raster/slopes.h"
-#include "engine/worldgen/chunk_hash.h"
-#include "engine/worldgen/generated_region.h"
-#include "engine/worldgen/overview.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,10 +72,10 @@ static void paint(struct painter *painter, const struct map *map, const struct d
 
 bool bake_box(struct baker *baker, const struct map *map, const struct draw_params *params,
               struct box box, uint32_t *pixels, struct fault *fault) {
-    struct map *region = map->world ? generated_region_create(map, box, fault) : NULL;
-    if (map->world && !region)
+    struct map *region = map->ops->stored_region(map, params, box, fault);
+    if (!region)
         return false;
-    paint(&baker->painter, region ? region : map, params, box, box.x0, box.y0, pixels, FOR_NOW);
+    paint(&baker->painter, region, params, box, box.x0, box.y0, pixels, FOR_NOW);
     map_unref(region);
     return true;
 }
@@ -149,26 +146,9 @@ static void bake_tiles(struct baker *baker, const struct map *map, const struct 
         bake_coarse(baker, map, params, key, shift, wanted, pixels);
 }
 
-/* A patch is painted a little beyond `wanted`, so it too gathers all of the chunk's blocks. */
-static bool bake_generated(struct baker *baker, const struct map *map,
-                           const struct draw_params *params, struct chunk_key key,
-                           struct box wanted, uint32_t *pixels, struct fault *fault) {
-    struct box chunk = chunk_box(key);
-    block_cache_count(map->world->store, CHUNKS_UNIFORM_BAKED,
-                      content_hash_is_uniform(generated_chunk_hash(map, chunk, key.level)));
-    if (key.level >= WORLD_OVERVIEW_LEVEL && layer_is_baked(params, map->def, 0)) {
-        overview_paint(map, chunk, key.level, baker->fine, pixels);
-        return true;
-    }
-    struct map *region = generated_region_create(
-        map, layer_is_baked(params, map->def, 0) ? chunk : (struct box){0}, fault);
-    if (!region)
-        return false;
-    /* Where a tile is down to 8 by 4 pixels, 4 samples to a pixel are enough. */
-    int shift = key.level == WORLD_OVERVIEW_LEVEL - 1 ? key.level - 1 : 0;
-    bake_tiles(baker, region, params, key, shift, wanted, pixels);
-    map_unref(region);
-    return true;
+static int sampling_shift(const struct map *map, int level) {
+    /* On the last level before an overview a tile is 8 by 4 pixels, and 4 samples to a pixel do. */
+    return level == map->ops->overview_level - 1 ? level - 1 : sampler_shift(map->def->grid, level);
 }
 
 bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_params *params,
@@ -177,8 +157,13 @@ bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_pa
     struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
     if (box_is_empty(wanted))
         return true;
-    if (map->world)
-        return bake_generated(baker, map, params, key, wanted, pixels, fault);
-    bake_tiles(baker, map, params, key, sampler_shift(map->def->grid, key.level), wanted, pixels);
+    if (map->ops->paint_overview(map, params, chunk, key.level, baker->fine, pixels))
+        return true;
+    /* Painting goes a little beyond `wanted`, so even a patch needs all of the chunk's blocks. */
+    struct map *region = map->ops->stored_region(map, params, chunk, fault);
+    if (!region)
+        return false;
+    bake_tiles(baker, region, params, key, sampling_shift(map, key.level), wanted, pixels);
+    map_unref(region);
     return true;
 }

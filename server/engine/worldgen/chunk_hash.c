@@ -83,7 +83,7 @@ static struct box without_low_apron(const struct world *world, struct box box, i
 }
 
 struct box overview_span(const struct map *map, struct box box, int level) {
-    const struct world *world = map->world;
+    const struct world *world = world_of(map);
     struct box ground = without_low_apron(world, box, level);
     /* An overview joins an edited height to samples beside it, which may be at any height. */
     int64_t slack = (world->generators[level].relief >> HEIGHT_SHIFT) + world->rise + world->sink +
@@ -122,7 +122,7 @@ static uint64_t edits_showing(const struct map *map, struct box box, int level) 
 }
 
 struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level) {
-    const struct world *world = map->world;
+    const struct world *world = world_of(map);
     struct box ground = ground_up_to(world, box, level, world->generators[level].relief);
     uint64_t edits = edits_showing(map, box, level);
     /* The grid is where |across| + |down| is at most twice its limit. */

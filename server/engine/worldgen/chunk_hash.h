@@ -3,13 +3,6 @@
 
 #include "engine/worldgen/span.h"
 
-/* The count in the digest of a uniform chunk, which stands for one tile repeated without end. */
-#define UNIFORM_COUNT UINT64_MAX
-
-static inline bool content_hash_is_uniform(struct content_hash digest) {
-    return digest.count == UNIFORM_COUNT;
-}
-
 /* Names the pixels of a level's chunk, given its box of the world. The digest is uniform if the
  * chunk is proved to show one tile on flat ground. Then it is the same wherever that is so, since
  * such ground repeats from chunk to chunk. */

@@ -1,8 +1,7 @@
 #include "engine/worldgen/edits.h"
 
+#include "engine/map/edited_block.h"
 #include "engine/worldgen/span.h"
-
-#include <string.h>
 
 bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault) {
     struct block_tree *tree = &draft->trees[0];
@@ -14,35 +13,6 @@ bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault) 
     block->origin = world_block(draft, bx, by);
     tree->new_bytes += GENERATED_BLOCK_BYTES;
     return (block->origin && block_copy(block, block->origin)) || fail_no_memory(fault);
-}
-
-static isobake_tile tile_of(const struct block *block, int index) {
-    return (isobake_tile){block->node.bx * BLOCK_SIZE + index % BLOCK_SIZE,
-                          block->node.by * BLOCK_SIZE + index / BLOCK_SIZE};
-}
-
-/* 0 if the tile is as it was generated. */
-static uint64_t edit_hash(const struct block *block, isobake_tile tile) {
-    size_t index = block_cell_index(tile.x, tile.y);
-    struct facet facet = block_facet(block, tile.x, tile.y);
-    struct facet before = block_facet(block->origin, tile.x, tile.y);
-    if (block->cells[index] == block->origin->cells[index] &&
-        !memcmp(&facet, &before, sizeof facet))
-        return 0;
-    const int32_t parts[] = {tile.x, tile.y, facet.top, facet.right, facet.bottom, facet.left};
-    uint64_t hash = block->cells[index];
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        hash = hash_with(hash, (uint32_t)parts[i]);
-    return hash;
-}
-
-void edits_summarise(struct block *block) {
-    struct summary *summary = &block->node.summary;
-    const struct summary *origin = &block->origin->node.summary;
-    extent_add(&summary->extent, &origin->extent);
-    summary->bytes += origin->bytes;
-    for (int i = 0; i < BLOCK_CELLS; i++)
-        summary->edits += edit_hash(block, tile_of(block, i));
 }
 
 struct search {
@@ -69,8 +39,8 @@ static bool add_inking(const struct node *node, void *context) {
     }
     const struct block *block = (const struct block *)node;
     for (int i = 0; node->level == 0 && i < BLOCK_CELLS; i++) {
-        isobake_tile tile = tile_of(block, i);
-        uint64_t hash = edit_hash(block, tile);
+        isobake_tile tile = block_tile(block, i);
+        uint64_t hash = edited_tile_hash(block, tile);
         if (hash && (inks(search, block, tile) || inks(search, block->origin, tile)))
             search->sum += hash;
     }
@@ -87,7 +57,7 @@ uint64_t edits_inking(const struct map *map, struct box box) {
 static void take_edit(struct search *search, const struct block *block, int64_t across,
                       int64_t down) {
     isobake_tile tile = {(int32_t)((down + across) / 2), (int32_t)((down - across) / 2)};
-    uint64_t hash = edit_hash(block, tile);
+    uint64_t hash = edited_tile_hash(block, tile);
     search->sum += hash;
     if (!hash || !search->visit)
         return;

@@ -10,9 +10,6 @@
 /* Puts a block into a draft's tree, if it is not there yet. */
 bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault);
 
-/* Adds to the summary of a block that has an origin. */
-void edits_summarise(struct block *block);
-
 /* A hash of the edited tiles that have ink in a box of the world, or had before. 0 for none. */
 uint64_t edits_inking(const struct map *map, struct box box);
 

@@ -6,7 +6,7 @@
 struct block_search {
     const struct map *map;
     struct extent area;
-    bool (*found)(int32_t bx, int32_t by, void *context);
+    block_visitor *found;
     void *context;
     bool stopped;
     uint64_t culled;
@@ -21,8 +21,8 @@ static struct extent block_reach(const struct map *map, int64_t bx, int64_t by, 
     for (int i = 0; i < 4; i++) {
         int64_t x = (bx - by + corners[i][0]) * HALF_W, y = (bx + by + corners[i][1]) * HALF_H;
         struct extent post =
-            extent_of_box(map->def->grid, (struct box){x - 1, y - high - map->world->rise - 1,
-                                                       x + 1, y - low + map->world->sink + 1});
+            extent_of_box(map->def->grid, (struct box){x - 1, y - high - world_of(map)->rise - 1,
+                                                       x + 1, y - low + world_of(map)->sink + 1});
         extent_add(&total, &post);
     }
     total.box.x0++;
@@ -38,7 +38,7 @@ static bool meets(const struct block_search *search, int32_t bx, int32_t by, int
 }
 
 static bool can_touch(struct block_search *search, int32_t bx, int32_t by) {
-    const struct generator *generator = &search->map->world->generators[0];
+    const struct generator *generator = &world_of(search->map)->generators[0];
     int32_t relief = generator->relief;
     if (!meets(search, bx, by, 0, relief))
         return false;
@@ -65,11 +65,10 @@ static void report_generated(struct block_search *search, int64_t bx, int64_t by
         search->stopped = !search->found((int32_t)bx, (int32_t)by, search->context);
 }
 
-void world_blocks(const struct map *map, struct box box,
-                  bool (*found)(int32_t bx, int32_t by, void *context), void *context) {
+void world_blocks(const struct map *map, struct box box, block_visitor *found, void *context) {
     if (box_is_empty(box))
         return;
-    const struct world *world = map->world;
+    const struct world *world = world_of(map);
     struct block_search search = {map, extent_of_box(map->def->grid, box), found, context, false,
                                   0};
     block_tree_visit(&map->trees[0], &search.area, report_edited, &search);

@@ -5,8 +5,7 @@
 
 /* Calls `found` once for each, until it returns false. It generates nothing: a block that was not
  * edited counts if it would touch the box at any of the heights that it is proved to lie within. */
-void world_blocks(const struct map *map, struct box box,
-                  bool (*found)(int32_t bx, int32_t by, void *context), void *context);
+void world_blocks(const struct map *map, struct box box, block_visitor *found, void *context);
 
 /* An ordinary palette map of those blocks, which looks the same as `map` within the box. Not for
  * the frame thread. */

@@ -62,7 +62,7 @@ static void sample_row(const struct overview *overview, int64_t index, struct sa
         row->x[i] = down + left + (int64_t)i * pitch;
         row->y[i] = down - left - (int64_t)i * pitch;
     }
-    generator_sample(&overview->map->world->generators[overview->level], row);
+    generator_sample(&world_of(overview->map)->generators[overview->level], row);
     int64_t right = left + (int64_t)count * pitch;
     if (max64(llabs(left), llabs(right)) + llabs(down) > 2 * (int64_t)GRID_LIMIT)
         for (size_t i = 0; i < count; i++)

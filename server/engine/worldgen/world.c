@@ -24,8 +24,8 @@ static uint64_t identity_of(const struct worldgen_params *worldgen, const struct
     return hash;
 }
 
-static struct world *world_create(const struct worldgen_params *worldgen,
-                                  const struct palette *palette, struct block_cache *store) {
+struct world *world_create(const struct worldgen_params *worldgen, const struct palette *palette,
+                           struct block_cache *store) {
     struct world *world = calloc(1, sizeof *world);
     if (!world)
         return NULL;
@@ -46,45 +46,16 @@ static struct world *world_create(const struct worldgen_params *worldgen,
     return world;
 }
 
-struct world *world_ref(struct world *world) {
-    if (world)
-        atomic_fetch_add(&world->references, 1);
-    return world;
+void world_ref(void *world) {
+    atomic_fetch_add(&((struct world *)world)->references, 1);
 }
 
-void world_unref(struct world *world) {
-    if (!world || atomic_fetch_sub(&world->references, 1) != 1)
+void world_unref(void *source) {
+    struct world *world = source;
+    if (atomic_fetch_sub(&world->references, 1) != 1)
         return;
     block_cache_unref(world->store);
     free(world);
-}
-
-struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
-                             struct block_cache *store, struct fault *fault) {
-    struct map_def *def =
-        palette_def_create((isobake_grid){WORLD_TILE_W, WORLD_TILE_H}, palette, fault);
-    if (!def)
-        return NULL;
-    int64_t side = GRID_LIMIT + 1;
-    def->cells = (struct box){-GRID_LIMIT, -GRID_LIMIT, side, side};
-    def->canvas = (struct box){-side * WORLD_TILE_W, -side * WORLD_TILE_H, side * WORLD_TILE_W,
-                               side * WORLD_TILE_H};
-    struct map *map = map_create(def, fault);
-    bool ok = map != NULL;
-    for (const uint8_t *id = generator_tiles; ok && *id; id++) {
-        uint32_t cost = palette->tiles[*id].cost;
-        if (cost && (cost < map->least_cost || !map->least_cost))
-            map->least_cost = cost;
-        ok = tileset_prepare(&def->tileset, *id, fault) != NULL;
-    }
-    if (ok) {
-        map->world = world_create(worldgen, palette, store);
-        ok = map->world || fail_no_memory(fault);
-    }
-    if (ok)
-        return map;
-    map_unref(map);
-    return NULL;
 }
 
 static bool is_on_grid(int64_t x, int64_t y) {
@@ -98,15 +69,15 @@ static void sample_corner(const struct world *world, int32_t x, int32_t y, struc
     generator_sample(&world->generators[0], run);
 }
 
-uint32_t world_cell(const struct world *world, int32_t x, int32_t y) {
+uint32_t world_cell(const struct map *map, int32_t x, int32_t y) {
     struct samples run;
-    sample_corner(world, x, y, &run);
+    sample_corner(world_of(map), x, y, &run);
     return is_on_grid(x, y) ? run.tiles[0] : 0;
 }
 
-int16_t world_height(const struct world *world, int32_t x, int32_t y) {
+int16_t world_height(const struct map *map, int32_t x, int32_t y) {
     struct samples run;
-    sample_corner(world, x, y, &run);
+    sample_corner(world_of(map), x, y, &run);
     return (int16_t)(run.heights[0] >> HEIGHT_SHIFT);
 }
 
@@ -168,7 +139,7 @@ static bool fill(const struct world *world, struct block *block) {
 }
 
 struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
-    const struct world *world = map->world;
+    const struct world *world = world_of(map);
     struct block *block = block_cache_find(world->store, world->identity, bx, by);
     if (block)
         return block;

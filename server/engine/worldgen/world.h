@@ -1,7 +1,8 @@
 /* Maps that are generated, and have no edge short of GRID_LIMIT.
  *
- * Such a map is a palette map with a `world`. Its tree holds only the blocks that were edited
- * (edits.h). Any other block is made when it is needed, and may be dropped and made again. */
+ * Such a map is a palette map whose `source` is a world. Its tree holds only the blocks that were
+ * edited (edits.h). Any other block is made when it is needed, and may be dropped and made again.
+ */
 #pragma once
 
 #include "base/limits.h"
@@ -29,12 +30,20 @@ struct world {
 struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
                              struct block_cache *store, struct fault *fault);
 
-struct world *world_ref(struct world *world);
-void world_unref(struct world *world);
+/* Null without memory. */
+struct world *world_create(const struct worldgen_params *worldgen, const struct palette *palette,
+                           struct block_cache *store);
+void world_ref(void *world);
+void world_unref(void *source);
+
+/* The map must be a generated one. */
+static inline const struct world *world_of(const struct map *map) {
+    return map->source;
+}
 
 /* The tile and the height of its top corner before any edit, from one sample. */
-uint32_t world_cell(const struct world *world, int32_t x, int32_t y);
-int16_t world_height(const struct world *world, int32_t x, int32_t y);
+uint32_t world_cell(const struct map *map, int32_t x, int32_t y);
+int16_t world_height(const struct map *map, int32_t x, int32_t y);
 
 /* Covers a block's corners, and so its tiles. */
 struct diamond block_diamond(int32_t bx, int32_t by);
@@ -45,5 +54,5 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by);
 
 /* What a generated map is made from. */
 static inline const struct worldgen_params *worldgen_params_of(const struct map *map) {
-    return &map->world->worldgen;
+    return &world_of(map)->worldgen;
 }
