@@ -4,6 +4,13 @@
 
 enum { VECTOR_BYTES = VECTOR_PIXELS * sizeof(uint32_t) };
 
+#define ROW(y)                                                                                     \
+    (y) * TARGET_STRIDE, (y)*TARGET_STRIDE + 8, (y)*TARGET_STRIDE + 16, (y)*TARGET_STRIDE + 24,    \
+        (y)*TARGET_STRIDE + 32, (y)*TARGET_STRIDE + 40, (y)*TARGET_STRIDE + 48,                    \
+        (y)*TARGET_STRIDE + 56
+
+const uint32_t target_places[64] = {ROW(0), ROW(1), ROW(2), ROW(3), ROW(4), ROW(5), ROW(6), ROW(7)};
+
 static void over(uint32_t *out, const uint32_t *source, size_t count) {
     for (size_t i = 0; i < count; i++)
         out[i] = pixel_over(source[i], out[i]);

@@ -4,6 +4,18 @@
 #include "engine/tiled/document.h"
 #include "engine/tiled/limits.h"
 
+/* A document owns a list of each of these two, and frees them when it is destroyed. */
+struct arena {
+    struct arena *previous;
+    size_t used, capacity;
+    char bytes[];
+};
+
+struct kept_payload {
+    struct payload payload;
+    struct kept_payload *next;
+};
+
 struct builder {
     struct document *document;
     size_t max_bytes;
