@@ -1,8 +1,9 @@
 #include "engine/tiled/source.h"
 
+#include "platform/open_without_links.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -101,20 +102,6 @@ bool source_locate(const struct sources *sources, const char *referrer, const ch
     return true;
 }
 
-/* Follows no link, so one that appears after the path was checked cannot lead outside. */
-static int open_real_path(char *path) {
-    int at = open("/", O_PATH | O_CLOEXEC);
-    for (char *rest = path + 1; at >= 0 && rest;) {
-        const char *part = strsep(&rest, "/");
-        int flags = rest ? O_PATH | O_DIRECTORY : O_RDONLY | O_NONBLOCK | O_NOCTTY;
-        int next = openat(at, part, flags | O_NOFOLLOW | O_CLOEXEC), error = errno;
-        close(at);
-        errno = error;
-        at = next;
-    }
-    return at;
-}
-
 static bool remember(const struct sources *sources, const char *path, struct fault *fault) {
     return !sources->files || file_list_add(sources->files, path) || fail_no_memory(fault);
 }
@@ -140,7 +127,7 @@ bool source_open(const struct sources *sources, const char *path, int *descripto
     if (!remember(sources, real, fault))
         return false;
     *size = (size_t)status.st_size;
-    *descriptor = open_real_path(real);
+    *descriptor = open_without_links(real);
     return *descriptor >= 0 || fail_to_open(name, fault);
 }
 
