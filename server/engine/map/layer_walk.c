@@ -25,14 +25,10 @@ struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct
 static struct box reaching_cells(const struct layer_walk *walk) {
     if (box_is_empty(walk->overhang))
         return (struct box){0};
-    const struct placer *placer = &walk->placer;
     struct box box = walk->area.box, overhang = walk->overhang;
-    int64_t tw = placer->grid.tile_w, th = placer->grid.tile_h;
-    /* Each is the first cell whose anchor is at or past a bound: anchor_x() and _y() inverted. */
-    return (struct box){ceil_div(2 * (box.x0 - overhang.x1 + 1) - placer->bias_x, tw) + 1,
-                        ceil_div(2 * (box.y0 - overhang.y1 + 1) - placer->bias_y, th) - 2,
-                        ceil_div(2 * (box.x1 - overhang.x0) - placer->bias_x, tw) + 1,
-                        ceil_div(2 * (box.y1 - overhang.y0) - placer->bias_y, th) - 2};
+    return cells_anchored_in(&walk->placer,
+                             (struct box){box.x0 - overhang.x1 + 1, box.y0 - overhang.y1 + 1,
+                                          box.x1 - overhang.x0, box.y1 - overhang.y0});
 }
 
 /* One row of the screen, from the left: the cells with x + y == sum. */

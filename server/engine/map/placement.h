@@ -42,6 +42,15 @@ static inline int64_t anchor_y(const struct placer *placer, int64_t x_plus_y) {
     return ((x_plus_y + 2) * placer->grid.tile_h + placer->bias_y) >> 1;
 }
 
+/* The inverse: the ranges of x - y and of x + y whose anchors lie in a box of the world. */
+static inline struct box cells_anchored_in(const struct placer *placer, struct box box) {
+    int64_t tw = placer->grid.tile_w, th = placer->grid.tile_h;
+    return (struct box){ceil_div(2 * box.x0 - placer->bias_x, tw) + 1,
+                        ceil_div(2 * box.y0 - placer->bias_y, th) - 2,
+                        ceil_div(2 * box.x1 - placer->bias_x, tw) + 1,
+                        ceil_div(2 * box.y1 - placer->bias_y, th) - 2};
+}
+
 static inline struct facet block_facet(const struct block *block, int32_t x, int32_t y) {
     if (!block->heights)
         return (struct facet){0};
