@@ -85,4 +85,3 @@ bool builder_read_piece(struct builder *builder) {
     return source_read(builder->descriptor, builder->buffer, sizeof builder->buffer,
                        &builder->piece.size, builder->fault);
 }
-
