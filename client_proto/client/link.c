@@ -1,6 +1,7 @@
 #include "client/link.h"
 
 #include "base/clock.h"
+#include "client/dialer.h"
 
 #include <nng/protocol/reqrep0/req.h>
 #include <pthread.h>
@@ -9,8 +10,6 @@
 #include <string.h>
 
 enum {
-    REDIAL_MIN_MS = 20,
-    REDIAL_MAX_MS = 250,
     PARTING_MS = 1000,
     MAX_REPLY_BYTES = 1280 << 20 /* every chunk of the largest viewport */
 };
@@ -28,7 +27,7 @@ struct lane {
 
 struct link {
     nng_socket socket;
-    nng_dialer dialer;
+    struct dialer dialer;
     atomic_int pipe; /* the connection's id, or 0 */
     bool is_ipc;
 
@@ -127,7 +126,7 @@ static int open_socket(struct link *link, const char *url) {
     error = error ? error : nng_pipe_notify(socket, NNG_PIPE_EV_REM_POST, on_pipe_event, link);
     for (int i = 0; !error && i < LANE_COUNT; i++)
         error = open_lane(link, &link->lanes[i]);
-    return error ? error : nng_dialer_create(&link->dialer, socket, url);
+    return error ? error : dialer_init(&link->dialer, socket, url);
 }
 
 static bool await_flag(struct link *link, const bool *flag, int64_t deadline) {
@@ -142,7 +141,7 @@ static bool await_flag(struct link *link, const bool *flag, int64_t deadline) {
 
 static void *dial(void *context) {
     struct link *link = context;
-    int error = nng_dialer_start(link->dialer, 0);
+    int error = dialer_connect(&link->dialer);
     pthread_mutex_lock(&link->mutex);
     link->dialed = true;
     link->dial_error = error;
@@ -169,8 +168,7 @@ static bool connect_to(struct link *link, const char *url, int64_t deadline, str
         return FAIL(fault, ISOBAKE_BAD_REQUEST,
                     "'%s' is no URL such as ipc:///path, tcp://host:port or ws://host:port", url);
     if (!error)
-        error =
-            deadline ? dial_by(link, deadline) : nng_dialer_start(link->dialer, NNG_FLAG_NONBLOCK);
+        error = deadline ? dial_by(link, deadline) : dialer_connect_in_background(&link->dialer);
     if (error == NNG_ECONNREFUSED || error == NNG_ENOENT)
         return FAIL(fault, ISOBAKE_IO_ERROR, "no daemon listens at %s", url);
     return !error || FAIL(fault, error == NNG_ETIMEDOUT ? ISOBAKE_TIMED_OUT : ISOBAKE_IO_ERROR,
@@ -221,6 +219,7 @@ static void *dismantle(void *context) {
     }
     if (nng_socket_id(link->socket) > 0)
         nng_close(link->socket);
+    dialer_finish(&link->dialer);
     pthread_cond_destroy(&link->changed);
     pthread_mutex_destroy(&link->mutex);
     free(link);

@@ -117,13 +117,12 @@ static void a_thousand_leave_inside_a_large_reply(void **state) {
         leave_inside_replies(urls[i], SHARE_OF(900), &random);
         assert_all_is_well(urls[i]);
         assert_nothing_is_left();
-        if (is_served_by_nng(NET_AUTO, (enum scheme)i))
-            print_message(
-                "not checked: libnng itself leaks some replies; %s went from %zu to %zu MiB\n",
-                urls[i], before >> 20, resident_bytes(server.pid) >> 20);
-        else
+        if (!build_uses_nng((enum scheme)i))
             assert_eventually(has_memory_returned(before));
     }
+    /* A build that asks for libnng gets its leak too, which docs/listeners.md explains. */
+    if (build_uses_nng(SCHEME_IPC) || build_uses_nng(SCHEME_TCP))
+        skip();
 }
 
 static struct raw_client stall_in_handshake(const char *url, struct random *random) {

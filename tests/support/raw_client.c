@@ -31,6 +31,8 @@ void raw_close(struct raw_client *client) {
     client->socket = -1;
 }
 
+/* A call on a socket with a timeout is never restarted, and a recent libuv interrupts the thread
+ * that made a loop, some time after the loop is closed. Hence TEMP_FAILURE_RETRY below. */
 static bool moved(ssize_t result) {
     if (result < 0 && errno == EAGAIN)
         fail_msg("the listener did nothing for %d ms", RAW_DEADLINE_MS);
@@ -39,7 +41,8 @@ static bool moved(ssize_t result) {
 
 bool raw_write(const struct raw_client *client, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send(client->socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent = TEMP_FAILURE_RETRY(
+            send(client->socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL));
         if (!moved(sent))
             return false;
         done += (size_t)sent;
@@ -49,7 +52,8 @@ bool raw_write(const struct raw_client *client, const void *bytes, size_t size) 
 
 bool raw_read(const struct raw_client *client, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t got = recv(client->socket, (char *)bytes + done, size - done, 0);
+        ssize_t got =
+            TEMP_FAILURE_RETRY(recv(client->socket, (char *)bytes + done, size - done, 0));
         if (!moved(got))
             return false;
         done += (size_t)got;
@@ -162,7 +166,8 @@ size_t raw_flood(const struct raw_client *client, const void *body, size_t size,
     assert_true(envelope + size <= sizeof request);
     memcpy(request + envelope, body, size);
     struct pollfd room = {.fd = client->socket, .events = POLLOUT};
-    while (sent < count && poll(&room, 1, 50) == 1 && raw_write(client, request, envelope + size))
+    while (sent < count && TEMP_FAILURE_RETRY(poll(&room, 1, 50)) == 1 &&
+           raw_write(client, request, envelope + size))
         sent++;
     return sent;
 }

@@ -40,6 +40,14 @@ void address_set_port(struct address *address, uint16_t port) {
     }
 }
 
+struct address address_on_ipv6_loopback(const struct address *address) {
+    struct address ipv6 = {.scheme = address->scheme,
+                           .socket.v6 = {.sin6_family = AF_INET6, .sin6_addr = in6addr_loopback},
+                           .socket_size = sizeof ipv6.socket.v6};
+    address_set_port(&ipv6, port_of(&address->socket));
+    return ipv6;
+}
+
 static bool parse_path(struct address *address, const char *path, struct fault *fault) {
     struct sockaddr_un *local = &address->socket.local;
     size_t size = strlen(path);
@@ -64,6 +72,10 @@ static bool resolve(struct address *address, const char *host, struct fault *fau
         best = best->ai_next;
     memcpy(&address->socket, best->ai_addr, best->ai_addrlen);
     address->socket_size = best->ai_addrlen;
+    if (best->ai_family == AF_INET && is_loopback(best->ai_addr))
+        for (const struct addrinfo *other = found; other; other = other->ai_next)
+            if (other->ai_family == AF_INET6 && is_loopback(other->ai_addr))
+                address->also_ipv6_loopback = true;
     freeaddrinfo(found);
     return true;
 }

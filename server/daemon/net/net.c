@@ -1,19 +1,9 @@
 #include "daemon/net/listener.h"
 
+#include "util/log.h"
 #include "wire/protocol.h"
 
-#include <nng/nng.h>
 #include <stdlib.h>
-
-/* Before 1.9, nng's clean-up thread hangs for good if a connection ends between two parts of a
- * message. Every later connection then leaks its descriptor, and closing the socket never ends. */
-#define NNG_IS_SOUND (NNG_MAJOR_VERSION > 1 || NNG_MINOR_VERSION >= 9)
-#ifndef IPC_BY_NNG
-#define IPC_BY_NNG NNG_IS_SOUND
-#endif
-#ifndef TCP_BY_NNG
-#define TCP_BY_NNG NNG_IS_SOUND
-#endif
 
 static struct net_options with_defaults(struct net_options options) {
     if (!options.max_request_bytes)
@@ -45,46 +35,86 @@ void net_set_site(struct net *net, const struct net_site *site) {
     net->site = *site;
 }
 
-bool is_served_by_nng(enum net_backend backend, enum scheme scheme) {
-    static const bool by_default[] = {[SCHEME_IPC] = IPC_BY_NNG, [SCHEME_TCP] = TCP_BY_NNG};
-    return scheme != SCHEME_WS && (backend == NET_AUTO ? by_default[scheme] : backend == NET_NNG);
+static bool is_served_by_nng(enum net_backend backend, enum scheme scheme) {
+    return scheme != SCHEME_WS &&
+           (backend == NET_AUTO ? build_uses_nng(scheme) : backend == NET_NNG);
 }
 
-static bool add_listener(struct net *net, const char *url, struct fault *fault) {
-    struct address address;
-    if (!address_parse(&address, url, fault))
-        return false;
-    bool ipc = address.scheme == SCHEME_IPC;
-    if (!ipc && !is_loopback(&address.socket.any) && !net->options.has_token)
-        return FAIL(fault, ISOBAKE_UNAUTHORIZED,
-                    "other machines could reach it, so it needs a token (--token-file)");
-
+static struct listener *add_listener(struct net *net, const struct address *address,
+                                     struct fault *fault) {
     struct socket_file file = {0};
-    if (ipc && !socket_file_claim(&file, &address.socket.local, fault))
-        return false;
-    bool by_nng = is_served_by_nng(net->options.backend, address.scheme);
-    struct listener *listener = by_nng ? rep_listener_create(net, &address, fault)
-                                       : stream_listener_create(net, &address, fault);
+    if (address->scheme == SCHEME_IPC && !socket_file_claim(&file, &address->socket.local, fault))
+        return NULL;
+    bool by_nng = is_served_by_nng(net->options.backend, address->scheme);
+    struct listener *listener = by_nng ? rep_listener_create(net, address, fault)
+                                       : stream_listener_create(net, address, fault);
     if (!listener) {
         socket_file_release(&file);
-        return false;
+        return NULL;
     }
     listener->file = file;
     list_append(&net->listeners, &listener->link);
-    return true;
+    return listener;
+}
+
+static struct listener *find_listener(const struct net *net, const char *url) {
+    list_for_each (link, &net->listeners) {
+        struct listener *listener = container_of(link, struct listener, link);
+        if (!strcmp(listener->address.url, url))
+            return listener;
+    }
+    return NULL;
+}
+
+/* Many clients try only the first address of `localhost`, which is usually ::1. A failure is only a
+ * warning, since containers often have that name for ::1 but no IPv6. */
+static void add_ipv6_loopback(struct net *net, const struct address *ipv4) {
+    struct address address = address_on_ipv6_loopback(ipv4);
+    if (find_listener(net, address.url))
+        return;
+    struct fault fault;
+    struct listener *listener = add_listener(net, &address, &fault);
+    if (listener)
+        listener->implicit = true;
+    else
+        log_warning("listening on %s, but not on %s: %s", ipv4->url, address.url, fault.message);
+}
+
+static bool listen_on(struct net *net, const char *url, struct fault *fault) {
+    struct address address;
+    if (!address_parse(&address, url, fault))
+        return false;
+    if (address.scheme != SCHEME_IPC && !is_loopback(&address.socket.any) &&
+        !net->options.has_token)
+        return FAIL(fault, ISOBAKE_UNAUTHORIZED,
+                    "other machines could reach it, so it needs a token (--token-file)");
+
+    struct listener *listener = find_listener(net, address.url);
+    if (listener && listener->implicit) {
+        listener->implicit = false;
+        list_remove(&listener->link);
+        list_append(&net->listeners, &listener->link);
+        return true;
+    }
+    listener = add_listener(net, &address, fault);
+    if (listener && address.also_ipv6_loopback)
+        add_ipv6_loopback(net, &listener->address);
+    return listener != NULL;
 }
 
 bool net_listen(struct net *net, const char *url, struct fault *fault) {
-    if (add_listener(net, url, fault))
+    if (listen_on(net, url, fault))
         return true;
     fault_prefix(fault, "cannot listen on %s", url);
     return false;
 }
 
 const char *net_listener_url(const struct net *net, size_t index) {
-    list_for_each (link, &net->listeners)
-        if (index-- == 0)
-            return container_of(link, struct listener, link)->address.url;
+    list_for_each (link, &net->listeners) {
+        const struct listener *listener = container_of(link, struct listener, link);
+        if (!listener->implicit && index-- == 0)
+            return listener->address.url;
+    }
     return NULL;
 }
 
@@ -111,46 +141,4 @@ void net_destroy(struct net *net) {
         listener->destroy(listener);
     }
     free(net);
-}
-
-struct net_peer listener_peer(const struct listener *listener, bool loopback) {
-    bool ipc = listener->address.scheme == SCHEME_IPC;
-    return (struct net_peer){.same_machine = ipc || loopback,
-                             .needs_token = !ipc && listener->net->options.has_token};
-}
-
-bool request_hold(struct net *net, struct net_request *request, size_t size) {
-    size_t share = size > SMALL_REQUEST_BYTES ? size : 0;
-    size_t others = net->held_bytes - request->held_bytes;
-    if (share > net->options.max_held_bytes - others)
-        return false;
-    request->held_bytes = share;
-    net->held_bytes = others + share;
-    return true;
-}
-
-static void explain_refusal(const struct net *net, isobake_status refusal, struct fault *fault) {
-    if (refusal == ISOBAKE_TOO_LARGE)
-        fault_set(fault, refusal, "the request is longer than the limit of %zu bytes",
-                  net->options.max_request_bytes);
-    else if (refusal == ISOBAKE_BUSY)
-        fault_set(fault, refusal, "large requests in progress have reached the limit of %zu bytes",
-                  net->options.max_held_bytes);
-    else
-        fail_no_memory(fault);
-}
-
-void request_deliver(struct net *net, void *client, struct net_request *request, const void *body,
-                     size_t size) {
-    if (size > net->options.max_request_bytes)
-        request->refusal = ISOBAKE_TOO_LARGE;
-    if (!request->refusal) {
-        net->handlers.request(client, request, body, size);
-    } else if (net->handlers.refused) {
-        struct fault fault;
-        explain_refusal(net, request->refusal, &fault);
-        net->handlers.refused(client, request, &fault);
-    } else {
-        net_reply(request, NULL, 0);
-    }
 }
