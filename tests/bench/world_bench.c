@@ -2,7 +2,7 @@
 #include "bench/harness.h"
 
 #include "engine/map/biome.h"
-#include "engine/worldgen/span.h"
+#include "engine/worldgen/rotated_grid.h"
 #include "support/daemon.h"
 #include "support/worlds.h"
 
@@ -161,7 +161,7 @@ static double sample_the_noise(void *context) {
 static void zoom_right_out(struct bench *bench, const struct generator *generator) {
     const char *work = "processor time for a cold 1920x1080 view at zoom 1/64";
     struct far_view far = {.generator = *generator};
-    generator_coarsen(&far.generator, 2 * span_pitch(MAX_LEVEL));
+    generator_coarsen(&far.generator, 2 * sample_pitch(MAX_LEVEL));
     traveller_start(&far.traveller, NULL);
     view_from_afar(&far);
     struct contender contenders[] = {

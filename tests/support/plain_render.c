@@ -18,7 +18,7 @@ static void blend_pixel(const struct canvas *canvas, int64_t x, int64_t y, uint3
     *under = pixel_over(pixel, *under);
 }
 
-static void draw_art(const struct canvas *canvas, const struct placed *placed,
+static void draw_art(const struct canvas *canvas, const struct placed_art *placed,
                      const struct art *art, uint32_t tint) {
     struct box box = box_moved(art_box(art), placed->x, placed->y);
     struct box shown = box_intersection(box, canvas->box);
@@ -31,7 +31,7 @@ static void draw_art(const struct canvas *canvas, const struct placed *placed,
 }
 
 static void draw_slope(const struct canvas *canvas, const struct map_def *def,
-                       const struct placed *placed, bool backdrop) {
+                       const struct placed_art *placed, bool backdrop) {
     const struct tile *tile = tileset_find(&def->tileset, placed->cell);
     struct palette_colors colors = palette_colors(def->grid, tile, placed->facet);
     int64_t top = placed->y - def->grid.tile_h;
@@ -51,12 +51,12 @@ static void draw_slope(const struct canvas *canvas, const struct map_def *def,
 static void draw_row(const struct canvas *canvas, const struct map *map, size_t layer, int32_t sum,
                      bool backdrops) {
     struct box tiles = map_def_tile_bounds(map->def);
-    struct placer placer = placer_of(map->def, layer);
+    struct cell_layout layout = cell_layout_of(map->def, layer);
     for (int32_t x = (int32_t)tiles.x0; x < tiles.x1; x++) {
         const struct block *block =
             block_tree_find(&map->trees[layer], x >> BLOCK_SHIFT, (sum - x) >> BLOCK_SHIFT);
-        struct placed placed;
-        if (!block || !place_cell(&placer, block, x, sum - x, &placed))
+        struct placed_art placed;
+        if (!block || !place_cell(&layout, block, x, sum - x, &placed))
             continue;
         const struct art *art =
             backdrops ? placed.animation->backdrop : placed.animation->frames[0];

@@ -10,20 +10,20 @@ enum { DRAWING_RULES = 1 };
 
 enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
-struct survey {
+struct hash_memo {
     uint64_t edits; /* how much of the history it has seen */
     struct content_hash now, earlier;
     struct box changed;
 };
 
-struct survey_set {
+struct memo_set {
     uint64_t names[WAYS];
     unsigned next_out;
-    struct survey surveys[WAYS];
+    struct hash_memo memos[WAYS];
 };
 
 struct stamps {
-    struct survey_set sets[SETS];
+    struct memo_set sets[SETS];
 };
 
 struct stamps *stamps_create(void) {
@@ -46,22 +46,22 @@ static uint64_t hash_key(struct chunk_key key) {
     return hash_with(hash_mix((uint64_t)key.cx << 3 | (uint64_t)key.level), (uint64_t)key.cy);
 }
 
-static uint64_t stamp_of(const struct stamp_source *source, const struct content_hash *digest,
+static uint64_t stamp_of(const struct stamp_source *source, const struct content_hash *hash,
                          uint64_t place) {
-    if (!digest->count)
+    if (!hash->count)
         return 0;
     uint64_t frames =
-        hash_of_animation_frames(source->map->def, digest->clocks, source->params->time_ms);
-    uint64_t stamp = hash_with(digest->sum + frames,
-                               (content_hash_is_uniform(*digest) ? 0 : place) + DRAWING_RULES) >>
+        hash_of_animation_frames(source->map->def, hash->clocks, source->params->time_ms);
+    uint64_t stamp = hash_with(hash->sum + frames,
+                               (content_hash_is_uniform(*hash) ? 0 : place) + DRAWING_RULES) >>
                      (64 - STAMP_BITS);
     return stamp ? stamp : 1;
 }
 
-static struct survey *remembered(struct survey_set *set, uint64_t name) {
+static struct hash_memo *remembered(struct memo_set *set, uint64_t name) {
     for (int way = 0; way < WAYS; way++)
         if (set->names[way] == name)
-            return &set->surveys[way];
+            return &set->memos[way];
     return NULL;
 }
 
@@ -77,60 +77,59 @@ static struct box changed_since(const struct edit_history *history, uint64_t edi
     return changed;
 }
 
-static struct content_hash survey_chunk(const struct stamp_source *source, struct chunk_key key) {
+static struct content_hash hash_chunk(const struct stamp_source *source, struct chunk_key key) {
     return source->map->ops->chunk_hash(source->map, source->params, chunk_box(key), key.level);
 }
 
-static void catch_up(struct survey *survey, const struct stamp_source *source,
+static void catch_up(struct hash_memo *memo, const struct stamp_source *source,
                      struct chunk_key key) {
     struct box chunk = chunk_box(key);
     struct box reach = source->map->ops->chunk_reach(chunk, key.level);
-    struct box changed = changed_since(source->history, survey->edits, reach);
-    survey->edits = source->history->edits;
+    struct box changed = changed_since(source->history, memo->edits, reach);
+    memo->edits = source->history->edits;
     if (box_is_empty(changed))
         return;
-    struct content_hash now = survey_chunk(source, key);
-    if (now.sum == survey->now.sum)
+    struct content_hash now = hash_chunk(source, key);
+    if (now.sum == memo->now.sum)
         return;
     /* A picture that other chunks share is not for painting over, and an overview is never patched.
      */
-    bool patchable = !content_hash_is_uniform(survey->now) && box_encloses(chunk, reach);
-    *survey = (struct survey){survey->edits, now,
-                              patchable ? survey->now : (struct content_hash){0}, changed};
+    bool patchable = !content_hash_is_uniform(memo->now) && box_encloses(chunk, reach);
+    *memo = (struct hash_memo){memo->edits, now, patchable ? memo->now : (struct content_hash){0},
+                               changed};
 }
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key) {
     uint64_t place = hash_key(key), name = hash_with(source->identity, place);
-    struct survey_set *set = &stamps->sets[name % SETS];
-    struct survey *survey = remembered(set, name);
-    if (survey) {
-        catch_up(survey, source, key);
+    struct memo_set *set = &stamps->sets[name % SETS];
+    struct hash_memo *memo = remembered(set, name);
+    if (memo) {
+        catch_up(memo, source, key);
     } else {
         unsigned way = set->next_out++ % WAYS;
         set->names[way] = name;
-        survey = &set->surveys[way];
-        *survey =
-            (struct survey){.edits = source->history->edits, .now = survey_chunk(source, key)};
+        memo = &set->memos[way];
+        *memo = (struct hash_memo){.edits = source->history->edits, .now = hash_chunk(source, key)};
     }
-    return (struct stamp){stamp_of(source, &survey->now, place),
-                          stamp_of(source, &survey->earlier, place), survey->changed};
+    return (struct stamp){stamp_of(source, &memo->now, place),
+                          stamp_of(source, &memo->earlier, place), memo->changed};
 }
 
-static const struct survey *recall(struct stamps *stamps, const struct stamp_source *source,
-                                   struct chunk_key key) {
+static const struct hash_memo *recall(struct stamps *stamps, const struct stamp_source *source,
+                                      struct chunk_key key) {
     uint64_t name = hash_with(source->identity, hash_key(key));
     return remembered(&stamps->sets[name % SETS], name);
 }
 
 bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
                         struct chunk_key key) {
-    const struct survey *survey = recall(stamps, source, key);
-    return survey && survey->edits == source->history->edits;
+    const struct hash_memo *memo = recall(stamps, source, key);
+    return memo && memo->edits == source->history->edits;
 }
 
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
                        struct chunk_key key) {
-    const struct survey *survey = recall(stamps, source, key);
-    return survey ? stamp_of(source, &survey->now, hash_key(key)) : 0;
+    const struct hash_memo *memo = recall(stamps, source, key);
+    return memo ? stamp_of(source, &memo->now, hash_key(key)) : 0;
 }

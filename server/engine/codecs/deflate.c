@@ -11,7 +11,7 @@ struct workspace {
     _Alignas(16) uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
 };
 
-size_t deflate_piece(const uint8_t *bytes, uint32_t size, uint8_t *out) {
+size_t deflate_segment(const uint8_t *bytes, uint32_t size, uint8_t *out) {
     struct workspace *workspace = malloc(sizeof *workspace);
     if (!workspace)
         return 0;
@@ -43,7 +43,7 @@ uint32_t checksum_crc32(const uint8_t *bytes, uint32_t size) {
 #define ZLIB_CONST
 #include <zlib.h>
 
-size_t deflate_piece(const uint8_t *bytes, uint32_t size, uint8_t *out) {
+size_t deflate_segment(const uint8_t *bytes, uint32_t size, uint8_t *out) {
     z_stream stream = {.next_in = bytes, .avail_in = size, .next_out = out};
     stream.avail_out = (uInt)deflate_bound(size);
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)

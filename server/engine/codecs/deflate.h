@@ -10,7 +10,7 @@ static inline size_t deflate_bound(size_t size) {
 
 /* Fills `out`, which holds deflate_bound(size), with blocks that end on a byte and leave the stream
  * open. Returns their size, or 0 without memory. */
-size_t deflate_piece(const uint8_t *bytes, uint32_t size, uint8_t *out);
+size_t deflate_segment(const uint8_t *bytes, uint32_t size, uint8_t *out);
 
 uint32_t checksum_adler32(const uint8_t *bytes, uint32_t size);
 uint32_t checksum_crc32(const uint8_t *bytes, uint32_t size);

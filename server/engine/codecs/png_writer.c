@@ -112,7 +112,7 @@ bool png_band_compress(struct png_band *band, int32_t rows) {
         filter_scanline(band->scanlines + (size_t)y * scanline_size(band->w), band->w);
     band->scanline_bytes = (uint32_t)(scanline_size(band->w) * (size_t)rows);
     band->checksum = checksum_adler32(band->scanlines, band->scanline_bytes);
-    size_t size = deflate_piece(band->scanlines, band->scanline_bytes, band->bytes + CHUNK_HEAD);
+    size_t size = deflate_segment(band->scanlines, band->scanline_bytes, band->bytes + CHUNK_HEAD);
     band->size = (size_t)(frame_chunk(band->bytes, "IDAT", size) - band->bytes);
     return size > 0;
 }

@@ -169,7 +169,7 @@ static void seal_node(struct node *node, void (*summarise)(struct block *, const
             continue;
         seal_node(child, summarise, context);
         extent_add(&total.extent, &child->summary.extent);
-        content_hash_add(&total.digest, &child->summary.digest);
+        content_hash_add(&total.hash, &child->summary.hash);
         total.overhang = box_union(total.overhang, child->summary.overhang);
         total.edits += child->summary.edits;
         total.features |= child->summary.features;

@@ -28,10 +28,10 @@ struct content_hash {
 enum { NODE_HAS_BACKDROPS = 1, NODE_HAS_SLOPES = 2 };
 
 struct summary {
-    struct extent extent;       /* of the ink, in the world */
-    struct box overhang;        /* the furthest that ink lies from the anchor of its own cell */
-    struct content_hash digest; /* of the cells that have ink */
-    uint64_t edits;             /* in a generated map: the sum of a hash of each edited tile */
+    struct extent extent;     /* of the ink, in the world */
+    struct box overhang;      /* the furthest that ink lies from the anchor of its own cell */
+    struct content_hash hash; /* of the cells that have ink */
+    uint64_t edits;           /* in a generated map: the sum of a hash of each edited tile */
     unsigned features;
     size_t bytes;
 };
@@ -77,8 +77,8 @@ static inline isobake_tile block_tile(const struct block *block, int index) {
 /* The `count` of a uniform chunk: one that shows a single tile on flat ground throughout. */
 #define UNIFORM_COUNT UINT64_MAX
 
-static inline bool content_hash_is_uniform(struct content_hash digest) {
-    return digest.count == UNIFORM_COUNT;
+static inline bool content_hash_is_uniform(struct content_hash hash) {
+    return hash.count == UNIFORM_COUNT;
 }
 
 static inline void content_hash_add(struct content_hash *total, const struct content_hash *part) {

@@ -2,58 +2,58 @@
 
 #include "engine/map/layer_walk.h"
 
-struct layer_survey {
-    struct placer placer;
+struct layer_hasher {
+    struct cell_layout layout;
     struct box box;
-    struct content_hash digest;
+    struct content_hash hash;
 };
 
 static bool add_node(const struct node *node, void *context) {
-    struct layer_survey *survey = context;
-    if (box_encloses(survey->box, node->summary.extent.box)) {
-        content_hash_add(&survey->digest, &node->summary.digest);
+    struct layer_hasher *hasher = context;
+    if (box_encloses(hasher->box, node->summary.extent.box)) {
+        content_hash_add(&hasher->hash, &node->summary.hash);
         return false;
     }
     for (int32_t i = 0; node->level == 0 && i < BLOCK_CELLS; i++) {
-        struct placed placed;
-        if (!place_cell(&survey->placer, (const struct block *)node,
+        struct placed_art placed;
+        if (!place_cell(&hasher->layout, (const struct block *)node,
                         node->bx * BLOCK_SIZE + i % BLOCK_SIZE,
                         node->by * BLOCK_SIZE + i / BLOCK_SIZE, &placed))
             continue;
         /* An enclosed node counts a slope that faces away and paints nothing, so this must too. */
-        if (placed_has_ink_in(&survey->placer, &placed, survey->box) ||
+        if (placed_has_ink_in(&hasher->layout, &placed, hasher->box) ||
             (placed.sloped &&
-             box_encloses(survey->box, placed_extent(&survey->placer, &placed).box))) {
-            struct content_hash digest = placed_hash(&placed);
-            content_hash_add(&survey->digest, &digest);
+             box_encloses(hasher->box, placed_extent(&hasher->layout, &placed).box))) {
+            struct content_hash hash = placed_hash(&placed);
+            content_hash_add(&hasher->hash, &hash);
         }
     }
     return true;
 }
 
-static void add_decal(const struct placed *placed, void *context) {
-    struct layer_survey *survey = context;
-    if (!placed_has_ink_in(&survey->placer, placed, survey->box))
+static void add_decal(const struct placed_art *placed, void *context) {
+    struct layer_hasher *hasher = context;
+    if (!placed_has_ink_in(&hasher->layout, placed, hasher->box))
         return;
     /* A cell's place implies its order. A decal's does not, so the count so far goes in too. */
-    struct content_hash digest = placed_hash(placed);
-    digest.sum = hash_with(hash_with(digest.sum, (uint64_t)placed->x),
-                           survey->digest.count << 8 | placed->opacity);
-    content_hash_add(&survey->digest, &digest);
+    struct content_hash hash = placed_hash(placed);
+    hash.sum = hash_with(hash_with(hash.sum, (uint64_t)placed->x),
+                         hasher->hash.count << 8 | placed->opacity);
+    content_hash_add(&hasher->hash, &hash);
 }
 
-static struct content_hash survey_layer(const struct map *map, size_t layer, struct box box) {
-    struct layer_survey survey = {.placer = placer_of(map->def, layer), .box = box};
+static struct content_hash hash_layer(const struct map *map, size_t layer, struct box box) {
+    struct layer_hasher hasher = {.layout = cell_layout_of(map->def, layer), .box = box};
     if (map->def->layers[layer].kind == LAYER_TILES) {
         struct extent area = extent_of_box(map->def->grid, box);
-        block_tree_visit(&map->trees[layer], &area, add_node, &survey);
+        block_tree_visit(&map->trees[layer], &area, add_node, &hasher);
     } else {
         struct layer_walk walk = layer_walk_prepare(map, layer, box);
-        layer_walk_forward(&walk, add_decal, &survey);
+        layer_walk_forward(&walk, add_decal, &hasher);
     }
-    survey.digest.sum = hash_with(hash_with(survey.digest.sum, (uint64_t)survey.placer.bias_x),
-                                  map->def->layers[layer].tint);
-    return survey.digest;
+    hasher.hash.sum = hash_with(hash_with(hasher.hash.sum, (uint64_t)hasher.layout.bias_x),
+                                map->def->layers[layer].tint);
+    return hasher.hash;
 }
 
 struct content_hash content_hash_of_box(const struct map *map, const struct draw_params *params,
@@ -64,10 +64,10 @@ struct content_hash content_hash_of_box(const struct map *map, const struct draw
     for (size_t layer = 0; layer < def->layer_count; layer++) {
         if (!layer_is_baked(params, def, layer))
             continue;
-        struct content_hash digest = survey_layer(map, layer, box);
-        if (digest.count)
-            total = (struct content_hash){hash_with(total.sum, digest.sum),
-                                          total.clocks | digest.clocks, total.count + digest.count};
+        struct content_hash hash = hash_layer(map, layer, box);
+        if (hash.count)
+            total = (struct content_hash){hash_with(total.sum, hash.sum),
+                                          total.clocks | hash.clocks, total.count + hash.count};
     }
     return total;
 }

@@ -1,6 +1,6 @@
 #include "engine/map/layer_walk.h"
 
-static bool gather(const struct node *node, void *context) {
+static bool add_summary(const struct node *node, void *context) {
     struct layer_walk *walk = context;
     if (node->level > 0 && !box_encloses(walk->area.box, node->summary.extent.box))
         return true;
@@ -15,9 +15,9 @@ struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct
         box = box_intersection(box, tree->root->summary.extent.box);
     struct layer_walk walk = {.map = map,
                               .layer = layer,
-                              .placer = placer_of(map->def, layer),
+                              .layout = cell_layout_of(map->def, layer),
                               .area = extent_of_box(map->def->grid, box)};
-    block_tree_visit(tree, &walk.area, gather, &walk);
+    block_tree_visit(tree, &walk.area, add_summary, &walk);
     return walk;
 }
 
@@ -26,7 +26,7 @@ static struct box reaching_cells(const struct layer_walk *walk) {
     if (box_is_empty(walk->overhang))
         return (struct box){0};
     struct box box = walk->area.box, overhang = walk->overhang;
-    return cells_anchored_in(&walk->placer,
+    return cells_anchored_in(&walk->layout,
                              (struct box){box.x0 - overhang.x1 + 1, box.y0 - overhang.y1 + 1,
                                           box.x1 - overhang.x0, box.y1 - overhang.y0});
 }
@@ -45,8 +45,8 @@ static void walk_row(const struct layer_walk *walk, struct box cells, int64_t su
         if (!block || (backdrops && !(block->node.summary.features & NODE_HAS_BACKDROPS)))
             x = stop;
         for (; x < stop; x++) {
-            struct placed placed;
-            if (place_cell(&walk->placer, block, (int32_t)x, (int32_t)(sum - x), &placed) &&
+            struct placed_art placed;
+            if (place_cell(&walk->layout, block, (int32_t)x, (int32_t)(sum - x), &placed) &&
                 (!backdrops || placed.animation->backdrop))
                 visit(&placed, context);
         }
@@ -67,10 +67,10 @@ static void walk_repeats(const struct layer *layer, const struct decal *decal, s
     }
     for (int64_t row = copies.y0; row < copies.y1; row++)
         for (int64_t column = copies.x0; column < copies.x1; column++)
-            visit(&(struct placed){.animation = decal->animation,
-                                   .x = decal->x + column * layer->repeat_w,
-                                   .y = decal->y + row * layer->repeat_h,
-                                   .opacity = decal->opacity},
+            visit(&(struct placed_art){.animation = decal->animation,
+                                       .x = decal->x + column * layer->repeat_w,
+                                       .y = decal->y + row * layer->repeat_h,
+                                       .opacity = decal->opacity},
                   context);
 }
 

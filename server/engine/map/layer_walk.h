@@ -6,13 +6,13 @@
 struct layer_walk {
     const struct map *map;
     size_t layer;
-    struct placer placer;
+    struct cell_layout layout;
     struct extent area;
     struct box overhang; /* of the blocks in the area, and no others */
     unsigned features;   /* likewise */
 };
 
-typedef void layer_walk_visitor(const struct placed *placed, void *context);
+typedef void layer_walk_visitor(const struct placed_art *placed, void *context);
 
 struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct box box);
 

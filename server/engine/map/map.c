@@ -71,12 +71,12 @@ static const struct block *block_at(const struct map *map, size_t layer, int32_t
 static void note_change(struct map *draft, size_t layer, int32_t x, int32_t y) {
     if (!draft->drafted)
         return;
-    struct placer placer = placer_of(draft->def, layer);
+    struct cell_layout layout = cell_layout_of(draft->def, layer);
     const struct block *block = block_at(draft, layer, x, y);
-    struct placed placed;
+    struct placed_art placed;
     draft->differs = true;
-    if (block && place_cell(&placer, block, x, y, &placed))
-        draft->changed = box_union(draft->changed, placed_extent(&placer, &placed).box);
+    if (block && place_cell(&layout, block, x, y, &placed))
+        draft->changed = box_union(draft->changed, placed_extent(&layout, &placed).box);
 }
 
 bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_t cell,
@@ -130,23 +130,23 @@ bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, str
 }
 
 static void summarise(struct block *block, const void *context) {
-    const struct placer *placer = context;
+    const struct cell_layout *layout = context;
     struct summary total = {.bytes = sizeof *block +
                                      (block->heights ? BLOCK_CORNERS * sizeof(int16_t) : 0)};
     for (int32_t i = 0; i < BLOCK_CELLS; i++) {
         int32_t x = block->node.bx * BLOCK_SIZE + i % BLOCK_SIZE;
         int32_t y = block->node.by * BLOCK_SIZE + i / BLOCK_SIZE;
-        struct placed placed;
-        if (!place_cell(placer, block, x, y, &placed))
+        struct placed_art placed;
+        if (!place_cell(layout, block, x, y, &placed))
             continue;
-        struct extent extent = placed_extent(placer, &placed);
+        struct extent extent = placed_extent(layout, &placed);
         if (box_is_empty(extent.box))
             continue;
-        struct content_hash digest = placed_hash(&placed);
+        struct content_hash hash = placed_hash(&placed);
         extent_add(&total.extent, &extent);
-        content_hash_add(&total.digest, &digest);
+        content_hash_add(&total.hash, &hash);
         total.overhang = box_union(
-            total.overhang, box_moved(extent.box, -placed.x, -anchor_y(placer, (int64_t)x + y)));
+            total.overhang, box_moved(extent.box, -placed.x, -anchor_y(layout, (int64_t)x + y)));
         total.features |= (placed.animation->backdrop ? NODE_HAS_BACKDROPS : 0) |
                           (placed.sloped ? NODE_HAS_SLOPES : 0);
     }
@@ -156,15 +156,15 @@ static void summarise(struct block *block, const void *context) {
 }
 
 void map_seal_block(const struct map *map, struct block *block) {
-    struct placer placer = placer_of(map->def, 0);
-    summarise(block, &placer);
+    struct cell_layout layout = cell_layout_of(map->def, 0);
+    summarise(block, &layout);
     block->node.unsealed = false;
 }
 
 void map_seal(struct map *draft) {
     for (size_t i = 0; i < draft->def->layer_count; i++) {
-        struct placer placer = placer_of(draft->def, i);
-        block_tree_seal(&draft->trees[i], summarise, &placer);
+        struct cell_layout layout = cell_layout_of(draft->def, i);
+        block_tree_seal(&draft->trees[i], summarise, &layout);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define NO_SAY UINT32_MAX /* the tile lacks the property */
+#define COST_UNSET UINT32_MAX /* the tile lacks the property */
 
 static const struct property *find_property(const struct tile *tile, struct text name) {
     for (size_t i = 0; tile && i < tile->properties.count; i++)
@@ -39,7 +39,7 @@ static bool read_costs(struct path_costs *costs, struct text name, struct fault 
     for (size_t id = 0; id < set->capacity; id++) {
         const struct property *property =
             find_property(set->tiles[id], named ? name : text_of("cost"));
-        costs->by_tile[id] = NO_SAY;
+        costs->by_tile[id] = COST_UNSET;
         if (!property)
             continue;
         double cost = named ? number_in(property) : set->tiles[id]->cost;
@@ -78,7 +78,7 @@ static isobake_ground read_ground(void *context, isobake_tile at) {
         if (layer_set_has(&costs->walls, layer))
             return (isobake_ground){.tile = cell};
         ground.tile = cell;
-        if (costs->by_tile[cell & CELL_ID_MASK] != NO_SAY)
+        if (costs->by_tile[cell & CELL_ID_MASK] != COST_UNSET)
             ground.cost = costs->by_tile[cell & CELL_ID_MASK];
     }
     return ground;
@@ -100,7 +100,7 @@ static uint32_t least_cost(const struct path_costs *costs) {
             continue;
         uint32_t cost = costs->by_tile ? costs->by_tile[id] : set->tiles[id]->cost;
         if (cost)
-            least = (uint32_t)min64(least, cost == NO_SAY ? 1 : cost);
+            least = (uint32_t)min64(least, cost == COST_UNSET ? 1 : cost);
     }
     return least;
 }

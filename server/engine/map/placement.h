@@ -8,14 +8,14 @@
 #include <math.h>
 
 /* What one layer needs to place its cells. */
-struct placer {
+struct cell_layout {
     const struct tileset *tileset;
     isobake_grid grid;
     /* The layer's offset in half pixels, plus the half that turns flooring into rounding. */
     int64_t bias_x, bias_y;
 };
 
-struct placed {
+struct placed_art {
     const struct tile_animation *animation;
     int64_t x, y; /* the anchor */
     uint32_t opacity;
@@ -27,28 +27,28 @@ struct placed {
     bool sloped;        /* then the tile is drawn from its facet, and not from its look */
 };
 
-static inline struct placer placer_of(const struct map_def *def, size_t layer) {
-    return (struct placer){&def->tileset, def->grid,
-                           (int64_t)floor(2 * def->layers[layer].offset_x + 1),
-                           (int64_t)floor(2 * def->layers[layer].offset_y + 1)};
+static inline struct cell_layout cell_layout_of(const struct map_def *def, size_t layer) {
+    return (struct cell_layout){&def->tileset, def->grid,
+                                (int64_t)floor(2 * def->layers[layer].offset_x + 1),
+                                (int64_t)floor(2 * def->layers[layer].offset_y + 1)};
 }
 
 /* The bottom left corner of a cell's box on flat ground. */
-static inline int64_t anchor_x(const struct placer *placer, int64_t x_minus_y) {
-    return ((x_minus_y - 1) * placer->grid.tile_w + placer->bias_x) >> 1;
+static inline int64_t anchor_x(const struct cell_layout *layout, int64_t x_minus_y) {
+    return ((x_minus_y - 1) * layout->grid.tile_w + layout->bias_x) >> 1;
 }
 
-static inline int64_t anchor_y(const struct placer *placer, int64_t x_plus_y) {
-    return ((x_plus_y + 2) * placer->grid.tile_h + placer->bias_y) >> 1;
+static inline int64_t anchor_y(const struct cell_layout *layout, int64_t x_plus_y) {
+    return ((x_plus_y + 2) * layout->grid.tile_h + layout->bias_y) >> 1;
 }
 
 /* The inverse: the ranges of x - y and of x + y whose anchors lie in a box of the world. */
-static inline struct box cells_anchored_in(const struct placer *placer, struct box box) {
-    int64_t tw = placer->grid.tile_w, th = placer->grid.tile_h;
-    return (struct box){ceil_div(2 * box.x0 - placer->bias_x, tw) + 1,
-                        ceil_div(2 * box.y0 - placer->bias_y, th) - 2,
-                        ceil_div(2 * box.x1 - placer->bias_x, tw) + 1,
-                        ceil_div(2 * box.y1 - placer->bias_y, th) - 2};
+static inline struct box cells_anchored_in(const struct cell_layout *layout, struct box box) {
+    int64_t tw = layout->grid.tile_w, th = layout->grid.tile_h;
+    return (struct box){ceil_div(2 * box.x0 - layout->bias_x, tw) + 1,
+                        ceil_div(2 * box.y0 - layout->bias_y, th) - 2,
+                        ceil_div(2 * box.x1 - layout->bias_x, tw) + 1,
+                        ceil_div(2 * box.y1 - layout->bias_y, th) - 2};
 }
 
 static inline struct facet block_facet(const struct block *block, int32_t x, int32_t y) {
@@ -60,39 +60,39 @@ static inline struct facet block_facet(const struct block *block, int32_t x, int
 }
 
 /* Places tile (x, y) of the grid, which `block` holds. False if the cell is empty. */
-static inline bool place_cell(const struct placer *placer, const struct block *block, int32_t x,
-                              int32_t y, struct placed *placed) {
+static inline bool place_cell(const struct cell_layout *layout, const struct block *block,
+                              int32_t x, int32_t y, struct placed_art *placed) {
     uint32_t cell = block->cells[block_cell_index(x, y)];
     if (!cell)
         return false;
     struct facet facet = block_facet(block, x, y);
     bool sloped = !facet_is_level(facet);
-    *placed = (struct placed){.animation = tileset_animation(placer->tileset, cell),
-                              .x = anchor_x(placer, (int64_t)x - y),
-                              .y = anchor_y(placer, (int64_t)x + y) - (sloped ? 0 : facet.top),
-                              .opacity = 255,
-                              .tile = {x, y},
-                              .cell = cell,
-                              .facet = sloped ? facet : (struct facet){0},
-                              .sloped = sloped};
+    *placed = (struct placed_art){.animation = tileset_animation(layout->tileset, cell),
+                                  .x = anchor_x(layout, (int64_t)x - y),
+                                  .y = anchor_y(layout, (int64_t)x + y) - (sloped ? 0 : facet.top),
+                                  .opacity = 255,
+                                  .tile = {x, y},
+                                  .cell = cell,
+                                  .facet = sloped ? facet : (struct facet){0},
+                                  .sloped = sloped};
     return true;
 }
 
-static inline struct extent placed_extent(const struct placer *placer,
-                                          const struct placed *placed) {
+static inline struct extent placed_extent(const struct cell_layout *layout,
+                                          const struct placed_art *placed) {
     if (!placed->sloped)
-        return extent_moved(placer->grid, &placed->animation->extent, placed->x, placed->y);
+        return extent_moved(layout->grid, &placed->animation->extent, placed->x, placed->y);
     struct extent extent = palette_art_extent(
-        placer->grid, tileset_find(placer->tileset, placed->cell), placed->facet);
-    return extent_moved(placer->grid, &extent, placed->x, placed->y);
+        layout->grid, tileset_find(layout->tileset, placed->cell), placed->facet);
+    return extent_moved(layout->grid, &extent, placed->x, placed->y);
 }
 
 /* Exact to the pixel. */
-static inline bool placed_has_ink_in(const struct placer *placer, const struct placed *placed,
-                                     struct box box) {
+static inline bool placed_has_ink_in(const struct cell_layout *layout,
+                                     const struct placed_art *placed, struct box box) {
     box = box_moved(box, -placed->x, -placed->y);
     if (placed->sloped)
-        return palette_art_has_ink_in(placer->grid, tileset_find(placer->tileset, placed->cell),
+        return palette_art_has_ink_in(layout->grid, tileset_find(layout->tileset, placed->cell),
                                       placed->facet, box);
     struct box reach = placed->animation->extent.box;
     return box_meets(reach, box) &&
@@ -100,7 +100,7 @@ static inline bool placed_has_ink_in(const struct placer *placer, const struct p
 }
 
 /* Names all that decides its pixels, given its layer. */
-static inline struct content_hash placed_hash(const struct placed *placed) {
+static inline struct content_hash placed_hash(const struct placed_art *placed) {
     uint64_t tile = (uint64_t)(uint32_t)placed->tile.x << 32 | (uint32_t)placed->tile.y;
     uint64_t hash = hash_with(hash_with(placed->animation->hash, tile), (uint64_t)placed->y);
     if (placed->sloped) {

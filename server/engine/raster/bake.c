@@ -35,16 +35,17 @@ struct layer_job {
     int64_t time_ms;
 };
 
-static void draw(const struct layer_job *job, const struct placed *placed, const struct art *art) {
+static void draw(const struct layer_job *job, const struct placed_art *placed,
+                 const struct art *art) {
     painter_draw(job->painter, art, placed->x - job->left, placed->y - job->top,
                  placed->opacity == 255 ? job->tint : pixel_scale(job->tint, placed->opacity));
 }
 
-static void draw_backdrop(const struct placed *placed, void *job) {
+static void draw_backdrop(const struct placed_art *placed, void *job) {
     draw(job, placed, placed->animation->backdrop);
 }
 
-static void draw_surface(const struct placed *placed, void *context) {
+static void draw_surface(const struct placed_art *placed, void *context) {
     const struct layer_job *job = context;
     draw(job, placed, tile_animation_art(placed->animation, job->time_ms));
 }
@@ -75,7 +76,7 @@ bool bake_box(struct baker *baker, const struct map *map, const struct draw_para
     struct map *region = map->ops->stored_region(map, params, box, fault);
     if (!region)
         return false;
-    paint(&baker->painter, region, params, box, box.x0, box.y0, pixels, FOR_NOW);
+    paint(&baker->painter, region, params, box, box.x0, box.y0, pixels, DESTINATION_CACHED);
     map_unref(region);
     return true;
 }
@@ -111,7 +112,7 @@ static void bake_part(struct baker *baker, const struct map *map, const struct d
     if (shift)
         sampler_paint(map, params, box, shift, &fine);
     else
-        paint(&baker->painter, map, params, box, box.x0, box.y0, fine.pixels, FOR_NOW);
+        paint(&baker->painter, map, params, box, box.x0, box.y0, fine.pixels, DESTINATION_CACHED);
     shrink(baker->painter.kernels, fine, out);
 }
 
@@ -138,7 +139,8 @@ static void bake_coarse(struct baker *baker, const struct map *map,
 static void bake_tiles(struct baker *baker, const struct map *map, const struct draw_params *params,
                        struct chunk_key key, int shift, struct box wanted, uint32_t *pixels) {
     struct box chunk = chunk_box(key);
-    enum destination destination = pixels == baker->last_chunk ? FOR_NOW : FOR_LATER;
+    enum destination destination =
+        pixels == baker->last_chunk ? DESTINATION_CACHED : DESTINATION_STREAMED;
     baker->last_chunk = pixels;
     if (key.level == 0)
         paint(&baker->painter, map, params, wanted, chunk.x0, chunk.y0, pixels, destination);

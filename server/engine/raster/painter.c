@@ -16,14 +16,14 @@ void painter_begin(struct painter *painter, uint32_t *target, struct box clip) {
     painter->target = target;
     painter->clip = clip;
     painter->draw_count = 0;
-    memset(painter->most_pieces, 0, sizeof painter->most_pieces);
+    memset(painter->most_fragments, 0, sizeof painter->most_fragments);
     memset(painter->written, 0, sizeof painter->written);
 }
 
 /* The state of the pass from front to back. */
-struct cutting {
+struct occlusion {
     uint64_t hidden[PAINTER_ROWS][PAINTER_COLUMNS];
-    struct piece *ends[PAINTER_ROWS];
+    struct fragment *ends[PAINTER_ROWS];
 };
 
 /* A cell's mask, when it starts `shift` vectors into one of the art's strips. */
@@ -35,7 +35,7 @@ static inline uint64_t cell_mask(const uint8_t *rows, size_t strip_bytes, unsign
 }
 
 /* Adds the pieces of a draw that nothing in front of it hides. */
-static void cut(struct cutting *cutting, struct draw draw, uint16_t index) {
+static void cut(struct occlusion *occlusion, struct draw draw, uint16_t index) {
     const struct art *art = draw.art;
     ptrdiff_t stride = (ptrdiff_t)art->image.stride, y = draw.row * CELL_H - draw.y;
     size_t strip_bytes = art->strip_bytes, plane_bytes = art->plane_bytes;
@@ -48,44 +48,45 @@ static void cut(struct cutting *cutting, struct draw draw, uint16_t index) {
         /* A cell's corner may lie outside the art, but no masked vector does. */
         const uint32_t *source = art->image.pixels + y * stride + (column * CELL_W - draw.x);
         for (size_t row = draw.row; row < draw.end_row; row++) {
-            uint64_t *hidden = &cutting->hidden[row][column];
+            uint64_t *hidden = &occlusion->hidden[row][column];
             uint64_t visible = cell_mask(rows, strip_bytes, shift) & ~*hidden;
             uint64_t opaque = cell_mask(rows + plane_bytes, strip_bytes, shift);
             *hidden |= opaque & can_hide;
-            *cutting->ends[row] = (struct piece){source, visible, opaque, (uint16_t)column, index};
-            cutting->ends[row] += visible != 0;
+            *occlusion->ends[row] =
+                (struct fragment){source, visible, opaque, (uint16_t)column, index};
+            occlusion->ends[row] += visible != 0;
             rows += CELL_H;
             source += stride * CELL_H;
         }
     }
 }
 
-static void paint(const struct painter *painter, const struct piece *piece, uint32_t *target,
+static void paint(const struct painter *painter, const struct fragment *fragment, uint32_t *target,
                   uint64_t *written) {
     const struct kernels *kernels = painter->kernels;
-    const struct draw *draw = &painter->draws[piece->draw];
+    const struct draw *draw = &painter->draws[fragment->draw];
     const uint32_t *places = draw->art->places;
-    uint64_t untouched = piece->visible & ~*written;
+    uint64_t untouched = fragment->visible & ~*written;
     *written |= untouched;
     if (draw->tint != PIXEL_WHITE) {
         kernels->clear(target, untouched);
-        kernels->blend_tinted(target, piece->source, places, piece->visible, draw->tint);
+        kernels->blend_tinted(target, fragment->source, places, fragment->visible, draw->tint);
         return;
     }
-    uint64_t copied = untouched | (piece->visible & piece->opaque),
-             blended = piece->visible & ~copied;
-    kernels->copy(target, piece->source, places, copied);
-    (draw->art->hard_edged ? kernels->stencil : kernels->blend)(target, piece->source, places,
+    uint64_t copied = untouched | (fragment->visible & fragment->opaque),
+             blended = fragment->visible & ~copied;
+    kernels->copy(target, fragment->source, places, copied);
+    (draw->art->hard_edged ? kernels->stencil : kernels->blend)(target, fragment->source, places,
                                                                 blended);
 }
 
 /* From back to front. */
-static void paint_band(struct painter *painter, int64_t row, const struct piece *end,
+static void paint_band(struct painter *painter, int64_t row, const struct fragment *end,
                        uint32_t *pixels) {
-    for (const struct piece *piece = end; piece > painter->bands[row].pieces;) {
-        piece--;
-        paint(painter, piece, pixels + (size_t)piece->column * CELL_W,
-              &painter->written[row][piece->column]);
+    for (const struct fragment *fragment = end; fragment > painter->bands[row].fragments;) {
+        fragment--;
+        paint(painter, fragment, pixels + (size_t)fragment->column * CELL_W,
+              &painter->written[row][fragment->column]);
     }
 }
 
@@ -99,16 +100,16 @@ static void clear_the_rest(struct painter *painter, int64_t row, uint32_t *pixel
 }
 
 static void flush(struct painter *painter, bool completes, bool streams) {
-    struct cutting cutting = {0};
+    struct occlusion occlusion = {0};
     for (size_t row = 0; row < PAINTER_ROWS; row++)
-        cutting.ends[row] = painter->bands[row].pieces;
+        occlusion.ends[row] = painter->bands[row].fragments;
     for (size_t i = painter->draw_count; i-- > 0;)
-        cut(&cutting, painter->draws[i], (uint16_t)i);
+        cut(&occlusion, painter->draws[i], (uint16_t)i);
 
     for (int64_t row = painter->clip.y0 / CELL_H; row < painter->clip.y1 / CELL_H; row++) {
         uint32_t *home = painter->target + row * PAINTER_BAND_PIXELS;
         uint32_t *pixels = streams ? painter->staging : home;
-        paint_band(painter, row, cutting.ends[row], pixels);
+        paint_band(painter, row, occlusion.ends[row], pixels);
         if (completes)
             clear_the_rest(painter, row, pixels);
         if (streams)
@@ -117,7 +118,7 @@ static void flush(struct painter *painter, bool completes, bool streams) {
     painter->kernels->stream_fence();
     painter->blank = false;
     painter->draw_count = 0;
-    memset(painter->most_pieces, 0, sizeof painter->most_pieces);
+    memset(painter->most_fragments, 0, sizeof painter->most_fragments);
 }
 
 void painter_draw(struct painter *painter, const struct art *art, int64_t x, int64_t y,
@@ -135,8 +136,8 @@ void painter_draw(struct painter *painter, const struct art *art, int64_t x, int
                         (uint8_t)((size_t)(box.y1 + CELL_H - 1) / CELL_H)};
     bool full = false;
     for (size_t row = draw.row; row < draw.end_row; row++) {
-        painter->most_pieces[row] += draw.end_column - draw.column;
-        full |= painter->most_pieces[row] > PAINTER_BAND_PIECES - PAINTER_COLUMNS;
+        painter->most_fragments[row] += draw.end_column - draw.column;
+        full |= painter->most_fragments[row] > PAINTER_BAND_FRAGMENTS - PAINTER_COLUMNS;
     }
     painter->draws[painter->draw_count++] = draw;
     if (full || painter->draw_count == PAINTER_MAX_DRAWS)
@@ -145,5 +146,5 @@ void painter_draw(struct painter *painter, const struct art *art, int64_t x, int
 
 void painter_complete(struct painter *painter, enum destination destination) {
     bool whole_bands = painter->blank && painter->clip.x1 - painter->clip.x0 == PAINTER_SIZE;
-    flush(painter, true, destination == FOR_LATER && whole_bands);
+    flush(painter, true, destination == DESTINATION_STREAMED && whole_bands);
 }

@@ -16,7 +16,7 @@ enum {
     PAINTER_BAND_PIXELS = PAINTER_SIZE * CELL_H,
     /* With more than this, they are painted in batches that do not hide each other. */
     PAINTER_MAX_DRAWS = 4096,
-    PAINTER_BAND_PIECES = 509, /* odd, so that bands do not compete for the same cache sets */
+    PAINTER_BAND_FRAGMENTS = 509, /* odd, so that bands do not compete for the same cache sets */
 };
 
 struct draw {
@@ -27,7 +27,7 @@ struct draw {
 };
 
 /* What shows of one draw in one cell. */
-struct piece {
+struct fragment {
     const uint32_t *source;
     uint64_t visible, opaque;
     uint16_t column, draw;
@@ -35,7 +35,7 @@ struct piece {
 
 /* A row of cells: 16 KiB of the target, which stays in the nearest cache while it is painted. */
 struct band {
-    struct piece pieces[PAINTER_BAND_PIECES]; /* from front to back */
+    struct fragment fragments[PAINTER_BAND_FRAGMENTS]; /* from front to back */
 };
 
 struct painter {
@@ -45,7 +45,7 @@ struct painter {
     uint32_t *target;
     struct box clip;
     size_t draw_count;
-    uint16_t most_pieces[PAINTER_ROWS]; /* that the draws so far can make in each band */
+    uint16_t most_fragments[PAINTER_ROWS]; /* that the draws so far can make in each band */
     uint64_t written[PAINTER_ROWS][PAINTER_COLUMNS];
     struct draw draws[PAINTER_MAX_DRAWS];
     struct band bands[PAINTER_ROWS];
@@ -62,10 +62,10 @@ void painter_draw(struct painter *painter, const struct art *art, int64_t x, int
                   uint32_t tint);
 
 enum destination {
-    FOR_NOW, /* the target is scratch memory that this thread reads next */
+    DESTINATION_CACHED, /* the target is scratch memory that this thread reads next */
     /* It is not in the processor's cache, and need not be. Writing to it in the usual way would
      * first read it all from memory, which takes longer than the painting. */
-    FOR_LATER,
+    DESTINATION_STREAMED,
 };
 
 /* Brings all of the clip up to date. More may be drawn afterwards. */

@@ -6,7 +6,7 @@
 
 struct sampling {
     const struct image *samples;
-    const struct placer *placer;
+    const struct cell_layout *layout;
     int64_t x, y; /* the first sample's place in the world */
     int shift;
     uint32_t tint;
@@ -31,7 +31,7 @@ static struct box samples_in(const struct sampling *sampling, struct box box) {
 }
 
 static void sample_art(const struct sampling *sampling, const struct art *art,
-                       const struct placed *placed) {
+                       const struct placed_art *placed) {
     struct box box = box_moved(art_box(art), placed->x, placed->y), in = samples_in(sampling, box);
     uint32_t tint = pixel_scale(sampling->tint, placed->opacity);
     for (int64_t row = in.y0; row < in.y1; row++) {
@@ -60,10 +60,10 @@ static inline void sample_stripe(const struct sampling *sampling, int64_t column
         image_row(samples, row)[column] = color;
 }
 
-static void sample_slope(const struct sampling *sampling, const struct placed *placed,
+static void sample_slope(const struct sampling *sampling, const struct placed_art *placed,
                          bool backdrop) {
-    isobake_grid grid = sampling->placer->grid;
-    const struct tile *tile = tileset_find(sampling->placer->tileset, placed->cell);
+    isobake_grid grid = sampling->layout->grid;
+    const struct tile *tile = tileset_find(sampling->layout->tileset, placed->cell);
     struct palette_colors colors = palette_colors(grid, tile, placed->facet);
     struct box in = samples_in(sampling, (struct box){placed->x, 0, placed->x + grid.tile_w, 0});
     int64_t top = placed->y - grid.tile_h;
@@ -78,14 +78,14 @@ static void sample_slope(const struct sampling *sampling, const struct placed *p
     }
 }
 
-static void sample_backdrop(const struct placed *placed, void *context) {
+static void sample_backdrop(const struct placed_art *placed, void *context) {
     if (placed->sloped)
         sample_slope(context, placed, true);
     else
         sample_art(context, placed->animation->backdrop, placed);
 }
 
-static void sample_surface(const struct placed *placed, void *context) {
+static void sample_surface(const struct placed_art *placed, void *context) {
     const struct sampling *sampling = context;
     if (placed->sloped)
         sample_slope(sampling, placed, false);
@@ -102,7 +102,7 @@ void sampler_paint(const struct map *map, const struct draw_params *params, stru
         if (!layer_is_baked(params, map->def, layer))
             continue;
         struct layer_walk walk = layer_walk_prepare(map, layer, box);
-        struct sampling sampling = {samples,         &walk.placer, box.x0 + centre,
+        struct sampling sampling = {samples,         &walk.layout, box.x0 + centre,
                                     box.y0 + centre, shift,        map->def->layers[layer].tint,
                                     params->time_ms};
         layer_walk_backdrops(&walk, sample_backdrop, &sampling);

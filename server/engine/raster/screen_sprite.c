@@ -55,7 +55,7 @@ static struct cuboid_column cuboid_column(const struct face *faces, int64_t x) {
                                   side};
 }
 
-static uint32_t *easel_at(const struct render_target *target, int64_t x, int64_t y) {
+static uint32_t *target_pixel(const struct render_target *target, int64_t x, int64_t y) {
     return image_row(&target->image, y - target->top) + (x - target->left);
 }
 
@@ -76,7 +76,7 @@ static void paint_cuboid(const struct screen_sprite *sprite, const struct render
             bool inside = y >= column->top && y < column->foot;
             row[i] = inside ? colors[y < column->rim ? 0 : column->side] : 0;
         }
-        target->kernels->over(easel_at(target, strip.x0, y), row, count);
+        target->kernels->over(target_pixel(target, strip.x0, y), row, count);
     }
 }
 
@@ -115,7 +115,7 @@ static void put_row(const struct screen_sprite *sprite, const struct render_targ
             tinted[i] = pixel_tint(pixels[i], sprite->color);
         pixels = tinted;
     }
-    target->kernels->over(easel_at(target, strip.x0, y), pixels, count);
+    target->kernels->over(target_pixel(target, strip.x0, y), pixels, count);
 }
 
 static void paint_unscaled(const struct screen_sprite *sprite, const struct render_target *target,

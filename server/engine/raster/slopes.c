@@ -2,7 +2,7 @@
 
 struct slope_job {
     const struct painter *painter;
-    const struct placer *placer;
+    const struct cell_layout *layout;
     int64_t left, top;
 };
 
@@ -26,7 +26,7 @@ static void fill_part(const struct slope *slope, enum part part, int32_t first, 
         struct columns columns = {0};
         int64_t highest = clip.y1, lowest = clip.y0;
         for (int64_t x = max64(vector, x0); x < min64(vector + VECTOR_PIXELS, x1); x++) {
-            struct ground_column column = ground_column(slope->job->placer->grid, slope->facet,
+            struct ground_column column = ground_column(slope->job->layout->grid, slope->facet,
                                                         slope->elevation, (int32_t)(x - slope->x));
             struct stripe stripe = part == PART_TOP ? column.top : column.side;
             columns.y0[x - vector] = (int32_t)(slope->y + stripe.y0);
@@ -40,12 +40,13 @@ static void fill_part(const struct slope *slope, enum part part, int32_t first, 
     }
 }
 
-static void paint_tile(const struct slope_job *job, const struct placed *placed, bool backdrop) {
-    struct box reach = box_moved(placed_extent(job->placer, placed).box, -job->left, -job->top);
+static void paint_tile(const struct slope_job *job, const struct placed_art *placed,
+                       bool backdrop) {
+    struct box reach = box_moved(placed_extent(job->layout, placed).box, -job->left, -job->top);
     if (!box_meets(reach, job->painter->clip))
         return;
-    isobake_grid grid = job->placer->grid;
-    const struct tile *tile = tileset_find(job->placer->tileset, placed->cell);
+    isobake_grid grid = job->layout->grid;
+    const struct tile *tile = tileset_find(job->layout->tileset, placed->cell);
     struct palette_colors colors = palette_colors(grid, tile, placed->facet);
     struct slope slope = {job, placed->facet, tile->elevation, placed->x - job->left,
                           placed->y - grid.tile_h - job->top};
@@ -58,18 +59,18 @@ static void paint_tile(const struct slope_job *job, const struct placed *placed,
         fill_part(&slope, PART_TOP, 0, grid.tile_w, colors.top, colors.outline);
 }
 
-static void paint_backdrop(const struct placed *placed, void *job) {
+static void paint_backdrop(const struct placed_art *placed, void *job) {
     paint_tile(job, placed, true);
 }
 
-static void paint_surface(const struct placed *placed, void *job) {
+static void paint_surface(const struct placed_art *placed, void *job) {
     paint_tile(job, placed, false);
 }
 
 void slopes_paint(struct painter *painter, const struct layer_walk *walk, int64_t left,
                   int64_t top) {
-    struct slope_job job = {painter, &walk->placer, left, top};
-    painter_complete(painter, FOR_NOW);
+    struct slope_job job = {painter, &walk->layout, left, top};
+    painter_complete(painter, DESTINATION_CACHED);
     layer_walk_backdrops(walk, paint_backdrop, &job);
     layer_walk_forward(walk, paint_surface, &job);
 }

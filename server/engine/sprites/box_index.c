@@ -15,7 +15,7 @@ enum {
 };
 
 /* A move within the scan leaves no trace, to keep it cheap. Reviews notice it by the checksum. */
-struct sighting {
+struct rest_timer {
     uint32_t checksum; /* of the key's box */
     uint32_t since;    /* when the box was first seen there */
 };
@@ -40,7 +40,7 @@ void box_index_destroy(struct box_index *index) {
     box_scan_finish(&index->scan);
     box_tree_finish(&index->tree);
     free(index->bounds);
-    free(index->sightings);
+    free(index->rest_timers);
     free(index->found);
     free(index);
 }
@@ -50,7 +50,7 @@ bool box_index_reserve(struct box_index *index, size_t keys) {
         return true;
     size_t grown = index->capacity + index->capacity / 2, capacity = keys > grown ? keys : grown;
     if (capacity >= SCAN_NO_SLOT || !RESIZE(index->bounds, capacity) ||
-        !RESIZE(index->sightings, capacity) || !RESIZE(index->found, capacity + 1) ||
+        !RESIZE(index->rest_timers, capacity) || !RESIZE(index->found, capacity + 1) ||
         !box_scan_reserve(&index->scan, capacity))
         return false;
     index->capacity = capacity;
@@ -59,8 +59,8 @@ bool box_index_reserve(struct box_index *index, size_t keys) {
 
 static bool may_stay_in_tree(const struct box_index *index, uint32_t key, struct box bounds) {
     return box_tree_contains(&index->tree, key) &&
-           index->now - index->sightings[key].since >= RESTLESS_QUERIES && !box_is_empty(bounds) &&
-           box_tree_covers(&index->tree, key, bounds);
+           index->now - index->rest_timers[key].since >= RESTLESS_QUERIES &&
+           !box_is_empty(bounds) && box_tree_covers(&index->tree, key, bounds);
 }
 
 bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct box bounds) {
@@ -74,7 +74,7 @@ bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct bo
         box_scan_add(&index->scan, key, &bounds);
     }
     index->bounds[key] = bounds;
-    index->sightings[key] = (struct sighting){checksum_of(bounds), index->now};
+    index->rest_timers[key] = (struct rest_timer){checksum_of(bounds), index->now};
     return true;
 }
 
@@ -106,17 +106,17 @@ size_t box_index_count_in_tree(const struct box_index *index) {
 }
 
 size_t box_index_bytes(const struct box_index *index) {
-    size_t each = sizeof *index->bounds + sizeof *index->sightings + sizeof *index->found;
+    size_t each = sizeof *index->bounds + sizeof *index->rest_timers + sizeof *index->found;
     return sizeof *index + index->capacity * each + box_scan_bytes(&index->scan) +
            box_tree_bytes(&index->tree);
 }
 
 static bool has_rested(struct box_index *index, uint32_t key) {
-    struct sighting *sighting = &index->sightings[key];
+    struct rest_timer *timer = &index->rest_timers[key];
     uint32_t checksum = checksum_of(index->bounds[key]);
-    if (checksum != sighting->checksum)
-        *sighting = (struct sighting){checksum, index->now};
-    return index->now - sighting->since >= INDEX_REST_QUERIES;
+    if (checksum != timer->checksum)
+        *timer = (struct rest_timer){checksum, index->now};
+    return index->now - timer->since >= INDEX_REST_QUERIES;
 }
 
 static void adopt_resting_keys(struct box_index *index) {
@@ -169,7 +169,7 @@ void box_index_build(struct box_index *index) {
         return;
     while (count-- > 0) {
         uint32_t key = index->found[count];
-        index->sightings[key].since = index->now - INDEX_REST_QUERIES;
+        index->rest_timers[key].since = index->now - INDEX_REST_QUERIES;
         if (box_scan_contains(&index->scan, key))
             box_scan_remove(&index->scan, key);
     }

@@ -21,11 +21,11 @@ struct box_index {
     struct box_scan scan;
     struct box_tree tree;
     size_t capacity;
-    struct box *bounds;         /* by key */
-    struct sighting *sightings; /* by key */
-    uint32_t *found;            /* a query's answer */
-    uint32_t now;               /* wraps, which at worst puts a key in the slower place */
-    size_t review_slot;         /* where in the scan the search for resting keys goes on */
+    struct box *bounds;             /* by key */
+    struct rest_timer *rest_timers; /* by key */
+    uint32_t *found;                /* a query's answer */
+    uint32_t now;                   /* wraps, which at worst puts a key in the slower place */
+    size_t review_slot;             /* where in the scan the search for resting keys goes on */
 };
 
 /* Null without memory. */

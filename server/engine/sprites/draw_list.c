@@ -34,7 +34,7 @@ void draw_list_finish(struct draw_list *list) {
 }
 
 /* One call's work on a list. */
-struct filling {
+struct list_builder {
     struct draw_list *list;
     const struct draw_list_view *view;
     struct box world; /* outside which nothing shows */
@@ -42,12 +42,13 @@ struct filling {
     bool no_memory, overflowed;
 };
 
-static struct filling filling_of(struct draw_list *list, const struct draw_list_view *view) {
+static struct list_builder list_builder_of(struct draw_list *list,
+                                           const struct draw_list_view *view) {
     /* Rounding, and being at least a pixel large, can bring in what lies a pixel away. */
     int64_t margin = (int64_t)ceil(1 / view->viewport->zoom);
     struct box seen = viewport_world(view->viewport);
     struct box world = {seen.x0 - margin, seen.y0 - margin, seen.x1 + margin, seen.y1 + margin};
-    return (struct filling){.list = list, .view = view, .world = world};
+    return (struct list_builder){.list = list, .view = view, .world = world};
 }
 
 static struct box to_screen(const struct viewport *viewport, struct box world) {
@@ -68,15 +69,16 @@ static bool make_room(struct draw_list *list) {
 }
 
 /* The exact test. Whether the item was listed. */
-static bool offer(struct filling *filling, struct draw_item *item, isobake_rect footprint) {
-    const struct viewport *viewport = filling->view->viewport;
-    struct draw_list *list = filling->list;
+static bool add_if_visible(struct list_builder *builder, struct draw_item *item,
+                           isobake_rect footprint) {
+    const struct viewport *viewport = builder->view->viewport;
+    struct draw_list *list = builder->list;
     item->on_screen.box = to_screen(viewport, item->world);
     if (box_is_empty(item->world) ||
         !box_meets(item->on_screen.box, (struct box){0, 0, viewport->w, viewport->h}))
         return false;
-    filling->no_memory = filling->no_memory || !make_room(list);
-    if (filling->no_memory || isobake_sorter_add(list->sorter, footprint.x, footprint.y,
+    builder->no_memory = builder->no_memory || !make_room(list);
+    if (builder->no_memory || isobake_sorter_add(list->sorter, footprint.x, footprint.y,
                                                  footprint.w, footprint.h) != ISOBAKE_OK)
         return false;
     list->items[list->count++] = *item;
@@ -109,73 +111,73 @@ static bool sort_keys(struct draw_list *list, uint32_t **keys, size_t count) {
     return true;
 }
 
-static void offer_scenery(struct filling *filling, struct draw_item *item,
-                          const struct placed *placed, isobake_rect footprint) {
-    const struct draw_list_view *view = filling->view;
+static void add_layer_item(struct list_builder *builder, struct draw_item *item,
+                           const struct placed_art *placed, isobake_rect footprint) {
+    const struct draw_list_view *view = builder->view;
     const struct art *art = tile_animation_art(placed->animation, view->params->time_ms);
     item->on_screen.art = art;
     item->on_screen.color = pixel_scale(view->map->def->layers[item->layer].tint, placed->opacity);
     item->world = box_moved(art_box(art), placed->x, placed->y);
-    offer(filling, item, footprint);
-    filling->overflowed = filling->list->count > view->limit;
+    add_if_visible(builder, item, footprint);
+    builder->overflowed = builder->list->count > view->limit;
 }
 
-static void offer_tile(const struct placed *placed, void *context) {
-    struct filling *filling = context;
+static void add_tile(const struct placed_art *placed, void *context) {
+    struct list_builder *builder = context;
     struct draw_item item = {
-        .layer = (int32_t)filling->layer, .cell = placed->cell, .tile = placed->tile};
-    if (!filling->overflowed)
-        offer_scenery(filling, &item, placed,
-                      sorted_tile_footprint(filling->view->map->def, placed->cell, placed->tile));
+        .layer = (int32_t)builder->layer, .cell = placed->cell, .tile = placed->tile};
+    if (!builder->overflowed)
+        add_layer_item(builder, &item, placed,
+                       sorted_tile_footprint(builder->view->map->def, placed->cell, placed->tile));
 }
 
 /* `budget` is the number of cells that may still be looked at. */
-static void offer_tiles(struct filling *filling, double *budget) {
-    struct layer_walk walk = layer_walk_prepare(filling->view->map, filling->layer, filling->world);
+static void add_tiles(struct list_builder *builder, double *budget) {
+    struct layer_walk walk = layer_walk_prepare(builder->view->map, builder->layer, builder->world);
     struct box area = walk.area.box, overhang = walk.overhang;
     if (box_is_empty(overhang))
         return;
     *budget -= (double)(area.x1 - area.x0 + overhang.x1 - overhang.x0) *
                (double)(area.y1 - area.y0 + overhang.y1 - overhang.y0) * 2 /
-               ((double)walk.placer.grid.tile_w * walk.placer.grid.tile_h);
-    filling->overflowed = *budget < 0;
-    if (!filling->overflowed)
-        layer_walk_forward(&walk, offer_tile, filling);
+               ((double)walk.layout.grid.tile_w * walk.layout.grid.tile_h);
+    builder->overflowed = *budget < 0;
+    if (!builder->overflowed)
+        layer_walk_forward(&walk, add_tile, builder);
 }
 
-static void offer_object(struct filling *filling, struct sorted_object object) {
-    const struct map_def *def = filling->view->map->def;
+static void add_object(struct list_builder *builder, struct sorted_object object) {
+    const struct map_def *def = builder->view->map->def;
     const struct decal *decal = &def->layers[object.layer].decals[object.decal];
     struct draw_item item = {
         .layer = (int32_t)object.layer, .cell = decal->cell, .decal = object.decal};
-    struct placed placed = {
+    struct placed_art placed = {
         .animation = decal->animation, .x = decal->x, .y = decal->y, .opacity = decal->opacity};
-    offer_scenery(filling, &item, &placed, sorted_object_footprint(def, decal));
+    add_layer_item(builder, &item, &placed, sorted_object_footprint(def, decal));
 }
 
 /* Layer by layer, so that of two on one spot the upper is painted last. */
-static void offer_layers(struct filling *filling, const struct sorted_layers *sorted_layers) {
-    const struct draw_list_view *view = filling->view;
+static void add_layers(struct list_builder *builder, const struct sorted_layers *sorted_layers) {
+    const struct draw_list_view *view = builder->view;
     const struct map_def *def = view->map->def;
     double budget = (double)view->limit * CELLS_PER_SPRITE;
     uint32_t *keys = NULL;
     size_t count = sorted_layers->index
-                       ? box_index_query(sorted_layers->index, filling->world, &keys)
+                       ? box_index_query(sorted_layers->index, builder->world, &keys)
                        : 0,
            at = 0;
-    filling->overflowed = count > view->limit;
-    filling->no_memory = !filling->overflowed && !sort_keys(filling->list, &keys, count);
-    if (filling->no_memory)
+    builder->overflowed = count > view->limit;
+    builder->no_memory = !builder->overflowed && !sort_keys(builder->list, &keys, count);
+    if (builder->no_memory)
         return;
-    for (size_t layer = 0; layer < def->layer_count && !filling->overflowed; layer++) {
+    for (size_t layer = 0; layer < def->layer_count && !builder->overflowed; layer++) {
         bool shown = layer_set_has(&sorted_layers->layers, layer) &&
                      layer_is_baked(view->params, def, layer);
-        filling->layer = layer;
+        builder->layer = layer;
         if (shown && def->layers[layer].kind == LAYER_TILES)
-            offer_tiles(filling, &budget);
+            add_tiles(builder, &budget);
         for (; at < count && sorted_layers->objects[keys[at]].layer == layer; at++)
             if (shown)
-                offer_object(filling, sorted_layers->objects[keys[at]]);
+                add_object(builder, sorted_layers->objects[keys[at]]);
     }
 }
 
@@ -184,20 +186,20 @@ bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_
                                  struct layer_set *baked) {
     if (!sorted_layers->layer_count || !view->viewport->w)
         return true;
-    struct filling filling = filling_of(list, view);
-    offer_layers(&filling, sorted_layers);
-    if (filling.overflowed) {
+    struct list_builder builder = list_builder_of(list, view);
+    add_layers(&builder, sorted_layers);
+    if (builder.overflowed) {
         draw_list_clear(list);
         list->baked = true;
     }
     for (size_t word = 0; !list->baked && word < COUNT_OF(baked->words); word++)
         baked->words[word] &= ~sorted_layers->layers.words[word];
-    return !filling.no_memory;
+    return !builder.no_memory;
 }
 
-static void offer_sprite(struct filling *filling, const struct sprite *sprite,
-                         const isobake_terrain *terrain) {
-    const struct draw_list_view *view = filling->view;
+static void add_sprite(struct list_builder *builder, const struct sprite *sprite,
+                       const isobake_terrain *terrain) {
+    const struct draw_list_view *view = builder->view;
     struct sprite_placement placement = sprite_place(sprite, view->map->def);
     struct draw_item item = {.on_screen = {.color = PIXEL_WHITE, .cuboid = placement.cuboid},
                              .world = placement.reach,
@@ -214,7 +216,7 @@ static void offer_sprite(struct filling *filling, const struct sprite *sprite,
         item.on_screen.color = sprite->color;
     }
     item.world = box_moved(item.world, 0, -sprite_elevation(terrain, sprite));
-    if (!offer(filling, &item, (isobake_rect){sprite->x, sprite->y, sprite->w, sprite->d}))
+    if (!add_if_visible(builder, &item, (isobake_rect){sprite->x, sprite->y, sprite->w, sprite->d}))
         return;
     shared_string_ref(sprite->name);
     if (sprite->image)
@@ -236,18 +238,18 @@ bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *
                            struct sprite_set *set) {
     if (!sprite_set_count(set) || !view->viewport->w)
         return true;
-    struct filling filling = filling_of(list, view);
+    struct list_builder builder = list_builder_of(list, view);
     isobake_terrain terrain = map_terrain(view->map);
     uint32_t *keys;
-    size_t count = box_index_query(set->index, sprite_search_box(&terrain, filling.world), &keys);
+    size_t count = box_index_query(set->index, sprite_search_box(&terrain, builder.world), &keys);
     list->thinned = count > view->limit;
     if (list->thinned)
         count = thin_out(keys, count, view->limit);
     if (!sort_keys(list, &keys, count))
         return false;
     for (size_t i = 0; i < count && i < view->limit; i++)
-        offer_sprite(&filling, &set->sprites[keys[i]], &terrain);
-    return !filling.no_memory;
+        add_sprite(&builder, &set->sprites[keys[i]], &terrain);
+    return !builder.no_memory;
 }
 
 void draw_list_sort(struct draw_list *list) {

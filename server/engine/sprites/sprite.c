@@ -4,30 +4,30 @@
 #include <stdlib.h>
 
 struct shared_string *shared_string_allocate(size_t size) {
-    struct shared_string *label = calloc(1, sizeof *label + size);
-    if (label) {
-        atomic_init(&label->references, 1);
-        label->size = (uint32_t)size;
+    struct shared_string *string = calloc(1, sizeof *string + size);
+    if (string) {
+        atomic_init(&string->references, 1);
+        string->size = (uint32_t)size;
     }
-    return label;
+    return string;
 }
 
 struct shared_string *shared_string_create(struct text text) {
-    struct shared_string *label = shared_string_allocate(text.size);
-    if (label)
-        memcpy(label->bytes, text.bytes, text.size);
-    return label;
+    struct shared_string *string = shared_string_allocate(text.size);
+    if (string)
+        memcpy(string->bytes, text.bytes, text.size);
+    return string;
 }
 
-struct shared_string *shared_string_ref(struct shared_string *label) {
-    if (label)
-        atomic_fetch_add(&label->references, 1);
-    return label;
+struct shared_string *shared_string_ref(struct shared_string *string) {
+    if (string)
+        atomic_fetch_add(&string->references, 1);
+    return string;
 }
 
-void shared_string_unref(struct shared_string *label) {
-    if (label && atomic_fetch_sub(&label->references, 1) == 1)
-        free(label);
+void shared_string_unref(struct shared_string *string) {
+    if (string && atomic_fetch_sub(&string->references, 1) == 1)
+        free(string);
 }
 
 struct sprite_image *sprite_image_create(struct text name, const struct image *pixels,

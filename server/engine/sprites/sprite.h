@@ -24,11 +24,11 @@ struct shared_string *shared_string_allocate(size_t size);
 struct shared_string *shared_string_create(struct text text);
 
 /* These accept null. */
-struct shared_string *shared_string_ref(struct shared_string *label);
-void shared_string_unref(struct shared_string *label);
+struct shared_string *shared_string_ref(struct shared_string *string);
+void shared_string_unref(struct shared_string *string);
 
-static inline struct text shared_string_text(const struct shared_string *label) {
-    return label ? (struct text){label->bytes, label->size} : (struct text){0};
+static inline struct text shared_string_text(const struct shared_string *string) {
+    return string ? (struct text){string->bytes, string->size} : (struct text){0};
 }
 
 /* A string, or a number if the string is empty. */

@@ -80,8 +80,8 @@ bool builder_attach_payload(struct builder *builder) {
     return true;
 }
 
-bool builder_read_piece(struct builder *builder) {
-    builder->piece.bytes = builder->buffer;
+bool builder_read_input(struct builder *builder) {
+    builder->input.bytes = builder->buffer;
     return source_read(builder->descriptor, builder->buffer, sizeof builder->buffer,
-                       &builder->piece.size, builder->fault);
+                       &builder->input.size, builder->fault);
 }

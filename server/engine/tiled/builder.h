@@ -28,11 +28,11 @@ struct builder {
     } open[TILED_MAX_DEPTH];
 
     int descriptor;
-    struct text piece; /* empty at the end of the file */
+    struct text input; /* empty at the end of the file */
     char buffer[1 << 16];
 };
 
-bool builder_read_piece(struct builder *builder);
+bool builder_read_input(struct builder *builder);
 
 /* The element that is open, or with `up` above 0 an ancestor. Null beyond the root. */
 static inline struct element *builder_element(const struct builder *builder, int up) {

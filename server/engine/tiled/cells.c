@@ -8,7 +8,7 @@
 enum { BATCH_CELLS = 4096, DETECT_ZLIB_OR_GZIP = 32 };
 
 /* A rectangle of a layer, which is filled row by row. */
-struct patch {
+struct cell_writer {
     struct loader *loader;
     size_t layer;
     struct box box;
@@ -19,9 +19,9 @@ static size_t cell_count(struct box box) {
     return (size_t)((box.x1 - box.x0) * (box.y1 - box.y0));
 }
 
-static bool put_cell(struct patch *patch, uint32_t cell) {
-    struct loader *loader = patch->loader;
-    int32_t x = (int32_t)patch->x, y = (int32_t)patch->y;
+static bool put_cell(struct cell_writer *writer, uint32_t cell) {
+    struct loader *loader = writer->loader;
+    int32_t x = (int32_t)writer->x, y = (int32_t)writer->y;
     if (!tileset_find(&loader->def->tileset, cell))
         return FAIL(loader->fault, ISOBAKE_BAD_MAP,
                     "tile id %u at (%d, %d) is outside every tileset", cell & CELL_ID_MASK, x, y);
@@ -31,36 +31,36 @@ static bool put_cell(struct patch *patch, uint32_t cell) {
             loader->used_cells, (struct box){left, top, left + BLOCK_SIZE, top + BLOCK_SIZE});
     }
     isobake_tile tile = map_def_cell_to_tile(loader->def, x, y);
-    return map_set_cell(loader->map, patch->layer, tile.x, tile.y, cell, loader->fault);
+    return map_set_cell(loader->map, writer->layer, tile.x, tile.y, cell, loader->fault);
 }
 
 /* `size` is a whole number of cells, except at the end of broken data. */
-static bool put_cells(struct patch *patch, const uint8_t *bytes, size_t size) {
+static bool put_cells(struct cell_writer *writer, const uint8_t *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
         uint32_t cell;
-        if (patch->y == patch->box.y1)
-            return FAIL(patch->loader->fault, ISOBAKE_BAD_MAP,
+        if (writer->y == writer->box.y1)
+            return FAIL(writer->loader->fault, ISOBAKE_BAD_MAP,
                         "the data has more than the %zu cells that it should",
-                        cell_count(patch->box));
+                        cell_count(writer->box));
         if (size - at < sizeof cell)
             break;
         memcpy(&cell, bytes + at, sizeof cell);
-        if (cell & CELL_ID_MASK && !put_cell(patch, cell))
+        if (cell & CELL_ID_MASK && !put_cell(writer, cell))
             return false;
-        if (++patch->x == patch->box.x1) {
-            patch->x = patch->box.x0;
-            patch->y++;
+        if (++writer->x == writer->box.x1) {
+            writer->x = writer->box.x0;
+            writer->y++;
         }
     }
     return true;
 }
 
-static bool fail_to_unpack(struct patch *patch, const char *reason) {
-    return FAIL(patch->loader->fault, ISOBAKE_BAD_MAP, "the compressed data is %s%s",
+static bool fail_to_unpack(struct cell_writer *writer, const char *reason) {
+    return FAIL(writer->loader->fault, ISOBAKE_BAD_MAP, "the compressed data is %s%s",
                 reason ? "broken: " : "truncated", reason ? reason : "");
 }
 
-static bool inflate_cells(struct patch *patch, const struct payload *payload) {
+static bool inflate_cells(struct cell_writer *writer, const struct payload *payload) {
     z_stream stream = {.next_in = payload->bytes, .avail_in = (uInt)payload->size};
     int status = inflateInit2(&stream, MAX_WBITS + DETECT_ZLIB_OR_GZIP);
     bool ok = true;
@@ -70,44 +70,45 @@ static bool inflate_cells(struct patch *patch, const struct payload *payload) {
         stream.avail_out = sizeof batch;
         status = inflate(&stream, Z_NO_FLUSH);
         ok = (status != Z_OK && status != Z_STREAM_END) ||
-             put_cells(patch, batch, sizeof batch - stream.avail_out);
+             put_cells(writer, batch, sizeof batch - stream.avail_out);
     }
     if (ok && status != Z_STREAM_END)
-        ok = status == Z_MEM_ERROR ? fail_no_memory(patch->loader->fault)
-                                   : fail_to_unpack(patch, stream.msg);
+        ok = status == Z_MEM_ERROR ? fail_no_memory(writer->loader->fault)
+                                   : fail_to_unpack(writer, stream.msg);
     inflateEnd(&stream);
     return ok;
 }
 
-static bool unzstd_cells(struct patch *patch, const struct payload *payload) {
+static bool unzstd_cells(struct cell_writer *writer, const struct payload *payload) {
     ZSTD_DStream *stream = ZSTD_createDStream();
     ZSTD_inBuffer in = {payload->bytes, payload->size, 0};
-    bool ok = stream || fail_no_memory(patch->loader->fault);
+    bool ok = stream || fail_no_memory(writer->loader->fault);
     for (size_t missing = 1; ok && missing;) {
         uint8_t batch[BATCH_CELLS * sizeof(uint32_t)];
         ZSTD_outBuffer out = {batch, sizeof batch, 0};
         missing = ZSTD_decompressStream(stream, &out, &in);
         if (ZSTD_getErrorCode(missing) == ZSTD_error_memory_allocation)
-            ok = fail_no_memory(patch->loader->fault);
+            ok = fail_no_memory(writer->loader->fault);
         else if (ZSTD_isError(missing))
-            ok = fail_to_unpack(patch, ZSTD_getErrorName(missing));
+            ok = fail_to_unpack(writer, ZSTD_getErrorName(missing));
         else if (missing && out.pos < out.size)
-            ok = fail_to_unpack(patch, NULL);
+            ok = fail_to_unpack(writer, NULL);
         else
-            ok = put_cells(patch, batch, out.pos);
+            ok = put_cells(writer, batch, out.pos);
     }
     ZSTD_freeDStream(stream);
     return ok;
 }
 
-static bool unpack(struct patch *patch, const struct payload *payload, const char *compression) {
+static bool unpack(struct cell_writer *writer, const struct payload *payload,
+                   const char *compression) {
     if (!*compression)
-        return put_cells(patch, payload->bytes, payload->size);
+        return put_cells(writer, payload->bytes, payload->size);
     if (!strcmp(compression, "zlib") || !strcmp(compression, "gzip"))
-        return inflate_cells(patch, payload);
+        return inflate_cells(writer, payload);
     if (!strcmp(compression, "zstd"))
-        return unzstd_cells(patch, payload);
-    return FAIL(patch->loader->fault, ISOBAKE_BAD_MAP,
+        return unzstd_cells(writer, payload);
+    return FAIL(writer->loader->fault, ISOBAKE_BAD_MAP,
                 "the compression '%.40s' is not zlib, gzip or zstd", compression);
 }
 
@@ -123,14 +124,14 @@ static bool charge(struct loader *loader, struct box box) {
                 TILED_MAX_CELLS);
 }
 
-static bool fill(struct patch *patch, struct payload *payload, const char *compression) {
-    struct box box = patch->box;
-    if (!charge(patch->loader, box) || !unpack(patch, payload, compression))
+static bool fill(struct cell_writer *writer, struct payload *payload, const char *compression) {
+    struct box box = writer->box;
+    if (!charge(writer->loader, box) || !unpack(writer, payload, compression))
         return false;
     payload_finish(payload);
-    size_t filled = (size_t)((patch->y - box.y0) * (box.x1 - box.x0) + patch->x - box.x0);
+    size_t filled = (size_t)((writer->y - box.y0) * (box.x1 - box.x0) + writer->x - box.x0);
     return filled == cell_count(box) ||
-           FAIL(patch->loader->fault, ISOBAKE_BAD_MAP,
+           FAIL(writer->loader->fault, ISOBAKE_BAD_MAP,
                 "the data is truncated: it has %zu of %zu cells", filled, cell_count(box));
 }
 
@@ -148,8 +149,8 @@ static bool read_patch(struct loader *loader, size_t layer, const struct element
         !element_int(area, "width", 0, MAP_MAX_CELLS, &w, fault) ||
         !element_int(area, "height", 0, MAP_MAX_CELLS, &h, fault))
         return false;
-    struct patch patch = {loader, layer, {x, y, x + w, w ? y + h : y}, x, y};
-    if (data && data->payload ? fill(&patch, data->payload, compression)
+    struct cell_writer writer = {loader, layer, {x, y, x + w, w ? y + h : y}, x, y};
+    if (data && data->payload ? fill(&writer, data->payload, compression)
                               : FAIL(fault, ISOBAKE_BAD_MAP, "it has no data"))
         return true;
     fault_prefix(fault, "layer '%s'", loader->def->layers[layer].name);

@@ -6,22 +6,22 @@
 
 /* Goes by what the file holds, so its extension does not matter. */
 static bool parse(struct builder *builder) {
-    struct text *piece = &builder->piece;
-    if (!builder_read_piece(builder))
+    struct text *input = &builder->input;
+    if (!builder_read_input(builder))
         return false;
-    if (piece->size >= 3 && !memcmp(piece->bytes, "\xef\xbb\xbf", 3))
-        *piece = (struct text){piece->bytes + 3, piece->size - 3};
-    for (; piece->size && isspace((uint8_t)*piece->bytes); piece->bytes++, piece->size--)
-        builder->line += *piece->bytes == '\n';
-    if (!piece->size)
+    if (input->size >= 3 && !memcmp(input->bytes, "\xef\xbb\xbf", 3))
+        *input = (struct text){input->bytes + 3, input->size - 3};
+    for (; input->size && isspace((uint8_t)*input->bytes); input->bytes++, input->size--)
+        builder->line += *input->bytes == '\n';
+    if (!input->size)
         return FAIL(builder->fault, ISOBAKE_BAD_MAP, "the file is empty");
-    if (*piece->bytes == '{')
+    if (*input->bytes == '{')
         return parse_json(builder);
-    bool utf16 = (uint8_t)*piece->bytes >= 0xfe;
-    if (utf16 && memchr(piece->bytes, '{', piece->size < 4 ? piece->size : 4))
+    bool utf16 = (uint8_t)*input->bytes >= 0xfe;
+    if (utf16 && memchr(input->bytes, '{', input->size < 4 ? input->size : 4))
         return FAIL(builder->fault, ISOBAKE_BAD_MAP,
                     "the file is JSON in UTF-16: save it as UTF-8");
-    if (utf16 || *piece->bytes == '<')
+    if (utf16 || *input->bytes == '<')
         return parse_xml(builder);
     return FAIL(builder->fault, ISOBAKE_BAD_MAP, "the file is neither Tiled's XML nor its JSON");
 }

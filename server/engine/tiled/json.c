@@ -145,8 +145,8 @@ static bool feed_quote(struct json_parser *parser) {
 }
 
 /* Going from quote to quote also keeps the line number close to each element's own. */
-static bool feed_piece(struct json_parser *parser, struct text piece) {
-    for (const char *at = piece.bytes, *end = at + piece.size; at < end;) {
+static bool feed_input(struct json_parser *parser, struct text input) {
+    for (const char *at = input.bytes, *end = at + input.size; at < end;) {
         const char *quote = memchr(at, '"', (size_t)(end - at));
         size_t size = (size_t)((quote ? quote : end) - at);
         if (!(parser->in_base64 ? feed_base64 : feed_yajl)(parser, at, size) ||
@@ -172,8 +172,8 @@ bool parse_json(struct builder *builder) {
     if (!parser.yajl)
         return fail_no_memory(builder->fault);
     bool ok = true;
-    while (ok && builder->piece.size)
-        ok = feed_piece(&parser, builder->piece) && builder_read_piece(builder);
+    while (ok && builder->input.size)
+        ok = feed_input(&parser, builder->input) && builder_read_input(builder);
     ok = ok && check(&parser, yajl_complete_parse(parser.yajl), "the JSON is truncated");
     yajl_free(parser.yajl);
     return ok;

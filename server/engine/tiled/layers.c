@@ -9,7 +9,7 @@ enum {
 };
 
 /* What groups hand down. The tint is not premultiplied, and is rounded only at the end. */
-struct heritage {
+struct inherited {
     int parent;
     double x, y;
     double tint[4], opacity;
@@ -36,7 +36,7 @@ static bool find_kind(const struct element *element, enum layer_kind *kind) {
 }
 
 static bool inherit_offset(const struct element *element, const struct layer *layer,
-                           struct heritage *heritage, struct fault *fault) {
+                           struct inherited *inherited, struct fault *fault) {
     const double most = MAP_MAX_OFFSET;
     /* Before layers had offsets, an image layer had a position in pixels. */
     bool old = layer->kind == LAYER_IMAGE && !element_child(element, "offsetx") &&
@@ -45,15 +45,15 @@ static bool inherit_offset(const struct element *element, const struct layer *la
     if (!element_number(element, old ? "x" : "offsetx", -most, most, &x, fault) ||
         !element_number(element, old ? "y" : "offsety", -most, most, &y, fault))
         return false;
-    heritage->x += x;
-    heritage->y += y;
-    return (fabs(heritage->x) <= most && fabs(heritage->y) <= most) ||
+    inherited->x += x;
+    inherited->y += y;
+    return (fabs(inherited->x) <= most && fabs(inherited->y) <= most) ||
            FAIL_AT(element, fault, ISOBAKE_TOO_LARGE,
                    "layer '%s' and its groups are offset by more than %.0f pixels", layer->name,
                    most);
 }
 
-static bool inherit_tint(const struct element *element, struct heritage *heritage,
+static bool inherit_tint(const struct element *element, struct inherited *inherited,
                          struct fault *fault) {
     uint32_t color = PIXEL_WHITE;
     double opacity = 1;
@@ -61,17 +61,17 @@ static bool inherit_tint(const struct element *element, struct heritage *heritag
         !element_number(element, "opacity", -HUGE_VAL, HUGE_VAL, &opacity, fault))
         return false;
     for (int channel = 0; channel < 4; channel++)
-        heritage->tint[channel] *= (color >> 8 * channel & 0xff) / 255.0;
-    heritage->opacity *= fmax(0, fmin(opacity, 1));
+        inherited->tint[channel] *= (color >> 8 * channel & 0xff) / 255.0;
+    inherited->opacity *= fmax(0, fmin(opacity, 1));
     return true;
 }
 
 /* Tiled rounds an opacity down twice, which adds up where faint tiles overlap. */
-static uint32_t premultiplied(const struct heritage *heritage) {
-    double alpha = heritage->tint[3] * floor(floor(heritage->opacity * 256) * 255 / 256);
+static uint32_t premultiplied(const struct inherited *inherited) {
+    double alpha = inherited->tint[3] * floor(floor(inherited->opacity * 256) * 255 / 256);
     uint32_t pixel = (uint32_t)lround(alpha) << 24;
     for (int channel = 0; channel < 3; channel++)
-        pixel |= (uint32_t)lround(heritage->tint[channel] * alpha) << 8 * channel;
+        pixel |= (uint32_t)lround(inherited->tint[channel] * alpha) << 8 * channel;
     return pixel;
 }
 
@@ -140,31 +140,31 @@ static bool read_picture(struct loader *loader, const struct element *element,
 }
 
 static bool read_layer(struct loader *loader, const struct element *element, enum layer_kind kind,
-                       struct heritage *heritage) {
+                       struct inherited *inherited) {
     struct fault *fault = loader->fault;
     struct layer *layer =
         map_def_add_layer(loader->def, kind, element_string(element, "name", ""), fault);
     if (!layer)
         return element_blame(element, fault);
-    if (!inherit_offset(element, layer, heritage, fault) ||
-        !inherit_tint(element, heritage, fault) ||
+    if (!inherit_offset(element, layer, inherited, fault) ||
+        !inherit_tint(element, inherited, fault) ||
         !element_bool(element, "visible", &layer->visible, fault) ||
         !warn_of_effects(loader, element, layer) ||
         !read_properties(loader, element, &layer->properties))
         return false;
-    layer->parent = heritage->parent;
-    layer->offset_x = heritage->x;
-    layer->offset_y = heritage->y;
-    layer->tint = premultiplied(heritage);
+    layer->parent = inherited->parent;
+    layer->offset_x = inherited->x;
+    layer->offset_y = inherited->y;
+    layer->tint = premultiplied(inherited);
     if (kind == LAYER_OBJECTS)
         return read_objects(loader, element, layer);
     return kind != LAYER_IMAGE || read_picture(loader, element, layer);
 }
 
-static bool read_group(struct loader *loader, const struct element *group, struct heritage heritage,
-                       const struct element **elements) {
+static bool read_group(struct loader *loader, const struct element *group,
+                       struct inherited inherited, const struct element **elements) {
     element_for_each (element, group, "layers", NULL) {
-        struct heritage own = heritage;
+        struct inherited own = inherited;
         enum layer_kind kind;
         if (!find_kind(element, &kind)) {
             if (element->kind == ELEMENT_TAG)
@@ -186,6 +186,6 @@ static bool read_group(struct loader *loader, const struct element *group, struc
 bool read_layers(struct loader *loader, const struct element *map,
                  const struct element *elements[MAP_MAX_LAYERS]) {
     return read_group(loader, map,
-                      (struct heritage){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}, .opacity = 1},
+                      (struct inherited){LAYER_NO_PARENT, .tint = {1, 1, 1, 1}, .opacity = 1},
                       elements);
 }

@@ -98,7 +98,7 @@ void loader_finish(struct loader *loader) {
     tdestroy(loader->documents, destroy_document);
     tdestroy(loader->images, free);
     tdestroy(loader->animations, free);
-    free(loader->sheets);
+    free(loader->tilesets);
     map_unref(loader->map);
     map_def_unref(loader->def);
 }

@@ -6,7 +6,7 @@
 #include "engine/tiled/tiled.h"
 
 /* One of Tiled's tilesets. Its tiles are in the plan, from `first_id` on. */
-struct sheet {
+struct tiled_tileset {
     const struct element *element;
     uint32_t first_id, end_id;
     size_t order; /* in the file */
@@ -37,8 +37,8 @@ struct loader {
     int32_t editor_origin; /* the editor's x of the world's origin */
     struct box used_cells; /* in whole blocks */
 
-    struct sheet *sheets; /* by rising id */
-    size_t sheet_count, sheet_capacity;
+    struct tiled_tileset *tilesets; /* by rising id */
+    size_t tileset_count, tileset_capacity;
     void *documents, *images, *animations; /* search trees of what is shared */
 
     /* How much of each limit is used. */
@@ -78,7 +78,7 @@ bool read_tilesets(struct loader *loader, const struct element *map);
 bool adopt_template_cell(struct loader *loader, const struct element *template, uint32_t *cell);
 
 /* The tileset of a cell whose tile exists. */
-const struct sheet *sheet_of(const struct loader *loader, uint32_t cell);
+const struct tiled_tileset *tileset_of(const struct loader *loader, uint32_t cell);
 
 /* Adds every layer to the plan, and notes the element of each. */
 bool read_layers(struct loader *loader, const struct element *map,
@@ -88,11 +88,11 @@ bool read_objects(struct loader *loader, const struct element *element, struct l
 bool read_cells(struct loader *loader, const struct element *element, size_t layer);
 
 /* Where a tile object stands, in the editor's pixels, and how it is stretched and turned. */
-struct pose {
+struct object_transform {
     uint32_t cell;
     double x, y, w, h, degrees;
 };
 
 /* Gives the decal its look and its place. */
-bool pose_decal(struct loader *loader, const struct element *object, struct pose pose,
-                struct decal *decal);
+bool place_object(struct loader *loader, const struct element *object,
+                  struct object_transform transform, struct decal *decal);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct object {
-    struct pose pose; /* at first with the position as the file stores it */
+    struct object_transform transform; /* at first with the position as the file stores it */
     double opacity;
     int32_t id;
     bool visible;
@@ -25,13 +25,13 @@ static bool read_cell(const struct element *element, uint32_t *cell, struct faul
 /* Overwrites what the element sets, so an object is read over its template. */
 static bool read_fields(const struct element *element, struct object *object, struct fault *fault) {
     const double most = MAP_MAX_OFFSET;
-    struct pose *pose = &object->pose;
+    struct object_transform *transform = &object->transform;
     object->name = element_string(element, "name", object->name);
-    return element_number(element, "x", -most, most, &pose->x, fault) &&
-           element_number(element, "y", -most, most, &pose->y, fault) &&
-           element_number(element, "width", -most, most, &pose->w, fault) &&
-           element_number(element, "height", -most, most, &pose->h, fault) &&
-           element_number(element, "rotation", -HUGE_VAL, HUGE_VAL, &pose->degrees, fault) &&
+    return element_number(element, "x", -most, most, &transform->x, fault) &&
+           element_number(element, "y", -most, most, &transform->y, fault) &&
+           element_number(element, "width", -most, most, &transform->w, fault) &&
+           element_number(element, "height", -most, most, &transform->h, fault) &&
+           element_number(element, "rotation", -HUGE_VAL, HUGE_VAL, &transform->degrees, fault) &&
            element_number(element, "opacity", -HUGE_VAL, HUGE_VAL, &object->opacity, fault) &&
            element_int(element, "id", 0, INT32_MAX, &object->id, fault) &&
            element_bool(element, "visible", &object->visible, fault);
@@ -54,37 +54,38 @@ static bool resolve(struct loader *loader, const struct element *element,
 }
 
 /* The order of these operations is Tiled's, and decides how a half pixel rounds. */
-static void place(const struct loader *loader, const struct layer *layer, struct pose *pose,
-                  struct decal *decal) {
+static void place(const struct loader *loader, const struct layer *layer,
+                  struct object_transform *transform, struct decal *decal) {
     isobake_grid grid = loader->def->grid;
     if (loader->def->stagger == STAGGER_NONE) {
         isobake_point at = decal->position =
-            (isobake_point){pose->x / grid.tile_h, pose->y / grid.tile_h};
-        pose->x = (at.x - at.y) * grid.tile_w / 2 + loader->editor_origin;
-        pose->y = (at.x + at.y) * grid.tile_h / 2;
+            (isobake_point){transform->x / grid.tile_h, transform->y / grid.tile_h};
+        transform->x = (at.x - at.y) * grid.tile_w / 2 + loader->editor_origin;
+        transform->y = (at.x + at.y) * grid.tile_h / 2;
     } else {
         decal->position = isobake_world_to_grid(
-            grid, (isobake_point){pose->x - loader->editor_origin, pose->y}, 0);
+            grid, (isobake_point){transform->x - loader->editor_origin, transform->y}, 0);
     }
-    pose->x += layer->offset_x;
-    pose->y += layer->offset_y;
+    transform->x += layer->offset_x;
+    transform->y += layer->offset_y;
 }
 
 /* Tiled draws the objects of a layer by their stored y, and equal ones in the file's order. */
-struct ranked {
+struct ranked_object {
     const struct element *element, *model;
     struct object object;
     size_t order;
 };
 
 static int compare_depths(const void *left, const void *right) {
-    const struct ranked *a = left, *b = right;
-    if (a->object.pose.y != b->object.pose.y)
-        return a->object.pose.y < b->object.pose.y ? -1 : 1;
+    const struct ranked_object *a = left, *b = right;
+    if (a->object.transform.y != b->object.transform.y)
+        return a->object.transform.y < b->object.transform.y ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool add_decal(struct loader *loader, struct layer *layer, const struct ranked *entry) {
+static bool add_decal(struct loader *loader, struct layer *layer,
+                      const struct ranked_object *entry) {
     const struct object *object = &entry->object;
     if (!loader_charge_text(loader, entry->element, strlen(object->name)))
         return false;
@@ -92,25 +93,26 @@ static bool add_decal(struct loader *loader, struct layer *layer, const struct r
     if (!decal)
         return fail_no_memory(loader->fault);
     decal->id = (uint32_t)object->id;
-    decal->cell = object->pose.cell;
+    decal->cell = object->transform.cell;
     decal->opacity = (uint32_t)lround(255 * fmax(0, fmin(object->opacity, 1)));
     decal->name = *object->name ? strdup(object->name) : NULL;
     if (*object->name && !decal->name)
         return fail_no_memory(loader->fault);
-    struct pose pose = object->pose;
-    place(loader, layer, &pose, decal);
-    return pose_decal(loader, entry->element, pose, decal) &&
+    struct object_transform transform = object->transform;
+    place(loader, layer, &transform, decal);
+    return place_object(loader, entry->element, transform, decal) &&
            read_properties(loader, entry->model, &decal->properties) &&
            read_properties(loader, entry->element, &decal->properties);
 }
 
 /* Leaves the object invisible unless it is a tile to draw. */
-static bool read_object(struct loader *loader, const struct layer *layer, struct ranked *entry) {
+static bool read_object(struct loader *loader, const struct layer *layer,
+                        struct ranked_object *entry) {
     const struct element *element = entry->element;
     struct object *object = &entry->object;
-    if (!resolve(loader, element, &entry->model, &object->pose.cell))
+    if (!resolve(loader, element, &entry->model, &object->transform.cell))
         return false;
-    uint32_t id = object->pose.cell & CELL_ID_MASK;
+    uint32_t id = object->transform.cell & CELL_ID_MASK;
     if (!id) {
         if (element_child(element, "text") || element_child(entry->model, "text"))
             loader_warn(loader, WARNING_TEXT, element, "layer '%s': text objects are not drawn",
@@ -127,11 +129,11 @@ static bool read_object(struct loader *loader, const struct layer *layer, struct
 }
 
 bool read_objects(struct loader *loader, const struct element *element, struct layer *layer) {
-    struct ranked *entries = NULL;
+    struct ranked_object *entries = NULL;
     size_t count = 0, capacity = 0;
     bool ok = true;
     element_for_each (object, element, "objects", "object") {
-        struct ranked entry = {object, NULL, {.opacity = 1, .name = ""}, count};
+        struct ranked_object entry = {object, NULL, {.opacity = 1, .name = ""}, count};
         ok = read_object(loader, layer, &entry) &&
              (ARRAY_RESERVE(entries, capacity, count + 1) || fail_no_memory(loader->fault));
         if (!ok)

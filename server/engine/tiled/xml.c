@@ -168,15 +168,15 @@ static bool explain(struct xml_parser *parser, bool at_end) {
 static bool feed(struct xml_parser *parser) {
     struct builder *builder = parser->builder;
     for (XML_Index fed = 0;;) {
-        struct text piece = builder->piece;
-        if (XML_Parse(parser->expat, piece.bytes, (int)piece.size, !piece.size) != XML_STATUS_OK)
-            return explain(parser, !piece.size);
-        if (!piece.size)
+        struct text input = builder->input;
+        if (XML_Parse(parser->expat, input.bytes, (int)input.size, !input.size) != XML_STATUS_OK)
+            return explain(parser, !input.size);
+        if (!input.size)
             return true;
-        fed += (XML_Index)piece.size;
+        fed += (XML_Index)input.size;
         if (fed - parser->progress > TILED_MAX_TEXT_BYTES)
             return builder_refuse_long_text(builder);
-        if (!builder_read_piece(builder))
+        if (!builder_read_input(builder))
             return false;
     }
 }

@@ -23,14 +23,14 @@ struct block_cache;
 
 /* Null without memory. */
 struct block_cache *block_cache_create(size_t budget);
-struct block_cache *block_cache_ref(struct block_cache *store);
-void block_cache_unref(struct block_cache *store);
+struct block_cache *block_cache_ref(struct block_cache *cache);
+void block_cache_unref(struct block_cache *cache);
 
 /* A new reference to a block of the world that has this identity, or null. */
-struct block *block_cache_find(struct block_cache *store, uint64_t world, int32_t bx, int32_t by);
+struct block *block_cache_find(struct block_cache *cache, uint64_t world, int32_t bx, int32_t by);
 
 /* Takes a reference of its own to a sealed block, and drops an older one if it must. */
-void block_cache_keep(struct block_cache *store, uint64_t world, struct block *block);
+void block_cache_keep(struct block_cache *cache, uint64_t world, struct block *block);
 
-void block_cache_count(struct block_cache *store, enum world_counter counter, uint64_t more);
-uint64_t block_cache_counted(const struct block_cache *store, enum world_counter counter);
+void block_cache_count(struct block_cache *cache, enum world_counter counter, uint64_t more);
+uint64_t block_cache_counted(const struct block_cache *cache, enum world_counter counter);

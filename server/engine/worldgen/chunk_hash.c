@@ -10,20 +10,21 @@
 enum { MAX_VERDICTS = 128 };
 
 /* In samples: the side of the squares by which the ground in front of an overview is judged. */
-enum { APRON_SQUARE = 32 };
+enum { FOREGROUND_SQUARE = 32 };
 
 /* Covers a span and all that its tiles or samples depend on. |dx| + |dy| on the grid is the greater
  * of the distances across and down. */
-static struct diamond region_around(struct box span, int level) {
-    int64_t across = (span.x0 + span.x1) >> 1, down = (span.y0 + span.y1) >> 1;
-    int64_t steps = max64(span.x1 - span.x0, span.y1 - span.y0) / 2 + span_padding(level);
+static struct diamond region_around(struct box rotated, int level) {
+    int64_t across = (rotated.x0 + rotated.x1) >> 1, down = (rotated.y0 + rotated.y1) >> 1;
+    int64_t steps =
+        max64(rotated.x1 - rotated.x0, rotated.y1 - rotated.y0) / 2 + sample_padding(level);
     return (struct diamond){down + across, down - across, 2 * steps};
 }
 
 /* All the ground that can show in a box if none of it is higher than `height`. */
 static struct box ground_up_to(const struct world *world, struct box box, int level,
                                int32_t height) {
-    return span_showing_in(box, level, -world->sink, (height >> HEIGHT_SHIFT) + 1 + world->rise);
+    return ground_showing_in(box, level, -world->sink, (height >> HEIGHT_SHIFT) + 1 + world->rise);
 }
 
 struct proof {
@@ -35,22 +36,22 @@ struct proof {
 };
 
 /* Whether each part of a span is the proof's tile on flat ground, or is too low to show. */
-static bool shows_only_the_tile(struct proof *proof, struct box span) {
+static bool shows_only_the_tile(struct proof *proof, struct box rotated) {
     if (proof->verdicts_left-- <= 0)
         return false;
     struct verdict verdict =
-        verdict_on(&proof->world->generators[proof->level], region_around(span, proof->level));
+        verdict_on(&proof->world->generators[proof->level], region_around(rotated, proof->level));
     if (verdict_uniform_tile(verdict) == proof->tile ||
-        !box_meets(span, ground_up_to(proof->world, proof->box, proof->level, verdict.high)))
+        !box_meets(rotated, ground_up_to(proof->world, proof->box, proof->level, verdict.high)))
         return true;
-    int64_t w = span.x1 - span.x0, h = span.y1 - span.y0;
-    if (max64(w, h) <= span_padding(proof->level))
+    int64_t w = rotated.x1 - rotated.x0, h = rotated.y1 - rotated.y0;
+    if (max64(w, h) <= sample_padding(proof->level))
         return false;
-    struct box first = span, second = span;
+    struct box first = rotated, second = rotated;
     if (w > h)
-        first.x1 = second.x0 = span.x0 + w / 2;
+        first.x1 = second.x0 = rotated.x0 + w / 2;
     else
-        first.y1 = second.y0 = span.y0 + h / 2;
+        first.y1 = second.y0 = rotated.y0 + h / 2;
     return shows_only_the_tile(proof, first) && shows_only_the_tile(proof, second);
 }
 
@@ -65,11 +66,11 @@ static uint8_t only_tile(const struct world *world, struct box box, int level, s
 }
 
 /* Cuts off the front of the ground, as far as that is too low to show. */
-static struct box without_low_apron(const struct world *world, struct box box, int level) {
+static struct box without_low_foreground(const struct world *world, struct box box, int level) {
     const struct generator *generator = &world->generators[level];
     struct box most = ground_up_to(world, box, level, generator->relief);
     struct box ground = ground_up_to(world, box, level, 0);
-    int64_t side = APRON_SQUARE * span_pitch(level);
+    int64_t side = FOREGROUND_SQUARE * sample_pitch(level);
     for (int64_t y = most.y1; y > ground.y1; y -= side) {
         for (int64_t x = most.x0; x < most.x1; x += side) {
             struct box square = {x, y - side, x + side, y};
@@ -82,26 +83,27 @@ static struct box without_low_apron(const struct world *world, struct box box, i
     return ground;
 }
 
-struct box overview_span(const struct map *map, struct box box, int level) {
+struct box overview_ground(const struct map *map, struct box box, int level) {
     const struct world *world = world_of(map);
-    struct box ground = without_low_apron(world, box, level);
+    struct box ground = without_low_foreground(world, box, level);
     /* An overview joins an edited height to samples beside it, which may be at any height. */
     int64_t slack = (world->generators[level].relief >> HEIGHT_SHIFT) + world->rise + world->sink +
-                    2 * span_padding(level) * SPAN_STEP_X;
-    struct box near = {ground.x0 * SPAN_STEP_X, box.y0 - slack, ground.x1 * SPAN_STEP_X,
+                    2 * sample_padding(level) * ROTATED_STEP_X;
+    struct box near = {ground.x0 * ROTATED_STEP_X, box.y0 - slack, ground.x1 * ROTATED_STEP_X,
                        box.y1 + slack};
     struct box overhang = layer_walk_prepare(map, 0, near).overhang;
     if (box_is_empty(overhang))
         return ground;
-    return box_union(
-        ground, span_showing_in(box, level, -overhang.y1 - WORLD_TILE_H - world->rise - world->sink,
-                                -overhang.y0 + world->rise + world->sink));
+    return box_union(ground,
+                     ground_showing_in(box, level,
+                                       -overhang.y1 - WORLD_TILE_H - world->rise - world->sink,
+                                       -overhang.y0 + world->rise + world->sink));
 }
 
 struct box generated_chunk_reach(struct box box, int level) {
     if (level < WORLD_OVERVIEW_LEVEL)
         return box;
-    int64_t aside = (span_padding(level) + 1) * SPAN_STEP_X;
+    int64_t aside = (sample_padding(level) + 1) * ROTATED_STEP_X;
     return (struct box){box.x0 - aside, -WORLD_REACH, box.x1 + aside, WORLD_REACH};
 }
 
@@ -117,8 +119,8 @@ static int64_t furthest(int64_t from, int64_t to) {
 static uint64_t edits_showing(const struct map *map, struct box box, int level) {
     if (!map->trees[0].root)
         return 0;
-    return level < WORLD_OVERVIEW_LEVEL ? edits_inking(map, box)
-                                        : edits_within(map, overview_span(map, box, level));
+    return level < WORLD_OVERVIEW_LEVEL ? edits_with_ink_in(map, box)
+                                        : edits_within(map, overview_ground(map, box, level));
 }
 
 struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level) {

@@ -1,7 +1,7 @@
 /* What a chunk of a generated map will show, found without generating it. Any thread. */
 #pragma once
 
-#include "engine/worldgen/span.h"
+#include "engine/worldgen/rotated_grid.h"
 
 /* Names the pixels of a level's chunk, given its box of the world. The digest is uniform if the
  * chunk is proved to show one tile on flat ground. Then it is the same wherever that is so, since
@@ -9,7 +9,7 @@
 struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level);
 
 /* The span of all the ground that an overview of this box can show, edited or not. */
-struct box overview_span(const struct map *map, struct box box, int level);
+struct box overview_ground(const struct map *map, struct box box, int level);
 
 /* An edit can change a chunk only if its `changed` meets this box of the world. */
 struct box generated_chunk_reach(struct box box, int level);

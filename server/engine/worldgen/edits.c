@@ -1,9 +1,9 @@
 #include "engine/worldgen/edits.h"
 
 #include "engine/map/edited_block.h"
-#include "engine/worldgen/span.h"
+#include "engine/worldgen/rotated_grid.h"
 
-bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault) {
+bool edits_prepare(struct map *draft, int32_t bx, int32_t by, struct fault *fault) {
     struct block_tree *tree = &draft->trees[0];
     if (block_tree_find(tree, bx, by))
         return true;
@@ -15,8 +15,8 @@ bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault) 
     return (block->origin && block_copy(block, block->origin)) || fail_no_memory(fault);
 }
 
-struct search {
-    struct placer placer;
+struct edit_search {
+    struct cell_layout layout;
     struct box box; /* of the world, or a span */
     uint64_t sum;
     void (*visit)(const struct tile_edit *edit, void *context);
@@ -24,15 +24,16 @@ struct search {
 };
 
 /* Like an enclosed node, this counts an enclosed slope that faces away and paints nothing. */
-static bool inks(const struct search *search, const struct block *block, isobake_tile tile) {
-    struct placed placed;
-    return place_cell(&search->placer, block, tile.x, tile.y, &placed) &&
-           (placed_has_ink_in(&search->placer, &placed, search->box) ||
-            box_encloses(search->box, placed_extent(&search->placer, &placed).box));
+static bool has_ink_in(const struct edit_search *search, const struct block *block,
+                       isobake_tile tile) {
+    struct placed_art placed;
+    return place_cell(&search->layout, block, tile.x, tile.y, &placed) &&
+           (placed_has_ink_in(&search->layout, &placed, search->box) ||
+            box_encloses(search->box, placed_extent(&search->layout, &placed).box));
 }
 
-static bool add_inking(const struct node *node, void *context) {
-    struct search *search = context;
+static bool add_with_ink(const struct node *node, void *context) {
+    struct edit_search *search = context;
     if (!node->summary.edits || box_encloses(search->box, node->summary.extent.box)) {
         search->sum += node->summary.edits;
         return false;
@@ -41,20 +42,20 @@ static bool add_inking(const struct node *node, void *context) {
     for (int i = 0; node->level == 0 && i < BLOCK_CELLS; i++) {
         isobake_tile tile = block_tile(block, i);
         uint64_t hash = edited_tile_hash(block, tile);
-        if (hash && (inks(search, block, tile) || inks(search, block->origin, tile)))
+        if (hash && (has_ink_in(search, block, tile) || has_ink_in(search, block->origin, tile)))
             search->sum += hash;
     }
     return true;
 }
 
-uint64_t edits_inking(const struct map *map, struct box box) {
-    struct search search = {.placer = placer_of(map->def, 0), .box = box};
+uint64_t edits_with_ink_in(const struct map *map, struct box box) {
+    struct edit_search search = {.layout = cell_layout_of(map->def, 0), .box = box};
     struct extent area = extent_of_box(map->def->grid, box);
-    block_tree_visit(&map->trees[0], &area, add_inking, &search);
+    block_tree_visit(&map->trees[0], &area, add_with_ink, &search);
     return search.sum;
 }
 
-static void take_edit(struct search *search, const struct block *block, int64_t across,
+static void take_edit(struct edit_search *search, const struct block *block, int64_t across,
                       int64_t down) {
     isobake_tile tile = {(int32_t)((down + across) / 2), (int32_t)((down - across) / 2)};
     uint64_t hash = edited_tile_hash(block, tile);
@@ -72,8 +73,9 @@ static void take_edit(struct search *search, const struct block *block, int64_t 
 }
 
 static bool add_within(const struct node *node, void *context) {
-    struct search *search = context;
-    struct box whole = span_of_blocks(node->bx, node->by, INT64_C(1) << node->level * BRANCH_SHIFT);
+    struct edit_search *search = context;
+    struct box whole =
+        rotated_box_of_blocks(node->bx, node->by, INT64_C(1) << node->level * BRANCH_SHIFT);
     struct box part = box_intersection(whole, search->box);
     if (!node->summary.edits || box_is_empty(part))
         return false;
@@ -91,19 +93,19 @@ static bool add_within(const struct node *node, void *context) {
     return true;
 }
 
-static void search_span(const struct map *map, struct search *search) {
+static void search_rotated(const struct map *map, struct edit_search *search) {
     const struct node *root = map->trees[0].root;
     if (root)
         block_tree_visit(&map->trees[0], &root->summary.extent, add_within, search);
 }
 
-uint64_t edits_within(const struct map *map, struct box span) {
-    struct search search = {.box = span};
-    search_span(map, &search);
+uint64_t edits_within(const struct map *map, struct box rotated) {
+    struct edit_search search = {.box = rotated};
+    search_rotated(map, &search);
     return search.sum;
 }
 
-void edits_visit(const struct map *map, struct box span,
+void edits_visit(const struct map *map, struct box rotated,
                  void (*visit)(const struct tile_edit *edit, void *context), void *context) {
-    search_span(map, &(struct search){.box = span, .visit = visit, .context = context});
+    search_rotated(map, &(struct edit_search){.box = rotated, .visit = visit, .context = context});
 }

@@ -8,13 +8,13 @@
 #include "engine/map/placement.h"
 
 /* Puts a block into a draft's tree, if it is not there yet. */
-bool edits_open(struct map *draft, int32_t bx, int32_t by, struct fault *fault);
+bool edits_prepare(struct map *draft, int32_t bx, int32_t by, struct fault *fault);
 
 /* A hash of the edited tiles that have ink in a box of the world, or had before. 0 for none. */
-uint64_t edits_inking(const struct map *map, struct box box);
+uint64_t edits_with_ink_in(const struct map *map, struct box box);
 
 /* A hash of the edited tiles in a span. 0 for none. */
-uint64_t edits_within(const struct map *map, struct box span);
+uint64_t edits_within(const struct map *map, struct box rotated);
 
 struct tile_edit {
     int64_t across, down; /* as a span counts them */
@@ -24,5 +24,5 @@ struct tile_edit {
 };
 
 /* Visits the edits in a span. Any two are always visited in the same order. */
-void edits_visit(const struct map *map, struct box span,
+void edits_visit(const struct map *map, struct box rotated,
                  void (*visit)(const struct tile_edit *edit, void *context), void *context);

@@ -29,13 +29,13 @@ static struct content_hash chunk_hash(const struct map *map, const struct draw_p
     if (!layer_is_baked(params, map->def, 0))
         return content_hash_of_box(map, params, chunk);
     struct content_hash hash = generated_chunk_hash(map, chunk, level);
-    block_cache_count(world_of(map)->store, CHUNKS_UNIFORM, content_hash_is_uniform(hash));
+    block_cache_count(world_of(map)->cache, CHUNKS_UNIFORM, content_hash_is_uniform(hash));
     return hash;
 }
 
 static bool paint_overview(const struct map *map, const struct draw_params *params,
                            struct box chunk, int level, uint32_t *scratch, uint32_t *pixels) {
-    block_cache_count(world_of(map)->store, CHUNKS_UNIFORM_BAKED,
+    block_cache_count(world_of(map)->cache, CHUNKS_UNIFORM_BAKED,
                       content_hash_is_uniform(generated_chunk_hash(map, chunk, level)));
     if (level < WORLD_OVERVIEW_LEVEL || !layer_is_baked(params, map->def, 0))
         return false;
@@ -58,7 +58,7 @@ static const struct map_ops generated_map_ops = {
     .cell = world_cell,
     .height = world_height,
     .block = world_block,
-    .prepare_edit = edits_open,
+    .prepare_edit = edits_prepare,
     .height_range = height_range,
     .bounds = find_bounds,
     .find_blocks = find_blocks,
@@ -68,8 +68,8 @@ static const struct map_ops generated_map_ops = {
     .stored_region = stored_region,
 };
 
-struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
-                             struct block_cache *store, struct fault *fault) {
+struct map *world_map_create(const struct worldgen_params *params, const struct palette *palette,
+                             struct block_cache *cache, struct fault *fault) {
     struct map_def *def =
         palette_def_create((isobake_grid){WORLD_TILE_W, WORLD_TILE_H}, palette, fault);
     if (!def)
@@ -87,7 +87,7 @@ struct map *world_map_create(const struct worldgen_params *worldgen, const struc
         ok = tileset_prepare(&def->tileset, *id, fault) != NULL;
     }
     if (ok) {
-        map->source = world_create(worldgen, palette, store);
+        map->source = world_create(params, palette, cache);
         ok = map->source || fail_no_memory(fault);
     }
     if (ok) {

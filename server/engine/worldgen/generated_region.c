@@ -1,6 +1,6 @@
 #include "engine/worldgen/generated_region.h"
 
-#include "engine/worldgen/span.h"
+#include "engine/worldgen/rotated_grid.h"
 #include "geometry/grid.h"
 
 struct block_search {
@@ -15,7 +15,7 @@ struct block_search {
 /* All that a block can cover if its ground lies from `low` to `high` pixels up. */
 static struct extent block_reach(const struct map *map, int64_t bx, int64_t by, int64_t low,
                                  int64_t high) {
-    enum { HALF_W = BLOCK_SIZE * SPAN_STEP_X, HALF_H = BLOCK_SIZE * SPAN_STEP_Y };
+    enum { HALF_W = BLOCK_SIZE * ROTATED_STEP_X, HALF_H = BLOCK_SIZE * ROTATED_STEP_Y };
     static const int corners[4][2] = {{0, 0}, {1, 1}, {0, 2}, {-1, 1}};
     struct extent total = {0};
     for (int i = 0; i < 4; i++) {
@@ -73,40 +73,40 @@ void world_blocks(const struct map *map, struct box box, block_visitor *found, v
                                   0};
     block_tree_visit(&map->trees[0], &search.area, report_edited, &search);
 
-    struct box span = span_showing_in(box, 0, -world->sink,
-                                      (world->generators[0].relief >> HEIGHT_SHIFT) + world->rise);
-    int64_t left = span.x0 >> BLOCK_SHIFT, right = (span.x1 >> BLOCK_SHIFT) + 1;
-    for (int64_t sum = (span.y0 >> BLOCK_SHIFT) - 1; sum <= span.y1 >> BLOCK_SHIFT; sum++)
+    struct box rotated = ground_showing_in(
+        box, 0, -world->sink, (world->generators[0].relief >> HEIGHT_SHIFT) + world->rise);
+    int64_t left = rotated.x0 >> BLOCK_SHIFT, right = (rotated.x1 >> BLOCK_SHIFT) + 1;
+    for (int64_t sum = (rotated.y0 >> BLOCK_SHIFT) - 1; sum <= rotated.y1 >> BLOCK_SHIFT; sum++)
         for (int64_t bx = (sum + left + 1) >> 1; !search.stopped && bx <= (sum + right) >> 1; bx++)
             report_generated(&search, bx, sum - bx);
-    block_cache_count(world->store, BLOCKS_CULLED, search.culled);
+    block_cache_count(world->cache, BLOCKS_CULLED, search.culled);
 }
 
-struct copying {
+struct region_copy {
     const struct map *map;
     struct map *region;
     bool ok;
 };
 
-static bool copy_into_excerpt(int32_t bx, int32_t by, void *context) {
-    struct copying *copying = context;
-    const struct block *edited = block_tree_find(&copying->map->trees[0], bx, by);
-    struct block *block = edited ? block_ref(edited) : world_block(copying->map, bx, by);
-    copying->ok = block && block_tree_graft(&copying->region->trees[0], block);
+static bool add_to_region(int32_t bx, int32_t by, void *context) {
+    struct region_copy *copy = context;
+    const struct block *edited = block_tree_find(&copy->map->trees[0], bx, by);
+    struct block *block = edited ? block_ref(edited) : world_block(copy->map, bx, by);
+    copy->ok = block && block_tree_graft(&copy->region->trees[0], block);
     block_unref(block);
-    return copying->ok;
+    return copy->ok;
 }
 
 struct map *generated_region_create(const struct map *map, struct box box, struct fault *fault) {
-    struct copying copying = {map, map_create(map_def_ref(map->def), fault), true};
-    if (!copying.region)
+    struct region_copy copy = {map, map_create(map_def_ref(map->def), fault), true};
+    if (!copy.region)
         return NULL;
-    world_blocks(map, box, copy_into_excerpt, &copying);
-    if (!copying.ok) {
-        map_unref(copying.region);
+    world_blocks(map, box, add_to_region, &copy);
+    if (!copy.ok) {
+        map_unref(copy.region);
         fail_no_memory(fault);
         return NULL;
     }
-    map_seal(copying.region);
-    return copying.region;
+    map_seal(copy.region);
+    return copy.region;
 }

@@ -62,15 +62,16 @@ uint8_t generator_plain_tile(const struct generator *generator, int32_t land) {
     return above < 0 ? TILE_SHALLOWS : above < BEACH_END ? TILE_SHORE : 0;
 }
 
-/* `luck` scatters trees and boulders, and frays the borders between one tile and the next. */
-static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t luck) {
-    int32_t fray = (int32_t)(luck & 0xff) - 128, dice = (int32_t)(luck >> 8 & 0xff);
-    altitude += fray * 4 + moisture / 16;
+/* `random_bits` scatters trees and boulders, and frays the borders between one tile and the next.
+ */
+static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t random_bits) {
+    int32_t jitter = (int32_t)(random_bits & 0xff) - 128, dice = (int32_t)(random_bits >> 8 & 0xff);
+    altitude += jitter * 4 + moisture / 16;
     if (altitude >= CLIFF_LINE)
         return altitude >= SNOW_LINE ? TILE_SNOW : TILE_CLIFF;
     if (altitude >= TREE_LINE)
         return dice < 4 ? TILE_ROCK : altitude >= ROCK_LINE ? TILE_SCREE : TILE_HEATH;
-    moisture += fray * 20;
+    moisture += jitter * 20;
     if (moisture >= WET) {
         int32_t density = (int32_t)min64(30 + (moisture - WET) / 200, 150);
         return dice >= density ? TILE_WOODLAND : dice % 4 ? TILE_TREE : TILE_THICKET;
@@ -170,8 +171,8 @@ void generator_sample(const struct generator *generator, struct samples *run) {
     sample_inland(generator, &land, run, inland, sample_coast(generator, &land, run, inland));
 }
 
-static void follow_recipe(struct generator *generator, const struct worldgen_params *worldgen) {
-    const double *values = worldgen->values;
+static void apply_params(struct generator *generator, const struct worldgen_params *params) {
+    const double *values = params->values;
     uint64_t seed = hash_with(0, (uint64_t)(int64_t)values[WORLDGEN_SEED]);
     int octaves = (int)values[WORLDGEN_OCTAVES];
     double roughness = values[WORLDGEN_ROUGHNESS];
@@ -189,7 +190,7 @@ static void follow_recipe(struct generator *generator, const struct worldgen_par
         .relief = (int32_t)(values[WORLDGEN_RELIEF] * (1 << HEIGHT_SHIFT)),
         .noise_bound = NOISE_BOUND,
         .noise_slope = NOISE_SLOPE,
-        .has_verdicts = !worldgen->without_verdicts};
+        .has_verdicts = !params->without_verdicts};
 }
 
 static int32_t land_at_origin(const struct generator *generator) {
@@ -201,7 +202,7 @@ static int32_t land_at_origin(const struct generator *generator) {
 
 /* How good a first sight the origin is: open ground, with water and trees beside it and a mountain
  * not far off. */
-static int64_t charm(const struct generator *generator) {
+static int64_t origin_score(const struct generator *generator) {
     enum { RING = 8, NEAR = 4, FAR = 60 }; /* the last two scale `ring` to half tiles */
     static const int ring[RING][2] = {{4, 0},  {3, 3},   {0, 4},  {-3, 3},
                                       {-4, 0}, {-3, -3}, {0, -4}, {3, -3}};
@@ -226,18 +227,18 @@ static int64_t charm(const struct generator *generator) {
 
 /* Picks a place in the noise for tile (0, 0). It depends on the seed alone, so that a change of
  * settings reshapes the same country. */
-static void choose_origin(struct generator *generator, const struct worldgen_params *worldgen) {
+static void choose_origin(struct generator *generator, const struct worldgen_params *params) {
     enum { CANDIDATES = 4096 };
-    struct worldgen_params usual = worldgen_params_default();
+    struct worldgen_params defaults = worldgen_params_default();
     struct generator model;
-    usual.values[WORLDGEN_SEED] = worldgen->values[WORLDGEN_SEED];
-    follow_recipe(&model, &usual);
+    defaults.values[WORLDGEN_SEED] = params->values[WORLDGEN_SEED];
+    apply_params(&model, &defaults);
     int64_t best = -1;
     for (uint64_t i = 0; i < CANDIDATES; i++) {
         model.origin_x = hash_with(model.seed, 2 * i);
         model.origin_y = hash_with(model.seed, 2 * i + 1);
         int32_t land = land_at_origin(&model);
-        int64_t score = land >= BEACH_END && land < 4 * BEACH_END ? charm(&model) : -1;
+        int64_t score = land >= BEACH_END && land < 4 * BEACH_END ? origin_score(&model) : -1;
         if (score > best) {
             best = score;
             generator->origin_x = model.origin_x;
@@ -246,9 +247,9 @@ static void choose_origin(struct generator *generator, const struct worldgen_par
     }
 }
 
-void generator_init(struct generator *generator, const struct worldgen_params *worldgen) {
-    follow_recipe(generator, worldgen);
-    choose_origin(generator, worldgen);
+void generator_init(struct generator *generator, const struct worldgen_params *params) {
+    apply_params(generator, params);
+    choose_origin(generator, params);
 }
 
 void generator_coarsen(struct generator *generator, int pitch) {

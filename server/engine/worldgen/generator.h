@@ -24,7 +24,7 @@ struct generator {
     bool has_verdicts;
 };
 
-void generator_init(struct generator *generator, const struct worldgen_params *worldgen);
+void generator_init(struct generator *generator, const struct worldgen_params *params);
 
 /* Leaves out the octaves that are too fine for samples this many half tiles apart. */
 void generator_coarsen(struct generator *generator, int pitch);

@@ -9,7 +9,7 @@
 enum { LANES = 8 };
 
 /* One coordinate of eight places. */
-struct axis {
+struct lane_coordinates {
     __m256i cell, fraction;
 };
 
@@ -18,22 +18,23 @@ AVX2 static inline __m256i all(uint32_t value) {
 }
 
 /* The lanes come out in the order 0, 1, 4, 5, 2, 3, 6, 7. */
-AVX2 static inline struct axis load_axis(const uint64_t *places) {
+AVX2 static inline struct lane_coordinates load_axis(const uint64_t *places) {
     __m256 first = _mm256_loadu_ps((const float *)places);
     __m256 second = _mm256_loadu_ps((const float *)(places + LANES / 2));
-    return (struct axis){_mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xdd)),
-                         _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88))};
+    return (struct lane_coordinates){_mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xdd)),
+                                     _mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88))};
 }
 
 /* The same on an octave's lattice, with 15 bits of fraction. */
-AVX2 static inline struct axis on_lattice(struct axis axis, int doublings, uint32_t offset) {
+AVX2 static inline struct lane_coordinates on_lattice(struct lane_coordinates axis, int doublings,
+                                                      uint32_t offset) {
     __m256i up = all((uint32_t)doublings), down = all(32 - (uint32_t)doublings);
     __m256i cell =
         _mm256_or_si256(_mm256_sllv_epi32(axis.cell, up), _mm256_srlv_epi32(axis.fraction, down));
     __m256i fraction =
         _mm256_add_epi32(_mm256_srli_epi32(_mm256_sllv_epi32(axis.fraction, up), 17), all(offset));
-    return (struct axis){_mm256_add_epi32(cell, _mm256_srli_epi32(fraction, 15)),
-                         _mm256_and_si256(fraction, all(0x7fff))};
+    return (struct lane_coordinates){_mm256_add_epi32(cell, _mm256_srli_epi32(fraction, 15)),
+                                     _mm256_and_si256(fraction, all(0x7fff))};
 }
 
 /* `offset` is a pair of 16 bits, x and y. The result has yet to lose its lowest 15 bits. */
@@ -52,7 +53,8 @@ AVX2 static inline __m256i blend(__m256i from, __m256i to, int shift, __m256i sh
     return _mm256_madd_epi16(pair, shares);
 }
 
-AVX2 static inline __m256i noise(const struct octave *octave, struct axis x, struct axis y) {
+AVX2 static inline __m256i noise(const struct octave *octave, struct lane_coordinates x,
+                                 struct lane_coordinates y) {
     x = on_lattice(x, octave->doublings, octave->offset_x);
     y = on_lattice(y, octave->doublings, octave->offset_y);
     __m256i left =
@@ -79,7 +81,7 @@ AVX2 static inline __m256i noise(const struct octave *octave, struct axis x, str
 
 AVX2 static inline __m256i eight_values(const struct fractal *fractal, const uint64_t *x,
                                         const uint64_t *y) {
-    struct axis xs = load_axis(x), ys = load_axis(y);
+    struct lane_coordinates xs = load_axis(x), ys = load_axis(y);
     __m256i sum = _mm256_set1_epi32(fractal->rest);
     for (int k = 0; k < fractal->count; k++) {
         const struct octave *octave = &fractal->octaves[k];

@@ -11,7 +11,7 @@ enum { SIZE = ISOBAKE_CHUNK_SIZE, COLUMNS = SIZE / 2 + 1 };
 _Static_assert(COLUMNS + 2 <= MAX_SAMPLES, "a row is sampled in one run");
 
 /* A tile from afar. */
-struct speck {
+struct distant_tile {
     uint32_t color;
     int32_t elevation; /* in the terrain's units */
 };
@@ -20,7 +20,7 @@ struct overview {
     const struct map *map;
     int level, shift; /* samples are 2^shift steps of a span apart */
     int64_t first_column, top_row;
-    struct speck specks[PALETTE_MAX_TILE + 1];
+    struct distant_tile distant_tiles[PALETTE_MAX_TILE + 1];
     int32_t unpainted[COLUMNS]; /* how many rows, from the top of each column */
 };
 
@@ -29,33 +29,34 @@ static uint32_t mixed(uint32_t from, uint32_t to, uint32_t share) {
 }
 
 /* The mean of a tile's top, its outline and about as much of its sides as shows in a wood. */
-static struct speck speck_of(isobake_grid grid, const struct tile *tile) {
+static struct distant_tile distant_tile_of(isobake_grid grid, const struct tile *tile) {
     if (!tile)
-        return (struct speck){0};
+        return (struct distant_tile){0};
     struct palette_colors colors = palette_colors(grid, tile, (struct facet){0});
     uint32_t raised = (uint32_t)max64(tile->elevation, 0);
     uint32_t top = mixed(colors.top, colors.outline, 4 * 255 / WORLD_TILE_H);
     uint32_t sides = mixed(colors.sides[0], colors.sides[1], 128);
-    return (struct speck){mixed(top, sides, 255 * raised / (raised + WORLD_TILE_H)) | 0xff000000u,
-                          tile->elevation * (1 << HEIGHT_SHIFT)};
+    return (struct distant_tile){mixed(top, sides, 255 * raised / (raised + WORLD_TILE_H)) |
+                                     0xff000000u,
+                                 tile->elevation * (1 << HEIGHT_SHIFT)};
 }
 
-struct editing {
+struct edited_row {
     const struct overview *overview;
     struct samples *row;
 };
 
 static void apply_edit(const struct tile_edit *edit, void *context) {
-    const struct editing *editing = context;
-    int64_t i = (edit->across >> editing->overview->shift) - editing->overview->first_column + 1;
+    const struct edited_row *edited = context;
+    int64_t i = (edit->across >> edited->overview->shift) - edited->overview->first_column + 1;
     if (edit->has_cell)
-        editing->row->tiles[i] = (uint8_t)edit->cell;
+        edited->row->tiles[i] = (uint8_t)edit->cell;
     if (edit->has_height)
-        editing->row->heights[i] = edit->height * (1 << HEIGHT_SHIFT);
+        edited->row->heights[i] = edit->height * (1 << HEIGHT_SHIFT);
 }
 
 static void sample_row(const struct overview *overview, int64_t index, struct samples *row) {
-    int64_t pitch = span_pitch(overview->level);
+    int64_t pitch = sample_pitch(overview->level);
     int64_t left = (overview->first_column - 1) * pitch, down = index * pitch;
     size_t count = row->count = COLUMNS + 2;
     for (size_t i = 0; i < count; i++) {
@@ -70,13 +71,13 @@ static void sample_row(const struct overview *overview, int64_t index, struct sa
                 row->tiles[i] = 0;
     /* At a pitch of 1 a tile has two samples: its top corner, and its centre in the next row. */
     edits_visit(overview->map, (struct box){left, down - (pitch == 1), right, down + pitch},
-                apply_edit, &(struct editing){overview, row});
+                apply_edit, &(struct edited_row){overview, row});
 }
 
 /* Sample `i` of a row, lit by the slope to its neighbours and to the row in front. */
 static uint32_t lit_color(const struct overview *overview, const struct samples *row,
                           const struct samples *front, size_t i) {
-    uint32_t color = overview->specks[row->tiles[i]].color;
+    uint32_t color = overview->distant_tiles[row->tiles[i]].color;
     int32_t across = row->heights[i + 1] - row->heights[i - 1];
     int32_t down = 2 * (front->heights[i] - row->heights[i]);
     if (!(across | down) || !color)
@@ -93,7 +94,7 @@ static bool paint_row(struct overview *restrict overview, int64_t index, const s
     int shift = HEIGHT_SHIFT + overview->level;
     for (size_t column = 0; column < COLUMNS; column++) {
         size_t i = column + 1;
-        int32_t lift = row->heights[i] + overview->specks[row->tiles[i]].elevation;
+        int32_t lift = row->heights[i] + overview->distant_tiles[row->tiles[i]].elevation;
         int32_t top = (int32_t)max64(flat - ((lift + (1 << shift >> 1)) >> shift), 0);
         int32_t y = overview->unpainted[column];
         if (top < y) {
@@ -126,13 +127,14 @@ void overview_paint(const struct map *map, struct box box, int level, uint32_t *
                                 .first_column = box.x0 >> (level + 1),
                                 .top_row = box.y0 >> level};
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++)
-        overview.specks[id] = speck_of(map->def->grid, tileset_find(&map->def->tileset, id));
+        overview.distant_tiles[id] =
+            distant_tile_of(map->def->grid, tileset_find(&map->def->tileset, id));
     for (size_t column = 0; column < COLUMNS; column++)
         overview.unpainted[column] = SIZE;
 
     /* This ends, because ground far enough back lies above the top row however low it is. */
     struct samples rows[2];
-    int64_t index = (overview_span(map, box, level).y1 >> overview.shift) - 1;
+    int64_t index = (overview_ground(map, box, level).y1 >> overview.shift) - 1;
     sample_row(&overview, index, &rows[index & 1]);
     do {
         index--;

@@ -1,7 +1,7 @@
 #include "engine/worldgen/world.h"
 
 #include "base/hash.h"
-#include "engine/worldgen/span.h"
+#include "engine/worldgen/rotated_grid.h"
 #include "geometry/grid.h"
 
 #include <stdlib.h>
@@ -12,10 +12,10 @@ enum { GENERATOR_RULES = 1 };
 
 _Static_assert((int)BLOCK_CORNERS <= MAX_SAMPLES, "a block is sampled in one run");
 
-static uint64_t identity_of(const struct worldgen_params *worldgen, const struct palette *palette) {
-    uint64_t hash = hash_with(GENERATOR_RULES, worldgen->without_verdicts), bits;
+static uint64_t identity_of(const struct worldgen_params *params, const struct palette *palette) {
+    uint64_t hash = hash_with(GENERATOR_RULES, params->without_verdicts), bits;
     for (int i = 0; i < WORLDGEN_SETTINGS; i++) {
-        memcpy(&bits, &worldgen->values[i], sizeof bits);
+        memcpy(&bits, &params->values[i], sizeof bits);
         hash = hash_with(hash, bits);
     }
     for (int id = 1; id <= PALETTE_MAX_TILE; id++)
@@ -24,24 +24,24 @@ static uint64_t identity_of(const struct worldgen_params *worldgen, const struct
     return hash;
 }
 
-struct world *world_create(const struct worldgen_params *worldgen, const struct palette *palette,
-                           struct block_cache *store) {
+struct world *world_create(const struct worldgen_params *params, const struct palette *palette,
+                           struct block_cache *cache) {
     struct world *world = calloc(1, sizeof *world);
     if (!world)
         return NULL;
     atomic_init(&world->references, 1);
-    world->worldgen = *worldgen;
-    world->identity = identity_of(worldgen, palette);
-    world->store = block_cache_ref(store);
+    world->params = *params;
+    world->identity = identity_of(params, palette);
+    world->cache = block_cache_ref(cache);
     for (int id = 1; id <= PALETTE_MAX_TILE; id++) {
         world->rise = (int32_t)max64(world->rise, palette->tiles[id].elevation);
         world->sink = (int32_t)max64(world->sink, -palette->tiles[id].elevation);
     }
-    generator_init(&world->generators[0], worldgen);
+    generator_init(&world->generators[0], params);
     for (int level = 1; level <= MAX_LEVEL; level++) {
         world->generators[level] = world->generators[0];
         if (level >= WORLD_OVERVIEW_LEVEL)
-            generator_coarsen(&world->generators[level], 2 * span_pitch(level));
+            generator_coarsen(&world->generators[level], 2 * sample_pitch(level));
     }
     return world;
 }
@@ -54,7 +54,7 @@ void world_unref(void *source) {
     struct world *world = source;
     if (atomic_fetch_sub(&world->references, 1) != 1)
         return;
-    block_cache_unref(world->store);
+    block_cache_unref(world->cache);
     free(world);
 }
 
@@ -134,13 +134,13 @@ static bool fill(const struct world *world, struct block *block) {
         else if (tile)
             block->cells[i] = tile;
     }
-    block_cache_count(world->store, tile ? BLOCKS_UNIFORM : BLOCKS_GENERATED, 1);
+    block_cache_count(world->cache, tile ? BLOCKS_UNIFORM : BLOCKS_GENERATED, 1);
     return true;
 }
 
 struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
     const struct world *world = world_of(map);
-    struct block *block = block_cache_find(world->store, world->identity, bx, by);
+    struct block *block = block_cache_find(world->cache, world->identity, bx, by);
     if (block)
         return block;
     block = block_create(bx, by);
@@ -149,6 +149,6 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
         return NULL;
     }
     map_seal_block(map, block);
-    block_cache_keep(world->store, world->identity, block);
+    block_cache_keep(world->cache, world->identity, block);
     return block;
 }

@@ -18,21 +18,21 @@ enum { WORLD_OVERVIEW_LEVEL = 4 };
 /* Immutable, and shared by every version of its map. */
 struct world {
     atomic_uint references;
-    struct worldgen_params worldgen;
+    struct worldgen_params params;
     uint64_t identity; /* names the recipe and the palette */
-    struct block_cache *store;
+    struct block_cache *cache;
     int32_t rise, sink; /* how far any tile of the palette stands above and below its ground */
     struct generator generators[MAX_LEVEL + 1]; /* as each level sees it */
 };
 
 /* A sealed map. The palette must have all of `generator_tiles`. The map takes its own reference to
  * the store. */
-struct map *world_map_create(const struct worldgen_params *worldgen, const struct palette *palette,
-                             struct block_cache *store, struct fault *fault);
+struct map *world_map_create(const struct worldgen_params *params, const struct palette *palette,
+                             struct block_cache *cache, struct fault *fault);
 
 /* Null without memory. */
-struct world *world_create(const struct worldgen_params *worldgen, const struct palette *palette,
-                           struct block_cache *store);
+struct world *world_create(const struct worldgen_params *params, const struct palette *palette,
+                           struct block_cache *cache);
 void world_ref(void *world);
 void world_unref(void *source);
 
@@ -54,5 +54,5 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by);
 
 /* What a generated map is made from. */
 static inline const struct worldgen_params *worldgen_params_of(const struct map *map) {
-    return &world_of(map)->worldgen;
+    return &world_of(map)->params;
 }

@@ -9,7 +9,7 @@
 
 static const struct {
     const char *name;
-    double usual, min, max;
+    double default_value, min, max;
     bool whole;
 } settings[WORLDGEN_SETTINGS] = {
     [WORLDGEN_SEED] = {"seed", 0, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER, true},
@@ -22,10 +22,10 @@ static const struct {
 };
 
 struct worldgen_params worldgen_params_default(void) {
-    struct worldgen_params worldgen = {0};
+    struct worldgen_params params = {0};
     for (int i = 0; i < WORLDGEN_SETTINGS; i++)
-        worldgen.values[i] = settings[i].usual;
-    return worldgen;
+        params.values[i] = settings[i].default_value;
+    return params;
 }
 
 const char *worldgen_setting_name(enum worldgen_setting setting) {
@@ -36,43 +36,41 @@ bool worldgen_setting_is_whole(enum worldgen_setting setting) {
     return settings[setting].whole;
 }
 
-bool worldgen_params_set(struct worldgen_params *worldgen, enum worldgen_setting setting,
+bool worldgen_params_set(struct worldgen_params *params, enum worldgen_setting setting,
                          double value, struct fault *fault) {
     double min = settings[setting].min, max = settings[setting].max;
     bool whole = settings[setting].whole;
     if (!(value >= min && value <= max) || (whole && value != floor(value)))
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be a %s number from %.0f to %.0f",
                     settings[setting].name, whole ? "whole" : "finite", min, max);
-    worldgen->values[setting] = value + 0; /* -0 is the same setting as 0 */
+    params->values[setting] = value + 0; /* -0 is the same setting as 0 */
     return true;
 }
 
-static bool parse_value(struct worldgen_params *worldgen, enum worldgen_setting setting,
+static bool parse_value(struct worldgen_params *params, enum worldgen_setting setting,
                         const char *text, struct fault *fault) {
     char *end;
     double value = strtod(text, &end);
-    return worldgen_params_set(worldgen, setting,
-                               end > text && (!*end || *end == ',') ? value : NAN, fault);
+    return worldgen_params_set(params, setting, end > text && (!*end || *end == ',') ? value : NAN,
+                               fault);
 }
 
-static bool parse_pair(struct worldgen_params *worldgen, const char *text, struct fault *fault) {
+static bool parse_pair(struct worldgen_params *params, const char *text, struct fault *fault) {
     struct text name = {text, strcspn(text, "=,")};
     for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++)
         if (text_is(name, settings[setting].name))
-            return parse_value(worldgen, setting, text + name.size + (text[name.size] == '='),
-                               fault);
+            return parse_value(params, setting, text + name.size + (text[name.size] == '='), fault);
     return FAIL(fault, ISOBAKE_BAD_REQUEST,
                 "'%.*s' is not scale, octaves, roughness, warp, sea_level or relief",
                 TEXT_ARG(name));
 }
 
-bool worldgen_params_parse(const char *text, struct worldgen_params *worldgen,
-                           struct fault *fault) {
-    *worldgen = worldgen_params_default();
+bool worldgen_params_parse(const char *text, struct worldgen_params *params, struct fault *fault) {
+    *params = worldgen_params_default();
     bool ok = strncmp(text, "seed=", strlen("seed="))
-                  ? parse_value(worldgen, WORLDGEN_SEED, text, fault)
-                  : parse_pair(worldgen, text, fault);
+                  ? parse_value(params, WORLDGEN_SEED, text, fault)
+                  : parse_pair(params, text, fault);
     for (text = strchr(text, ','); ok && text; text = strchr(text + 1, ','))
-        ok = parse_pair(worldgen, text + 1, fault);
+        ok = parse_pair(params, text + 1, fault);
     return ok;
 }

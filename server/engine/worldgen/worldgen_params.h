@@ -26,8 +26,8 @@ const char *worldgen_setting_name(enum worldgen_setting setting);
 bool worldgen_setting_is_whole(enum worldgen_setting setting);
 
 /* Fails with `bad_request`, naming the setting and its range. */
-bool worldgen_params_set(struct worldgen_params *worldgen, enum worldgen_setting setting,
+bool worldgen_params_set(struct worldgen_params *params, enum worldgen_setting setting,
                          double value, struct fault *fault);
 
 /* From a seed and any settings, as in "7" or "7,scale=512,sea_level=0.1". */
-bool worldgen_params_parse(const char *text, struct worldgen_params *worldgen, struct fault *fault);
+bool worldgen_params_parse(const char *text, struct worldgen_params *params, struct fault *fault);

@@ -15,46 +15,48 @@ enum {
 };
 
 /* The pose's position is within the pixel that is the look's anchor. */
-struct shared_look {
-    struct pose pose;
+struct shared_animation {
+    struct object_transform transform;
     const struct tile_animation *animation;
 };
 
 /* An image's place around the object's position, before the turn. */
-struct placing {
+struct image_fit {
     double x, y; /* the centre */
     double scale_x, scale_y;
     double half_w, half_h;
     double cos, sin;
 };
 
-static struct placing placing_of(const struct sheet *sheet, const struct pose *pose,
-                                 const struct image *image) {
-    struct placing p = {.scale_x = pose->w / image->w, .scale_y = pose->h / image->h};
-    if (sheet->keeps_aspect)
+static struct image_fit image_fit_of(const struct tiled_tileset *tileset,
+                                     const struct object_transform *transform,
+                                     const struct image *image) {
+    struct image_fit p = {.scale_x = transform->w / image->w, .scale_y = transform->h / image->h};
+    if (tileset->keeps_aspect)
         p.scale_x = p.scale_y = fmin(p.scale_x, p.scale_y);
-    p.x = pose->w * (0.5 - sheet->align_x) + sheet->offset_x * p.scale_x;
-    p.y = pose->h * (0.5 - sheet->align_y) + sheet->offset_y * p.scale_y;
+    p.x = transform->w * (0.5 - tileset->align_x) + tileset->offset_x * p.scale_x;
+    p.y = transform->h * (0.5 - tileset->align_y) + tileset->offset_y * p.scale_y;
     p.half_w = fabs(image->w * p.scale_x) / 2;
     p.half_h = fabs(image->h * p.scale_y) / 2;
-    if (pose->cell & CELL_TRANSPOSE) {
+    if (transform->cell & CELL_TRANSPOSE) {
         double swapped = p.half_w;
         p.half_w = p.half_h;
         p.half_h = swapped;
-        p.x += (pose->h - pose->w) / 2;
-        p.y += (pose->h - pose->w) / 2;
+        p.x += (transform->h - transform->w) / 2;
+        p.y += (transform->h - transform->w) / 2;
     }
-    p.cos = cos(pose->degrees * M_PI / 180);
-    p.sin = sin(pose->degrees * M_PI / 180);
-    if (fmod(pose->degrees, 90) == 0) {
+    p.cos = cos(transform->degrees * M_PI / 180);
+    p.sin = sin(transform->degrees * M_PI / 180);
+    if (fmod(transform->degrees, 90) == 0) {
         p.cos = round(p.cos);
         p.sin = round(p.sin);
     }
     return p;
 }
 
-static struct box bounds_of(const struct pose *pose, const struct placing *p) {
-    double x = pose->x + p->x * p->cos - p->y * p->sin, y = pose->y + p->x * p->sin + p->y * p->cos;
+static struct box bounds_of(const struct object_transform *transform, const struct image_fit *p) {
+    double x = transform->x + p->x * p->cos - p->y * p->sin,
+           y = transform->y + p->x * p->sin + p->y * p->cos;
     double reach_x = p->half_w * fabs(p->cos) + p->half_h * fabs(p->sin);
     double reach_y = p->half_w * fabs(p->sin) + p->half_h * fabs(p->cos);
     return (struct box){(int64_t)floor(x - reach_x), (int64_t)floor(y - reach_y),
@@ -65,13 +67,14 @@ static struct box bounds_of(const struct pose *pose, const struct placing *p) {
  * Tiled's precision: corners in 64ths of a pixel, and steps along a row in 65536ths. */
 enum { CORNER_UNIT = 64, STEP_UNIT = 65536 };
 
-static void find_corners(const struct pose *pose, const struct placing *p,
+static void find_corners(const struct object_transform *transform, const struct image_fit *p,
                          isobake_point corners[4]) {
     bool upright = p->cos == 0 || p->sin == 0;
     for (int i = 0; i < 4; i++) {
         double u = p->x + (i == 1 || i == 2 ? p->half_w : -p->half_w);
         double v = p->y + (i >= 2 ? p->half_h : -p->half_h);
-        double x = pose->x + u * p->cos - v * p->sin, y = pose->y + u * p->sin + v * p->cos;
+        double x = transform->x + u * p->cos - v * p->sin,
+               y = transform->y + u * p->sin + v * p->cos;
         double unit = upright ? STEP_UNIT : CORNER_UNIT, bias = upright ? 0.5 : 0;
         corners[i] = (isobake_point){floor(x * unit + bias) / unit, floor(y * unit + bias) / unit};
     }
@@ -94,7 +97,7 @@ static struct box span_of(const isobake_point corners[4], int64_t row) {
 }
 
 /* A distance on the screen as one in the image. */
-static isobake_point unturn(uint32_t cell, const struct placing *p, double x, double y) {
+static isobake_point unturn(uint32_t cell, const struct image_fit *p, double x, double y) {
     double u = (x * p->cos + y * p->sin) * (cell & CELL_FLIP_X ? -1 : 1);
     double v = (y * p->cos - x * p->sin) * (cell & CELL_FLIP_Y ? -1 : 1);
     return (isobake_point){(cell & CELL_TRANSPOSE ? v : u) / p->scale_x,
@@ -107,12 +110,12 @@ static int64_t in_steps(double pixels) {
 }
 
 /* A point on the line between two of the image's pixels takes the first of them. */
-static void sample_span(const struct image *source, const struct pose *pose,
-                        const struct placing *p, struct box span, uint32_t *out) {
-    isobake_point step = unturn(pose->cell, p, 1, 0);
-    isobake_point start =
-        unturn(pose->cell, p, (double)span.x0 + 0.5 - (pose->x + p->x * p->cos - p->y * p->sin),
-               (double)span.y0 + 0.5 - (pose->y + p->x * p->sin + p->y * p->cos));
+static void sample_span(const struct image *source, const struct object_transform *transform,
+                        const struct image_fit *p, struct box span, uint32_t *out) {
+    isobake_point step = unturn(transform->cell, p, 1, 0);
+    isobake_point start = unturn(
+        transform->cell, p, (double)span.x0 + 0.5 - (transform->x + p->x * p->cos - p->y * p->sin),
+        (double)span.y0 + 0.5 - (transform->y + p->x * p->sin + p->y * p->cos));
     int64_t u = in_steps(start.x + source->w / 2.0) - 1, du = in_steps(step.x);
     int64_t v = in_steps(start.y + source->h / 2.0) - 1, dv = in_steps(step.y);
     for (int64_t x = span.x0; x < span.x1; x++, u += du, v += dv)
@@ -121,10 +124,11 @@ static void sample_span(const struct image *source, const struct pose *pose,
                                       source->h - 1))[clamp64(u / STEP_UNIT, 0, source->w - 1)];
 }
 
-static bool make_art(struct loader *loader, const struct element *object, const struct pose *pose,
-                     const struct image *source, struct art **art) {
-    struct placing placing = placing_of(sheet_of(loader, pose->cell), pose, source);
-    struct box box = bounds_of(pose, &placing);
+static bool make_art(struct loader *loader, const struct element *object,
+                     const struct object_transform *transform, const struct image *source,
+                     struct art **art) {
+    struct image_fit fit = image_fit_of(tileset_of(loader, transform->cell), transform, source);
+    struct box box = bounds_of(transform, &fit);
     int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
     if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > MAP_MAX_OFFSET)
         return FAIL_AT(object, loader->fault, ISOBAKE_TOO_LARGE,
@@ -136,11 +140,11 @@ static bool make_art(struct loader *loader, const struct element *object, const 
     if (!image_init(&image, (int32_t)w, (int32_t)h))
         return fail_no_memory(loader->fault);
     isobake_point corners[4];
-    find_corners(pose, &placing, corners);
+    find_corners(transform, &fit, corners);
     for (int64_t y = box.y0; y < box.y1; y++) {
         struct box span = box_intersection(span_of(corners, y), box);
         if (!box_is_empty(span))
-            sample_span(source, pose, &placing, span,
+            sample_span(source, transform, &fit, span,
                         image_row(&image, y - box.y0) + (span.x0 - box.x0));
     }
     *art = art_create(&image, (int32_t)box.x0, (int32_t)box.y0);
@@ -148,15 +152,15 @@ static bool make_art(struct loader *loader, const struct element *object, const 
     return *art || fail_no_memory(loader->fault);
 }
 
-static bool make_look(struct loader *loader, const struct element *object,
-                      struct shared_look *shared) {
+static bool make_animation(struct loader *loader, const struct element *object,
+                           struct shared_animation *shared) {
     const struct tileset *set = &loader->def->tileset;
-    const struct tile *tile = tileset_find(set, shared->pose.cell);
+    const struct tile *tile = tileset_find(set, shared->transform.cell);
     struct art *frames[TILED_MAX_FRAMES] = {0};
     uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
     for (; made < count; made++) {
         const struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[made]) : tile;
-        if (!make_art(loader, object, &shared->pose, &shown->image, &frames[made]))
+        if (!make_art(loader, object, &shared->transform, &shown->image, &frames[made]))
             break;
     }
     struct tile_animation *animation =
@@ -167,8 +171,8 @@ static bool make_look(struct loader *loader, const struct element *object,
     return made == count && map_def_keep_animation(loader->def, animation, loader->fault);
 }
 
-static int compare_poses(const void *left, const void *right) {
-    const struct pose *a = left, *b = right;
+static int compare_transforms(const void *left, const void *right) {
+    const struct object_transform *a = left, *b = right;
     const double differences[] = {
         (double)a->cell - b->cell, a->x - b->x, a->y - b->y, a->w - b->w, a->h - b->h,
         a->degrees - b->degrees};
@@ -178,20 +182,21 @@ static int compare_poses(const void *left, const void *right) {
     return 0;
 }
 
-static const struct tile_animation *share_look(struct loader *loader, const struct element *object,
-                                               const struct pose *pose) {
-    struct shared_look **known = tfind(pose, &loader->animations, compare_poses);
+static const struct tile_animation *share_animation(struct loader *loader,
+                                                    const struct element *object,
+                                                    const struct object_transform *transform) {
+    struct shared_animation **known = tfind(transform, &loader->animations, compare_transforms);
     if (known)
         return (*known)->animation;
-    struct shared_look *shared = malloc(sizeof *shared);
+    struct shared_animation *shared = malloc(sizeof *shared);
     if (shared)
-        shared->pose = *pose;
-    if (!shared || !tsearch(shared, &loader->animations, compare_poses)) {
+        shared->transform = *transform;
+    if (!shared || !tsearch(shared, &loader->animations, compare_transforms)) {
         free(shared);
         fail_no_memory(loader->fault);
         return NULL;
     }
-    return make_look(loader, object, shared) ? shared->animation : NULL;
+    return make_animation(loader, object, shared) ? shared->animation : NULL;
 }
 
 /* Moves the object along one axis so that the edge of its box lies on a pixel. That changes nothing
@@ -201,30 +206,32 @@ static double snap(double position, double before, bool mirrored) {
     return mirrored && edge - floor(edge) == 0.5 ? position : floor(edge + 0.5) + before;
 }
 
-bool pose_decal(struct loader *loader, const struct element *object, struct pose pose,
-                struct decal *decal) {
-    const struct image *image = &tileset_find(&loader->def->tileset, pose.cell)->image;
-    pose.w = pose.w != 0 ? pose.w : image->w;
-    pose.h = pose.h != 0 ? pose.h : image->h;
-    pose.degrees = fmod(pose.degrees, 360);
-    bool plain = pose.w == image->w && pose.h == image->h && pose.degrees == 0;
+bool place_object(struct loader *loader, const struct element *object,
+                  struct object_transform transform, struct decal *decal) {
+    const struct image *image = &tileset_find(&loader->def->tileset, transform.cell)->image;
+    transform.w = transform.w != 0 ? transform.w : image->w;
+    transform.h = transform.h != 0 ? transform.h : image->h;
+    transform.degrees = fmod(transform.degrees, 360);
+    bool plain = transform.w == image->w && transform.h == image->h && transform.degrees == 0;
     bool crowded = loader->art_pixels > EXACT_ART_PIXELS;
     if (crowded && !plain)
         loader_warn(loader, WARNING_SNAPPED_OBJECTS, object,
                     "to save memory, stretched and turned objects from here on stand on whole "
                     "pixels");
     if (plain || crowded) {
-        const struct sheet *sheet = sheet_of(loader, pose.cell);
-        pose.x = snap(pose.x, pose.w * sheet->align_x, plain && pose.cell & CELL_FLIP_X);
-        pose.y = snap(pose.y, pose.h * sheet->align_y, plain && pose.cell & CELL_FLIP_Y);
+        const struct tiled_tileset *tileset = tileset_of(loader, transform.cell);
+        transform.x = snap(transform.x, transform.w * tileset->align_x,
+                           plain && transform.cell & CELL_FLIP_X);
+        transform.y = snap(transform.y, transform.h * tileset->align_y,
+                           plain && transform.cell & CELL_FLIP_Y);
     }
 
     /* Rounding what is left makes positions that differ only by a rounding error equal. */
-    double x = floor(pose.x), y = floor(pose.y);
-    pose.x = round((pose.x - x) * 65536) / 65536;
-    pose.y = round((pose.y - y) * 65536) / 65536;
+    double x = floor(transform.x), y = floor(transform.y);
+    transform.x = round((transform.x - x) * 65536) / 65536;
+    transform.y = round((transform.y - y) * 65536) / 65536;
     decal->x = (int64_t)x - loader->editor_origin;
     decal->y = (int64_t)y;
-    decal->animation = share_look(loader, object, &pose);
+    decal->animation = share_animation(loader, object, &transform);
     return decal->animation != NULL;
 }

@@ -7,21 +7,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-static struct tile *tile_in(struct loader *loader, const struct sheet *sheet, int32_t local_id) {
-    uint32_t id = sheet->first_id + (uint32_t)local_id;
-    return id < sheet->end_id ? tileset_find(&loader->def->tileset, id) : NULL;
+static struct tile *tile_in(struct loader *loader, const struct tiled_tileset *tileset,
+                            int32_t local_id) {
+    uint32_t id = tileset->first_id + (uint32_t)local_id;
+    return id < tileset->end_id ? tileset_find(&loader->def->tileset, id) : NULL;
 }
 
 /* Scales the tile to the grid. What an unstretched tile leaves over is shared by both sides. */
-static void fit_to_grid(struct tile *tile, const struct sheet *sheet, isobake_grid grid) {
+static void fit_to_grid(struct tile *tile, const struct tiled_tileset *tileset, isobake_grid grid) {
     double scale_x = (double)grid.tile_w / tile->image.w;
     double scale_y = (double)grid.tile_h / tile->image.h;
-    if (sheet->keeps_aspect)
+    if (tileset->keeps_aspect)
         scale_x = scale_y = fmin(scale_x, scale_y);
     tile->draw_w = (int32_t)max64(1, lround(tile->image.w * scale_x));
     tile->draw_h = (int32_t)max64(1, lround(tile->image.h * scale_y));
-    double x = floor(sheet->offset_x * scale_x + (grid.tile_w - tile->draw_w) / 2.0 + 0.5);
-    double y = floor(sheet->offset_y * scale_y - (grid.tile_h - tile->draw_h) / 2.0 + 0.5);
+    double x = floor(tileset->offset_x * scale_x + (grid.tile_w - tile->draw_w) / 2.0 + 0.5);
+    double y = floor(tileset->offset_y * scale_y - (grid.tile_h - tile->draw_h) / 2.0 + 0.5);
     tile->offset_x = (int32_t)clamp64((int64_t)x, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
     tile->offset_y = (int32_t)clamp64((int64_t)y, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
 }
@@ -37,24 +38,25 @@ static bool charge_tile(struct loader *loader, const struct element *where,
 }
 
 /* An image that grew after the map was saved has tiles whose ids belong to the next tileset. */
-static bool add_tile(struct loader *loader, const struct sheet *sheet, int32_t local_id,
+static bool add_tile(struct loader *loader, const struct tiled_tileset *tileset, int32_t local_id,
                      struct image image) {
-    uint32_t id = sheet->first_id + (uint32_t)local_id;
-    if (id >= sheet->end_id)
+    uint32_t id = tileset->first_id + (uint32_t)local_id;
+    if (id >= tileset->end_id)
         return true;
     struct tile *tile = tileset_add(&loader->def->tileset, id, loader->fault);
     if (!tile)
-        return element_blame(sheet->element, loader->fault);
+        return element_blame(tileset->element, loader->fault);
     tile->image = image;
-    tile->offset_x = sheet->offset_x;
-    tile->offset_y = sheet->offset_y;
-    if (sheet->fits_grid)
-        fit_to_grid(tile, sheet, loader->editor_grid);
-    return charge_tile(loader, sheet->element, tile);
+    tile->offset_x = tileset->offset_x;
+    tile->offset_y = tileset->offset_y;
+    if (tileset->fits_grid)
+        fit_to_grid(tile, tileset, loader->editor_grid);
+    return charge_tile(loader, tileset->element, tile);
 }
 
-static bool cut_sheet(struct loader *loader, const struct sheet *sheet, const struct image *image) {
-    const struct element *element = sheet->element;
+static bool cut_sheet(struct loader *loader, const struct tiled_tileset *tileset,
+                      const struct image *image) {
+    const struct element *element = tileset->element;
     struct fault *fault = loader->fault;
     int32_t w = 1, h = 1, margin = 0, spacing = 0, saved_columns = 0;
     if (!element_require(element, "tilewidth", fault) ||
@@ -74,8 +76,8 @@ static bool cut_sheet(struct loader *loader, const struct sheet *sheet, const st
         loader_warn(loader, WARNING_SHEET_SIZE, element,
                     "the tileset was saved with %d columns, but its image now has %d",
                     saved_columns, columns);
-    for (int32_t i = 0; i < min64(count, sheet->end_id - sheet->first_id); i++)
-        if (!add_tile(loader, sheet, i,
+    for (int32_t i = 0; i < min64(count, tileset->end_id - tileset->first_id); i++)
+        if (!add_tile(loader, tileset, i,
                       image_crop(image, margin + i % columns * (w + spacing),
                                  margin + i / columns * (h + spacing), w, h)))
             return false;
@@ -93,7 +95,7 @@ static bool read_tile_id(const struct element *element, int32_t *id, struct faul
            element_int(element, "id", 0, TILESET_MAX_ID, id, fault);
 }
 
-static bool read_own_image(struct loader *loader, const struct sheet *sheet,
+static bool read_own_image(struct loader *loader, const struct tiled_tileset *tileset,
                            const struct element *element, int32_t id) {
     struct image image;
     if (!read_image(loader, element, &image))
@@ -106,11 +108,11 @@ static bool read_own_image(struct loader *loader, const struct sheet *sheet,
         !element_int(element, "width", 0, image.w - x, &w, loader->fault) ||
         !element_int(element, "height", 0, image.h - y, &h, loader->fault))
         return false;
-    return add_tile(loader, sheet, id,
+    return add_tile(loader, tileset, id,
                     image_crop(&image, x, y, w ? w : image.w - x, h ? h : image.h - y));
 }
 
-static bool read_animation(struct loader *loader, const struct sheet *sheet,
+static bool read_animation(struct loader *loader, const struct tiled_tileset *tileset,
                            const struct element *animation, struct tile *tile) {
     uint32_t ids[TILED_MAX_FRAMES], durations[TILED_MAX_FRAMES], count = 0;
     element_for_each (frame, animation, NULL, "frame") {
@@ -121,14 +123,14 @@ static bool read_animation(struct loader *loader, const struct sheet *sheet,
         if (count == TILED_MAX_FRAMES)
             return FAIL_AT(frame, loader->fault, ISOBAKE_TOO_LARGE,
                            "the animation has more than %d frames", TILED_MAX_FRAMES);
-        if (!tile_in(loader, sheet, id)) {
+        if (!tile_in(loader, tileset, id)) {
             loader_warn(loader, WARNING_ANIMATION, frame,
                         "an animation is not played: its tileset has no tile %d", id);
             return true;
         }
-        if (!charge_tile(loader, frame, tile_in(loader, sheet, id)))
+        if (!charge_tile(loader, frame, tile_in(loader, tileset, id)))
             return false;
-        ids[count] = sheet->first_id + (uint32_t)id;
+        ids[count] = tileset->first_id + (uint32_t)id;
         durations[count++] = (uint32_t)duration;
         /* Tiled stops for good on a frame that has no duration. */
         if (!duration) {
@@ -167,24 +169,24 @@ static void read_cost(struct loader *loader, const struct element *element, stru
 }
 
 /* This comes after all images, since an animation may show a tile that is listed later. */
-static bool read_details(struct loader *loader, const struct sheet *sheet) {
+static bool read_details(struct loader *loader, const struct tiled_tileset *tileset) {
     int32_t id = 0;
-    element_for_each (element, sheet->element, "tiles", "tile") {
+    element_for_each (element, tileset->element, "tiles", "tile") {
         if (!read_tile_id(element, &id, loader->fault))
             return false;
-        struct tile *tile = tile_in(loader, sheet, id);
+        struct tile *tile = tile_in(loader, tileset, id);
         if (!tile)
             continue;
         if (!read_properties(loader, element, &tile->properties) ||
-            !read_animation(loader, sheet, element_child(element, "animation"), tile))
+            !read_animation(loader, tileset, element_child(element, "animation"), tile))
             return false;
         read_cost(loader, element, tile);
     }
-    const struct element *old_types = element_child(sheet->element, "tilepropertytypes");
-    element_for_each (list, element_child(sheet->element, "tileproperties"), NULL, NULL) {
+    const struct element *old_types = element_child(tileset->element, "tilepropertytypes");
+    element_for_each (list, element_child(tileset->element, "tileproperties"), NULL, NULL) {
         if (!read_tile_id(list, &id, loader->fault))
             return false;
-        struct tile *tile = tile_in(loader, sheet, id);
+        struct tile *tile = tile_in(loader, tileset, id);
         if (!tile)
             continue;
         if (!read_property_list(loader, list, element_child(old_types, list->name),
@@ -195,67 +197,69 @@ static bool read_details(struct loader *loader, const struct sheet *sheet) {
     return true;
 }
 
-static bool read_style(struct loader *loader, struct sheet *sheet) {
+static bool read_style(struct loader *loader, struct tiled_tileset *tileset) {
     static const char *const alignments[] = {"topleft",     "top",         "topright",   "left",
                                              "center",      "right",       "bottomleft", "bottom",
                                              "bottomright", "unspecified", NULL};
     static const char *const sizes[] = {"tile", "grid", NULL};
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
     enum { BOTTOM_LEFT = 6, BOTTOM = 7, UNSPECIFIED = 9 };
-    const struct element *element = sheet->element, *offset = element_child(element, "tileoffset");
+    const struct element *element = tileset->element,
+                         *offset = element_child(element, "tileoffset");
     struct fault *fault = loader->fault;
     int alignment = UNSPECIFIED, size = 0, fill = 0;
     if (!element_word(element, "objectalignment", alignments, &alignment, fault) ||
         !element_word(element, "tilerendersize", sizes, &size, fault) ||
         !element_word(element, "fillmode", fills, &fill, fault) ||
-        !element_int(offset, "x", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &sheet->offset_x, fault) ||
-        !element_int(offset, "y", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &sheet->offset_y, fault))
+        !element_int(offset, "x", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &tileset->offset_x, fault) ||
+        !element_int(offset, "y", -MAP_MAX_OFFSET, MAP_MAX_OFFSET, &tileset->offset_y, fault))
         return false;
     if (alignment == UNSPECIFIED)
         alignment = loader->def->stagger == STAGGER_NONE ? BOTTOM : BOTTOM_LEFT;
     div_t place = div(alignment, 3);
-    sheet->align_x = place.rem / 2.0;
-    sheet->align_y = place.quot / 2.0;
-    sheet->fits_grid = size;
-    sheet->keeps_aspect = fill;
+    tileset->align_x = place.rem / 2.0;
+    tileset->align_y = place.quot / 2.0;
+    tileset->fits_grid = size;
+    tileset->keeps_aspect = fill;
     return true;
 }
 
-static bool read_sheet(struct loader *loader, struct sheet *sheet) {
+static bool read_tileset(struct loader *loader, struct tiled_tileset *tileset) {
     struct image image;
-    if (!read_style(loader, sheet) || !read_image(loader, sheet->element, &image) ||
-        (image.w && !cut_sheet(loader, sheet, &image)))
+    if (!read_style(loader, tileset) || !read_image(loader, tileset->element, &image) ||
+        (image.w && !cut_sheet(loader, tileset, &image)))
         return false;
-    element_for_each (element, sheet->element, "tiles", "tile") {
+    element_for_each (element, tileset->element, "tiles", "tile") {
         int32_t id = 0;
         if (!read_tile_id(element, &id, loader->fault) ||
-            !read_own_image(loader, sheet, element, id))
+            !read_own_image(loader, tileset, element, id))
             return false;
     }
-    return read_details(loader, sheet);
+    return read_details(loader, tileset);
 }
 
 /* A map's entry for a tileset holds either the tileset or the name of its file. */
-static bool read_entry(struct loader *loader, const struct element *entry, struct sheet *sheet) {
+static bool read_entry(struct loader *loader, const struct element *entry,
+                       struct tiled_tileset *tileset) {
     const struct element *source = element_child(entry, "source");
     int32_t first_id = 1;
     if (!element_int(entry, "firstgid", 1, TILESET_MAX_ID, &first_id, loader->fault))
         return false;
-    *sheet = (struct sheet){source ? loader_follow(loader, source, "tileset") : entry,
-                            (uint32_t)first_id, .end_id = CELL_ID_MASK};
-    return sheet->element != NULL;
+    *tileset = (struct tiled_tileset){source ? loader_follow(loader, source, "tileset") : entry,
+                                      (uint32_t)first_id, .end_id = CELL_ID_MASK};
+    return tileset->element != NULL;
 }
 
-static bool append_sheet(struct loader *loader, struct sheet sheet) {
-    if (!ARRAY_RESERVE(loader->sheets, loader->sheet_capacity, loader->sheet_count + 1))
+static bool append_tileset(struct loader *loader, struct tiled_tileset tileset) {
+    if (!ARRAY_RESERVE(loader->tilesets, loader->tileset_capacity, loader->tileset_count + 1))
         return fail_no_memory(loader->fault);
-    loader->sheets[loader->sheet_count++] = sheet;
+    loader->tilesets[loader->tileset_count++] = tileset;
     return true;
 }
 
 /* Of two with the same first id, the later one has the tiles. */
-static int compare_sheets(const void *left, const void *right) {
-    const struct sheet *a = left, *b = right;
+static int compare_tilesets(const void *left, const void *right) {
+    const struct tiled_tileset *a = left, *b = right;
     if (a->first_id != b->first_id)
         return a->first_id < b->first_id ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -263,19 +267,19 @@ static int compare_sheets(const void *left, const void *right) {
 
 bool read_tilesets(struct loader *loader, const struct element *map) {
     element_for_each (entry, map, "tilesets", "tileset") {
-        struct sheet sheet;
-        if (!read_entry(loader, entry, &sheet))
+        struct tiled_tileset tileset;
+        if (!read_entry(loader, entry, &tileset))
             return false;
-        sheet.order = loader->sheet_count;
-        if (!append_sheet(loader, sheet))
+        tileset.order = loader->tileset_count;
+        if (!append_tileset(loader, tileset))
             return false;
     }
-    if (loader->sheet_count)
-        qsort(loader->sheets, loader->sheet_count, sizeof *loader->sheets, compare_sheets);
-    for (size_t i = 0; i < loader->sheet_count; i++) {
-        if (i + 1 < loader->sheet_count)
-            loader->sheets[i].end_id = loader->sheets[i + 1].first_id;
-        if (!read_sheet(loader, &loader->sheets[i]))
+    if (loader->tileset_count)
+        qsort(loader->tilesets, loader->tileset_count, sizeof *loader->tilesets, compare_tilesets);
+    for (size_t i = 0; i < loader->tileset_count; i++) {
+        if (i + 1 < loader->tileset_count)
+            loader->tilesets[i].end_id = loader->tilesets[i + 1].first_id;
+        if (!read_tileset(loader, &loader->tilesets[i]))
             return false;
     }
     return true;
@@ -287,35 +291,35 @@ static uint32_t first_unused_id(const struct loader *loader) {
     while (id > 0 && !set->tiles[id - 1])
         id--;
     return (uint32_t)max64(
-        id, loader->sheet_count ? loader->sheets[loader->sheet_count - 1].first_id + 1 : 1);
+        id, loader->tileset_count ? loader->tilesets[loader->tileset_count - 1].first_id + 1 : 1);
 }
 
 bool adopt_template_cell(struct loader *loader, const struct element *template, uint32_t *cell) {
-    struct sheet own;
+    struct tiled_tileset own;
     if (!element_require(template, "tileset", loader->fault) ||
         !read_entry(loader, element_child(template, "tileset"), &own))
         return false;
     int32_t local_id = (int32_t)(*cell & CELL_ID_MASK) - (int32_t)own.first_id;
     size_t i = 0;
-    while (i < loader->sheet_count && loader->sheets[i].element != own.element)
+    while (i < loader->tileset_count && loader->tilesets[i].element != own.element)
         i++;
-    if (i == loader->sheet_count) {
+    if (i == loader->tileset_count) {
         own.first_id = first_unused_id(loader);
         if (i)
-            loader->sheets[i - 1].end_id = own.first_id;
-        if (!append_sheet(loader, own) || !read_sheet(loader, &loader->sheets[i]))
+            loader->tilesets[i - 1].end_id = own.first_id;
+        if (!append_tileset(loader, own) || !read_tileset(loader, &loader->tilesets[i]))
             return false;
     }
-    if (local_id < 0 || !tile_in(loader, &loader->sheets[i], local_id))
+    if (local_id < 0 || !tile_in(loader, &loader->tilesets[i], local_id))
         return FAIL_AT(template, loader->fault, ISOBAKE_BAD_MAP,
                        "tile id %u is outside the template's tileset", *cell & CELL_ID_MASK);
-    *cell = (*cell & ~CELL_ID_MASK) | (loader->sheets[i].first_id + (uint32_t)local_id);
+    *cell = (*cell & ~CELL_ID_MASK) | (loader->tilesets[i].first_id + (uint32_t)local_id);
     return true;
 }
 
-const struct sheet *sheet_of(const struct loader *loader, uint32_t cell) {
-    const struct sheet *sheet = loader->sheets;
-    while ((cell & CELL_ID_MASK) >= sheet->end_id)
-        sheet++;
-    return sheet;
+const struct tiled_tileset *tileset_of(const struct loader *loader, uint32_t cell) {
+    const struct tiled_tileset *tileset = loader->tilesets;
+    while ((cell & CELL_ID_MASK) >= tileset->end_id)
+        tileset++;
+    return tileset;
 }
