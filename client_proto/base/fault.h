@@ -1,4 +1,4 @@
-/* An error on its way to a person: a status, and a message that names the cause. */
+/* An error to report: a status, and a message that names the cause. */
 #pragma once
 
 #include <isobake/status.h>

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* A permutation in which every input bit stirs every output bit (SplitMix64's constants). */
+/* A permutation in which every input bit affects every output bit (SplitMix64's constants). */
 static inline uint64_t hash_mix(uint64_t value) {
     value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);

@@ -1,4 +1,4 @@
-/* A circular list that is threaded through its members, so joining one never allocates. */
+/* An intrusive, circular, doubly linked list. Adding a member never allocates. */
 #pragma once
 
 #include <stdbool.h>

@@ -9,8 +9,8 @@ enum { MAX_CURVE_POINTS = 1 << 24, BUCKETS_PER_POINT = 2 };
 /* A point, and the straight leg from it to the next. The last leg has no length. */
 struct leg {
     isobake_point start;     /* on the grid */
-    isobake_point direction; /* along the grid, for each world pixel */
-    double distance;         /* of its start */
+    isobake_point direction; /* in tiles for each world pixel travelled */
+    double distance;         /* from the start of the curve, in world pixels */
     isobake_facing facing;
 };
 

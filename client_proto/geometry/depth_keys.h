@@ -9,5 +9,5 @@ struct keyed {
     uint32_t id;
 };
 
-/* `spare` has room for `count` too. */
+/* Sorts `items` by rising key. `spare` is scratch memory for `count` items. */
 void keyed_sort(struct keyed *items, struct keyed *spare, size_t count);

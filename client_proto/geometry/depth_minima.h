@@ -1,4 +1,4 @@
-/* A row of numbers under a tree of their minima. Each change or search takes O(log n). */
+/* An array with a segment tree of its minima. Each change or search takes O(log n). */
 #pragma once
 
 #include "geometry/box.h"
@@ -17,12 +17,12 @@ struct minima {
     int height;
 };
 
-/* How many numbers of memory a row of `count` needs. */
+/* How many int64_t of memory an array of `count` needs. */
 static inline size_t minima_room(size_t count) {
     return 2 * (count + MINIMA_MAX_LEVELS);
 }
 
-/* The row starts as all MINIMA_NONE. The place at `count` may be read, and stays so. */
+/* The row starts as all MINIMA_NONE. Index `count` may be read, and always holds that. */
 static inline void minima_init(struct minima *minima, int64_t *memory, uint32_t count) {
     minima->count = count;
     minima->height = 0;

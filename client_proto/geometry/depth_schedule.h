@@ -26,8 +26,8 @@ struct sort_job {
     uint32_t count;
     const struct box *footprints; /* by id */
     const struct keyed *by_depth;
-    void *scratch;   /* as many bytes as the way asks for */
-    uint32_t *order; /* gets the ids */
+    void *scratch;   /* strips_scratch_bytes() or steps_scratch_bytes() long */
+    uint32_t *order; /* output: the ids from back to front */
 };
 
 /* Takes linear time. False, with the order unfinished, if the scene is too crowded for that. */

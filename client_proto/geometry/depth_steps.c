@@ -1,10 +1,14 @@
-/* Along x, A holds B back when A.x1 <= B.x0 and A's right column lies past B's left one. So with
- * the unpainted footprints in a row by right column, B is free once the least x1 from some place
- * onwards exceeds its x0. Along y all is the same in a mirror.
+/* The order of painting in O(n log n), for scenes too crowded for depth_strips.c.
  *
- * The first footprint to have that least x1 is B's step. While B waits its step is watched, and
- * only painting a watched step makes anyone look at the waiters again. A footprint becomes a step
- * once and waits once on each axis, which bounds the work by O(n log n). */
+ * Along x, A holds B back when A.x1 <= B.x0 and A's right column lies past B's left one. Keep the
+ * unpainted footprints in an array sorted by right column. Those that reach past B's left column
+ * are a suffix of it, and B is free once the least x1 in that suffix exceeds B's x0. The y axis is
+ * the same, mirrored.
+ *
+ * The suffix minima form a staircase, and B's step is the first footprint with the least x1 in B's
+ * suffix. While B waits, its step is marked as watched. Waiting footprints are checked again only
+ * when a watched step is painted. On each axis a footprint becomes a step once and waits once,
+ * which bounds the work. */
 #include "geometry/depth_schedule.h"
 
 #include "geometry/depth_minima.h"
@@ -13,27 +17,27 @@
 
 enum {
     AXES = 2,
-    CYCLE_CHOICE = 16 /* how much of a ring is searched for the place to cut it */
+    CYCLE_CHOICE = 16 /* how many members of a cycle are searched for the place to cut it */
 };
 
 /* A footprint on one axis. */
 struct axis_entry {
     int64_t back;   /* its x0 */
-    uint32_t place; /* in the row of fronts */
-    uint32_t from;  /* the first place there that can hold it back */
+    uint32_t place; /* its index in `fronts` */
+    uint32_t from;  /* the first index in `fronts` that can hold it back */
 };
 
 struct sort_axis {
     struct axis_entry *entries; /* by rank */
-    uint32_t *slots;            /* by rank: where it waits in the row of backs */
+    uint32_t *slots;            /* by rank: its index in `backs` */
 
     struct minima fronts;   /* by place: x1, until it is painted */
     uint32_t *front_ranks;  /* by place */
-    uint32_t *slots_before; /* by place, and one more: how many seats have an earlier `from` */
+    uint32_t *slots_before; /* by place, and one more: how many slots have an earlier `from` */
     bool *watched;          /* by place */
 
-    struct minima backs;  /* by seat: x0, while it waits */
-    uint32_t *back_ranks; /* by seat */
+    struct minima backs;  /* by slot: x0, while it waits */
+    uint32_t *back_ranks; /* by slot */
 };
 
 enum mark { MARK_NONE, MARK_ON_PATH, MARK_PAINTED };
@@ -45,7 +49,7 @@ struct schedule {
     uint8_t *marks; /* by rank */
     struct rank_heap woken;
     uint32_t *path, path_count; /* ranks, each held back by the next */
-    uint32_t first_unpainted;   /* no later than the true one */
+    uint32_t first_unpainted;   /* all lower ranks are painted */
 };
 
 /* Setting up */
@@ -164,7 +168,7 @@ static inline bool wait_on(struct sort_axis *axis, uint32_t rank) {
     return true;
 }
 
-/* Wakes those in the seats [seat, end) that `front` does not hold back. True if others remain. */
+/* Wakes those in the slots [slot, end) that `front` does not hold back. True if others remain. */
 static bool wake_slots(struct schedule *schedule, struct sort_axis *axis, uint32_t slot,
                        uint32_t end, int64_t front) {
     slot = minima_first(&axis->backs, slot, end, MINIMA_NONE - 1);
@@ -208,7 +212,7 @@ static inline void paint(struct schedule *schedule, uint32_t rank) {
     }
 }
 
-/* Rings: only footprints that overlap can leave everyone waiting */
+/* Cycles: only footprints that overlap can leave everyone waiting */
 
 static uint32_t blocker_of(const struct schedule *schedule, uint32_t rank) {
     for (const struct sort_axis *axis = schedule->axes;; axis++) {
@@ -219,8 +223,8 @@ static uint32_t blocker_of(const struct schedule *schedule, uint32_t rank) {
     }
 }
 
-/* Follows who holds back whom until the trail meets itself, and returns where. The trail is kept
- * from one ring to the next, so that no part of it is walked twice. */
+/* Follows who holds back whom until the path meets itself, and returns that rank. The path is kept
+ * from one cycle to the next, so that no part of it is walked twice. */
 static uint32_t find_cycle(struct schedule *schedule) {
     uint32_t *path = schedule->path;
     while (schedule->path_count && schedule->marks[path[schedule->path_count - 1]] == MARK_PAINTED)
@@ -240,8 +244,8 @@ static int64_t width_of(const struct schedule *schedule, uint32_t rank) {
     return columns_across(footprint_at(schedule->job, rank));
 }
 
-/* Picks a member of a ring to paint out of turn: the widest, as that is likely to be one of the
- * walls that cross and not a bystander. */
+/* Picks a member of a cycle to paint out of turn: the widest, as that is likely to be one of the
+ * walls that cross each other. */
 static uint32_t cut_cycle(struct schedule *schedule) {
     uint32_t start = find_cycle(schedule);
     const uint32_t *path = schedule->path;

@@ -12,9 +12,9 @@
 #define PAINTED (UINT32_MAX - 1)
 
 enum {
-    LINKS_EACH = 4, /* the most that the choice of the strips' width allows, on average */
+    LINKS_EACH = 4, /* per footprint; the strips' width keeps the average below it */
     END = 0,        /* the link that ends every list */
-    /* Beyond so many steps the other way is faster. */
+    /* Beyond so many steps depth_steps.c is faster. */
     STEPS_EACH = 64,
     STEPS_ANYWAY = 4096,
 };
@@ -26,9 +26,9 @@ struct strip_link {
 
 struct strip_item {
     struct box footprint;
-    uint32_t blocker; /* the rank that it waits for, NOBODY or PAINTED */
+    uint32_t blocker; /* the rank that it waits for, NO_RANK or PAINTED */
     uint32_t first_waiter, next_waiter;
-    uint32_t strips_done, resume; /* how far it has looked */
+    uint32_t strips_done, resume; /* the strip and link at which its search goes on */
 };
 
 struct strips {
@@ -105,7 +105,7 @@ static inline bool holds_back(struct box a, struct box b) {
            (right_column(b) > left_column(a) + COLUMN_SLACK);
 }
 
-/* The next unpainted footprint that holds the piece back, or NOBODY. */
+/* The next unpainted footprint that holds the item back, or NO_RANK. */
 static inline uint32_t find_blocker(struct strips *strips, struct strip_item *item) {
     const struct strip_item *items = strips->items;
     struct box box = item->footprint;
@@ -142,8 +142,8 @@ static void stop_waiting(struct strips *strips, uint32_t rank) {
     rank_heap_push(&strips->woken, rank);
 }
 
-/* Lets one member of a ring pass over its holder: the widest, as that is likely to be one of the
- * walls that cross and not a bystander. */
+/* Lets one member of a cycle ignore its blocker: the widest, as that is likely to be one of the
+ * walls that cross each other. */
 static void cut_cycle(struct strips *strips, uint32_t member) {
     const struct strip_item *items = strips->items;
     uint32_t widest = member;

@@ -1,4 +1,5 @@
-/* The pixels that one tile of ground covers, given the heights of its corners.
+/* A facet is the surface of one tile of ground, given by the heights of its four corners. These
+ * functions say which pixels it covers.
  *
  * The baker paints by this and picking reads it back, so the two cannot disagree. Neighbours work
  * out a shared edge from the same two corners in integers, so there is never a crack between them.
@@ -51,7 +52,7 @@ struct stripe {
 
 struct ground_column {
     struct stripe top;
-    struct stripe side; /* under a raised top; behind a sunken one, as part of the backdrop */
+    struct stripe side; /* the wall below a raised tile, or the far wall of a pit */
 };
 
 static inline struct ground_column ground_column(isobake_grid grid, struct facet facet,

@@ -62,7 +62,7 @@ static uint32_t cell_index(const isobake_flow *flow, int64_t x, int64_t y) {
     return (uint32_t)((y - flow->window.y0 + 1) * (flow->columns + 2) + x - flow->window.x0 + 1);
 }
 
-/* All that can offer a cell its best way leave the frontier before it, since every step costs. */
+/* Every step costs, so the neighbours on a cell's best ways are expanded before it. */
 static void offer(isobake_flow *flow, uint32_t index, uint64_t cost, uint32_t goal, int step) {
     struct flow_cell *cell = &flow->cells[index];
     if (cost > cell->cost || (cost == cell->cost && goal >= cell->goal))

@@ -1,5 +1,5 @@
-/* The tiles that a search has reached and not yet left: a binary heap of numbered items, in which
- * an item can move up when a cheaper way to it is found. */
+/* A search's frontier, or open set: the tiles that it has reached and not yet expanded. It is a
+ * binary heap of numbered items, with decrease-key for when a cheaper way to one is found. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@ enum { FRONTIER_ITEM_BITS = 28 };
 
 #define FRONTIER_ABSENT UINT32_MAX
 
-/* Entries leave by cost, then by rank, then by the item's number. */
+/* Entries are ordered by cost, then by rank, then by the item's number. */
 struct frontier_entry {
     uint64_t cost;
     uint64_t rank_and_item;
@@ -19,11 +19,11 @@ struct frontier_entry {
 /* Zero it to start. */
 struct frontier {
     struct frontier_entry *heap;
-    uint32_t *places; /* in the heap, by item; FRONTIER_ABSENT once it has left */
+    uint32_t *places; /* each item's index in `heap`, or FRONTIER_ABSENT once taken */
     uint32_t count;
 };
 
-/* Makes room for the items below `capacity`, and keeps what it holds either way. */
+/* Makes room for the items below `capacity`, and keeps the contents. False without memory. */
 bool frontier_reserve(struct frontier *frontier, size_t capacity);
 void frontier_finish(struct frontier *frontier);
 
@@ -34,8 +34,8 @@ static inline struct frontier_entry frontier_entry(uint64_t cost, uint64_t rank,
 
 void frontier_add(struct frontier *frontier, struct frontier_entry entry);
 
-/* Replaces the entry of an item that is still there with one that leaves no later. */
+/* Replaces the entry of an item that is still in the heap with one that sorts no later. */
 void frontier_improve(struct frontier *frontier, struct frontier_entry entry);
 
-/* Removes the first item of a frontier that has any. */
+/* Removes and returns the first item. The frontier must not be empty. */
 uint32_t frontier_take(struct frontier *frontier);

@@ -1,4 +1,4 @@
-/* How a search ended, in words. */
+/* The names and messages of a path search's outcomes. */
 #pragma once
 
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /* The inside of a pathfinder. It keeps only the tiles that a search has reached, in a hash table,
  * so neither its memory nor its time depends on the size of the map.
  *
- * The daemon makes one on its stack with only `max_nodes` set. That one grows as it goes. */
+ * The engine makes one on its stack with only `max_nodes` set, which allocates as it searches. */
 #pragma once
 
 #include "geometry/frontier.h"
@@ -23,6 +23,6 @@ struct isobake_pathfinder {
 
 void pathfinder_finish(isobake_pathfinder *finder);
 
-/* Writes the nodes of the path to `goal` that was just found. `count` is that path's. */
+/* Writes the nodes of the path to `goal` that was just found. `count` is its number of nodes. */
 void pathfinder_trace(const isobake_pathfinder *finder, isobake_tile goal, isobake_tile *nodes,
                       size_t count);

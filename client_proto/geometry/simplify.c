@@ -1,4 +1,4 @@
-/* Pulls a path straight. */
+/* Removes the nodes of a path that a straight line can skip. */
 #include <isobake/path.h>
 
 #include "geometry/terrain_internal.h"
@@ -35,7 +35,7 @@ static uint32_t worst_on_line(const isobake_terrain *terrain, isobake_tile from,
     return worst;
 }
 
-/* Along the lines from nodes[0] to nodes[last]. */
+/* The cost of the costliest tile on the lines from nodes[0] to nodes[last]. */
 static uint32_t worst_on_stretch(const isobake_terrain *terrain, const isobake_tile *nodes,
                                  size_t last) {
     uint32_t worst = 0;

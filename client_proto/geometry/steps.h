@@ -8,7 +8,7 @@ enum { STRAIGHT_COST = 10, DIAGONAL_COST = 14, STEP_COUNT = 8 };
 
 struct step {
     int8_t dx, dy, cost;
-    uint8_t beside; /* the bits of the straight steps whose tiles this one squeezes between */
+    uint8_t beside; /* for a diagonal: a bit for each of the two straight steps beside it */
 };
 
 static const struct step steps[STEP_COUNT] = {

@@ -1,4 +1,4 @@
-/* The inside of a terrain. The daemon fills one in on its stack, around a map. */
+/* The inside of a terrain. The engine fills one in on its stack, with callbacks that read a map. */
 #pragma once
 
 #include "geometry/box.h"
@@ -11,7 +11,7 @@
 
 struct isobake_terrain {
     isobake_terrain_functions source; /* with its defaults filled in */
-    struct box bounds;                /* the source is asked only about these tiles' own corners */
+    struct box bounds; /* in tiles; the source is never asked about any beyond them */
     uint64_t version;
 
     /* Of a bounded grid, row by row. Null otherwise. */

@@ -14,7 +14,8 @@ struct string_list {
     size_t count;
 };
 
-/* Exactly one of the targets is set, and it keeps its value unless the flag is given. */
+/* Exactly one of the pointers from `present` to `number` is set. Its variable keeps its value
+ * unless the flag is given. */
 struct flag {
     const char *name; /* without the dashes */
     char letter;

@@ -22,11 +22,12 @@ struct connection {
      .number = &(connection).timeout, .max = 86400}
 /* clang-format on */
 
-/* A client with these options and the flags' own. It fails at once if no daemon listens. */
+/* A client with these options, plus the URL, token and timeout from the flags. It fails at once if
+ * no daemon listens. */
 isobake_client *connection_open(struct connection *connection, isobake_options options,
                                 struct fault *fault);
 
-/* Turns a call's status into the usual result and fault. */
+/* Turns a call's status into true, or false and a fault with its message. */
 bool succeeded(const isobake_client *client, isobake_status status, struct fault *fault);
 
 /* Copies `wanted`, or if that is null the name of the daemon's first map, and describes the map. */

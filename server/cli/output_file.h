@@ -10,7 +10,7 @@ struct output_file {
     const char *name; /* borrowed from the caller */
     int descriptor;
     char target[PATH_MAX]; /* with links followed */
-    char draft[PATH_MAX];  /* empty when there is none */
+    char draft[PATH_MAX];  /* the temporary name; empty when writing directly */
 };
 
 bool output_file_is_direct(const char *path);
@@ -24,5 +24,5 @@ bool output_file_write(struct output_file *file, const void *bytes, size_t size,
 bool output_file_commit(struct output_file *file, struct fault *fault);
 void output_file_discard(struct output_file *file);
 
-/* All of that in one call. */
+/* Opens, writes and commits in one call. */
 bool output_file_save(const char *path, const void *bytes, size_t size, struct fault *fault);

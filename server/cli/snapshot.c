@@ -14,7 +14,7 @@ struct snapshot {
 };
 
 static bool read_layers(struct string_list *list, const char *const **names, struct fault *fault) {
-    *names = list->count ? list->items : NULL; /* the unused items end it */
+    *names = list->count ? list->items : NULL; /* the unused items are null, which ends the list */
     return list->count < FLAG_MAX_VALUES || FAIL(fault, ISOBAKE_TOO_LARGE, "too many layers");
 }
 

@@ -1,9 +1,9 @@
 /** @import { Bitmap, Picture } from "./types.js" */
 
-/** Work on bitmaps gives way to the game's frame this often. */
+/** Making bitmaps yields to the event loop this often, so that the game keeps drawing. */
 const SLICE_MS = 4;
 
-/** Bitmaps by stamp, the least recently wanted first. */
+/** A cache of bitmaps by stamp, which evicts the least recently used. */
 export class BitmapCache {
     /** @type {Map<number, { bitmap: Bitmap, bytes: number }>} */
     #held = new Map();
@@ -52,7 +52,7 @@ export class BitmapCache {
     }
 
     /**
-     * Lets go of the oldest until the rest fit. What is wanted stays, even beyond the budget.
+     * Evicts the oldest until the rest fit. What is wanted stays, even beyond the budget.
      * @param {number} budget In bytes.
      * @param {Set<number>} wanted
      */

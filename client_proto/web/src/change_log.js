@@ -49,7 +49,7 @@ class Edits {
         else this.#entries.clear();
     }
 
-    /** @returns {Generator<Fields>} As few as keep the order. */
+    /** @returns {Generator<Fields>} The items in order, batched into as few requests as possible. */
     * requests() {
         /** @type {Fields | undefined} */
         let batch;
@@ -153,7 +153,7 @@ export class ChangeLog {
         changes.record({ ...request, if_revision: undefined });
     }
 
-    /** @returns {Generator<Fields>} What brings a new daemon to the same state. */
+    /** @returns {Generator<Fields>} The requests that bring a new daemon to the same state. */
     * requests() {
         for (const changes of this.#maps.values()) yield* changes.requests();
     }

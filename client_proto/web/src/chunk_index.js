@@ -21,11 +21,11 @@ const WHOLE = { x: 0, y: 0, w: CHUNK_SIZE, h: CHUNK_SIZE };
 const keyOf = (level, cx, cy) => `${level} ${cx} ${cy}`;
 
 /**
- * Which picture was last seen where in the world. From that it covers any viewport at once, with
+ * The last known stamp of each chunk. From those it covers any viewport at once, with
  * older, coarser or finer pictures standing in for those that have not come yet.
  */
 export class ChunkIndex {
-    /** @type {Map<string, number>} Stamps, the longest unconfirmed first. */
+    /** @type {Map<string, number>} Stamps by chunk, the least recently updated first. */
     #known = new Map();
     #bitmaps;
 
@@ -37,7 +37,7 @@ export class ChunkIndex {
     /**
      * @param {Viewport} viewport What a frame was asked for. Its unlisted chunks are empty.
      * @param {Chunk[]} chunks
-     * @returns {boolean} Whether that was news.
+     * @returns {boolean} Whether any stamp changed.
      */
     update(viewport, chunks) {
         const listed = new Map(chunks.map((chunk) => [keyOf(chunk.level, chunk.cx, chunk.cy), chunk]));

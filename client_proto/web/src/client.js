@@ -19,7 +19,7 @@ function toBytes(tiles) {
 }
 
 /**
- * A connection to a daemon that looks after itself. Calls may be made at once: they wait for the
+ * A connection to a daemon that reconnects by itself. Calls may be made at once: they wait for the
  * daemon, take effect in the order made, and fail with an IsobakeError.
  *
  * Its events: `status`; `change` when one of its changes took effect or it came online; `restart`

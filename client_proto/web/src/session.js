@@ -10,8 +10,8 @@ const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 2000;
 
 /**
- * Keeps a daemon in reach: it dials again when the connection ends, and gives a daemon that has
- * restarted what it lost before any other request goes.
+ * Keeps a connection to a daemon. It reconnects, and replays the change log to a daemon that has
+ * restarted before it sends any other request.
  */
 export class Session {
     #url;
@@ -31,7 +31,7 @@ export class Session {
     status = "connecting";
     /** @type {Hello | undefined} */
     hello;
-    /** Rises whenever this side has cause to think that the maps look different. */
+    /** Rises whenever the maps may have changed: after an edit, or on connecting. */
     changes = 0;
 
     /**
@@ -48,7 +48,7 @@ export class Session {
 
     /**
      * @param {Fields} request
-     * @param {number} [timeoutMs] By default a whole map waits for the daemon however long it takes.
+     * @param {number} [timeoutMs] By default `put_map` and `load_map` have none.
      * @returns {Promise<Reply>}
      */
     call(request, timeoutMs = replacesMap(request) ? Infinity : this.#options.timeoutMs) {
@@ -57,7 +57,7 @@ export class Session {
 
     /**
      * @param {string} map
-     * @returns {boolean} False too while that map is on its way.
+     * @returns {boolean} False while offline, and while a request to replace that map is unanswered.
      */
     canShow(map) {
         return this.status === "online"

@@ -1,4 +1,4 @@
-// Sprites, placed again for the camera of the moment.
+// Draws the last frame's sprites. They are placed from their world boxes, as the camera may have moved since.
 
 /** @import { BitmapCache } from "./bitmap_cache.js" */
 /** @import { Viewport } from "./projection.js" */

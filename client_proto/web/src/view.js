@@ -16,7 +16,7 @@ const RETRY_MS = 250;
 
 /**
  * @param {Frame} frame
- * @returns {Map<number, Picture>} What it brings, by stamp.
+ * @returns {Map<number, Picture>} The pictures that it carries, by stamp.
  */
 function picturesOf({ format, chunks, images = [] }) {
     const pictures = new Map();
@@ -166,7 +166,7 @@ export class View extends EventTarget {
 
     /**
      * @param {ViewRequest} view
-     * @param {ViewRequest} ahead The same, or more.
+     * @param {ViewRequest} ahead The view to ask for, which contains `view`.
      */
     #want(view, ahead) {
         this.#wanted = JSON.stringify([this.#request(view), this.blocks, this.#session.changes]);

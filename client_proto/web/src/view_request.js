@@ -22,7 +22,7 @@ const coordinate = (value = 0) => (Number.isFinite(value) ? value : 0);
 
 /**
  * @param {Context} context
- * @returns {number} Canvas pixels to each of those that the game draws in.
+ * @returns {number} Canvas pixels for each unit of the game's drawing coordinates.
  */
 export function densityOf(context) {
     const { a, b } = context.getTransform();
@@ -57,7 +57,7 @@ export function withinLimits(view) {
 }
 
 /**
- * Stretched the way that the camera moves, so that chunks come before they are seen.
+ * Extends the view in the direction of the camera's motion, so that chunks come before they are seen.
  * @param {ViewRequest} view
  * @param {Grid} grid
  * @param {Viewport} before

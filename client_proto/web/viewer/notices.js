@@ -12,7 +12,7 @@ const STATUS_WORDS = {
     unauthorized: "Locked",
     closed: "Closed",
 };
-/** The notice of a daemon that is gone says all that there is to say of these. */
+/** These errors are not shown, since the notice that the daemon is gone covers them. */
 const SIGNS_OF_ABSENCE = ["disconnected", "timeout", "unauthorized"];
 
 /** Tells the user how things stand, and what went wrong. */

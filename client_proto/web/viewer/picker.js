@@ -87,7 +87,7 @@ export class Picker extends EventTarget {
         return (await this.#client.call("get_tiles", { map, layer: this.#brush.layer, ...tile })).tiles[0];
     }
 
-    /** One look is under way at a time, and one more follows if anything moved meanwhile. */
+    /** One query is under way at a time, and one more follows if anything moved meanwhile. */
     async #look() {
         this.#isStale = true;
         if (this.#isLooking) return;

@@ -4,7 +4,7 @@ import { contextOf, find } from "./dom.js";
 
 const SAMPLES = 60;
 
-/** A figure's recent past as a line, and its present in words. */
+/** Plots a measurement's recent values as a line, and shows the latest as text. */
 export class Plot {
     #context;
     #caption;

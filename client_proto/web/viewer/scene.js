@@ -30,7 +30,7 @@ const HEARTBEAT_MS = 100;
 const FIT_MARGIN = 24;
 
 /**
- * The chosen map on the canvas, drawn only when there is cause.
+ * The chosen map on the canvas, drawn only when something changed.
  *
  * Its events: `map` when the map or its description changed, `draw` after each drawing, and the
  * view's `frame` and `error`.

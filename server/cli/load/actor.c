@@ -91,7 +91,7 @@ static void begin_step(struct actor *actor, const struct script_step *step) {
         edit(actor, step);
 }
 
-/* Folds a position back between two walls, as often as it has passed one. */
+/* Reflects a position back into the range, once for each time that it has passed an end. */
 static void bounce(double *position, double *heading, double start, double span) {
     double along = *position - start;
     along -= 2 * span * floor(along / (2 * span));

@@ -17,7 +17,7 @@ struct map_facts {
 struct actor {
     isobake_point position;
     double zoom;
-    isobake_tile_change changes[ACTOR_MAX_CHANGES]; /* for the owner to take */
+    isobake_tile_change changes[ACTOR_MAX_CHANGES]; /* the caller sends and clears them */
     size_t change_count;
 
     const struct load_script *script;
@@ -30,7 +30,7 @@ struct actor {
     isobake_point target;
 };
 
-/* At zoom 1, somewhere on the map. The script and the setting are borrowed. */
+/* At zoom 1, somewhere on the map. The script and the facts are borrowed. */
 void actor_init(struct actor *actor, const struct load_script *script,
                 const struct map_facts *facts, uint64_t seed);
 

@@ -17,10 +17,10 @@ struct monitor {
     bool has_baseline;
 };
 
-/* `map` is null for the daemon's first. */
+/* Reads the map's name, grid and facts from the daemon. A null `map` means its first. */
 bool monitor_read_map(struct monitor *monitor, const char *map, bool for_edits,
                       struct fault *fault);
 
 /* Adds what the counters have gained since the last answer, and asks again. With `wait`, it brings
- * the tally up to now. */
+ * the results up to now. */
 void monitor_update(struct monitor *monitor, struct load_results *results, bool wait);

@@ -1,8 +1,8 @@
 /* One simulated client, with a connection of its own and one frame on its way at a time.
  *
  * Frames fall due on a fixed schedule. Like a game, a player that has fallen behind asks only for
- * the newest. The reply then settles every frame that was waiting, each from its own due time, so a
- * stall counts in full. */
+ * the newest. The reply then counts for every frame that was waiting, with a latency from that
+ * frame's own due time, so a stall counts in full. */
 #pragma once
 
 #include "cli/load/actor.h"
@@ -29,7 +29,7 @@ struct player {
     struct actor actor;
     int64_t start;           /* when its frame 0 is due */
     int64_t wake_at;         /* NEVER once it has finished */
-    int64_t recorded, asked; /* how many of its frames */
+    int64_t recorded, asked; /* frames with a latency recorded, and frames asked for */
     isobake_ticket frame_ticket, edit_ticket;
     const isobake_frame *frame;
 };

@@ -1,4 +1,4 @@
-/* A load test's figures: shown, and held against thresholds. */
+/* Prints a load test's results, and checks them against thresholds. */
 #pragma once
 
 #include "cli/load/results.h"
@@ -8,7 +8,7 @@
 /* A negative one is not checked. */
 struct thresholds {
     double p50_ms, p95_ms, p99_ms, worst_ms, late_percent, incomplete_percent, errors;
-    double hit_percent; /* the only one that is a least */
+    double hit_percent; /* a minimum; the others are maxima */
 };
 
 struct report_options {

@@ -6,11 +6,11 @@
 #include <stdint.h>
 
 enum {
-    LATENCY_DETAIL = 7, /* bits of a value that tell its bucket, for an error under 1% */
+    LATENCY_DETAIL = 7, /* leading bits that choose a bucket, for an error under 1% */
     LATENCY_BUCKETS = (64 - LATENCY_DETAIL) << LATENCY_DETAIL
 };
 
-/* Zero is an empty one. */
+/* Buckets grow with the value, to keep the relative error even. Zero it to start. */
 struct latency_histogram {
     int64_t count, worst;
     int64_t buckets[LATENCY_BUCKETS];

@@ -117,7 +117,7 @@ static void schedule(struct load_run *run, int64_t start) {
     }
 }
 
-/* Each of these does what is due, and says when it next has something to do. */
+/* Each of these does the work that is due, and returns the time of its next. */
 
 static int64_t step_players(struct load_run *run, int64_t now) {
     int64_t wake_at = NEVER;

@@ -8,7 +8,7 @@
 struct load_options {
     struct connection connection;
     const char *map;
-    const struct load_script *scripts; /* dealt to the clients in turn */
+    const struct load_script *scripts; /* assigned to the clients in turn */
     size_t script_count;
     int64_t clients, seed, cache_mb, verify_ms;
     double seconds, warmup, fps, late_ms;

@@ -8,7 +8,7 @@
 
 enum step_kind { STEP_WAIT, STEP_JUMP, STEP_MOVE, STEP_WALK, STEP_SWEEP, STEP_ZOOM, STEP_EDIT };
 
-/* A value that is drawn anew each time that its step begins. */
+/* A value is picked from it at random each time that its step begins. */
 struct random_range {
     double low, high;
 };
