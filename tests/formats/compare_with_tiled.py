@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Compares `isobake render` with Tiled's own rasterizer, map by map. Any Tiled from 1.8 will do.
+"""Compares `isobake render` with Tiled's own rasterizer. Known to suit Tiled 1.8 and 1.11.
 
-isobake follows Tiled 1.8 where later releases frame a map differently. Their picture is brought to
-the same canvas, and every pixel of that is compared. A map with animations is compared twice: at
+Releases of Tiled frame some maps differently. The two pictures are brought to the same canvas, and
+every pixel of that is compared. A map with animations is compared twice: at
 the start, and at a later time.
 """
 
@@ -142,16 +142,31 @@ def without_image_margins(picture: Pixels, tiled_map: Json, work: Path) -> Pixel
     return picture[top:picture.shape[0] - bottom, left:picture.shape[1] - right]
 
 
+def other_corner(tiled_map: Json) -> tuple[int, int] | None:
+    """Where this Tiled starts the grid's box, in world pixels, if `--canvas tiled` does not."""
+    cells, tw, th = cell_bounds(tiled_map), tiled_map["tilewidth"], tiled_map["tileheight"]
+    if tiled_map["orientation"] == "isometric":
+        # Tiled 1.8 takes the left edge of an infinite map from the wrong formula.
+        if is_tiled_1_8(tiled_map) and tiled_map.get("infinite"):
+            corner = cells.left + cells.top
+            return int(corner * tw / 2) - tiled_map["height"] * tw // 2, int(corner * th / 2)
+    elif not is_tiled_1_8(tiled_map) and tiled_map["staggerindex"] == "even":
+        # Later releases follow a map's only row or column when that one is shifted.
+        if tiled_map["staggeraxis"] == "y" and cells.bottom - cells.top == 1:
+            return -(tw // 2), 0
+        if tiled_map["staggeraxis"] == "x" and cells.right - cells.left == 1:
+            return -(tw // 2) * 2, th // 2
+    return None
+
+
 def canvas_option(tiled_map: Json, theirs: Pixels) -> str:
-    """Tiled 1.8 misplaces the canvas of an infinite isometric map, so ask for the one it drew."""
-    if not (is_tiled_1_8(tiled_map) and tiled_map.get("infinite")
-            and tiled_map["orientation"] == "isometric"):
+    """The option of `isobake render` that frames what Tiled drew."""
+    corner = other_corner(tiled_map)
+    if not corner:
         return "--canvas=tiled"
-    cells, layers = cell_bounds(tiled_map), list(leaf_layers(tiled_map))
-    corner, tw, th = cells.left + cells.top, tiled_map["tilewidth"], tiled_map["tileheight"]
-    left = int(corner * tw / 2) - tiled_map["height"] * tw // 2
-    left -= max(0, *(math.ceil(-x) for _, x, _ in layers))
-    top = int(corner * th / 2) - max(0, *(math.ceil(-y) for _, _, y in layers))
+    layers = list(leaf_layers(tiled_map))
+    left = corner[0] - max(0, *(math.ceil(-x) for _, x, _ in layers))
+    top = corner[1] - max(0, *(math.ceil(-y) for _, _, y in layers))
     return f"--rect={left},{top},{theirs.shape[1]},{theirs.shape[0]}"
 
 
@@ -224,9 +239,8 @@ def main() -> int:
                 print("ok  " if passed else "FAIL", f"{source.name} at {time} ms: {seen}",
                       flush=True)
                 if not passed and arguments.keep:
-                    arguments.keep.mkdir(parents=True, exist_ok=True)
-                    for picture in work.glob("*.png"):
-                        shutil.copy(picture, arguments.keep / f"{source.stem}.{time}.{picture.name}")
+                    kept = arguments.keep / f"{source.stem}-{time}"
+                    shutil.copytree(work, kept, dirs_exist_ok=True)
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return not all(results)
 
