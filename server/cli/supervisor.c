@@ -1,19 +1,20 @@
 #include "cli/supervisor.h"
 
+#include "platform/process_exit.h"
+#include "platform/socket.h"
 #include "util/log.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 enum { EXIT_CHECK_MS = 200 };
 
-/* An orphan's parent is init. That can be the game itself in a container, but then it shares our
- * session. */
+/* A parent of 1 usually means that the real one has ended. But in a container the game itself can
+ * be process 1, and then it is in our session. */
 bool supervisor_parent(pid_t *parent, struct fault *fault) {
     *parent = getppid();
     return *parent > 1 || (*parent == 1 && getsid(1) == getsid(0)) ||
@@ -40,16 +41,15 @@ static void on_exit_check(uv_timer_t *timer) {
         stop_after(supervisor, timer->loop);
 }
 
-/* PR_SET_PDEATHSIG would not do: it fires when the thread that started us ends, and games start
- * things from short-lived threads. The timer is for kernels and sandboxes without pidfds. */
+/* Where the system has no event for the exit, a timer looks for it. */
 bool supervisor_follow(struct supervisor *supervisor, uv_loop_t *loop, pid_t process,
                        struct fault *fault) {
     if (!is_running(process))
         return FAIL(fault, ISOBAKE_FAILED, "process %d is not running", (int)process);
     supervisor->followed = process;
-    supervisor->pidfd = (int)syscall(SYS_pidfd_open, process, 0);
-    if (supervisor->pidfd >= 0 &&
-        uv_poll_init(loop, &supervisor->exit_poll, supervisor->pidfd) == 0) {
+    supervisor->exit_descriptor = process_exit_descriptor(process);
+    if (supervisor->exit_descriptor >= 0 &&
+        uv_poll_init(loop, &supervisor->exit_poll, supervisor->exit_descriptor) == 0) {
         supervisor->exit_poll.data = supervisor;
         uv_poll_start(&supervisor->exit_poll, UV_READABLE, on_exit_event);
     } else {
@@ -70,10 +70,9 @@ static void notify(const char *state) {
     memcpy(address.sun_path, path, size);
     if (path[0] == '@')
         address.sun_path[0] = '\0';
-    int sender = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (sender < 0 ||
-        sendto(sender, state, strlen(state), MSG_DONTWAIT, (struct sockaddr *)&address,
-               (socklen_t)(offsetof(struct sockaddr_un, sun_path) + size)) < 0)
+    int sender = socket_open(AF_UNIX, SOCK_DGRAM);
+    if (sender < 0 || sendto(sender, state, strlen(state), 0, (struct sockaddr *)&address,
+                             (socklen_t)(offsetof(struct sockaddr_un, sun_path) + size)) < 0)
         log_warning("cannot tell %s of %s: %s", path, state, strerror(errno));
     if (sender >= 0)
         close(sender);
@@ -104,6 +103,6 @@ void supervisor_close(struct supervisor *supervisor) {
     close_if_open(&supervisor->exit_poll);
     close_if_open(&supervisor->exit_timer);
     close_if_open(&supervisor->watchdog);
-    if (supervisor->followed && supervisor->pidfd >= 0)
-        close(supervisor->pidfd);
+    if (supervisor->followed && supervisor->exit_descriptor >= 0)
+        close(supervisor->exit_descriptor);
 }

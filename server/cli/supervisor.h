@@ -1,4 +1,4 @@
-/* The daemon's ties to whoever started it: systemd, or a game. */
+/* Reports the daemon's state to systemd, and ends the daemon with the game that started it. */
 #pragma once
 
 #include "base/fault.h"
@@ -7,8 +7,8 @@
 
 /* Zero it to start. */
 struct supervisor {
-    pid_t followed;
-    int pidfd;
+    pid_t followed;      /* the process with which the daemon ends, or 0 */
+    int exit_descriptor; /* -1 if `exit_timer` is used instead */
     uv_poll_t exit_poll;
     uv_timer_t exit_timer, watchdog;
 };
@@ -23,5 +23,5 @@ bool supervisor_follow(struct supervisor *supervisor, uv_loop_t *loop, pid_t pro
 /* Tells systemd, if it asked, that the daemon is ready, and from then on that its loop is alive. */
 void supervisor_ready(struct supervisor *supervisor, uv_loop_t *loop);
 
-/* The loop must run once more afterwards. */
+/* Tells systemd that the daemon is stopping. Run the loop once more, to close the handles. */
 void supervisor_close(struct supervisor *supervisor);

@@ -2,7 +2,8 @@
  * I/O and allocates nothing, and the stream may be split anywhere.
  *
  * A stream's first message is its greeting: 8 bytes on ipc and tcp, and the head of an HTTP request
- * on a WebSocket. Every later message is a route followed by a request. */
+ * on a WebSocket. Every later message is a route followed by a request. The route is nng's list
+ * of 4-byte ids, which the reply must repeat. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,12 +17,12 @@ enum {
     MAX_ROUTE_BYTES = 16 * 4,
 };
 
-/* Zero it to start. */
+/* The parser's state for one connection. Zero it to start. */
 struct framing {
     bool greeted;
     uint8_t header[MAX_HEADER_BYTES];
     size_t header_size;
-    uint64_t remaining; /* of the payload whose header has been read */
+    uint64_t remaining; /* bytes still to come of the current payload */
 
     /* WebSockets only */
     bool at_line_start, inside_message;
@@ -29,21 +30,22 @@ struct framing {
     uint8_t control[MAX_CONTROL_BYTES];
 };
 
+/* What one call of a parser found. */
 struct fragment {
     enum {
         FRAGMENT_NONE,
-        FRAGMENT_MESSAGE, /* the next bytes of one, perhaps none */
+        FRAGMENT_MESSAGE, /* the next bytes of a message, perhaps none */
         FRAGMENT_PING,
         FRAGMENT_CLOSE,
         FRAGMENT_INVALID, /* the stream cannot go on */
     } kind;
     const uint8_t *bytes;
     size_t size;
-    bool last; /* of its message */
+    bool last; /* it ends its message */
 };
 
-/* Each reads at most one piece from `size` bytes, and returns how many it used: at least one, as
- * `size` must be. A WebSocket's bytes are unmasked in place. */
+/* Each parses at most one fragment, and returns how many bytes it used, which is at least one.
+ * `size` must not be 0. A WebSocket's bytes are unmasked in place. */
 size_t ipc_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment);
 size_t tcp_parse(struct framing *framing, uint8_t *bytes, size_t size, struct fragment *fragment);
 size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size,
@@ -57,10 +59,10 @@ enum websocket_opcode {
     WEBSOCKET_PONG = 10
 };
 
-/* Each writes what goes before `size` bytes, and returns its length. */
+/* Each writes the header for a payload of `size` bytes, and returns its length. */
 size_t ipc_header(uint8_t header[MAX_HEADER_BYTES], uint64_t size);
 size_t websocket_header(uint8_t header[MAX_HEADER_BYTES], enum websocket_opcode opcode,
                         uint64_t size);
 
-/* The length of the routing words that start a message, or 0 if they do not end in time. */
+/* The length of the route that starts a message, or 0 if it is cut short or too long. */
 size_t route_size(const uint8_t *message, size_t size);

@@ -46,7 +46,7 @@ bool http_lists(struct text value, const char *word) {
     return false;
 }
 
-/* False for a header of ours that is repeated, since a proxy may have believed the other. */
+/* Fails if a header that we read comes twice, since a proxy may have acted on the other value. */
 static bool read_header(struct text line, struct http_request *request) {
     const struct {
         const char *name;

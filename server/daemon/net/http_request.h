@@ -1,4 +1,4 @@
-/* The head of an HTTP request, and who may send one. No I/O. */
+/* The head of an HTTP request, and checks of its Host and Origin. No I/O. */
 #pragma once
 
 #include "daemon/net/net.h"

@@ -1,9 +1,10 @@
-/* The listener on libnng: a cooked rep0 socket and a pool of contexts.
+/* The listener on libnng: a cooked rep0 socket and a pool of contexts. Only a build that asks for
+ * it uses it: see docs/listeners.md.
  *
- * - nng's threads only post notes to the inbox, and copy large replies. All else happens on the
- *   frame thread, in the order of the notes.
- * - An exchange is one context. At any time it belongs to nng, the inbox, a peer's queue, the
- *   service or the spares.
+ * - nng's threads only post events and copy large replies. All else happens on the frame thread, in
+ *   the order of the events.
+ * - A request has an nng context of its own. At any time it has one owner: nng, the event queue, a
+ *   pipe's queue, the service or the list of spares.
  * - nng reads whatever a client sends, so requests beyond those in flight wait in a short queue,
  *   and the rest are dropped. REQ sends them again. */
 #include "daemon/net/listener.h"
@@ -33,8 +34,8 @@ struct rep_listener {
 
 struct rep_request {
     struct net_request base;
-    struct list link;       /* in the list of all */
-    struct rep_event event; /* its link also serves a peer's queue and the spares */
+    struct list link;       /* in the listener's `requests` */
+    struct rep_event event; /* its link is also used in a pipe's queue and in `spares` */
     struct rep_listener *listener;
     struct rep_pipe *pipe;
     nng_ctx context;
@@ -53,13 +54,13 @@ static struct rep_request *request_at(struct list *link) {
     return container_of(link, struct rep_request, event.link);
 }
 
-/* Any thread. */
+/* May be called on any thread. */
 static void post_result(struct rep_request *request, int error) {
     request->error = error;
     rep_events_post(&request->listener->events, &request->event);
 }
 
-/* Any thread. */
+/* May be called on any thread. */
 static void copy_and_send(struct rep_request *request, const struct net_part *parts, size_t count) {
     nng_msg *message;
     request->step = SENDING;
@@ -227,7 +228,7 @@ static struct rep_request *take_request(struct rep_listener *listener) {
     return NULL;
 }
 
-/* Without memory it makes do with fewer, and exchanges that end make up the number. */
+/* If memory runs out it starts fewer, and catches up as requests end. */
 static void start_receivers(struct rep_listener *listener) {
     while (listener->receivers < RECEIVERS && !is_closed(listener)) {
         struct rep_request *request = take_request(listener);
@@ -270,7 +271,7 @@ static void handle_events(struct rep_events *events) {
     start_receivers(listener);
 }
 
-/* Closing the socket ends every operation and every pipe, and each leaves its last note. */
+/* Closing the socket ends every operation and every pipe, and each posts its last event. */
 static void close_listener(struct listener *base) {
     struct rep_listener *listener = container_of(base, struct rep_listener, base);
     nng_close(listener->socket);
@@ -293,7 +294,7 @@ static void destroy_listener(struct listener *base) {
 static int start_listening(struct rep_listener *listener) {
     struct address *address = &listener->base.address;
     bool ipc = address->scheme == SCHEME_IPC;
-    /* nng closes a client that sends more than this, so the slack is what can be told why. */
+    /* nng closes a client that sends more than this. Below it, we can answer `too_large`. */
     size_t limit = listener->base.net->options.max_request_bytes * 2;
     nng_listener endpoint;
     int port = 0, error = nng_socket_set_size(listener->socket, NNG_OPT_RECVMAXSZ, limit);

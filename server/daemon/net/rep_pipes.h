@@ -1,5 +1,5 @@
-/* The pipes of an nng socket. A peer is made on nng's thread before its first request can arrive,
- * and the inbox is told when it joins and when it leaves. */
+/* The connections of an nng socket, which nng calls pipes, by id. Each is added on nng's thread
+ * before its first request can arrive, and posts an event when it joins and when it leaves. */
 #pragma once
 
 #include "daemon/net/rep_events.h"
@@ -12,9 +12,9 @@ struct rep_pipe {
     nng_pipe handle;
     bool loopback;
 
-    /* The frame thread's own */
+    /* Only the frame thread uses these. */
     bool removed;
-    void *client; /* null before it is admitted and after it is dismissed */
+    void *client; /* null except between the `joined` and `left` handlers */
     unsigned in_flight, queued;
     struct list queue;
 };
@@ -30,7 +30,7 @@ struct rep_pipes {
 void rep_pipes_init(struct rep_pipes *pipes, struct rep_events *events);
 void rep_pipes_finish(struct rep_pipes *pipes);
 
-/* Returns nng's error. */
+/* Starts following the socket's pipes. Returns nng's error. */
 int rep_pipes_watch(struct rep_pipes *pipes, nng_socket socket);
 
 /* Each gives null if there is none. */
@@ -39,5 +39,5 @@ struct rep_pipe *rep_pipes_any(struct rep_pipes *pipes);
 
 void rep_pipes_remove(struct rep_pipes *pipes, struct rep_pipe *pipe);
 
-/* Frees a peer that has been removed and has nothing in flight. */
+/* Frees a pipe that has been removed and has nothing in flight. */
 void rep_pipe_free_if_unused(struct rep_pipe *pipe);

@@ -7,14 +7,14 @@
 struct send_queue {
     struct net_part *parts;
     size_t first, count, capacity; /* those before `first` have been sent */
-    bool kept;
+    bool kept;                     /* send_queue_keep() has been called */
     uint8_t *copies;
     size_t copies_capacity;
 };
 
 size_t parts_size(const struct net_part *parts, size_t count);
 
-/* Notes where the bytes are, and no more. */
+/* Appends the parts without copying their bytes. */
 bool send_queue_add(struct send_queue *unsent, const struct net_part *parts, size_t count);
 
 /* Makes what remains outlive the caller's memory, by borrowing blobs and copying the rest. */

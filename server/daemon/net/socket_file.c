@@ -1,11 +1,12 @@
 #include "daemon/net/socket_file.h"
 
+#include "platform/socket.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ static void unlock(struct socket_file *file) {
 }
 
 static int connection_error(const struct sockaddr_un *address) {
-    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int probe = socket_open(AF_UNIX, SOCK_STREAM);
     if (probe < 0)
         return errno;
     int error = connect(probe, (const struct sockaddr *)address, sizeof *address) ? errno : 0;

@@ -1,4 +1,4 @@
-/* The sole right to a socket's path, held through a lock on PATH.lock. */
+/* Keeps two daemons from using one socket's path, by a lock on PATH.lock. */
 #pragma once
 
 #include "base/fault.h"
@@ -13,7 +13,8 @@ struct socket_file {
     char lock_path[sizeof(struct sockaddr_un) + sizeof ".lock"];
 };
 
-/* Leaves the path free to bind. Only a socket on which nothing listens is ever removed for that. */
+/* Takes the lock and makes the path free to bind. It removes a socket on which nothing listens, and
+ * fails if anything else is there. */
 bool socket_file_claim(struct socket_file *file, const struct sockaddr_un *address,
                        struct fault *fault);
 

@@ -17,6 +17,7 @@ enum {
     MAX_DISCARDED_BYTES = 1 << 30,
 };
 
+/* What the timeout is running for. AWAITS_ROOM is room in the socket for a reply. */
 enum awaited { AWAITS_NOTHING, AWAITS_GREETING, AWAITS_REQUEST, AWAITS_ROOM };
 
 struct stream {
@@ -90,7 +91,7 @@ static void set_broken(struct stream *stream) {
         stream->state = BROKEN;
 }
 
-/* Turns a result of recv() or sendmsg() into a count. Any progress restarts the peer's time. */
+/* Turns a result of recv() or sendmsg() into a count. Progress restarts the timeout. */
 static size_t transferred(struct stream *stream, ssize_t result, enum awaited arrived) {
     if (result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR))
         set_broken(stream);
@@ -99,7 +100,7 @@ static size_t transferred(struct stream *stream, ssize_t result, enum awaited ar
     return result > 0 ? (size_t)result : 0;
 }
 
-/* True once all of it has gone. */
+/* Writes what the socket takes. Returns whether nothing is left. */
 static bool write_unsent(struct stream *stream, struct send_queue *unsent) {
     while (!send_queue_is_sent(unsent)) {
         struct iovec vectors[PARTS_PER_WRITE];
@@ -263,7 +264,7 @@ static void parse_input(struct stream *stream) {
     }
 }
 
-/* The bulk of a long request goes straight to where it will stay. */
+/* Reads most of a long request straight into its own buffer, which saves a copy. */
 static bool read_in_place(struct stream *stream) {
     struct stream_request *request = stream->incoming;
     uint64_t remaining = stream->framing.remaining;
@@ -351,7 +352,7 @@ static void set_timer(struct stream *stream) {
 }
 
 static void await_next_event(struct stream *stream) {
-    /* A peer that is not being read must still be seen to leave. */
+    /* While we do not read, only this event tells us that the peer has left. */
     int events = takes_requests(stream) ? UV_READABLE : 0;
     if (!events && stream->state == OPEN)
         events = UV_DISCONNECT;

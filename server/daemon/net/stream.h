@@ -1,9 +1,9 @@
 /* The listener on libuv. It speaks nng's wire format itself, straight from the frame thread.
  *
  * - A connection gets one read and a few requests in each turn of the loop.
- * - One that has all its requests in flight is not read, so the kernel holds its excess back.
- * - Its timer runs only while the peer owes something: a greeting, the rest of a request, or room
- *   for a reply. */
+ * - One with `max_in_flight` requests is not read, so its further requests wait in the kernel.
+ * - Its timeout runs only while we wait for the peer: for its greeting, for the rest of a request,
+ *   or for it to read a reply. */
 #pragma once
 
 #include "daemon/net/framing.h"
@@ -14,13 +14,14 @@ struct stream; /* one connection */
 
 /* What differs between ipc, tcp and WebSockets. */
 struct transport {
+    /* One of the parsers in framing.h. */
     size_t (*parse)(struct framing *framing, uint8_t *bytes, size_t size,
                     struct fragment *fragment);
-    /* Frames a reply. What it adds to the parcel may point into `scratch`. */
+    /* Adds a reply and its headers to `unsent`. A header may be kept in `scratch`. */
     bool (*pack)(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
-    struct net_part opening; /* sent unasked */
-    /* Answers the peer's greeting. True makes it a client, and false sends it away. */
+    struct net_part opening; /* sent as soon as a connection opens */
+    /* Answers the peer's greeting. If it returns false, the connection is closed. */
     bool (*greet)(struct stream *stream, struct text greeting);
 };
 
@@ -31,8 +32,8 @@ struct stream_listener {
     const struct transport *transport;
     int socket;
     uv_poll_t poll;
-    uv_timer_t retry;
-    bool out_of_descriptors; /* of descriptors */
+    uv_timer_t retry;        /* resumes accepting */
+    bool out_of_descriptors; /* and the log has said so */
     struct list streams;
     struct list spare_requests;
     size_t spare_count;
@@ -41,32 +42,33 @@ struct stream_listener {
 /* A request as it arrives, and then its reply as it leaves. */
 struct stream_request {
     struct net_request base;
-    struct list link; /* in an outbox, or spare */
+    struct list link; /* in its stream's outbox, or in `spare_requests` */
     struct stream *stream;
     uint8_t *bytes;
     size_t size, capacity;
-    uint64_t received; /* more than `size` once it is refused */
+    uint64_t received; /* bytes read; more than `size` if it was refused and they were dropped */
     struct send_queue unsent;
 };
 
+/* Reuses a spare request if there is one. stream_request_recycle() makes it a spare again. */
 struct stream_request *stream_request_create(struct stream_listener *listener);
 void stream_request_recycle(struct stream_listener *listener, struct stream_request *request);
 void stream_request_destroy(struct stream_request *request);
 
-/* Room for `wanted` more bytes, of the `expected` that the peer says will come. Returns null if the
- * request is refused. */
+/* Returns space for the next `wanted` bytes, or null if the request is refused. `expected` is how
+ * many the peer has said are still to come. */
 uint8_t *stream_request_reserve(struct net *net, struct stream_request *request, size_t wanted,
                                 uint64_t expected);
 
-/* The piece may already lie in that room. */
+/* The fragment may have been read straight into the reserved space. */
 void stream_request_append(struct net *net, struct stream_request *request,
                            const struct fragment *fragment, uint64_t remaining);
 
-/* Takes the socket, even if it fails. */
+/* Starts serving a connection. It owns the socket from now on, and closes it on failure. */
 void stream_open(struct stream_listener *listener, int socket, bool loopback);
 void streams_close(struct stream_listener *listener);
 
-/* Sends bytes as they are. */
+/* Sends bytes without the framing of a reply. */
 void stream_send(struct stream *stream, const struct net_part *parts, size_t count);
 
 struct net *stream_net(const struct stream *stream);

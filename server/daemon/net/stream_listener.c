@@ -1,5 +1,6 @@
 #include "daemon/net/stream.h"
 
+#include "platform/socket.h"
 #include "util/log.h"
 
 #include <errno.h>
@@ -63,8 +64,8 @@ static void on_retry(uv_timer_t *timer) {
     uv_poll_start(&listener->poll, UV_READABLE, on_readable);
 }
 
-/* Without a descriptor for it, a connection would wake the loop for ever. It waits in the backlog
- * instead. */
+/* A connection that cannot be accepted would wake the loop again at once, so stop polling for a
+ * while. The connection waits in the backlog. */
 static void pause_accepting(struct stream_listener *listener, int error) {
     if (!listener->out_of_descriptors)
         log_warning("new clients of %s must wait: %s", listener->base.address.url, strerror(error));
@@ -79,7 +80,7 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         union socket_address peer = {0};
         socklen_t size = sizeof peer;
-        int socket = accept4(listener->socket, &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        int socket = socket_accept(listener->socket, &peer.any, &size);
         if (socket < 0) {
             if (errno == EAGAIN)
                 listener->out_of_descriptors = false;
@@ -143,8 +144,7 @@ struct listener *stream_listener_create(struct net *net, const struct address *a
     list_init(&listener->streams);
     list_init(&listener->spare_requests);
 
-    listener->socket =
-        socket(address->socket.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    listener->socket = socket_open(address->socket.any.sa_family, SOCK_STREAM);
     int error = listener->socket >= 0 && bind_and_listen(listener->socket, &listener->base.address)
                     ? uv_poll_init(net->loop, &listener->poll, listener->socket)
                     : uv_translate_sys_error(errno);

@@ -58,7 +58,7 @@ static isobake_status resize(struct net *net, struct stream_request *request, si
     return ISOBAKE_OK;
 }
 
-/* Only the route is kept, since the refusal is sent along it. */
+/* Drops the body, but keeps the route, which the error reply must repeat. */
 static void refuse(struct net *net, struct stream_request *request, isobake_status why) {
     request->base.refusal = why;
     if (request->size > MAX_ROUTE_BYTES)
@@ -75,7 +75,7 @@ uint8_t *stream_request_reserve(struct net *net, struct stream_request *request,
     if (request->base.refusal)
         return NULL;
 
-    /* Memory follows the bytes that have come, not the length that was declared. */
+    /* Grow as bytes arrive, so that a false length costs no memory. */
     size_t capacity = request->capacity;
     while (capacity - request->size < wanted)
         capacity = capacity < limit / 2 ? 2 * capacity : limit;

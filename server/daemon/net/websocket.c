@@ -1,7 +1,4 @@
-/* The greeting on a ws:// listener: an HTTP request, for a WebSocket or for one page.
- *
- * libnng's own HTTP server cannot take this part. It answers to one spelling of its host, so
- * `localhost` is not found on 127.0.0.1, and in nng 1.5 a malformed URL reads out of bounds. */
+/* The greeting on a ws:// listener: an HTTP request, for a WebSocket or for one page. */
 #include "daemon/net/http_request.h"
 #include "daemon/net/stream.h"
 
@@ -66,8 +63,8 @@ static void accept_key(struct text key, char accept[ACCEPT_LENGTH + 1]) {
     accept[ACCEPT_LENGTH] = '\0';
 }
 
-/* Any site can point a name of its own at 127.0.0.1, and its pages then seem to be ours. Where
- * there is a token, that gains it nothing. */
+/* Any site can point a name of its own at 127.0.0.1, and its pages then seem to be ours. With a
+ * token the name does not matter, since such a page does not know the token. */
 static bool host_is_ours(const struct net *net, const struct http_request *request) {
     return net->options.has_token || http_host_is_trusted(request, &net->site);
 }
