@@ -68,6 +68,7 @@ typedef struct isobake_options {
     int32_t lookahead;  /* pixels that isobake_update() fetches around the view; 32; -1 for none */
     bool shared_memory; /* take pixels through shared memory wherever that works */
     bool must_connect;  /* wait for the first connection, and fail if it is refused */
+    ISOBAKE_SKIP_PADDING;
 } isobake_options;
 
 typedef struct isobake_error {
@@ -136,6 +137,7 @@ typedef struct isobake_view {
     const struct isobake_move *moves;
     size_t move_count;
     bool without_sprites; /* show none, and bake the sorted layers like any other */
+    ISOBAKE_SKIP_PADDING;
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */

@@ -20,6 +20,7 @@ typedef struct isobake_picked {
     char sprite_name[256];
     char layer[256];      /* the sorted layer that it is of, or empty */
     uint32_t sprite_tile; /* the tile that it shows, or 0 */
+    ISOBAKE_SKIP_PADDING;
 } isobake_picked;
 
 /* What the view shows at the pixel which holds `screen`. */

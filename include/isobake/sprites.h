@@ -29,6 +29,7 @@ typedef struct isobake_sprite {
     const char *color; /* a shaded box: "#rrggbb" or "#rrggbbaa" */
     const char *image; /* the name of one of the map's images */
     uint32_t tile;     /* a tile of the map */
+    ISOBAKE_SKIP_PADDING;
 } isobake_sprite;
 
 typedef struct isobake_move {
@@ -39,6 +40,7 @@ typedef struct isobake_move {
     /* At most one of these, to show from now on. */
     const char *image;
     uint32_t tile;
+    ISOBAKE_SKIP_PADDING;
 } isobake_move;
 
 /* A known id is replaced. */
@@ -69,6 +71,7 @@ typedef struct isobake_image {
      * over the footprint and stands on its front corner. */
     bool has_anchor;
     int32_t anchor_x, anchor_y;
+    ISOBAKE_SKIP_PADDING;
 } isobake_image;
 
 /* It replaces an image of the same name, in the sprites that show it too. */

@@ -2,10 +2,22 @@
 #ifndef ISOBAKE_STATUS_H
 #define ISOBAKE_STATUS_H
 
+#include <stddef.h>
+
 #if defined(__GNUC__)
 #define ISOBAKE_API __attribute__((visibility("default")))
 #else
 #define ISOBAKE_API
+#endif
+
+/* Follows the last member that a release gave a struct, where padding comes next. Old programs have
+ * rubbish in that padding, so this empty bit-field makes later members start beyond it. */
+#if defined(__GNUC__)
+#define ISOBAKE_SKIP_PADDING __extension__ size_t : 0
+#else
+#define ISOBAKE_SKIP_PADDING                                                                       \
+    size_t:                                                                                        \
+    0
 #endif
 
 #ifdef __cplusplus

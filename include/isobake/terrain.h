@@ -41,6 +41,7 @@ typedef struct isobake_terrain_functions {
     void *context;
     int32_t lowest, highest; /* no height lies beyond these, with or without a tile's elevation */
     uint32_t least_cost;     /* no open tile costs less; the closer, the faster paths are; 1 */
+    ISOBAKE_SKIP_PADDING;
 } isobake_terrain_functions;
 
 ISOBAKE_API isobake_status isobake_terrain_create_endless(
