@@ -11,7 +11,7 @@ enum { DRAWING_RULES = 1 };
 enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
 struct hash_memo {
-    uint64_t edits; /* how much of the history it has seen */
+    uint64_t edits; /* how many of the history's edits it accounts for */
     struct content_hash now, earlier;
     struct box changed;
 };
@@ -65,7 +65,7 @@ static struct hash_memo *remembered(struct memo_set *set, uint64_t name) {
     return NULL;
 }
 
-/* The part of a chunk that edits have touched since a survey. */
+/* The part of a chunk that edits have touched, leaving out the first `edits` of them. */
 static struct box changed_since(const struct edit_history *history, uint64_t edits,
                                 struct box chunk) {
     if (history->edits - edits > EDIT_HISTORY_LENGTH)
@@ -92,7 +92,7 @@ static void catch_up(struct hash_memo *memo, const struct stamp_source *source,
     struct content_hash now = hash_chunk(source, key);
     if (now.sum == memo->now.sum)
         return;
-    /* A picture that other chunks share is not for painting over, and an overview is never patched.
+    /* Neither an overview nor a picture that other chunks share can be patched.
      */
     bool patchable = !content_hash_is_uniform(memo->now) && box_encloses(chunk, reach);
     *memo = (struct hash_memo){memo->edits, now, patchable ? memo->now : (struct content_hash){0},

@@ -1,7 +1,8 @@
 /* Names a chunk's pixels without baking them.
  *
- * A stamp is a hash of the chunk's place and of a survey of what has ink in it. Surveys are
- * remembered, and repeated only for chunks that an edit has touched since. Frame thread only. */
+ * A stamp is a hash of the chunk's position and of the content hash of what has ink in it. Content
+ * hashes are remembered, and computed again only for chunks that an edit has touched since. Frame
+ * thread only. */
 #pragma once
 
 #include "engine/raster/bake.h"
@@ -21,7 +22,7 @@ static inline void edit_history_add(struct edit_history *history, struct box cha
 
 struct stamp {
     uint64_t value;   /* below 2^53; 0 for a chunk with nothing in it */
-    uint64_t earlier; /* a picture that differs only within `changed`, or 0 */
+    uint64_t earlier; /* the stamp of an earlier picture that differs only within `changed`, or 0 */
     struct box changed;
 };
 
@@ -30,7 +31,7 @@ struct stamps;
 struct stamps *stamps_create(void);
 void stamps_destroy(struct stamps *stamps);
 
-/* One way of looking at the current version of a map. */
+/* The current version of a map, with the layers and the time that a view draws. */
 struct stamp_source {
     const struct map *map;
     const struct draw_params *params;
@@ -44,10 +45,11 @@ struct stamp_source stamp_source_of(const struct map *map, const struct draw_par
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);
 
-/* Whether stamps_find() is sure to need no survey. */
+/* Whether stamps_find() is sure to compute no content hash. */
 bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
                         struct chunk_key key);
 
-/* The stamp that was last found for a chunk, perhaps before an edit, or 0. It never surveys. */
+/* The stamp that was last found for a chunk, perhaps before an edit, or 0. It computes no content
+ * hash. */
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
                        struct chunk_key key);

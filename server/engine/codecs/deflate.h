@@ -1,4 +1,5 @@
-/* Pieces of one deflate stream that can be compressed apart, on any thread, and then joined. */
+/* Segments of one deflate stream that can be compressed separately, on any thread, and then joined.
+ */
 #pragma once
 
 #include <stddef.h>

@@ -26,10 +26,10 @@ size_t png_band_bound(int32_t w, int32_t rows);
 /* Copies pixels to the band's first rows, from column `x` on. */
 void png_band_put(struct png_band *band, int32_t x, const struct image *image);
 
-/* Turns the first rows into `bytes`, and spoils them. False without memory. */
+/* Turns the first rows into `bytes`, and overwrites them. False without memory. */
 bool png_band_compress(struct png_band *band, int32_t rows);
 
-/* The bands that a file has so far. */
+/* The running checksum of the bands that were written so far. */
 struct png_stream {
     uint32_t checksum;
 };

@@ -1,8 +1,8 @@
-/* An image made ready for painting: trimmed to its ink, hashed, and mapped out in vectors.
+/* An image made ready for painting: trimmed to its ink, hashed, and given coverage masks.
  *
- * A vector is 8 pixels of a row. For each of the 8 ways in which the art can lie across a
- * target's vectors, masks say which of them hold any ink and which are opaque. Art is immutable, so
- * any thread may use it. */
+ * Ink is any pixel that is not fully transparent. A vector is 8 pixels of a row. For each of the 8
+ * ways in which the art can lie across a target's vectors, masks say which of them hold any ink and
+ * which are opaque. Art is immutable, so any thread may use it. */
 #pragma once
 
 #include "engine/map/image.h"
@@ -23,11 +23,11 @@ struct art {
     struct image image; /* 0 by 0 if there is no ink; a vector before and after each row is clear */
     struct image averages; /* the ink's mean colour, opaque, for levels that skip pixels */
     bool hard_edged;       /* every pixel is opaque or clear */
-    uint32_t places[64];   /* of 8 rows of 8 vectors, from the first */
+    uint32_t places[64];   /* offsets in pixels of 8 rows of 8 vectors */
     uint8_t *masks;
     size_t strip_bytes, plane_bytes;
     size_t bytes;
-    uint64_t hash; /* of the pixels and their place */
+    uint64_t hash; /* of the pixels and their offset */
 };
 
 /* Copies `image`, whose top left corner lies at (x, y) from the anchor. Null without memory. */

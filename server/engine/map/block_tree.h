@@ -1,7 +1,7 @@
 /* A layer's blocks, in a persistent tree with 4 by 4 children to a branch.
  *
  * Writing copies the path from the root to the block, so versions share all the rest. Each node
- * sums up what lies below it, which lets a query skip or swallow whole regions at any zoom. */
+ * sums up what lies below it, which lets a query skip or accept whole regions at any zoom. */
 #pragma once
 
 #include "geometry/extent.h"
@@ -18,15 +18,16 @@ enum {
     BRANCH_CHILDREN = 16,
 };
 
-/* What a set of tiles or decals amounts to. Digests of disjoint sets add up. */
+/* A hash of a set of tiles or decals. Those of disjoint sets add up to that of their union. */
 struct content_hash {
-    uint64_t sum;    /* of a hash of each member's look and place */
+    uint64_t sum;    /* of a hash of each member's art and position */
     uint64_t clocks; /* the bits of their animations' clocks */
     uint64_t count;
 };
 
 enum { NODE_HAS_BACKDROPS = 1, NODE_HAS_SLOPES = 2 };
 
+/* Describes all the cells below a node. */
 struct summary {
     struct extent extent;     /* of the ink, in the world */
     struct box overhang;      /* the furthest that ink lies from the anchor of its own cell */
@@ -61,7 +62,7 @@ struct branch {
 struct block_tree {
     struct node *root;
     struct block *recent; /* the block that a draft last wrote to */
-    size_t new_bytes;     /* that a draft has taken for nodes of its own */
+    size_t new_bytes;     /* allocated by a draft for nodes of its own */
 };
 
 static inline size_t block_cell_index(int64_t x, int64_t y) {
@@ -103,7 +104,8 @@ const struct block *block_tree_find(const struct block_tree *tree, int32_t bx, i
 /* A block that only this tree holds, made or copied if need be. Null without memory. */
 struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by);
 
-/* Makes a sealed block a part of the tree too, where it has none. False without memory. */
+/* Adds a reference to a sealed block, at a position where the tree has none. False without memory.
+ */
 bool block_tree_graft(struct block_tree *tree, const struct block *block);
 
 /* Brings the summaries up to date, through `summarise` for each block that was written to. */
@@ -111,7 +113,7 @@ void block_tree_seal(struct block_tree *tree,
                      void (*summarise)(struct block *block, const void *context),
                      const void *context);
 
-/* Offers every node whose extent meets `area`, parents first. `visit` returns whether to go on to
+/* Visits every node whose extent meets `area`, parents first. `visit` returns whether to go on to
  * the children of a branch. */
 void block_tree_visit(const struct block_tree *tree, const struct extent *area,
                       bool (*visit)(const struct node *node, void *context), void *context);

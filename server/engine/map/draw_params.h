@@ -9,7 +9,7 @@ struct layer_set {
 };
 
 struct draw_params {
-    struct layer_set layers; /* those that are drawn, groups having had their say */
+    struct layer_set layers; /* those that are drawn, after applying group visibility */
     int64_t time_ms;
 };
 

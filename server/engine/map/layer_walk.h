@@ -9,7 +9,7 @@ struct layer_walk {
     struct cell_layout layout;
     struct extent area;
     struct box overhang; /* of the blocks in the area, and no others */
-    unsigned features;   /* likewise */
+    unsigned features;   /* the NODE_HAS_ flags of the same blocks */
 };
 
 typedef void layer_walk_visitor(const struct placed_art *placed, void *context);

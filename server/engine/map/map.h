@@ -13,14 +13,14 @@ struct map {
     struct map_def *def;
     const struct map_ops *ops;
     void *source;              /* private to `ops`, and shared by all versions */
-    uint32_t least_cost;       /* of the open tiles that were ever set in it; 0 before any */
-    bool drafted;              /* from an earlier version, which the next two compare it with */
-    bool differs;              /* in any way */
-    struct box changed;        /* the world pixels that may differ */
+    uint32_t least_cost;       /* of any walkable tile ever set in it; 0 before any */
+    bool drafted;              /* it was made by map_draft() from an earlier version */
+    bool differs;              /* from that version, in any way */
+    struct box changed;        /* the world pixels that may differ from it */
     struct block_tree trees[]; /* one for each layer; only tile layers fill theirs */
 };
 
-/* A draft with no tiles. Takes over the reference to a finished plan, even on failure. */
+/* A draft with no tiles. Takes over the reference to a finished definition, even on failure. */
 struct map *map_create(struct map_def *def, struct fault *fault);
 struct map *map_draft(const struct map *map, struct fault *fault);
 
@@ -41,7 +41,7 @@ bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, str
 
 void map_seal(struct map *draft);
 
-/* Seals a block that is in no tree, as one of the first layer. */
+/* Seals a block that is in no tree, as if it belonged to layer 0. */
 void map_seal_block(const struct map *map, struct block *block);
 
 /* On a generated map, each may take a sample of the noise. Neither allocates. */

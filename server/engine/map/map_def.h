@@ -14,9 +14,9 @@ enum {
 
 /* Art at a fixed place: a tile object, or the picture of an image layer. */
 struct decal {
-    const struct tile_animation
-        *animation;   /* from map_def_keep_animation() or tileset_prepare(); not owned */
-    int64_t x, y;     /* the look's anchor in the world, with the layer's offset */
+    /* From map_def_keep_animation() or tileset_prepare(); not owned. */
+    const struct tile_animation *animation;
+    int64_t x, y;     /* the art's anchor in the world, with the layer's offset */
     uint32_t opacity; /* 0 to 255, on top of the layer's tint */
 
     uint32_t id, cell;      /* an object's own id, and the tile that it shows */
@@ -41,7 +41,7 @@ struct layer {
     struct decal *decals; /* in paint order */
     size_t decal_count, decal_capacity;
     int32_t repeat_w, repeat_h; /* the period of an image layer's decal; 0 where it has none */
-    struct box *run_boxes;      /* made by sealing: the bounds of each run of decals */
+    struct box *run_boxes;      /* made by sealing: the bounds of each DECAL_RUN decals */
 };
 
 /* Which rows or columns of a staggered map are shifted by half a tile. */
@@ -73,10 +73,12 @@ void map_def_unref(struct map_def *def);
 struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const char *name,
                                 struct fault *fault);
 
-/* An opaque, otherwise zeroed decal, until the next one is added. Null without memory. */
+/* Adds an opaque, otherwise zeroed decal. The pointer lasts until the next one is added. Null
+ * without memory. */
 struct decal *layer_add_decal(struct layer *layer);
 
-/* Takes over a look for decals to share, even on failure. A null look is a lack of memory. */
+/* Takes ownership of an animation for decals to share, even on failure. Given null, it fails with
+ * `no_memory`. */
 bool map_def_keep_animation(struct map_def *def, struct tile_animation *animation,
                             struct fault *fault);
 

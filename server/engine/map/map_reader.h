@@ -1,5 +1,5 @@
-/* Reads much of a map. Where it is generated, that goes a block at a time and not a sample at a
- * time, so this is not for the frame thread. */
+/* Reads many cells of a map. On a generated map it generates whole blocks and keeps the latest,
+ * which is faster than sampling each cell but too slow for the frame thread. */
 #pragma once
 
 #include "engine/map/map.h"
@@ -9,7 +9,7 @@ enum { READER_SIDE = 8 };
 /* Zero all but `map` to start. */
 struct map_reader {
     const struct map *map;
-    struct block *generated[READER_SIDE][READER_SIDE]; /* by the low bits of their place */
+    struct block *generated[READER_SIDE][READER_SIDE]; /* by the low bits of by and bx */
 };
 
 /* The same as map_cell() and map_height(). */

@@ -4,5 +4,5 @@
 #include "engine/map/map.h"
 #include "geometry/terrain_internal.h"
 
-/* It borrows a sealed map and allocates nothing. A cell of a Tiled map is as its topmost tile. */
+/* It borrows a sealed map and allocates nothing. On a Tiled map, a cell's topmost tile counts. */
 isobake_terrain map_terrain(const struct map *map);

@@ -15,7 +15,7 @@ struct palette {
     struct palette_entry tiles[PALETTE_MAX_TILE + 1];
 };
 
-/* A plan of one layer, with no cells yet. The grid's sides must be even. */
+/* A definition of one layer, with no cells yet. The grid's sides must be even. */
 struct map_def *palette_def_create(isobake_grid grid, const struct palette *palette,
                                    struct fault *fault);
 

@@ -10,7 +10,7 @@ struct palette_colors {
     uint32_t sides[2]; /* in the left and the right half of the tile */
 };
 
-/* An opaque colour under light in 256ths. */
+/* Scales an opaque colour by light / 256. */
 static inline uint32_t color_lit(uint32_t color, int64_t light) {
     uint32_t red = (uint32_t)min64((color & 0xff) * light >> 8, 255);
     uint32_t green = (uint32_t)min64((color >> 8 & 0xff) * light >> 8, 255);
@@ -33,10 +33,10 @@ static inline uint32_t color_on_slope(uint32_t color, int64_t gain) {
 struct palette_colors palette_colors(isobake_grid grid, const struct tile *tile,
                                      struct facet facet);
 
-/* The look on level ground. Null without memory. */
+/* The tile's art on level ground. Null without memory. */
 struct tile_animation *palette_art_create(isobake_grid grid, const struct tile *tile);
 
-/* These are for any slope, and measure from the anchor. The first may err on the large side. */
+/* Both work on any slope, and measure from the anchor. The extent may be larger than the ink. */
 struct extent palette_art_extent(isobake_grid grid, const struct tile *tile, struct facet facet);
 bool palette_art_has_ink_in(isobake_grid grid, const struct tile *tile, struct facet facet,
                             struct box box);

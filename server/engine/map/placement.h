@@ -15,6 +15,7 @@ struct cell_layout {
     int64_t bias_x, bias_y;
 };
 
+/* A cell or a decal at its position in the world. */
 struct placed_art {
     const struct tile_animation *animation;
     int64_t x, y; /* the anchor */
@@ -24,7 +25,7 @@ struct placed_art {
     isobake_tile tile;
     uint32_t cell;
     struct facet facet; /* the slope above the anchor: zero where the ground is level */
-    bool sloped;        /* then the tile is drawn from its facet, and not from its look */
+    bool sloped;        /* then the tile is drawn from its facet, not from its art */
 };
 
 static inline struct cell_layout cell_layout_of(const struct map_def *def, size_t layer) {
@@ -99,7 +100,7 @@ static inline bool placed_has_ink_in(const struct cell_layout *layout,
            (box_encloses(box, reach) || tile_animation_has_ink_in(placed->animation, box));
 }
 
-/* Names all that decides its pixels, given its layer. */
+/* A hash of all that decides its pixels, apart from its layer's settings. */
 static inline struct content_hash placed_hash(const struct placed_art *placed) {
     uint64_t tile = (uint64_t)(uint32_t)placed->tile.x << 32 | (uint32_t)placed->tile.y;
     uint64_t hash = hash_with(hash_with(placed->animation->hash, tile), (uint64_t)placed->y);
@@ -113,7 +114,7 @@ static inline struct content_hash placed_hash(const struct placed_art *placed) {
                                  1};
 }
 
-enum { DECAL_RUN = 32 }; /* decals to one of a layer's `run_boxes` */
+enum { DECAL_RUN = 32 }; /* how many decals share one of a layer's `run_boxes` */
 
 /* All that a decal can cover, with its repeats. */
 struct box decal_box(const struct layer *layer, const struct decal *decal);

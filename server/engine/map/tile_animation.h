@@ -3,7 +3,7 @@
 
 #include "engine/map/art.h"
 
-/* The timing of an animation. Animations that keep the same time share one clock. */
+/* The timing of an animation. Animations with the same frame durations share one clock. */
 struct animation_clock {
     struct animation_clock *next;
     uint64_t bit; /* stands for this clock in a set of clocks; beyond 64 they share bits */
@@ -17,7 +17,7 @@ uint32_t animation_clock_frame(const struct animation_clock *clock, int64_t time
 struct tile_animation {
     struct extent extent; /* of all its art, from the anchor */
     uint64_t hash;
-    const struct animation_clock *clock; /* null for a still */
+    const struct animation_clock *clock; /* null if there is one frame */
     struct art *backdrop;                /* painted under the whole layer: the far walls of a pit */
     uint32_t frame_count;
     struct art *frames[];

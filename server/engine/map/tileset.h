@@ -1,14 +1,14 @@
 /* All the tiles that one map can use, by id.
  *
- * A loader fills the set on one thread. After that only the looks change: each is made when a cell
- * first needs it and is published atomically, so any thread may use the set. */
+ * A loader fills the set on one thread. After that only the tiles' `animations` change: each is
+ * made when a cell first needs it and is published atomically, so any thread may use the set. */
 #pragma once
 
 #include "base/fault.h"
 #include "engine/map/properties.h"
 #include "engine/map/tile_animation.h"
 
-/* A cell holds a tile's id under Tiled's flip bits. 0 is an empty cell. */
+/* A cell holds a tile's id, with Tiled's flip flags in its top bits. 0 is an empty cell. */
 #define CELL_FLIP_X 0x80000000u
 #define CELL_FLIP_Y 0x40000000u
 #define CELL_TRANSPOSE 0x20000000u
@@ -59,12 +59,12 @@ static inline struct tile *tileset_find(const struct tileset *set, uint32_t cell
     return (cell & CELL_ID_MASK) < set->capacity ? set->tiles[cell & CELL_ID_MASK] : NULL;
 }
 
-/* The look of a cell, made if need be. Its anchor is the bottom left corner of the cell's box.
+/* The art of a cell, made if need be. Its anchor is the bottom left corner of the cell's box.
  * Fails with `bad_request` if no tile has the id. */
 const struct tile_animation *tileset_prepare(struct tileset *set, uint32_t cell,
                                              struct fault *fault);
 
-/* The look of a cell that was prepared, as every cell of a sealed map is. */
+/* The art of a cell that was prepared, as every cell of a sealed map is. */
 static inline const struct tile_animation *tileset_animation(const struct tileset *set,
                                                              uint32_t cell) {
     return atomic_load_explicit(

@@ -92,7 +92,7 @@ static void shrink(const struct kernels *kernels, struct image fine, const struc
     }
 }
 
-/* A palette map is seldom sparse, so its blocks say enough, and a survey of slopes is slow. */
+/* A palette map is seldom sparse, so its blocks say enough, and hashing slopes is slow. */
 static bool is_blank(const struct map *map, const struct draw_params *params, struct box box) {
     if (map->def->has_palette)
         return box_is_empty(layer_walk_prepare(map, 0, box).overhang);

@@ -9,7 +9,8 @@ enum {
     CHUNK_ALIGNMENT = 64,
 };
 
-/* A chunk's place. At level n it shows 512 * 2^n world pixels each way, from cx and cy times that.
+/* A chunk's position. At level n its side is 512 * 2^n world pixels, and its top left corner is
+ * (cx, cy) times that side.
  */
 struct chunk_key {
     int64_t cx, cy;

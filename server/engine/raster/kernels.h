@@ -4,7 +4,8 @@
 
 #include "engine/map/image.h"
 
-/* A cell is 8 rows of 8 vectors of 8 pixels. Bit 8 * row + vector of a mask picks one vector. */
+/* Here a cell is not a map's, but 8 rows of 8 vectors of 8 pixels. Bit 8 * row + vector of a mask
+ * picks one vector. */
 enum { VECTOR_PIXELS = 8, CELL_W = 64, CELL_H = 8, TARGET_STRIDE = 512 };
 
 /* For each of a vector's columns, the rows [y0, y1) to fill. */
@@ -19,7 +20,7 @@ typedef void cell_kernel(uint32_t *target, const uint32_t *source, const uint32_
 struct kernels {
     const char *name;
 
-    /* The masked vectors of one cell. `places` says where each of the 64 lies from `source`. */
+    /* The masked vectors of one cell. `places` has the offset of each of the 64 from `source`. */
     void (*clear)(uint32_t *target, uint64_t mask);
     cell_kernel *copy, *blend;
     cell_kernel *stencil; /* `blend`, for a source whose every pixel is opaque or clear */
@@ -55,7 +56,8 @@ const struct kernels *kernels_select(void);
 /* The `places` of a target's cell. */
 extern const uint32_t target_places[64];
 
-/* Where the vector of a mask's lowest bit lies. A look-up is half the work of the arithmetic. */
+/* The offset of the vector that a mask's lowest bit picks. A look-up is faster than computing it.
+ */
 static inline size_t vector_place(const uint32_t *places, uint64_t mask) {
     return places[(unsigned)__builtin_ctzll(mask)];
 }

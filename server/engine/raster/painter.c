@@ -34,7 +34,7 @@ static inline uint64_t cell_mask(const uint8_t *rows, size_t strip_bytes, unsign
     return (left >> shift & keep) | (right << (8 - shift) & ~keep);
 }
 
-/* Adds the pieces of a draw that nothing in front of it hides. */
+/* Adds the fragments of a draw that nothing in front of it hides. */
 static void cut(struct occlusion *occlusion, struct draw draw, uint16_t index) {
     const struct art *art = draw.art;
     ptrdiff_t stride = (ptrdiff_t)art->image.stride, y = draw.row * CELL_H - draw.y;

@@ -14,7 +14,7 @@ enum {
     PAINTER_COLUMNS = PAINTER_SIZE / CELL_W,
     PAINTER_ROWS = PAINTER_SIZE / CELL_H,
     PAINTER_BAND_PIXELS = PAINTER_SIZE * CELL_H,
-    /* With more than this, they are painted in batches that do not hide each other. */
+    /* More draws are painted in batches, and no batch culls what an earlier one painted. */
     PAINTER_MAX_DRAWS = 4096,
     PAINTER_BAND_FRAGMENTS = 509, /* odd, so that bands do not compete for the same cache sets */
 };
@@ -45,7 +45,7 @@ struct painter {
     uint32_t *target;
     struct box clip;
     size_t draw_count;
-    uint16_t most_fragments[PAINTER_ROWS]; /* that the draws so far can make in each band */
+    uint16_t most_fragments[PAINTER_ROWS]; /* an upper bound for each band */
     uint64_t written[PAINTER_ROWS][PAINTER_COLUMNS];
     struct draw draws[PAINTER_MAX_DRAWS];
     struct band bands[PAINTER_ROWS];
@@ -63,8 +63,8 @@ void painter_draw(struct painter *painter, const struct art *art, int64_t x, int
 
 enum destination {
     DESTINATION_CACHED, /* the target is scratch memory that this thread reads next */
-    /* It is not in the processor's cache, and need not be. Writing to it in the usual way would
-     * first read it all from memory, which takes longer than the painting. */
+    /* The target is not in the processor's cache, and need not be. Writing to it in the usual way
+     * would first read it all from memory, which takes longer than the painting. */
     DESTINATION_STREAMED,
 };
 

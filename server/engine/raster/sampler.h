@@ -8,7 +8,7 @@
 
 #include "engine/map/draw_params.h"
 
-/* The coarsest pitch, as a shift, that still gives a level's pixel 16 samples and a tile 4. 0 where
+/* The largest shift that still leaves 16 samples in a level's pixel and 4 in a tile. 0 where
  * sampling would save too little over painting every pixel. */
 int sampler_shift(isobake_grid grid, int level);
 

@@ -10,7 +10,7 @@ struct viewport {
     int32_t w, h;      /* both 0 if it can see nothing */
 };
 
-/* `centre` is in world pixels and may be anything. The zoom must be within the protocol's limits.
+/* `centre` is any point in world pixels. The zoom must be within the protocol's limits.
  */
 struct viewport viewport_around(isobake_point centre, double zoom, int32_t w, int32_t h);
 
@@ -21,7 +21,7 @@ int64_t viewport_edge(const struct viewport *viewport, int64_t index);
 /* The chunk column or row that covers a place given in those units. */
 int64_t viewport_chunk_at(const struct viewport *viewport, int64_t place);
 
-/* Whether a chunk's pixels are the screen's. */
+/* Whether one pixel of a chunk is one pixel of the screen. */
 bool viewport_is_unscaled(const struct viewport *viewport);
 
 /* The cx and cy of the chunks on the screen, or within `margin` pixels of it. */

@@ -5,9 +5,9 @@
 #include "engine/sprites/resize.h"
 
 enum {
-    /* A key that moves again so soon is cheaper to scan than to check against its fat. */
+    /* A key that moves again so soon is cheaper to scan than to check against its enlarged box. */
     RESTLESS_QUERIES = 32,
-    /* A query looks over one in so many of the scan's keys, and moves at most so many. */
+    /* A query checks one in REVIEW_SHARE scanned keys, and moves at most MAX_ADOPTIONS. */
     REVIEW_SHARE = 512,
     MAX_ADOPTIONS = 128,
     /* The tree's table of keys is cleared so many at a time, ahead of need. */

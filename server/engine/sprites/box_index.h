@@ -9,11 +9,10 @@
 #include "engine/sprites/box_scan.h"
 #include "engine/sprites/box_tree.h"
 
-/* Both are where the two costs cross, as the `culling` benchmark shows. */
+/* Break-even points between the scan and the tree, from the `culling` benchmark. */
 enum {
-    INDEX_TREE_KEYS = 3072, /* fewer keys are scanned faster than a tree is searched */
-    INDEX_REST_QUERIES =
-        512, /* scanning a key so often costs about as much as a stay in the tree */
+    INDEX_TREE_KEYS = 3072,   /* fewer keys are scanned faster than a tree is searched */
+    INDEX_REST_QUERIES = 512, /* a key that rests for this many queries moves to the tree */
 };
 
 /* The members are private. They stand here so that a move within the scan is inlined. */
@@ -24,7 +23,7 @@ struct box_index {
     struct box *bounds;             /* by key */
     struct rest_timer *rest_timers; /* by key */
     uint32_t *found;                /* a query's answer */
-    uint32_t now;                   /* wraps, which at worst puts a key in the slower place */
+    uint32_t now;                   /* counts queries; wrapping can only cost time */
     size_t review_slot;             /* where in the scan the search for resting keys goes on */
 };
 
@@ -37,8 +36,8 @@ bool box_index_reserve(struct box_index *index, size_t keys);
 
 bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct box bounds);
 
-/* Inserts or moves. It reserves what it needs: false, with nothing changed, without memory. An
- * empty box is held, and meets nothing. */
+/* Inserts or moves. It reserves what it needs: false, with nothing changed, without memory. A key
+ * may have an empty box, which meets nothing. */
 static inline bool box_index_set(struct box_index *index, uint32_t key, struct box bounds) {
     if (!box_scan_contains(&index->scan, key))
         return box_index_set_outside_scan(index, key, bounds);

@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 enum {
-    BOX_TREE_MARGIN = 16, /* pixels of fat on every side */
+    BOX_TREE_MARGIN = 16, /* pixels by which a box is fattened on every side */
     CONVEX_MAX_PLANES = 8
 };
 
@@ -30,13 +30,13 @@ struct half_plane {
 struct convex_region {
     struct half_plane planes[CONVEX_MAX_PLANES];
     int count;
-    bool unmasked; /* test every plane at every node: the slow twin */
+    bool unmasked; /* test every plane at every node, as a reference for tests */
 };
 
 void box_tree_finish(struct box_tree *tree);
 size_t box_tree_bytes(const struct box_tree *tree);
 
-/* Makes sure of a place in `leaves` for each key below `keys`, and of `nodes` spare nodes. */
+/* Reserves room in `leaves` for each key below `keys`, and `nodes` spare nodes. */
 bool box_tree_prepare(struct box_tree *tree, size_t keys, size_t nodes);
 
 static inline bool box_tree_contains(const struct box_tree *tree, uint32_t key) {

@@ -14,7 +14,7 @@ enum { NO_LAYER = -1 };
 
 struct draw_item {
     struct screen_sprite on_screen;
-    struct box world; /* what the figure's box shows */
+    struct box world; /* the same box in world pixels */
     int32_t layer;    /* NO_LAYER for a client's sprite */
     uint32_t cell;    /* the tile that it shows, or 0 */
     union {
@@ -31,8 +31,8 @@ struct draw_item {
 struct draw_list {
     struct draw_item *items;
     size_t count, capacity;
-    bool baked;   /* the sorted layers had too much in view to be listed */
-    bool thinned; /* so had the clients, and only some of their sprites are listed */
+    bool baked;   /* the sorted layers exceeded the limit, and are baked instead */
+    bool thinned; /* the clients' sprites exceeded it, and only some are listed */
 
     isobake_sorter *sorter;
     const uint32_t *order;
@@ -61,7 +61,7 @@ bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_
 bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set);
 
-/* The rest need this first. */
+/* Call this before draw_list_at() or draw_list_pick(). */
 void draw_list_sort(struct draw_list *list);
 
 /* From back to front. */
@@ -69,5 +69,5 @@ static inline const struct draw_item *draw_list_at(const struct draw_list *list,
     return &list->items[list->order[place]];
 }
 
-/* The last that is painted on a pixel of the screen, or null. */
+/* The frontmost item on a pixel of the screen, or null. */
 const struct draw_item *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y);

@@ -14,7 +14,7 @@ struct sorted_object {
 
 /* Zero is a map with no sorted layer. */
 struct sorted_layers {
-    struct shared_string *names; /* those that it was built with */
+    struct shared_string *names; /* the layer names that it was built with */
     struct layer_set layers;
     size_t layer_count;
     struct sorted_object *objects; /* by key, which is the order of the map's file */
@@ -27,8 +27,8 @@ bool layer_names_add(struct shared_string **names, struct text name, struct faul
 
 bool map_def_has_layer(const struct map_def *def, struct text name);
 
-/* Fills a zeroed scenery with the layers and groups that are named or whose `sorted` property is
- * true, and indexes their objects. It may take long. Finish the scenery even if it fails. */
+/* Fills a zeroed struct with the layers and groups that are named or whose `sorted` property is
+ * true, and indexes their objects. It may take long. Finish the struct even if it fails. */
 bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_def *def,
                          struct shared_string *names, struct fault *fault);
 void sorted_layers_finish(struct sorted_layers *sorted_layers);

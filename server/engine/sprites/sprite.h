@@ -7,7 +7,7 @@
 
 enum {
     SPRITE_MAX_SIDE = 4096,    /* of a footprint, in tiles */
-    SPRITE_MAX_HEIGHT = 65536, /* and the furthest that one floats, in pixels */
+    SPRITE_MAX_HEIGHT = 65536, /* of a box, and of `z`, in pixels */
     SPRITE_MAX_IMAGES = 16384, /* of one map */
     SPRITE_MAX_IMAGE_SIDE = 4096,
 };
@@ -79,5 +79,6 @@ struct sprite_placement {
     struct cuboid cuboid;                   /* of a box */
 };
 
-/* A tile that the plan lacks, as a replaced map may, reaches nothing. Any other was prepared. */
+/* A tile that `def` lacks, as after the map was replaced, has an empty reach. Any other tile must
+ * have been through tileset_prepare(). */
 struct sprite_placement sprite_place(const struct sprite *sprite, const struct map_def *def);

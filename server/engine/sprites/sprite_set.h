@@ -3,7 +3,7 @@
  * A set has a fixed capacity, so changing it in place cannot fail. Keys are handed out in turn and
  * never reused, which makes their order the order of insertion; a set that has run out of them is
  * replaced by a copy. Other threads may read a set that nobody is changing, apart from its index.
- * To whatever only reads, null is an empty set. */
+ * Functions that only read take null as an empty set. */
 #pragma once
 
 #include "engine/sprites/box_index.h"

@@ -1,4 +1,4 @@
-/* What the two parsers share: a file that is read piece by piece, and a tree that grows. */
+/* What the two parsers share: a file that is read a buffer at a time, and a tree that grows. */
 #pragma once
 
 #include "engine/tiled/document.h"
@@ -42,7 +42,8 @@ static inline struct element *builder_element(const struct builder *builder, int
 /* A copy that lasts as long as the document. Null on failure. */
 const char *builder_keep(struct builder *builder, struct text text);
 
-/* Each adds a child to the open element. `name` is from builder_keep(), and may be its null. */
+/* Each adds a child to the open element. `name` is from builder_keep(); if that failed, so does
+ * this. */
 bool builder_add(struct builder *builder, enum element_kind kind, const char *name,
                  struct text text);
 bool builder_open(struct builder *builder, enum element_kind kind, const char *name);
@@ -59,6 +60,6 @@ static inline bool builder_refuse_long_text(struct builder *builder) {
                 TILED_MAX_TEXT_BYTES >> 20);
 }
 
-/* Each starts with the piece that has been read. The caller adds the place to a fault. */
+/* Each starts with the `input` that has been read. The caller adds the file and line to a fault. */
 bool parse_xml(struct builder *builder);
 bool parse_json(struct builder *builder);

@@ -13,12 +13,11 @@ enum {
     TILED_MAX_DEPTH = 128,
     TILED_MAX_CELLS = BUDGET(28), /* of all layers */
     TILED_MAX_COORDINATE = 1 << 28,
-    TILED_MAX_PIXELS = BUDGET(28),     /* of all images */
-    TILED_MAX_ART_PIXELS = BUDGET(28), /* of image layers and differently posed tile objects */
-    TILED_MAX_TILE_PIXELS =
-        BUDGET(29), /* of all tiles and frames, at the size that they are drawn */
+    TILED_MAX_PIXELS = BUDGET(28),      /* of all images */
+    TILED_MAX_ART_PIXELS = BUDGET(28),  /* of image layers and stretched or turned tile objects */
+    TILED_MAX_TILE_PIXELS = BUDGET(29), /* of all tiles and frames, as drawn */
     TILED_MAX_FRAMES = 4096,
-    TILED_MAX_PROPERTIES = 4096, /* of one thing */
+    TILED_MAX_PROPERTIES = 4096, /* of one map, layer, tile or object */
     TILED_MAX_PROPERTY_BYTES = BUDGET(28),
 };
 

@@ -5,7 +5,7 @@
 #include "engine/tiled/limits.h"
 #include "engine/tiled/tiled.h"
 
-/* One of Tiled's tilesets. Its tiles are in the plan, from `first_id` on. */
+/* One of Tiled's tilesets. Its tiles are in the map's own tileset, from `first_id` on. */
 struct tiled_tileset {
     const struct element *element;
     uint32_t first_id, end_id;
@@ -32,7 +32,7 @@ struct loader {
     unsigned warnings_given;
 
     struct map_def *def;
-    struct map *map; /* made once the plan has all its layers */
+    struct map *map; /* made once `def` has all its layers */
     isobake_grid editor_grid;
     int32_t editor_origin; /* the editor's x of the world's origin */
     struct box used_cells; /* in whole blocks */
@@ -45,14 +45,14 @@ struct loader {
     size_t document_bytes, property_bytes, pixels, tile_pixels, art_pixels, cells;
 };
 
-/* Says it only the first time that a load meets this kind of thing. */
+/* Reports only the first warning of each kind in a load. */
 void loader_warn(struct loader *loader, enum warning kind, const struct element *where,
                  const char *format, ...) __attribute__((format(printf, 4, 5)));
 
 /* Counts art that is about to be made for `where` against the limit. */
 bool loader_charge_art(struct loader *loader, const struct element *where, int64_t w, int64_t h);
 
-/* Likewise names and properties, of which a template gives each of its objects a copy. */
+/* Counts names and properties against their limit. A template's count once for each object. */
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes);
 
 /* The root of the "map", "tileset" or "template" in the file that `reference` names. Each file is
@@ -69,7 +69,7 @@ bool read_properties(struct loader *loader, const struct element *owner, struct 
 bool read_property_list(struct loader *loader, const struct element *list,
                         const struct element *types, struct properties *out);
 
-/* The picture of a tileset, a tile or an image layer; 0 by 0 if it has none. The plan owns it. */
+/* The picture of a tileset, a tile or an image layer; 0 by 0 if it has none. `def` owns it. */
 bool read_image(struct loader *loader, const struct element *owner, struct image *image);
 
 bool read_tilesets(struct loader *loader, const struct element *map);
@@ -80,7 +80,7 @@ bool adopt_template_cell(struct loader *loader, const struct element *template, 
 /* The tileset of a cell whose tile exists. */
 const struct tiled_tileset *tileset_of(const struct loader *loader, uint32_t cell);
 
-/* Adds every layer to the plan, and notes the element of each. */
+/* Adds every layer to `def`, and notes the element of each. */
 bool read_layers(struct loader *loader, const struct element *map,
                  const struct element *elements[MAP_MAX_LAYERS]);
 
@@ -93,6 +93,6 @@ struct object_transform {
     double x, y, w, h, degrees;
 };
 
-/* Gives the decal its look and its place. */
+/* Gives the decal its art and its position. */
 bool place_object(struct loader *loader, const struct element *object,
                   struct object_transform transform, struct decal *decal);

@@ -14,7 +14,7 @@ enum {
     EXACT_ART_PIXELS = 1 << 25
 };
 
-/* The pose's position is within the pixel that is the look's anchor. */
+/* Equal transforms share art. The position is relative to the pixel that is the art's anchor. */
 struct shared_animation {
     struct object_transform transform;
     const struct tile_animation *animation;

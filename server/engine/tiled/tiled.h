@@ -11,7 +11,7 @@ struct tiled_options {
     const char *root;
     /* Gains the path of every file that was read or looked for, even if the load fails. */
     struct file_list *files;
-    /* Hears once of each thing that is read but not drawn. */
+    /* Called once for each kind of thing that is read but not drawn. */
     void (*warn)(void *context, const char *message);
     void *context;
 };

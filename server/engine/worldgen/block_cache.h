@@ -1,4 +1,4 @@
-/* The generated blocks that were used last, of any number of worlds, within one budget of bytes.
+/* The most recently used generated blocks of any number of worlds, within one budget of bytes.
  * It also keeps those worlds' counters. Any thread may use it. */
 #pragma once
 

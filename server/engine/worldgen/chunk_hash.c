@@ -12,8 +12,8 @@ enum { MAX_VERDICTS = 128 };
 /* In samples: the side of the squares by which the ground in front of an overview is judged. */
 enum { FOREGROUND_SQUARE = 32 };
 
-/* Covers a span and all that its tiles or samples depend on. |dx| + |dy| on the grid is the greater
- * of the distances across and down. */
+/* Covers a rotated box and all that its tiles or samples depend on. |dx| + |dy| on the grid is the
+ * greater of the distances across and down. */
 static struct diamond region_around(struct box rotated, int level) {
     int64_t across = (rotated.x0 + rotated.x1) >> 1, down = (rotated.y0 + rotated.y1) >> 1;
     int64_t steps =
@@ -35,7 +35,7 @@ struct proof {
     int verdicts_left;
 };
 
-/* Whether each part of a span is the proof's tile on flat ground, or is too low to show. */
+/* Whether each part of a rotated box is the proof's tile on flat ground, or is too low to show. */
 static bool shows_only_the_tile(struct proof *proof, struct box rotated) {
     if (proof->verdicts_left-- <= 0)
         return false;

@@ -3,12 +3,12 @@
 
 #include "engine/worldgen/rotated_grid.h"
 
-/* Names the pixels of a level's chunk, given its box of the world. The digest is uniform if the
+/* Identifies the pixels of a level's chunk, given its box of the world. The hash is uniform if the
  * chunk is proved to show one tile on flat ground. Then it is the same wherever that is so, since
  * such ground repeats from chunk to chunk. */
 struct content_hash generated_chunk_hash(const struct map *map, struct box box, int level);
 
-/* The span of all the ground that an overview of this box can show, edited or not. */
+/* A rotated box around all the ground that an overview of this box can show, edited or not. */
 struct box overview_ground(const struct map *map, struct box box, int level);
 
 /* An edit can change a chunk only if its `changed` meets this box of the world. */

@@ -17,7 +17,7 @@ bool edits_prepare(struct map *draft, int32_t bx, int32_t by, struct fault *faul
 
 struct edit_search {
     struct cell_layout layout;
-    struct box box; /* of the world, or a span */
+    struct box box; /* of the world, or of the rotated grid */
     uint64_t sum;
     void (*visit)(const struct tile_edit *edit, void *context);
     void *context;

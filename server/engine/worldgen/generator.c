@@ -134,7 +134,7 @@ static size_t sample_coast(const struct generator *generator, const struct probe
     return count;
 }
 
-/* Ridges and moisture are worked out only at the places where they have a say. */
+/* Ridges and moisture are worked out only at the places where they matter. */
 static void sample_inland(const struct generator *generator, const struct probes *land,
                           struct samples *run, const uint16_t *inland, size_t count) {
     if (!count)
@@ -200,8 +200,8 @@ static int32_t land_at_origin(const struct generator *generator) {
     return origin.values[0] - generator->sea_level;
 }
 
-/* How good a first sight the origin is: open ground, with water and trees beside it and a mountain
- * not far off. */
+/* Rates the origin as a starting point. The best is open ground, with water and trees beside it and
+ * a mountain not far off. */
 static int64_t origin_score(const struct generator *generator) {
     enum { RING = 8, NEAR = 4, FAR = 60 }; /* the last two scale `ring` to half tiles */
     static const int ring[RING][2] = {{4, 0},  {3, 3},   {0, 4},  {-3, 3},

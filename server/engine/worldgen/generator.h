@@ -1,8 +1,8 @@
-/* The height and the tile at any place, as a pure function of a recipe.
+/* The height and the tile at any place, as a pure function of the worldgen_params.
  *
  * One fractal, at a warped place, says how far the land lies above the sea. A folded one carves
- * ridges into the high ground, and a third waters the forests. A tile is whatever lies at its top
- * corner. Places are counted in half tiles, so that a tile's centre is one too. */
+ * ridges into the high ground, and a third gives the moisture that forests need. A tile is whatever
+ * lies at its top corner. Places are counted in half tiles, so that a tile's centre is one too. */
 #pragma once
 
 #include "engine/worldgen/noise.h"
@@ -41,15 +41,15 @@ struct samples {
 
 void generator_sample(const struct generator *generator, struct samples *run);
 
-/* Every tile that a sample can give, up to a 0. */
+/* Every tile that a sample can give. The list ends with 0. */
 extern const uint8_t generator_tiles[];
 
-/* What follows is how the fractals' values become ground, which is all that a verdict needs. */
+/* The rest turn the fractals' values into ground. verdict.c applies them to intervals. */
 
 /* Never falls as `land` rises, and never rises as `ridges` does. */
 int32_t generator_height(const struct generator *generator, int32_t land, int32_t ridges);
 
-/* Whether `ridges` has any say in that height. */
+/* Whether `ridges` affects that height. */
 bool generator_has_ridges(const struct generator *generator, int32_t land);
 
 /* The tile where `land` alone decides it, or else 0. Each tile has one unbroken range of values. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* About the mean magnitude of an octave. Only the looks of a coarse level depend on it. */
+/* About the mean magnitude of an octave. Only the appearance of a coarse level depend on it. */
 enum { MEAN_MAGNITUDE = NOISE_ONE / 5 };
 
 /* Turned away from the axes, along which the lattice would show. Each is a little under 1 long. */

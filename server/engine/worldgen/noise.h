@@ -73,7 +73,7 @@ void fractal_coarsen(struct fractal *fractal, int most_doublings);
 
 int32_t noise_at(const struct octave *octave, uint64_t x, uint64_t y);
 
-/* The eight gradients, and the odd numbers that stir a corner into a choice among them. */
+/* The eight gradients, and the odd numbers that hash a corner to one of them. */
 extern const int16_t noise_gradients[8][2];
 #define NOISE_STIR_X 0x9e3779b1u
 #define NOISE_STIR_Y 0x85ebca77u

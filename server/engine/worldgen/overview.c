@@ -18,7 +18,7 @@ struct distant_tile {
 
 struct overview {
     const struct map *map;
-    int level, shift; /* samples are 2^shift steps of a span apart */
+    int level, shift; /* samples are 2^shift steps of the rotated grid apart */
     int64_t first_column, top_row;
     struct distant_tile distant_tiles[PALETTE_MAX_TILE + 1];
     int32_t unpainted[COLUMNS]; /* how many rows, from the top of each column */

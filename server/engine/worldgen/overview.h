@@ -1,8 +1,8 @@
 /* Paints a generated map from so far away that its tiles are smaller than a few pixels.
  *
- * It samples the terrain on a lattice of its own, and lays the edits over that: an edited tile
- * takes over the sample that it lies in, so that even a single one can be seen. Then it lights
- * each sample as a tile of that slope would be lit, and lifts it by its height. */
+ * It samples the terrain on a lattice of its own, and then applies the edits: an edited tile
+ * replaces the sample that it lies in, so that even a single one can be seen. Then it lights each
+ * sample as a tile of that slope would be lit, and lifts it by its height. */
 #pragma once
 
 #include "engine/map/map.h"

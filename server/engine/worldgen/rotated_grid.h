@@ -1,8 +1,8 @@
-/* Ground as it lies on the screen, before heights move it.
+/* The grid turned by 45 degrees, so that its axes are the screen's.
  *
- * A span is a box whose x counts x - y of the grid and whose y counts x + y, so each step is half a
- * tile across or down. A tile is in a span if its top corner is. An overview samples every
- * pitch-th step each way, which is every other pixel of each of its rows. */
+ * A rotated box is one whose x counts x - y of the grid and whose y counts x + y, so each step is
+ * half a tile across or down. A tile is in such a box if its top corner is. An overview samples
+ * every pitch-th step each way, which is every other pixel of each of its rows. */
 #pragma once
 
 #include "engine/worldgen/world.h"
@@ -16,7 +16,8 @@ static inline int sample_pitch(int level) {
     return level < WORLD_OVERVIEW_LEVEL ? 1 : 1 << (level - WORLD_OVERVIEW_LEVEL);
 }
 
-/* How many steps a tile's corners, or the samples that shade and join a sample, lie from it. */
+/* How many steps away lies the ground that affects a tile or a sample: the tile's corners, or the
+ * neighbours that shade the sample. */
 static inline int sample_padding(int level) {
     return 2 * sample_pitch(level);
 }
@@ -31,7 +32,7 @@ static inline struct box ground_showing_in(struct box box, int level, int64_t lo
                         ceil_div(box.y1 + high, ROTATED_STEP_Y) + padding};
 }
 
-/* The span around a square of blocks. */
+/* The rotated box around a square of blocks. */
 static inline struct box rotated_box_of_blocks(int64_t bx, int64_t by, int64_t side) {
     int64_t across = (bx - by) * BLOCK_SIZE, down = (bx + by) * BLOCK_SIZE;
     side *= BLOCK_SIZE;

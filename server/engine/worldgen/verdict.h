@@ -1,4 +1,5 @@
-/* What can be proved of a region of terrain from its centre alone. */
+/* A verdict is a proved bound on the heights and tiles of a region, found from one sample at its
+ * centre and the noise's greatest slope. */
 #pragma once
 
 #include "engine/worldgen/generator.h"
@@ -14,7 +15,7 @@ struct verdict {
     uint8_t tile;      /* the tile everywhere, or 0 if that was not proved */
 };
 
-/* A terrain without verdicts only ever says that heights lie between 0 and the relief. */
+/* With verdicts turned off, it says only that heights lie between 0 and the relief. */
 struct verdict verdict_on(const struct generator *generator, struct diamond region);
 
 /* The one tile of a region that was proved to be all the same and at height 0, or else 0. */

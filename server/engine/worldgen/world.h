@@ -19,14 +19,14 @@ enum { WORLD_OVERVIEW_LEVEL = 4 };
 struct world {
     atomic_uint references;
     struct worldgen_params params;
-    uint64_t identity; /* names the recipe and the palette */
+    uint64_t identity; /* a hash of the parameters and the palette */
     struct block_cache *cache;
     int32_t rise, sink; /* how far any tile of the palette stands above and below its ground */
-    struct generator generators[MAX_LEVEL + 1]; /* as each level sees it */
+    struct generator generators[MAX_LEVEL + 1]; /* by level: coarser ones have fewer octaves */
 };
 
 /* A sealed map. The palette must have all of `generator_tiles`. The map takes its own reference to
- * the store. */
+ * the cache. */
 struct map *world_map_create(const struct worldgen_params *params, const struct palette *palette,
                              struct block_cache *cache, struct fault *fault);
 
