@@ -236,7 +236,7 @@ static void watch_adoption(struct bench *bench, size_t count) {
     for (uint32_t key = 0; key < count; key++)
         assert_true(box_index_set(culler.index, key, world.homes[key]));
     double longest = 0;
-    while (box_index_count_in_tree(culler.index) < count) {
+    while (culler.index->tree.count < count) {
         double start = bench_seconds();
         index_frame(&culler);
         longest = fmax(longest, bench_seconds() - start);

@@ -66,7 +66,7 @@ static void no_failed_allocation_hides_a_key(void **state) {
         doomed = allocations + nth;
         struct box_index *index = filled_index();
         box_index_build(index);
-        refused_builds += box_index_count_in_tree(index) == 0;
+        refused_builds += index->tree.count == 0;
         assert_int_equal(count_all(index), KEYS);
         assert_null(box_index_validate(index));
         box_index_destroy(index);
@@ -85,7 +85,7 @@ static void keys_stay_in_the_scan_while_the_tree_cannot_grow(void **state) {
     doomed = 0;
     assert_null(box_index_validate(index));
     idle(index, 2 * INDEX_REST_QUERIES);
-    assert_int_equal(box_index_count_in_tree(index), KEYS);
+    assert_int_equal(index->tree.count, KEYS);
     box_index_destroy(index);
 }
 

@@ -43,10 +43,6 @@ static struct box move_key(struct model *model, uint32_t key) {
     return model->bounds[key];
 }
 
-static bool is_held(uint32_t key, void *model) {
-    return ((struct model *)model)->held[key];
-}
-
 static void assert_sound(const char *problem) {
     if (problem)
         fail_msg("%s", problem);
@@ -119,14 +115,14 @@ static void queries_are_exact_under_random_changes(void **state) {
             if (round == 35)
                 box_index_build(index);
             if (round == 40) {
-                for (uint32_t key = 0; key < KEYS; key += 3)
+                for (uint32_t key = 0; key < KEYS; key += 3) {
                     model->held[key] = false;
-                box_index_retain(index, is_held, model);
+                    box_index_remove(index, key);
+                }
             }
             check_index(index, model);
             if (round >= 30)
-                assert_in_range(box_index_count_in_tree(index), KEYS / 8,
-                                box_index_count(index) - 1);
+                assert_in_range(index->tree.count, KEYS / 8, box_index_count(index) - 1);
         }
         check_query(index, model, (struct box){INT64_MIN, INT64_MIN, INT64_MAX, INT64_MAX});
         check_query(index, model, (struct box){0});
@@ -141,13 +137,13 @@ static void resting_keys_go_to_the_tree_a_few_at_a_time(void **state) {
     struct box_index *index = filled_index(model, KEYS);
     size_t bytes = box_index_bytes(index);
     for (int query = 0; query < 4 * INDEX_REST_QUERIES; query++) {
-        size_t before = box_index_count_in_tree(index);
+        size_t before = index->tree.count;
         for (uint32_t key = 0; key < 10; key++)
             assert_true(box_index_set(index, key, move_key(model, key)));
         idle(index, 1);
-        assert_in_range(box_index_count_in_tree(index), before, before + KEYS / 100);
+        assert_in_range(index->tree.count, before, before + KEYS / 100);
     }
-    assert_int_equal(box_index_count_in_tree(index), KEYS - 10);
+    assert_int_equal(index->tree.count, KEYS - 10);
     assert_true(box_index_bytes(index) > bytes);
     box_index_destroy(index);
     free(model);
@@ -160,11 +156,11 @@ static void only_keys_that_go_far_or_keep_moving_leave_the_tree(void **state) {
     box_index_build(index);
     assert_true(box_index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
     assert_true(box_index_set(index, 0, box_moved(model->bounds[0], BOX_TREE_MARGIN, 0)));
-    assert_int_equal(box_index_count_in_tree(index), KEYS);
+    assert_int_equal(index->tree.count, KEYS);
     assert_true(box_index_set(index, 0, model->bounds[0]));
-    assert_int_equal(box_index_count_in_tree(index), KEYS - 1);
+    assert_int_equal(index->tree.count, KEYS - 1);
     assert_true(box_index_set(index, 1, box_moved(model->bounds[1], BOX_TREE_MARGIN + 1, 0)));
-    assert_int_equal(box_index_count_in_tree(index), KEYS - 2);
+    assert_int_equal(index->tree.count, KEYS - 2);
     box_index_destroy(index);
     free(model);
 }
@@ -178,7 +174,7 @@ static void small_scenes_are_only_scanned(void **state) {
     index = filled_index(model, INDEX_TREE_KEYS - 1);
     box_index_build(index);
     idle(index, 2 * INDEX_REST_QUERIES);
-    assert_int_equal(box_index_count_in_tree(index), 0);
+    assert_int_equal(index->tree.count, 0);
     assert_false(box_index_reserve(index, SIZE_MAX));
     assert_false(box_index_set(index, UINT32_MAX, model->bounds[0]));
     box_index_remove(index, UINT32_MAX);
@@ -244,8 +240,7 @@ static void the_tree_answers_half_planes_as_it_grows_and_empties(void **state) {
         check_half_planes(&tree, model);
     }
     for (uint32_t key = 0; key < TREE_KEYS; key++)
-        model->held[key] = false;
-    box_tree_retain(&tree, is_held, model);
+        box_tree_remove(&tree, key);
     assert_null(tree.root);
     assert_sound(box_tree_validate(&tree, model->bounds));
     box_tree_finish(&tree);

@@ -129,10 +129,6 @@ bool decode_image_within(const void *bytes, size_t size, size_t max_pixels, stru
     return ok;
 }
 
-bool decode_image(const void *bytes, size_t size, struct image *image, struct fault *fault) {
-    return decode_image_within(bytes, size, IMAGE_MAX_PIXELS, image, fault);
-}
-
 bool decode_lz4(const void *bytes, size_t size, void *out, size_t out_size, struct fault *fault) {
     LZ4F_dctx *context;
     if (LZ4F_isError(LZ4F_createDecompressionContext(&context, LZ4F_VERSION)))

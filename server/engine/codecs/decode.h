@@ -7,10 +7,8 @@
 enum { IMAGE_MAX_SIDE = 32768, IMAGE_MAX_PIXELS = 1 << 27 };
 
 /* Reads a PNG or a JPEG, whichever the bytes are. The caller finishes the image, which is zeroed on
- * failure. Fails with `bad_request`, `too_large` or `no_memory`. */
-bool decode_image(const void *bytes, size_t size, struct image *image, struct fault *fault);
-
-/* The same with a lower limit, which is checked before any pixel is decoded. */
+ * failure. Fails with `bad_request`, `too_large` or `no_memory`. The size is checked against
+ * `max_pixels` before any pixel is decoded. */
 bool decode_image_within(const void *bytes, size_t size, size_t max_pixels, struct image *image,
                          struct fault *fault);
 

@@ -89,20 +89,8 @@ bool box_index_contains(const struct box_index *index, uint32_t key) {
     return box_scan_contains(&index->scan, key) || box_tree_contains(&index->tree, key);
 }
 
-void box_index_retain(struct box_index *index, bool (*keep)(uint32_t key, void *context),
-                      void *context) {
-    for (size_t slot = index->scan.count; slot-- > 0;)
-        if (!keep(index->scan.keys[slot], context))
-            box_scan_remove(&index->scan, index->scan.keys[slot]);
-    box_tree_retain(&index->tree, keep, context);
-}
-
 size_t box_index_count(const struct box_index *index) {
     return index->scan.count + index->tree.count;
-}
-
-size_t box_index_count_in_tree(const struct box_index *index) {
-    return index->tree.count;
 }
 
 size_t box_index_bytes(const struct box_index *index) {

@@ -15,7 +15,7 @@ enum {
     INDEX_REST_QUERIES = 512, /* a key that rests for this many queries moves to the tree */
 };
 
-/* The members are private. They stand here so that a move within the scan is inlined. */
+/* Only tests look at the members. They stand here so that a move within the scan is inlined. */
 struct box_index {
     struct box_scan scan;
     struct box_tree tree;
@@ -51,12 +51,7 @@ void box_index_remove(struct box_index *index, uint32_t key);
 
 bool box_index_contains(const struct box_index *index, uint32_t key);
 
-/* Removes every key for which `keep` is false. */
-void box_index_retain(struct box_index *index, bool (*keep)(uint32_t key, void *context),
-                      void *context);
-
 size_t box_index_count(const struct box_index *index);
-size_t box_index_count_in_tree(const struct box_index *index);
 size_t box_index_bytes(const struct box_index *index);
 
 /* Points `keys` at exactly the keys whose boxes meet `box`, in no fixed order, and returns their

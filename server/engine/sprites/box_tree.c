@@ -223,10 +223,3 @@ void box_tree_remove(struct box_tree *tree, uint32_t key) {
     shrink_ancestors(node);
     drop_needless_roots(tree);
 }
-
-void box_tree_retain(struct box_tree *tree, bool (*keep)(uint32_t key, void *context),
-                     void *context) {
-    for (size_t key = 0; key < tree->known; key++)
-        if (tree->leaves[key] && !keep((uint32_t)key, context))
-            box_tree_remove(tree, (uint32_t)key);
-}

@@ -52,10 +52,6 @@ bool box_tree_set(struct box_tree *tree, uint32_t key, struct box bounds);
 /* Does nothing to a key that is not held. */
 void box_tree_remove(struct box_tree *tree, uint32_t key);
 
-/* Removes every key for which `keep` is false. */
-void box_tree_retain(struct box_tree *tree, bool (*keep)(uint32_t key, void *context),
-                     void *context);
-
 /* Replaces all that the tree holds with `count` different keys, whose boxes are bounds[key]. It is
  * faster than setting each, and the tree is tighter. False, with nothing changed, without memory.
  */
