@@ -92,8 +92,7 @@ static void catch_up(struct hash_memo *memo, const struct stamp_source *source,
     struct content_hash now = hash_chunk(source, key);
     if (now.sum == memo->now.sum)
         return;
-    /* Neither an overview nor a picture that other chunks share can be patched.
-     */
+    /* Neither an overview nor a picture that other chunks share can be patched. */
     bool patchable = !content_hash_is_uniform(memo->now) && box_encloses(chunk, reach);
     *memo = (struct hash_memo){memo->edits, now, patchable ? memo->now : (struct content_hash){0},
                                changed};

@@ -1,5 +1,4 @@
-/* Segments of one deflate stream that can be compressed separately, on any thread, and then joined.
- */
+/* Segments of one deflate stream that can be compressed on different threads and then joined. */
 #pragma once
 
 #include <stddef.h>

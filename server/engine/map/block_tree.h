@@ -104,8 +104,7 @@ const struct block *block_tree_find(const struct block_tree *tree, int32_t bx, i
 /* A block that only this tree holds, made or copied if need be. Null without memory. */
 struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by);
 
-/* Adds a reference to a sealed block, at a position where the tree has none. False without memory.
- */
+/* Adds a reference to a sealed block where the tree has none. False without memory. */
 bool block_tree_graft(struct block_tree *tree, const struct block *block);
 
 /* Brings the summaries up to date, through `summarise` for each block that was written to. */

@@ -10,8 +10,7 @@ enum {
 };
 
 /* A chunk's position. At level n its side is 512 * 2^n world pixels, and its top left corner is
- * (cx, cy) times that side.
- */
+ * (cx, cy) times that side. */
 struct chunk_key {
     int64_t cx, cy;
     int level;

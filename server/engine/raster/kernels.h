@@ -56,8 +56,7 @@ const struct kernels *kernels_select(void);
 /* The `places` of a target's cell. */
 extern const uint32_t target_places[64];
 
-/* The offset of the vector that a mask's lowest bit picks. A look-up is faster than computing it.
- */
+/* The offset of the vector that a mask's lowest bit picks. A table is faster than arithmetic. */
 static inline size_t vector_place(const uint32_t *places, uint64_t mask) {
     return places[(unsigned)__builtin_ctzll(mask)];
 }

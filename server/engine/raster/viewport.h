@@ -10,8 +10,7 @@ struct viewport {
     int32_t w, h;      /* both 0 if it can see nothing */
 };
 
-/* `centre` is any point in world pixels. The zoom must be within the protocol's limits.
- */
+/* `centre` is any point in world pixels. The zoom must be within the protocol's limits. */
 struct viewport viewport_around(isobake_point centre, double zoom, int32_t w, int32_t h);
 
 /* Where chunk column or row `index` starts, in the units of `left` and `top`. Each chunk ends where

@@ -62,8 +62,7 @@ uint8_t generator_plain_tile(const struct generator *generator, int32_t land) {
     return above < 0 ? TILE_SHALLOWS : above < BEACH_END ? TILE_SHORE : 0;
 }
 
-/* `random_bits` scatters trees and boulders, and frays the borders between one tile and the next.
- */
+/* `random_bits` scatters trees and boulders, and roughens the borders between tiles. */
 static uint8_t inland_tile(int32_t altitude, int32_t moisture, uint64_t random_bits) {
     int32_t jitter = (int32_t)(random_bits & 0xff) - 128, dice = (int32_t)(random_bits >> 8 & 0xff);
     altitude += jitter * 4 + moisture / 16;

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Raise this with any change to the terrain that is generated: clients keep stamps across upgrades.
- */
+/* Raise this with any change to the terrain: clients keep stamps across upgrades. */
 enum { GENERATOR_RULES = 1 };
 
 _Static_assert((int)BLOCK_CORNERS <= MAX_SAMPLES, "a block is sampled in one run");

@@ -1,8 +1,7 @@
 /* Maps that are generated, and have no edge short of GRID_LIMIT.
  *
  * Such a map is a palette map whose `source` is a world. Its tree holds only the blocks that were
- * edited (edits.h). Any other block is made when it is needed, and may be dropped and made again.
- */
+ * edited (edits.h). Any other block is made when it is needed, and may be made again. */
 #pragma once
 
 #include "base/limits.h"
