@@ -3,7 +3,7 @@
  * An input's first byte picks ipc, tcp or a WebSocket, and whether there is a token. In the rest,
  * "FILL" stands for 4096 bytes, so that a short input can be a long request.
  *
- * Keywords: server/net */
+ * Keywords: server/daemon/net */
 #include "base/array.h"
 #include "daemon/net/stream.h"
 #include "fuzz/fuzz.h"

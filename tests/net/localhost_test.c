@@ -14,9 +14,10 @@
 static const char *const schemes[] = {"tcp", "ws"};
 static const char *const hosts[] = {"localhost", "127.0.0.1", "[::1]"};
 
-/* Takes the place of the C library's for libnng too, whatever this machine's /etc/hosts says. */
-int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
-                struct addrinfo **found) {
+/* Takes the place of the C library's getaddrinfo(), for libnng too, whatever /etc/hosts says. */
+__typeof__(getaddrinfo) resolve_as_stock __asm__("getaddrinfo");
+int resolve_as_stock(const char *name, const char *service, const struct addrinfo *hints,
+                     struct addrinfo **found) {
     __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
     if (!name || strcmp(name, "localhost") != 0)
         return real(name, service, hints, found);
