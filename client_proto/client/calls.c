@@ -23,7 +23,7 @@ isobake_status isobake_get_stats(isobake_client *client, isobake_stats *stats,
     if (stats && !sized_check(stats, "stats", &client->fault))
         return client->fault.status;
     request_begin(client, "stats");
-    return request_submit(client, (struct request_plan){.read = read_stats, .result = stats},
+    return request_submit(client, (struct request_options){.read = read_stats, .result = stats},
                           ticket);
 }
 
@@ -51,7 +51,7 @@ isobake_status isobake_call(isobake_client *client, isobake_bytes request, isoba
         return client->fault.status;
     size_t header = map_header_size(bytes[0]);
     wire_put_members(out, map->via.map.size, bytes + header, request.size - header);
-    struct request_plan plan = {read_whole, reply, .reads_failures = true,
-                                .has_token = wire_find(map, "token") != NULL};
-    return request_submit(client, plan, ticket);
+    struct request_options options = {read_whole, reply, .reads_failures = true,
+                                      .has_token = wire_find(map, "token") != NULL};
+    return request_submit(client, options, ticket);
 }

@@ -1,4 +1,4 @@
-#include "client/client.h"
+#include "client/client_state.h"
 
 #include "base/clock.h"
 #include "client/request.h"
@@ -46,8 +46,8 @@ static bool set_url(isobake_client *client, const char *url, struct fault *fault
 static bool start(isobake_client *client, const isobake_options *options, struct fault *fault) {
     list_init(&client->requests);
     list_init(&client->spare_requests);
-    stage_init(&client->stage, options);
-    client->sharing.wanted = options->shared_memory;
+    frame_builder_init(&client->builder, options);
+    client->shm.wanted = options->shared_memory;
     client->timeout_ms = options->timeout_ms > 0 ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     client->lookahead = options->lookahead ? options->lookahead : DEFAULT_LOOKAHEAD;
     if (!set_url(client, options->url, fault))
@@ -56,8 +56,8 @@ static bool start(isobake_client *client, const isobake_options *options, struct
     if (options->token && !client->token)
         return fail_no_memory(fault);
     int64_t deadline = options->must_connect ? clock_now() + client->timeout_ms * NS_PER_MS : 0;
-    client->link = link_create(client->url, deadline, fault);
-    return client->link != NULL;
+    client->socket = client_socket_create(client->url, deadline, fault);
+    return client->socket != NULL;
 }
 
 isobake_client *client_create(const isobake_options *options, struct fault *fault) {
@@ -84,12 +84,12 @@ isobake_client *isobake_client_create(const isobake_options *options, isobake_er
 void isobake_client_destroy(isobake_client *client) {
     if (!client)
         return;
-    if (client->link)
-        link_drain(client->link);
+    if (client->socket)
+        client_socket_drain(client->socket);
     requests_finish(client);
-    link_destroy(client->link);
-    stage_finish(&client->stage);
-    sharing_finish(&client->sharing);
+    client_socket_destroy(client->socket);
+    frame_builder_finish(&client->builder);
+    shm_client_finish(&client->shm);
     nng_msg_free(client->rendered_message);
     nng_msg_free(client->called_message);
     wire_parser_finish(&client->parser);
@@ -103,7 +103,7 @@ const char *isobake_message(const isobake_client *client) {
 }
 
 bool isobake_connected(const isobake_client *client) {
-    return link_is_connected(client->link);
+    return client_socket_is_connected(client->socket);
 }
 
 uint64_t isobake_epoch(const isobake_client *client) {

@@ -1,7 +1,7 @@
 /* `frame` and `render`. */
 #include "client/request.h"
-#include "client/sprites.h"
-#include "client/view.h"
+#include "client/sprite_moves.h"
+#include "client/view_fields.h"
 #include "geometry/box.h"
 
 enum {
@@ -11,10 +11,10 @@ enum {
 
 static bool read_frame(isobake_client *client, struct reply *reply, void *result,
                        struct fault *fault) {
-    if (!stage_show(&client->stage, reply, fault))
+    if (!frame_builder_show(&client->builder, reply, fault))
         return false;
     if (result)
-        *(const isobake_frame **)result = &client->stage.shown.frame;
+        *(const isobake_frame **)result = &client->builder.shown.frame;
     return true;
 }
 
@@ -26,20 +26,20 @@ static isobake_status ask_for_frame(isobake_client *client, const isobake_view *
     view_put(out, view);
     view_put_format(out, view);
     if (view->move_count)
-        moves_put(out, view->moves, view->move_count);
-    gallery_put_stamps(&client->stage.gallery, out, "have");
+        sprite_moves_put(out, view->moves, view->move_count);
+    picture_cache_put_stamps(&client->builder.cache, out, "have");
     if (view->wait_ms)
         wire_put_int(out, "wait_ms", max64(view->wait_ms, 0));
     if (view->blocks)
         wire_put_bool(out, "blocks", true);
-    struct request_plan plan = {read_frame, frame, LANE_FRAMES, .has_pixels = true};
-    return request_submit(client, plan, ticket);
+    struct request_options options = {read_frame, frame, CHANNEL_FRAMES, .has_pixels = true};
+    return request_submit(client, options, ticket);
 }
 
 isobake_status isobake_get_frame(isobake_client *client, const isobake_view *view,
                                  const isobake_frame **frame, isobake_ticket *ticket) {
     isobake_view known;
-    if (!view_read(&known, view, &client->fault))
+    if (!view_copy_with_defaults(&known, view, &client->fault))
         return client->fault.status;
     client->frame_is_update = false;
     return ask_for_frame(client, &known, frame, ticket);
@@ -69,14 +69,14 @@ isobake_status isobake_update(isobake_client *client, const isobake_view *view,
                               const isobake_frame **frame) {
     isobake_view known;
     if (frame)
-        *frame = &client->stage.shown.frame;
-    if (!view_read(&known, view, &client->fault))
+        *frame = &client->builder.shown.frame;
+    if (!view_copy_with_defaults(&known, view, &client->fault))
         return client->fault.status;
     isobake_status status =
         awaits_update(client) ? isobake_poll(client, client->frame_ticket) : ISOBAKE_PENDING;
     if (!awaits_update(client) && ask_ahead(client, known) != ISOBAKE_PENDING)
         status = client->fault.status;
-    stage_place(&client->stage, &known);
+    frame_builder_place(&client->builder, &known);
     return status;
 }
 
@@ -92,7 +92,7 @@ static bool read_render(isobake_client *client, struct reply *reply, void *resul
         return false;
     if (!picture.pixels && picture.w && picture.h)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "pixels is missing");
-    sharing_hold(&client->sharing, wire_find(body, "pixels") ? NULL : picture.pixels);
+    shm_client_hold(&client->shm, wire_find(body, "pixels") ? NULL : picture.pixels);
     request_keep_reply(reply, &client->rendered_message);
     client->rendered = picture;
     client->rendered_revision = revision;
@@ -104,17 +104,17 @@ static bool read_render(isobake_client *client, struct reply *reply, void *resul
 isobake_status isobake_render(isobake_client *client, const isobake_view *view,
                               const isobake_picture **picture, isobake_ticket *ticket) {
     isobake_view known;
-    if (!view_read(&known, view, &client->fault))
+    if (!view_copy_with_defaults(&known, view, &client->fault))
         return client->fault.status;
     struct wire_writer *out = request_begin(client, "render");
     view_put(out, &known);
     view_put_format(out, &known);
     if (known.move_count)
-        moves_put(out, known.moves, known.move_count);
+        sprite_moves_put(out, known.moves, known.move_count);
     request_put_string(out, "filter", known.nearest ? "nearest" : NULL);
     request_put_string(out, "background", known.background);
     if (known.fresh)
         wire_put_bool(out, "fresh", true);
-    struct request_plan plan = {read_render, picture, .has_pixels = true};
-    return request_submit(client, plan, ticket);
+    struct request_options options = {read_render, picture, .has_pixels = true};
+    return request_submit(client, options, ticket);
 }

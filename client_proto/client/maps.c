@@ -1,6 +1,6 @@
 /* The operations that make, change and describe maps. */
-#include "client/change.h"
-#include "client/view.h"
+#include "client/change_request.h"
+#include "client/view_fields.h"
 
 static uint64_t tile_count(const isobake_map *map) {
     return map->width > 0 && map->height > 0 ? (uint64_t)map->width * map->height : 0;
@@ -126,6 +126,6 @@ isobake_status isobake_describe(isobake_client *client, const char *map, isobake
     if (info && !sized_check(info, "info", &client->fault))
         return client->fault.status;
     request_put_string(request_begin(client, "describe"), "map", map);
-    return request_submit(client, (struct request_plan){.read = read_description, .result = info},
-                          ticket);
+    return request_submit(
+        client, (struct request_options){.read = read_description, .result = info}, ticket);
 }

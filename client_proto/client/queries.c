@@ -1,8 +1,8 @@
 /* The operations on a map's ground: picking, paths and heights. */
 #include <isobake/queries.h>
 
-#include "client/change.h"
-#include "client/view.h"
+#include "client/change_request.h"
+#include "client/view_fields.h"
 #include "geometry/outcome.h"
 
 #include <stdio.h>
@@ -56,14 +56,14 @@ static bool read_picked(isobake_client *client, struct reply *reply, void *resul
 isobake_status isobake_pick(isobake_client *client, const isobake_view *view, isobake_point screen,
                             isobake_picked *picked, isobake_ticket *ticket) {
     isobake_view known;
-    if (!view_read(&known, view, &client->fault) ||
+    if (!view_copy_with_defaults(&known, view, &client->fault) ||
         (picked && !sized_check(picked, "picked", &client->fault)))
         return client->fault.status;
     struct wire_writer *out = request_begin(client, "pick");
     view_put(out, &known);
     wire_put_double(out, "x", screen.x);
     wire_put_double(out, "y", screen.y);
-    return request_submit(client, (struct request_plan){.read = read_picked, .result = picked},
+    return request_submit(client, (struct request_options){.read = read_picked, .result = picked},
                           ticket);
 }
 
@@ -133,8 +133,8 @@ isobake_status isobake_get_path(isobake_client *client, const isobake_path_query
         wire_put_int(out, "max_nodes", known.max_nodes);
     request_put_string(out, "cost_property", known.cost_property);
     request_put_string(out, "collision_layer", known.collision_layer);
-    struct request_plan plan = {.read = read_path, .result = path, .may_not_fit = true};
-    return request_submit(client, plan, ticket);
+    struct request_options options = {.read = read_path, .result = path, .may_not_fit = true};
+    return request_submit(client, options, ticket);
 }
 
 isobake_status isobake_set_heights(isobake_client *client, const isobake_height_edit *edit,
@@ -194,6 +194,6 @@ isobake_status isobake_get_heights(isobake_client *client, const char *map,
     wire_put_int(out, "y", known.corners.y);
     wire_put_int(out, "w", known.corners.w);
     wire_put_int(out, "h", known.corners.h);
-    return request_submit(client, (struct request_plan){.read = read_heights, .result = heights},
+    return request_submit(client, (struct request_options){.read = read_heights, .result = heights},
                           ticket);
 }

@@ -75,15 +75,15 @@ bool reply_format(const struct reply *reply, isobake_format *format, struct faul
     return format_from_word(word, format) || FAIL(fault, ISOBAKE_BAD_REQUEST, "format is unknown");
 }
 
-static bool find_shared(const struct region *region, const wire_value *holder, struct text *pixels,
-                        struct fault *fault) {
+static bool find_shared(const struct shm_mapping *mapping, const wire_value *holder,
+                        struct text *pixels, struct fault *fault) {
     int64_t offset, size;
-    if (!region)
+    if (!mapping)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "shm_offset comes without shared memory");
-    if (!reply_int(holder, "shm_offset", 0, (int64_t)region->size, &offset, fault) ||
-        !reply_int(holder, "shm_size", 0, (int64_t)region->size - offset, &size, fault))
+    if (!reply_int(holder, "shm_offset", 0, (int64_t)mapping->size, &offset, fault) ||
+        !reply_int(holder, "shm_size", 0, (int64_t)mapping->size - offset, &size, fault))
         return false;
-    *pixels = (struct text){(const char *)region->bytes + offset, (size_t)size};
+    *pixels = (struct text){(const char *)mapping->bytes + offset, (size_t)size};
     return true;
 }
 
@@ -94,7 +94,7 @@ bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_p
     if (!sent_inline && !wire_find(holder, "shm_offset"))
         return true;
     if (!(sent_inline ? wire_as_bin(sent_inline, "pixels", &pixels, fault)
-                      : find_shared(reply->region, holder, &pixels, fault)))
+                      : find_shared(reply->mapping, holder, &pixels, fault)))
         return false;
     if (picture->format == ISOBAKE_RGBA && pixels.size != (size_t)picture->w * picture->h * 4)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "%zu bytes are not %d by %d pixels", pixels.size,

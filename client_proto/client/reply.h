@@ -1,7 +1,7 @@
 /* What all replies have in common. Nothing here touches a socket, and nothing trusts the bytes. */
 #pragma once
 
-#include "client/region.h"
+#include "client/shm_mapping.h"
 
 #include <isobake/client.h>
 
@@ -10,8 +10,8 @@ struct reply {
     const wire_value *body;
     int64_t epoch;
     bool ok;
-    const struct region *region; /* where its `shm_offset`s lead, or null */
-    void *storage;               /* what holds the bytes */
+    const struct shm_mapping *mapping; /* where its `shm_offset`s lead, or null */
+    void *storage;                     /* what holds the bytes */
 };
 
 /* Reads the envelope, and fails only if that is malformed. The body lasts until the parser's next

@@ -13,11 +13,11 @@ enum {
 struct request {
     struct list in_client;
     uint64_t ticket; /* 0 once it is forgotten */
-    struct request_plan plan;
+    struct request_options options;
     int64_t deadline;
     struct wire_writer writer;
     size_t shm_start; /* where its last member, `shm`, begins, or 0 without one */
-    struct exchange exchange;
+    struct transaction transaction;
 };
 
 static struct request *request_of(struct list *link) {
@@ -31,12 +31,12 @@ static struct request *find(isobake_client *client, isobake_ticket ticket) {
     return NULL;
 }
 
-static void retire(isobake_client *client, struct request *request) {
-    link_withdraw(client->link, &request->exchange);
-    nng_msg_free(request->exchange.reply);
+static void recycle(isobake_client *client, struct request *request) {
+    client_socket_withdraw(client->socket, &request->transaction);
+    nng_msg_free(request->transaction.reply);
     if (request->shm_start)
-        client->sharing.awaited = false;
-    if (request->plan.lane == LANE_FRAMES)
+        client->shm.awaited = false;
+    if (request->options.channel == CHANNEL_FRAMES)
         client->frame_ticket.id = 0;
     if (request->writer.capacity > MAX_SPARE_BYTES)
         wire_writer_finish(&request->writer);
@@ -46,20 +46,21 @@ static void retire(isobake_client *client, struct request *request) {
 }
 
 static void send_request(isobake_client *client, struct request *request) {
-    request->exchange = (struct exchange){
-        .lane = request->plan.lane, .bytes = request->writer.bytes, .size = request->writer.size};
-    link_start(client->link, &request->exchange);
+    request->transaction = (struct transaction){.channel = request->options.channel,
+                                                .bytes = request->writer.bytes,
+                                                .size = request->writer.size};
+    client_socket_start(client->socket, &request->transaction);
 }
 
 static void send_without_shm(isobake_client *client, struct request *request) {
     struct wire_writer *writer = &request->writer;
-    nng_msg_free(request->exchange.reply);
+    nng_msg_free(request->transaction.reply);
     writer->size = request->shm_start;
     writer->depth = 1;
     writer->open[0].members--;
     wire_close(writer);
     request->shm_start = 0;
-    client->sharing.awaited = false;
+    client->shm.awaited = false;
     send_request(client, request);
 }
 
@@ -69,67 +70,68 @@ static void note_epoch(isobake_client *client, int64_t epoch, int64_t arrival) {
         return;
     if (client->epoch_seen_at && epoch != client->epoch) {
         client->restarted = true;
-        client->sharing.refused = false;
+        client->shm.refused = false;
     }
     client->epoch = epoch;
     client->epoch_seen_at = arrival;
 }
 
-static bool open_reply(isobake_client *client, const struct exchange *exchange, struct reply *reply,
-                       struct fault *fault) {
-    if (exchange->error)
-        return FAIL(fault, exchange->error == NNG_ENOMEM ? ISOBAKE_NO_MEMORY : ISOBAKE_IO_ERROR,
-                    "cannot talk to %s: %s", client->url, nng_strerror(exchange->error));
-    isobake_bytes bytes = {nng_msg_body(exchange->reply), nng_msg_len(exchange->reply)};
-    client->traffic.last_arrival = exchange->ended_at;
+static bool open_reply(isobake_client *client, const struct transaction *transaction,
+                       struct reply *reply, struct fault *fault) {
+    if (transaction->error)
+        return FAIL(fault, transaction->error == NNG_ENOMEM ? ISOBAKE_NO_MEMORY : ISOBAKE_IO_ERROR,
+                    "cannot talk to %s: %s", client->url, nng_strerror(transaction->error));
+    isobake_bytes bytes = {nng_msg_body(transaction->reply), nng_msg_len(transaction->reply)};
+    client->traffic.last_arrival = transaction->ended_at;
     client->traffic.bytes_received += bytes.size;
     if (!reply_open(reply, &client->parser, bytes, fault))
         return false;
-    reply->storage = exchange->reply;
-    note_epoch(client, reply->epoch, exchange->ended_at);
+    reply->storage = transaction->reply;
+    note_epoch(client, reply->epoch, transaction->ended_at);
     return true;
 }
 
-static bool deliver(isobake_client *client, const struct request_plan *plan, struct reply *reply,
-                    struct fault *fault) {
-    if (plan->read && (reply->ok || plan->reads_failures) &&
-        !plan->read(client, reply, plan->result, fault))
-        return plan->may_not_fit && fault->status == ISOBAKE_TOO_LARGE ? false
-                                                                       : reply_is_bad(fault);
+static bool deliver(isobake_client *client, const struct request_options *options,
+                    struct reply *reply, struct fault *fault) {
+    if (options->read && (reply->ok || options->reads_failures) &&
+        !options->read(client, reply, options->result, fault))
+        return options->may_not_fit && fault->status == ISOBAKE_TOO_LARGE ? false
+                                                                          : reply_is_bad(fault);
     return reply_succeeded(reply, fault);
 }
 
-static isobake_status conclude(isobake_client *client, struct request *request,
-                               struct fault *fault) {
+static isobake_status handle_reply(isobake_client *client, struct request *request,
+                                   struct fault *fault) {
     struct reply reply;
-    bool ok = open_reply(client, &request->exchange, &reply, fault);
-    if (ok && request->shm_start && !sharing_accept(&client->sharing, &reply)) {
+    bool ok = open_reply(client, &request->transaction, &reply, fault);
+    if (ok && request->shm_start && !shm_client_accept(&client->shm, &reply)) {
         send_without_shm(client, request);
         return ISOBAKE_PENDING;
     }
     if (ok) {
-        ok = deliver(client, &request->plan, &reply, fault);
-        request->exchange.reply = reply.storage;
+        ok = deliver(client, &request->options, &reply, fault);
+        request->transaction.reply = reply.storage;
     }
-    retire(client, request);
+    recycle(client, request);
     return ok ? ISOBAKE_OK : fault->status;
 }
 
 static isobake_status expire(isobake_client *client, struct request *request, struct fault *fault) {
-    retire(client, request);
-    if (link_is_connected(client->link))
+    recycle(client, request);
+    if (client_socket_is_connected(client->socket))
         fault_set(fault, ISOBAKE_TIMED_OUT, "the daemon at %s did not answer within %d ms",
                   client->url, client->timeout_ms);
     else
         fault_set(fault, ISOBAKE_TIMED_OUT, "no daemon listens at %s", client->url);
-    link_redial(client->link);
+    client_socket_redial(client->socket);
     return ISOBAKE_TIMED_OUT;
 }
 
-static isobake_status attend(isobake_client *client, struct request *request, bool wait,
-                             struct fault *fault) {
-    while (link_await(client->link, &request->exchange, wait ? request->deadline : 0)) {
-        isobake_status status = conclude(client, request, fault);
+static isobake_status collect_reply(isobake_client *client, struct request *request, bool wait,
+                                    struct fault *fault) {
+    while (
+        client_socket_await(client->socket, &request->transaction, wait ? request->deadline : 0)) {
+        isobake_status status = handle_reply(client, request, fault);
         if (status != ISOBAKE_PENDING)
             return status;
     }
@@ -138,15 +140,15 @@ static isobake_status attend(isobake_client *client, struct request *request, bo
     return expire(client, request, fault);
 }
 
-static void attend_forgotten(isobake_client *client) {
+static void collect_forgotten(isobake_client *client) {
     struct fault ignored;
     list_for_each (link, &client->requests)
         if (!request_of(link)->ticket)
-            attend(client, request_of(link), false, &ignored);
+            collect_reply(client, request_of(link), false, &ignored);
 }
 
 struct wire_writer *request_begin(isobake_client *client, const char *op) {
-    attend_forgotten(client);
+    collect_forgotten(client);
     struct wire_writer *out = &client->draft;
     wire_writer_reset(out);
     wire_open_map(out, NULL);
@@ -185,35 +187,35 @@ static struct request *take_spare(isobake_client *client, struct fault *fault) {
     return request_of(last);
 }
 
-isobake_status request_submit(isobake_client *client, struct request_plan plan,
+isobake_status request_submit(isobake_client *client, struct request_options options,
                               isobake_ticket *ticket) {
     struct wire_writer *out = &client->draft;
-    request_put_string(out, "token", plan.has_token ? NULL : client->token);
+    request_put_string(out, "token", options.has_token ? NULL : client->token);
     size_t shm_start = out->size;
-    bool shares = plan.has_pixels && sharing_offer(&client->sharing, out);
+    bool shares = options.has_pixels && shm_client_offer(&client->shm, out);
     wire_close(out);
 
     struct fault *fault = &client->fault;
     struct request *request = check_draft(client, fault) ? take_spare(client, fault) : NULL;
     if (!request) {
-        client->sharing.awaited &= !shares;
+        client->shm.awaited &= !shares;
         wire_writer_finish(out);
         return fault->status;
     }
     struct wire_writer unused = request->writer;
     *request = (struct request){.ticket = ++client->last_ticket,
-                                .plan = plan,
+                                .options = options,
                                 .deadline = clock_now() + client->timeout_ms * NS_PER_MS,
                                 .writer = *out,
                                 .shm_start = shares ? shm_start : 0};
     *out = unused;
     list_append(&client->requests, &request->in_client);
     client->request_count++;
-    if (plan.lane == LANE_FRAMES)
+    if (options.channel == CHANNEL_FRAMES)
         client->frame_ticket.id = request->ticket;
     send_request(client, request);
     if (!ticket)
-        return attend(client, request, true, fault);
+        return collect_reply(client, request, true, fault);
     ticket->id = request->ticket;
     return ISOBAKE_PENDING;
 }
@@ -221,7 +223,7 @@ isobake_status request_submit(isobake_client *client, struct request_plan plan,
 static isobake_status attend_ticket(isobake_client *client, isobake_ticket ticket, bool wait) {
     struct request *request = find(client, ticket);
     if (request)
-        return attend(client, request, wait, &client->fault);
+        return collect_reply(client, request, wait, &client->fault);
     fault_set(&client->fault, ISOBAKE_BAD_REQUEST, "the ticket has ended, or was never given out");
     return ISOBAKE_BAD_REQUEST;
 }
@@ -236,18 +238,18 @@ isobake_status isobake_wait(isobake_client *client, isobake_ticket ticket) {
 
 void isobake_forget(isobake_client *client, isobake_ticket ticket) {
     struct request *request = find(client, ticket);
-    if (request && request->plan.lane == LANE_FRAMES) {
-        retire(client, request);
+    if (request && request->options.channel == CHANNEL_FRAMES) {
+        recycle(client, request);
     } else if (request) {
         request->ticket = 0;
-        request->plan.read = NULL;
+        request->options.read = NULL;
     }
 }
 
 void request_cancel(isobake_client *client, isobake_ticket ticket) {
     struct request *request = find(client, ticket);
     if (request)
-        retire(client, request);
+        recycle(client, request);
 }
 
 void request_keep_reply(struct reply *reply, nng_msg **kept) {
@@ -259,7 +261,7 @@ void request_keep_reply(struct reply *reply, nng_msg **kept) {
 void requests_finish(isobake_client *client) {
     /* From the last, or each one withdrawn would set off the next. */
     while (!list_is_empty(&client->requests))
-        retire(client, request_of(client->requests.previous));
+        recycle(client, request_of(client->requests.previous));
     list_for_each (link, &client->spare_requests) {
         wire_writer_finish(&request_of(link)->writer);
         free(request_of(link));

@@ -2,18 +2,19 @@
  *
  *     struct wire_writer *out = request_begin(client, "op");
  *     wire_put_...(out, ...);
- *     return request_submit(client, (struct request_plan){.read = read_it, .result = it}, ticket);
+ *     return request_submit(client, (struct request_options){.read = read_it, .result = it},
+ * ticket);
  *
  * and so gets both ways of waiting, the token, the size check, timeouts and errors. */
 #pragma once
 
-#include "client/client.h"
+#include "client/client_state.h"
 
-struct request_plan {
+struct request_options {
     /* Reads a reply that is `ok`. If it fails with `bad_request`, the reply gets the blame. */
     bool (*read)(isobake_client *client, struct reply *reply, void *result, struct fault *fault);
     void *result;
-    enum lane_name lane;
+    enum channel_id channel;
     bool has_pixels;     /* so it may come through shared memory */
     bool reads_failures; /* `read` gets every reply */
     bool may_not_fit;    /* `too_large` from `read` is about the caller's memory */
@@ -23,7 +24,7 @@ struct request_plan {
 /* Opens the request's map. With a null `op` it is left empty. */
 struct wire_writer *request_begin(isobake_client *client, const char *op);
 
-isobake_status request_submit(isobake_client *client, struct request_plan plan,
+isobake_status request_submit(isobake_client *client, struct request_options options,
                               isobake_ticket *ticket);
 
 /* Ends a ticket without a result, and sends nothing that is not sent yet. */

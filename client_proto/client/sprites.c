@@ -1,7 +1,7 @@
 /* The operations that change a map's sprites and images. */
-#include "client/sprites.h"
+#include "client/sprite_moves.h"
 
-#include "client/change.h"
+#include "client/change_request.h"
 
 /* An array's members lie as far apart as the caller's release made them. */
 static const void *member_at(const void *items, size_t index) {
@@ -80,11 +80,11 @@ isobake_status isobake_put_sprites(isobake_client *client, const char *map,
     return submit(client, ticket);
 }
 
-bool moves_check(const isobake_move *moves, size_t count, struct fault *fault) {
+bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *fault) {
     return check_members(moves, count, "moves", fault);
 }
 
-void moves_put(struct wire_writer *out, const isobake_move *moves, size_t count) {
+void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count) {
     wire_open_array(out, "moves");
     for (size_t i = 0; i < count; i++) {
         isobake_move known;
@@ -98,9 +98,9 @@ void moves_put(struct wire_writer *out, const isobake_move *moves, size_t count)
 isobake_status isobake_move_sprites(isobake_client *client, const char *map,
                                     const isobake_move *moves, size_t count,
                                     isobake_ticket *ticket) {
-    if (!moves_check(moves, count, &client->fault))
+    if (!sprite_moves_check(moves, count, &client->fault))
         return client->fault.status;
-    moves_put(begin(client, "move_sprites", map), moves, count);
+    sprite_moves_put(begin(client, "move_sprites", map), moves, count);
     return submit(client, ticket);
 }
 

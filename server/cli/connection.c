@@ -41,8 +41,8 @@ static bool read_first_map(isobake_client *client, struct reply *reply, void *na
 
 static bool ask_first_map(isobake_client *client, char *name, struct fault *fault) {
     request_begin(client, "hello");
-    struct request_plan def = {.read = read_first_map, .result = name};
-    return succeeded(client, request_submit(client, def, NULL), fault);
+    struct request_options reading = {.read = read_first_map, .result = name};
+    return succeeded(client, request_submit(client, reading, NULL), fault);
 }
 
 bool choose_map(isobake_client *client, const char *wanted, char name[MAX_NAME_BYTES + 1],

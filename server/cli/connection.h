@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/token_file.h"
-#include "client/client.h"
+#include "client/client_state.h"
 
 /* Zero it to start. */
 struct connection {

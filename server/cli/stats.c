@@ -44,8 +44,9 @@ static int run(int argc, char **argv) {
     if (!client)
         return command_failed(&fault);
     request_begin(client, "stats");
-    struct request_plan def = {.read = print_stats, .result = &as_json};
-    bool ok = succeeded(client, request_submit(client, def, NULL), &fault) && flush_output(&fault);
+    struct request_options reading = {.read = print_stats, .result = &as_json};
+    bool ok =
+        succeeded(client, request_submit(client, reading, NULL), &fault) && flush_output(&fault);
     isobake_client_destroy(client);
     return ok ? EXIT_SUCCESS : command_failed(&fault);
 }

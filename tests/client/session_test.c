@@ -2,7 +2,7 @@
 #include "support/daemon.h"
 #include "support/testing.h"
 
-#include "client/client.h"
+#include "client/client_state.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -152,7 +152,7 @@ static void an_update_places_chunks_where_the_daemon_does(void **state) {
     assert_int_equal(info.grid.tile_w, 90);
     assert_done(game,
                 isobake_get_frame(game, &(isobake_view){sizeof middle, .map = "odd"}, NULL, NULL));
-    assert_int_equal(game->stage.shown.grid.tile_h, 50);
+    assert_int_equal(game->builder.shown.grid.tile_h, 50);
 
     sow(game, 4);
     isobake_camera camera = isobake_camera_make((isobake_grid){0}, 701, 433);
@@ -188,7 +188,7 @@ static void a_game_carries_on_through_restarts(void **state) {
         /* The same map at first, and then others with its name and its revision. */
         for (uint64_t seed = 10; seed < 13; seed++) {
             uint64_t epoch = isobake_epoch(client), first_stamp = frame->blits->picture->stamp;
-            size_t blit_count = frame->blit_count, held = client->stage.gallery.count;
+            size_t blit_count = frame->blit_count, held = client->builder.cache.count;
             daemon_signal(&served, SIGKILL);
             for (int tick = 0; tick < 50; tick++) {
                 isobake_update(client, &middle, &frame);
@@ -204,7 +204,7 @@ static void a_game_carries_on_through_restarts(void **state) {
             frame = update_until(client, &middle, ISOBAKE_OK);
             assert_renders_as(client, middle, true, frame);
             assert_int_equal(frame->blits->picture->stamp == first_stamp, seed == 10);
-            assert_int_equal(client->stage.gallery.count == held, seed == 10);
+            assert_int_equal(client->builder.cache.count == held, seed == 10);
         }
         isobake_client_destroy(client);
     }

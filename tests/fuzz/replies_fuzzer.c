@@ -8,7 +8,7 @@
 
 #include "base/array.h"
 #include "fuzz/fuzz.h"
-#include "fuzz/scripted_link.h"
+#include "fuzz/scripted_socket.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -83,40 +83,40 @@ static void check_frame(const isobake_frame *frame) {
 }
 
 /* What a game may still be looking at, whatever replies come after. */
-struct game {
+struct fuzzed_client {
     isobake_client *client;
     const isobake_frame *frame;
     const isobake_picture *rendered;
 };
 
-static isobake_status call_frame(struct game *game) {
+static isobake_status call_frame(struct fuzzed_client *game) {
     return isobake_get_frame(game->client, &view, &game->frame, NULL);
 }
 
-static isobake_status call_update(struct game *game) {
+static isobake_status call_update(struct fuzzed_client *game) {
     isobake_status status = isobake_update(game->client, &view, &game->frame);
     return status == ISOBAKE_PENDING ? ISOBAKE_OK : status;
 }
 
-static isobake_status call_render(struct game *game) {
+static isobake_status call_render(struct fuzzed_client *game) {
     return isobake_render(game->client, &view, &game->rendered, NULL);
 }
 
-static isobake_status call_describe(struct game *game) {
+static isobake_status call_describe(struct fuzzed_client *game) {
     isobake_map_info info = {.size = sizeof info, .revision = -1};
     isobake_status status = isobake_describe(game->client, "m", &info, NULL);
     EXPECT(status ? info.revision == -1 : info.grid.tile_w > 0 && info.grid.tile_h > 0);
     return status;
 }
 
-static isobake_status call_stats(struct game *game) {
+static isobake_status call_stats(struct fuzzed_client *game) {
     isobake_stats stats = {.size = sizeof stats, .bakes = -1};
     isobake_status status = isobake_get_stats(game->client, &stats, NULL);
     EXPECT((status == ISOBAKE_OK) == (stats.bakes >= 0));
     return status;
 }
 
-static isobake_status call_change(struct game *game) {
+static isobake_status call_change(struct fuzzed_client *game) {
     int64_t revision = -1;
     isobake_map_file map = {sizeof map, "m", .file = "m.tmx"};
     isobake_status status = isobake_load_map(game->client, &map, &revision, NULL);
@@ -124,14 +124,14 @@ static isobake_status call_change(struct game *game) {
     return status;
 }
 
-static isobake_status call_pick(struct game *game) {
+static isobake_status call_pick(struct fuzzed_client *game) {
     isobake_picked picked = {.size = sizeof picked, .revision = -1};
     isobake_status status = isobake_pick(game->client, &view, (isobake_point){1, 2}, &picked, NULL);
     EXPECT((status == ISOBAKE_OK) == (picked.revision >= 0));
     return status;
 }
 
-static isobake_status call_path(struct game *game) {
+static isobake_status call_path(struct fuzzed_client *game) {
     isobake_tile nodes[MAX_NODES];
     isobake_path_query query = {.size = sizeof query, .map = "m"};
     isobake_path path = {.size = sizeof path, .nodes = nodes, .capacity = MAX_NODES};
@@ -140,7 +140,7 @@ static isobake_status call_path(struct game *game) {
     return status;
 }
 
-static isobake_status call_heights(struct game *game) {
+static isobake_status call_heights(struct fuzzed_client *game) {
     int16_t pixels[4] = {0};
     isobake_heights heights = {sizeof heights, {0, 0, 2, 2}, pixels, -1};
     isobake_status status = isobake_get_heights(game->client, "m", &heights, NULL);
@@ -148,7 +148,7 @@ static isobake_status call_heights(struct game *game) {
     return status;
 }
 
-static isobake_status call_any(struct game *game) {
+static isobake_status call_any(struct fuzzed_client *game) {
     static const char hello[] = "\x81\xa2op\xa5hello";
     isobake_bytes request = {hello, sizeof hello - 1}, reply = {0};
     isobake_status status = isobake_call(game->client, request, &reply, NULL);
@@ -156,10 +156,10 @@ static isobake_status call_any(struct game *game) {
     return status;
 }
 
-static isobake_status call(struct game *game, struct text word) {
+static isobake_status call(struct fuzzed_client *game, struct text word) {
     static const struct {
         const char *word;
-        isobake_status (*run)(struct game *game);
+        isobake_status (*run)(struct fuzzed_client *game);
     } calls[] = {{"frame", call_frame},       {"update", call_update}, {"render", call_render},
                  {"describe", call_describe}, {"stats", call_stats},   {"change", call_change},
                  {"pick", call_pick},         {"path", call_path},     {"heights", call_heights}};
@@ -177,9 +177,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         options.release = release;
         options.shared_memory = true;
     }
-    struct game game = {.client = isobake_client_create(&options, NULL)};
+    struct fuzzed_client game = {.client = isobake_client_create(&options, NULL)};
     EXPECT(game.client);
-    for (struct text word; scripted_link_next(&input, &word);) {
+    for (struct text word; scripted_socket_next(&input, &word);) {
         isobake_status status = call(&game, word);
         EXPECT(status != ISOBAKE_PENDING);
         EXPECT(status == ISOBAKE_OK || *isobake_message(game.client));

@@ -1,6 +1,6 @@
 #include "town.h"
 
-#include "art.h"
+#include "town_art.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -42,8 +42,8 @@ static bool survey_tiles(struct monitor *monitor, struct fault *fault) {
     wire_put_int(out, "y", area.y + (area.h - h) / 2);
     wire_put_int(out, "w", w);
     wire_put_int(out, "h", h);
-    struct request_plan plan = {.read = read_tiles, .result = &monitor->facts};
-    return succeeded(monitor->client, request_submit(monitor->client, plan, NULL), fault);
+    struct request_options reading = {.read = read_tiles, .result = &monitor->facts};
+    return succeeded(monitor->client, request_submit(monitor->client, reading, NULL), fault);
 }
 
 bool monitor_read_map(struct monitor *monitor, const char *map, bool for_edits,

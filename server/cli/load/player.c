@@ -1,7 +1,7 @@
 #include "cli/load/player.h"
 
 #include "base/clock.h"
-#include "client/client.h"
+#include "client/client_state.h"
 
 /* Replies are timed as they arrive and read when the next frame is due, so that waiting costs no
  * wake-up. Only a player that has fallen behind looks more often. */

@@ -1,6 +1,6 @@
 #include "cli/load/verifier.h"
 
-#include "client/client.h"
+#include "client/client_state.h"
 #include "engine/codecs/decode.h"
 #include "geometry/zoom.h"
 

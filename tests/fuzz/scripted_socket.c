@@ -1,6 +1,6 @@
-#include "fuzz/scripted_link.h"
+#include "fuzz/scripted_socket.h"
 
-#include "client/link.h"
+#include "client/client_socket.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/messages.h"
 
@@ -12,7 +12,7 @@
 
 enum { REGION_BYTES = 3 << 20, MAX_REPLY_BYTES = 16 << 10 };
 
-static struct link {
+static struct client_socket {
     struct fuzz_message reply;
     char text[MAX_REPLY_BYTES], region_path[64];
     struct wire_parser parser;
@@ -42,7 +42,7 @@ static struct text with_region(struct text message) {
     return text_of(only_link.text);
 }
 
-bool scripted_link_next(struct text *input, struct text *word) {
+bool scripted_socket_next(struct text *input, struct text *word) {
     free(only_link.reply.bytes);
     only_link.reply = (struct fuzz_message){0};
     while (input->size && !only_link.reply.bytes) {
@@ -53,43 +53,44 @@ bool scripted_link_next(struct text *input, struct text *word) {
     return only_link.reply.bytes != NULL;
 }
 
-struct link *link_create(const char *url, int64_t deadline, struct fault *fault) {
+struct client_socket *client_socket_create(const char *url, int64_t deadline, struct fault *fault) {
     (void)url, (void)deadline, (void)fault;
     return &only_link;
 }
 
-void link_destroy(struct link *link) {
-    wire_parser_finish(&link->parser);
-    link->parser = (struct wire_parser){0};
+void client_socket_destroy(struct client_socket *sock) {
+    wire_parser_finish(&sock->parser);
+    sock->parser = (struct wire_parser){0};
 }
 
-void link_start(struct link *link, struct exchange *exchange) {
-    expect_message(&link->parser, exchange->bytes, exchange->size);
-    EXPECT(nng_msg_alloc(&exchange->reply, link->reply.size) == 0);
-    if (link->reply.size)
-        memcpy(nng_msg_body(exchange->reply), link->reply.bytes, link->reply.size);
-    exchange->ended = true;
-    exchange->ended_at = ++link->clock;
+void client_socket_start(struct client_socket *sock, struct transaction *transaction) {
+    expect_message(&sock->parser, transaction->bytes, transaction->size);
+    EXPECT(nng_msg_alloc(&transaction->reply, sock->reply.size) == 0);
+    if (sock->reply.size)
+        memcpy(nng_msg_body(transaction->reply), sock->reply.bytes, sock->reply.size);
+    transaction->ended = true;
+    transaction->ended_at = ++sock->clock;
 }
 
-bool link_await(struct link *link, struct exchange *exchange, int64_t deadline) {
-    (void)link, (void)deadline;
-    return exchange->ended;
+bool client_socket_await(struct client_socket *sock, struct transaction *transaction,
+                         int64_t deadline) {
+    (void)sock, (void)deadline;
+    return transaction->ended;
 }
 
-bool link_is_connected(const struct link *link) {
-    (void)link;
+bool client_socket_is_connected(const struct client_socket *sock) {
+    (void)sock;
     return true;
 }
 
-void link_drain(struct link *link) {
-    (void)link;
+void client_socket_drain(struct client_socket *sock) {
+    (void)sock;
 }
 
-void link_withdraw(struct link *link, struct exchange *exchange) {
-    (void)link, (void)exchange;
+void client_socket_withdraw(struct client_socket *sock, struct transaction *transaction) {
+    (void)sock, (void)transaction;
 }
 
-void link_redial(struct link *link) {
-    (void)link;
+void client_socket_redial(struct client_socket *sock) {
+    (void)sock;
 }

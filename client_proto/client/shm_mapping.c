@@ -1,4 +1,4 @@
-#include "client/region.h"
+#include "client/shm_mapping.h"
 
 #include <endian.h>
 #include <fcntl.h>
@@ -36,11 +36,12 @@ static const uint8_t *map_sealed(int descriptor, int64_t size) {
     return bytes == MAP_FAILED ? NULL : bytes;
 }
 
-bool region_init(struct region *region, const wire_value *description, struct fault *fault) {
+bool shm_mapping_init(struct shm_mapping *mapping, const wire_value *description,
+                      struct fault *fault) {
     struct text path;
     int64_t size, id;
     uint64_t mark;
-    *region = (struct region){0};
+    *mapping = (struct shm_mapping){0};
     if (!wire_as_text(wire_find(description, "path"), "shm.path", &path, fault) ||
         !wire_as_int(wire_find(description, "size"), "shm.size", sizeof mark, PTRDIFF_MAX, &size,
                      fault) ||
@@ -53,16 +54,16 @@ bool region_init(struct region *region, const wire_value *description, struct fa
     close(descriptor);
     if (!bytes)
         return FAIL(fault, ISOBAKE_IO_ERROR, "%.*s is not sealed memory", TEXT_ARG(path));
-    *region = (struct region){bytes, (size_t)size, id};
+    *mapping = (struct shm_mapping){bytes, (size_t)size, id};
     memcpy(&mark, bytes, sizeof mark);
     if (le64toh(mark) == (uint64_t)id)
         return true;
-    region_finish(region);
+    shm_mapping_finish(mapping);
     return FAIL(fault, ISOBAKE_IO_ERROR, "%.*s is not the daemon's memory", TEXT_ARG(path));
 }
 
-void region_finish(struct region *region) {
-    if (region->bytes)
-        munmap((void *)region->bytes, region->size);
-    *region = (struct region){0};
+void shm_mapping_finish(struct shm_mapping *mapping) {
+    if (mapping->bytes)
+        munmap((void *)mapping->bytes, mapping->size);
+    *mapping = (struct shm_mapping){0};
 }

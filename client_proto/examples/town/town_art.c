@@ -1,4 +1,4 @@
-#include "art.h"
+#include "town_art.h"
 
 enum { W = 96, H = 120, FOOT_X = W / 2, FOOT_Y = 104 };
 

@@ -1,4 +1,4 @@
-#include "client/change.h"
+#include "client/change_request.h"
 
 static bool read_revision(isobake_client *client, struct reply *reply, void *result,
                           struct fault *fault) {
@@ -10,8 +10,8 @@ isobake_status request_submit_change(isobake_client *client, int64_t if_revision
                                      isobake_ticket *ticket) {
     if (if_revision)
         wire_put_int(&client->draft, "if_revision", if_revision == ISOBAKE_ZERO ? 0 : if_revision);
-    return request_submit(client, (struct request_plan){.read = read_revision, .result = revision},
-                          ticket);
+    return request_submit(
+        client, (struct request_options){.read = read_revision, .result = revision}, ticket);
 }
 
 bool request_check_array(const void *items, uint64_t count, const char *name, struct fault *fault) {

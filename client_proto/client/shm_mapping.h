@@ -4,12 +4,13 @@
 #include "wire/reader.h"
 
 /* Zeroed when nothing is mapped. */
-struct region {
+struct shm_mapping {
     const uint8_t *bytes;
     size_t size;
     int64_t id;
 };
 
 /* Maps what a reply's `shm` describes, if it really is that sealed memory. */
-bool region_init(struct region *region, const wire_value *description, struct fault *fault);
-void region_finish(struct region *region);
+bool shm_mapping_init(struct shm_mapping *mapping, const wire_value *description,
+                      struct fault *fault);
+void shm_mapping_finish(struct shm_mapping *mapping);

@@ -1,7 +1,7 @@
 /* From the bytes of `frame` replies to what a game draws. */
 #include "support/testing.h"
 
-#include "client/stage.h"
+#include "client/frame_builder.h"
 
 enum { CHUNK_BYTES = ISOBAKE_CHUNK_SIZE * ISOBAKE_CHUNK_SIZE * 4 };
 
@@ -11,11 +11,11 @@ struct sent_chunk {
     int64_t fallback;
 };
 
-static struct stage stage;
+static struct frame_builder builder;
 static struct wire_writer out;
 static struct wire_parser parser;
 static struct fault fault;
-static const isobake_frame *const frame = &stage.shown.frame;
+static const isobake_frame *const frame = &builder.shown.frame;
 static struct {
     int uploads, releases;
     uint64_t last_released;
@@ -38,14 +38,15 @@ static void release(void *context, isobake_picture *picture) {
 static int start(void **state) {
     (void)state;
     memset(&game, 0, sizeof game);
-    stage_init(&stage, &(isobake_options){
-                           .upload = upload, .release = release, .cache_bytes = 3 * CHUNK_BYTES});
+    frame_builder_init(
+        &builder,
+        &(isobake_options){.upload = upload, .release = release, .cache_bytes = 3 * CHUNK_BYTES});
     return 0;
 }
 
 static int stop(void **state) {
     (void)state;
-    stage_finish(&stage);
+    frame_builder_finish(&builder);
     wire_writer_finish(&out);
     wire_parser_finish(&parser);
     return game.uploads != game.releases;
@@ -91,7 +92,7 @@ static void write_reply(const struct sent_chunk *chunks, bool as_png) {
 static bool show_written(void) {
     struct reply reply;
     return reply_open(&reply, &parser, (isobake_bytes){out.bytes, out.size}, &fault) &&
-           stage_show(&stage, &reply, &fault);
+           frame_builder_show(&builder, &reply, &fault);
 }
 
 #define SHOW(...) (write_reply((struct sent_chunk[]){__VA_ARGS__, {0}}, false), show_written())
@@ -151,18 +152,20 @@ static void a_refused_upload_is_not_held(void **state) {
     assert_false(SHOW(NAMED(1), NEW(2)));
     assert_textures("1");
     assert_false(frame->complete);
-    assert_null(gallery_use(&stage.gallery, 2));
+    assert_null(picture_cache_use(&builder.cache, 2));
 }
 
 static void chunks_follow_the_camera_between_replies(void **state) {
     (void)state;
     assert_ok(SHOW(NEW(1), NEW(2), NEW(3)), fault);
     /* World (640, 320) at zoom 0.75 lies at (480, 240), so the viewport begins at (430, 140). */
-    stage_place(&stage, &(isobake_view){.x = 20, .zoom = 0.75, .width = 100, .height = 200});
+    frame_builder_place(&builder,
+                        &(isobake_view){.x = 20, .zoom = 0.75, .width = 100, .height = 200});
     assert_textures("2");
     assert_memory_equal(&frame->blits->target, (&(isobake_area){-46, -140, 384, 384}),
                         sizeof(isobake_area));
-    stage_place(&stage, &(isobake_view){.x = 1e308, .y = -1e308, .width = 100, .height = 200});
+    frame_builder_place(&builder,
+                        &(isobake_view){.x = 1e308, .y = -1e308, .width = 100, .height = 200});
     assert_textures("");
 }
 

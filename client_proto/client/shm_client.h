@@ -9,22 +9,22 @@
 #include "client/reply.h"
 #include "wire/writer.h"
 
-struct sharing {
+struct shm_client {
     bool wanted;
     bool refused; /* this daemon's memory cannot be mapped */
     bool awaited; /* a request with `shm` is out */
-    struct region current;
-    struct region former; /* of an earlier connection, while the finished frame lies in it */
-    const uint8_t *held;  /* the finished frame, if it lies in `current` */
+    struct shm_mapping current;
+    struct shm_mapping former; /* of an earlier connection, while the finished frame lies in it */
+    const uint8_t *held;       /* the finished frame, if it lies in `current` */
 };
 
-void sharing_finish(struct sharing *sharing);
+void shm_client_finish(struct shm_client *shm);
 
 /* Adds `shm` to a request and sets `awaited`, or gives false. */
-bool sharing_offer(struct sharing *sharing, struct wire_writer *request);
+bool shm_client_offer(struct shm_client *shm, struct wire_writer *request);
 
 /* Sets the reply's region, if it names one. False means: ask again, without `shm`. */
-bool sharing_accept(struct sharing *sharing, struct reply *reply);
+bool shm_client_accept(struct shm_client *shm, struct reply *reply);
 
 /* Holds these pixels of the current region, or none, in place of those held so far. */
-void sharing_hold(struct sharing *sharing, const void *pixels);
+void shm_client_hold(struct shm_client *shm, const void *pixels);

@@ -1,13 +1,13 @@
 /* The inside of a client, for the files that implement its operations. */
 #pragma once
 
+#include "client/client_socket.h"
 #include "client/default_url.h"
-#include "client/link.h"
-#include "client/sharing.h"
-#include "client/stage.h"
+#include "client/frame_builder.h"
+#include "client/shm_client.h"
 
 struct isobake_client {
-    struct link *link;
+    struct client_socket *socket;
     char url[URL_MAX_BYTES];
     char *token;
     int32_t timeout_ms, lookahead;
@@ -28,8 +28,8 @@ struct isobake_client {
         uint64_t bytes_received;
     } traffic;
 
-    struct sharing sharing;
-    struct stage stage;
+    struct shm_client shm;
+    struct frame_builder builder;
     isobake_ticket frame_ticket; /* 0 unless a frame is awaited */
     bool frame_is_update;
 

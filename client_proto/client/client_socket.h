@@ -13,40 +13,42 @@
 
 #include <nng/nng.h>
 
-enum lane_name { LANE_CALLS, LANE_FRAMES, LANE_COUNT };
+enum channel_id { CHANNEL_CALLS, CHANNEL_FRAMES, CHANNEL_COUNT };
 
-/* The link's, from link_start() until link_await() is true or link_withdraw() returns. */
-struct exchange {
-    enum lane_name lane;
+/* The link's, from client_socket_start() until client_socket_await() is true or
+ * client_socket_withdraw() returns. */
+struct transaction {
+    enum channel_id channel;
     const void *bytes;
     size_t size;
 
-    struct list in_lane;
+    struct list in_channel;
     bool ended;
     int error;      /* nng's */
     nng_msg *reply; /* for the owner to free */
     int64_t ended_at;
 };
 
-struct link;
+struct client_socket;
 
 /* With a deadline, waits for the first connection. With 0, connects in the background. */
-struct link *link_create(const char *url, int64_t deadline, struct fault *fault);
+struct client_socket *client_socket_create(const char *url, int64_t deadline, struct fault *fault);
 
 /* Gives the exchanges that are on their way a moment to end, if there is a connection. */
-void link_drain(struct link *link);
+void client_socket_drain(struct client_socket *sock);
 
 /* Every exchange must have ended or been withdrawn. */
-void link_destroy(struct link *link);
+void client_socket_destroy(struct client_socket *sock);
 
-bool link_is_connected(const struct link *link);
+bool client_socket_is_connected(const struct client_socket *sock);
 
-void link_start(struct link *link, struct exchange *exchange);
+void client_socket_start(struct client_socket *sock, struct transaction *transaction);
 
 /* Whether the exchange has ended by the deadline. With 0 it only looks. */
-bool link_await(struct link *link, struct exchange *exchange, int64_t deadline);
+bool client_socket_await(struct client_socket *sock, struct transaction *transaction,
+                         int64_t deadline);
 
-void link_withdraw(struct link *link, struct exchange *exchange);
+void client_socket_withdraw(struct client_socket *sock, struct transaction *transaction);
 
 /* Gives up a connection that has gone silent, since a network need not say that a peer is gone. */
-void link_redial(struct link *link);
+void client_socket_redial(struct client_socket *sock);

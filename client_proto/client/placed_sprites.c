@@ -1,4 +1,4 @@
-#include "client/stage_sprites.h"
+#include "client/placed_sprites.h"
 
 #include "base/array.h"
 #include "geometry/zoom.h"
@@ -9,7 +9,7 @@
 
 enum { MAX_SPRITES = 1 << 20, MAX_OFFSET = 1 << 29, MAX_IMAGE_SIDE = 1 << 16, CORNERS = 4 };
 
-struct staged_sprite {
+struct placed_sprite {
     isobake_sprite_blit blit;
     isobake_rect world;
     int64_t stamp; /* 0 for a box */
@@ -17,7 +17,7 @@ struct staged_sprite {
     isobake_point shape[ISOBAKE_BOX_FACES][CORNERS]; /* as shares of the target */
 };
 
-void stage_sprites_finish(struct stage_sprites *sprites) {
+void placed_sprites_finish(struct placed_sprites *sprites) {
     free(sprites->items);
     free(sprites->images);
     free(sprites->strings);
@@ -38,7 +38,7 @@ static double within(double value, double start, double length) {
     return fmin(fmax(value, start), start + length);
 }
 
-static bool read_faces(const wire_value *item, struct staged_sprite *sprite, struct fault *fault) {
+static bool read_faces(const wire_value *item, struct placed_sprite *sprite, struct fault *fault) {
     isobake_area target = sprite->blit.target;
     struct wire_list faces;
     if (!wire_as_list(wire_find(item, "faces"), "faces", &faces, fault) ||
@@ -68,7 +68,7 @@ static size_t string_size(const wire_value *value) {
 }
 
 /* Null unless the value is a string. There is room for it. */
-static const char *keep_string(struct stage_sprites *sprites, const wire_value *value) {
+static const char *keep_string(struct placed_sprites *sprites, const wire_value *value) {
     size_t size = string_size(value);
     if (!size)
         return NULL;
@@ -78,8 +78,8 @@ static const char *keep_string(struct stage_sprites *sprites, const wire_value *
     return kept;
 }
 
-static bool read_sprite(struct stage_sprites *sprites, const wire_value *item,
-                        struct staged_sprite *sprite, struct fault *fault) {
+static bool read_sprite(struct placed_sprites *sprites, const wire_value *item,
+                        struct placed_sprite *sprite, struct fault *fault) {
     isobake_sprite_blit *blit = &sprite->blit;
     double world[4];
     *blit = (isobake_sprite_blit){.id.name = keep_string(sprites, wire_find(item, "id")),
@@ -97,7 +97,7 @@ static bool read_sprite(struct stage_sprites *sprites, const wire_value *item,
     return sprite->stamp || read_faces(item, sprite, fault);
 }
 
-static bool read_sprites(struct stage_sprites *sprites, const wire_value *field,
+static bool read_sprites(struct placed_sprites *sprites, const wire_value *field,
                          struct fault *fault) {
     struct wire_list list = {0};
     size_t bytes = 0;
@@ -119,7 +119,7 @@ static bool read_sprites(struct stage_sprites *sprites, const wire_value *field,
     return true;
 }
 
-static bool read_images(struct stage_sprites *sprites, const struct reply *reply,
+static bool read_images(struct placed_sprites *sprites, const struct reply *reply,
                         struct fault *fault) {
     const wire_value *field = wire_find(reply->body, "images");
     struct wire_list list = {0};
@@ -146,31 +146,32 @@ static bool read_images(struct stage_sprites *sprites, const struct reply *reply
     return true;
 }
 
-bool stage_sprites_read(struct stage_sprites *sprites, const struct reply *reply,
-                        isobake_frame *frame, struct fault *fault) {
+bool placed_sprites_read(struct placed_sprites *sprites, const struct reply *reply,
+                         isobake_frame *frame, struct fault *fault) {
     return wire_optional_bool(reply->body, "sprites_thinned", &frame->sprites_thinned, fault) &&
            wire_optional_bool(reply->body, "sorted_baked", &frame->sorted_baked, fault) &&
            read_sprites(sprites, wire_find(reply->body, "sprites"), fault) &&
            read_images(sprites, reply, fault);
 }
 
-void stage_sprites_use(struct stage_sprites *sprites, struct gallery *gallery) {
+void placed_sprites_use(struct placed_sprites *sprites, struct picture_cache *cache) {
     for (size_t i = 0; i < sprites->count; i++) {
-        struct staged_sprite *sprite = &sprites->items[i];
-        sprite->blit.picture = sprite->stamp ? gallery_use(gallery, (uint64_t)sprite->stamp) : NULL;
+        struct placed_sprite *sprite = &sprites->items[i];
+        sprite->blit.picture =
+            sprite->stamp ? picture_cache_use(cache, (uint64_t)sprite->stamp) : NULL;
     }
 }
 
-bool stage_sprites_add(struct stage_sprites *sprites, struct gallery *gallery, isobake_frame *frame,
-                       struct fault *fault) {
+bool placed_sprites_add(struct placed_sprites *sprites, struct picture_cache *cache,
+                        isobake_frame *frame, struct fault *fault) {
     bool all_kept = true;
     for (size_t i = 0; i < sprites->image_count; i++) {
         const isobake_picture *image = &sprites->images[i];
-        if (image->pixels && !gallery_use(gallery, image->stamp))
-            all_kept &= gallery_add(gallery, image, fault) != NULL;
+        if (image->pixels && !picture_cache_use(cache, image->stamp))
+            all_kept &= picture_cache_add(cache, image, fault) != NULL;
     }
     if (sprites->image_count)
-        stage_sprites_use(sprites, gallery);
+        placed_sprites_use(sprites, cache);
     for (size_t i = 0; i < sprites->count; i++)
         frame->complete &= sprites->items[i].blit.picture || sprites->items[i].blit.faces;
     return all_kept;
@@ -186,9 +187,9 @@ static void place(double start, double length, double zoom, double origin, doubl
     *target_length = is_seen ? (int32_t)(to - from) : 0;
 }
 
-void stage_sprites_place(struct stage_sprites *sprites, double zoom, isobake_rect screen) {
+void placed_sprites_place(struct placed_sprites *sprites, double zoom, isobake_rect screen) {
     for (size_t i = 0; i < sprites->count; i++) {
-        struct staged_sprite *sprite = &sprites->items[i];
+        struct placed_sprite *sprite = &sprites->items[i];
         isobake_area *target = &sprite->blit.target;
         place(sprite->world.x, sprite->world.w, zoom, screen.x, screen.w, &target->x, &target->w);
         place(sprite->world.y, sprite->world.h, zoom, screen.y, screen.h, &target->y, &target->h);
@@ -200,7 +201,7 @@ void stage_sprites_place(struct stage_sprites *sprites, double zoom, isobake_rec
     }
 }
 
-void stage_sprites_list(struct stage_sprites *sprites, isobake_frame *frame) {
+void placed_sprites_list(struct placed_sprites *sprites, isobake_frame *frame) {
     frame->sprites = NULL;
     frame->sprite_count = 0;
     for (size_t i = sprites->count; i-- > 0;) {

@@ -6,7 +6,7 @@
 #include <isobake/client.h>
 
 /* Copies a caller's view, and fills in its zoom and viewport. */
-bool view_read(isobake_view *view, const isobake_view *given, struct fault *fault);
+bool view_copy_with_defaults(isobake_view *view, const isobake_view *given, struct fault *fault);
 
 /* `names` ends with a null. Leaves the member out if it is null itself. */
 void put_layer_names(struct wire_writer *out, const char *key, const char *const *names);

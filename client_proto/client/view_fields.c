@@ -1,7 +1,7 @@
-#include "client/view.h"
+#include "client/view_fields.h"
 
-#include "client/client.h"
-#include "client/sprites.h"
+#include "client/client_state.h"
+#include "client/sprite_moves.h"
 
 enum { DEFAULT_WIDTH = 390, DEFAULT_HEIGHT = 844 };
 
@@ -19,9 +19,9 @@ void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
     view->height = (int32_t)viewport.h;
 }
 
-bool view_read(isobake_view *view, const isobake_view *given, struct fault *fault) {
+bool view_copy_with_defaults(isobake_view *view, const isobake_view *given, struct fault *fault) {
     if (!sized_read(view, sizeof *view, given, "view", fault) ||
-        !moves_check(view->moves, view->move_count, fault))
+        !sprite_moves_check(view->moves, view->move_count, fault))
         return false;
     if (view->zoom == 0)
         view->zoom = 1;

@@ -1,4 +1,4 @@
-#include "client/stage.h"
+#include "client/frame_builder.h"
 
 #include "base/array.h"
 #include "geometry/zoom.h"
@@ -10,7 +10,7 @@ enum { SIDE = ISOBAKE_CHUNK_SIZE, MAX_SCREEN_OFFSET = 1 << 24 };
 /* As far from 0 as chunk_edge() stays exact. */
 #define MAX_CHUNK_INDEX (INT64_C(1) << 40)
 
-struct stage_chunk {
+struct placed_chunk {
     isobake_blit blit; /* without a picture while there is nothing to draw */
     isobake_picture sent;
     bool has_fallback;
@@ -18,24 +18,24 @@ struct stage_chunk {
     isobake_area fallback_source;
 };
 
-void stage_init(struct stage *stage, const isobake_options *options) {
-    *stage = (struct stage){.shown.frame.zoom = 1};
-    gallery_init(&stage->gallery, options);
+void frame_builder_init(struct frame_builder *builder, const isobake_options *options) {
+    *builder = (struct frame_builder){.shown.frame.zoom = 1};
+    picture_cache_init(&builder->cache, options);
 }
 
-static void scene_finish(struct stage_scene *scene) {
-    free(scene->chunks);
-    free(scene->blocks);
-    stage_sprites_finish(&scene->sprites);
+static void contents_finish(struct frame_contents *contents) {
+    free(contents->chunks);
+    free(contents->blocks);
+    placed_sprites_finish(&contents->sprites);
 }
 
-void stage_finish(struct stage *stage) {
-    gallery_finish(&stage->gallery);
-    scene_finish(&stage->shown);
-    scene_finish(&stage->draft);
+void frame_builder_finish(struct frame_builder *builder) {
+    picture_cache_finish(&builder->cache);
+    contents_finish(&builder->shown);
+    contents_finish(&builder->draft);
 }
 
-static bool read_fallback(const wire_value *map, struct stage_chunk *chunk, struct fault *fault) {
+static bool read_fallback(const wire_value *map, struct placed_chunk *chunk, struct fault *fault) {
     isobake_area *source = &chunk->fallback_source;
     chunk->has_fallback = map != NULL;
     return !map || (reply_int(map, "stamp", 0, MAX_SAFE_INTEGER, &chunk->fallback_stamp, fault) &&
@@ -56,22 +56,23 @@ static bool read_place(const wire_value *map, isobake_blit *blit, struct fault *
            reply_int32(map, "h", 0, MAX_SCREEN_OFFSET, &target->h, fault);
 }
 
-static bool read_chunks(const struct reply *reply, struct stage_scene *scene, struct fault *fault) {
+static bool read_chunks(const struct reply *reply, struct frame_contents *contents,
+                        struct fault *fault) {
     struct wire_list list;
     isobake_format format;
     if (!wire_as_list(wire_find(reply->body, "chunks"), "chunks", &list, fault) ||
         !reply_format(reply, &format, fault))
         return false;
-    if (list.count > GALLERY_MAX_PICTURES)
+    if (list.count > PICTURE_CACHE_MAX_PICTURES)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "no viewport has %zu chunks", list.count);
-    if (!ARRAY_RESERVE(scene->chunks, scene->chunk_capacity, list.count))
+    if (!ARRAY_RESERVE(contents->chunks, contents->chunk_capacity, list.count))
         return fail_no_memory(fault);
-    scene->chunk_count = list.count;
+    contents->chunk_count = list.count;
     for (size_t i = 0; i < list.count; i++) {
         const wire_value *item = &list.items[i];
-        struct stage_chunk *chunk = &scene->chunks[i];
+        struct placed_chunk *chunk = &contents->chunks[i];
         int64_t stamp;
-        *chunk = (struct stage_chunk){.sent = {.w = SIDE, .h = SIDE, .format = format}};
+        *chunk = (struct placed_chunk){.sent = {.w = SIDE, .h = SIDE, .format = format}};
         if (!read_place(item, &chunk->blit, fault) ||
             !reply_int(item, "stamp", 0, MAX_SAFE_INTEGER, &stamp, fault) ||
             !reply_pixels(reply, item, &chunk->sent, fault) ||
@@ -82,11 +83,12 @@ static bool read_chunks(const struct reply *reply, struct stage_scene *scene, st
     return true;
 }
 
-static bool read_blocks(const wire_value *value, struct stage_scene *scene, struct fault *fault) {
+static bool read_blocks(const wire_value *value, struct frame_contents *contents,
+                        struct fault *fault) {
     struct wire_list list = {0}, pair;
     if (value && !wire_as_list(value, "blocks", &list, fault))
         return false;
-    if (!ARRAY_RESERVE(scene->blocks, scene->block_capacity, list.count))
+    if (!ARRAY_RESERVE(contents->blocks, contents->block_capacity, list.count))
         return fail_no_memory(fault);
     for (size_t i = 0; i < list.count; i++) {
         int64_t x, y;
@@ -94,16 +96,17 @@ static bool read_blocks(const wire_value *value, struct stage_scene *scene, stru
             !wire_as_int(&pair.items[0], "x", INT32_MIN, INT32_MAX, &x, fault) ||
             !wire_as_int(&pair.items[1], "y", INT32_MIN, INT32_MAX, &y, fault))
             return FAIL(fault, ISOBAKE_BAD_REQUEST, "a block must be two whole numbers");
-        scene->blocks[i] = (isobake_tile){(int32_t)x, (int32_t)y};
+        contents->blocks[i] = (isobake_tile){(int32_t)x, (int32_t)y};
     }
-    scene->frame.blocks = scene->blocks;
-    scene->frame.block_count = list.count;
+    contents->frame.blocks = contents->blocks;
+    contents->frame.block_count = list.count;
     return true;
 }
 
-static bool read_scene(const struct reply *reply, struct stage_scene *scene, struct fault *fault) {
+static bool read_contents(const struct reply *reply, struct frame_contents *contents,
+                          struct fault *fault) {
     const wire_value *body = reply->body;
-    isobake_frame *frame = &scene->frame;
+    isobake_frame *frame = &contents->frame;
     int64_t tile_w = 0, tile_h = 0;
     *frame = (isobake_frame){.zoom = 1};
     if (!reply_int(body, "revision", 0, INT64_MAX, &frame->revision, fault) ||
@@ -114,64 +117,64 @@ static bool read_scene(const struct reply *reply, struct stage_scene *scene, str
         !wire_optional_int(body, "tile_height", 1, INT32_MAX, &tile_h, fault))
         return false;
     frame->zoom = zoom_clamped(frame->zoom);
-    scene->grid = (isobake_grid){(int32_t)tile_w, (int32_t)tile_h};
-    return read_chunks(reply, scene, fault) &&
-           stage_sprites_read(&scene->sprites, reply, frame, fault) &&
-           read_blocks(wire_find(body, "blocks"), scene, fault);
+    contents->grid = (isobake_grid){(int32_t)tile_w, (int32_t)tile_h};
+    return read_chunks(reply, contents, fault) &&
+           placed_sprites_read(&contents->sprites, reply, frame, fault) &&
+           read_blocks(wire_find(body, "blocks"), contents, fault);
 }
 
-/* Sprites' images are in the gallery too, and one with a chunk's stamp must not be drawn as one. */
+/* Sprites' images are cached too, and one with a chunk's stamp must not be drawn as a chunk. */
 static const isobake_picture *if_chunk(const isobake_picture *picture) {
     return picture && picture->w == SIDE && picture->h == SIDE ? picture : NULL;
 }
 
-static const isobake_picture *use_fallback(struct gallery *gallery,
-                                           const struct stage_chunk *chunk) {
-    return chunk->has_fallback ? gallery_use(gallery, (uint64_t)chunk->fallback_stamp) : NULL;
+static const isobake_picture *use_fallback(struct picture_cache *cache,
+                                           const struct placed_chunk *chunk) {
+    return chunk->has_fallback ? picture_cache_use(cache, (uint64_t)chunk->fallback_stamp) : NULL;
 }
 
-static bool choose_picture(struct gallery *gallery, struct stage_chunk *chunk,
+static bool choose_picture(struct picture_cache *cache, struct placed_chunk *chunk,
                            struct fault *fault) {
     isobake_blit *blit = &chunk->blit;
     blit->source = (isobake_area){0, 0, SIDE, SIDE};
-    blit->picture = gallery_use(gallery, chunk->sent.stamp);
+    blit->picture = picture_cache_use(cache, chunk->sent.stamp);
     if (!blit->picture && chunk->sent.pixels) {
-        blit->picture = gallery_add(gallery, &chunk->sent, fault);
+        blit->picture = picture_cache_add(cache, &chunk->sent, fault);
         return blit->picture != NULL;
     }
     if (!if_chunk(blit->picture)) {
-        blit->picture = if_chunk(use_fallback(gallery, chunk));
+        blit->picture = if_chunk(use_fallback(cache, chunk));
         blit->source = chunk->fallback_source;
         blit->stand_in = true;
     }
     return true;
 }
 
-static bool choose_pictures(struct gallery *gallery, struct stage_scene *scene,
+static bool choose_pictures(struct picture_cache *cache, struct frame_contents *contents,
                             struct fault *fault) {
     bool all_kept = true;
-    gallery_begin(gallery);
-    stage_sprites_use(&scene->sprites, gallery);
-    for (size_t i = 0; i < scene->chunk_count; i++)
-        if (!gallery_use(gallery, scene->chunks[i].sent.stamp))
-            use_fallback(gallery, &scene->chunks[i]);
-    for (size_t i = 0; i < scene->chunk_count; i++) {
-        struct stage_chunk *chunk = &scene->chunks[i];
-        all_kept &= choose_picture(gallery, chunk, fault);
-        scene->frame.complete &= chunk->blit.picture && !chunk->blit.stand_in;
+    picture_cache_begin(cache);
+    placed_sprites_use(&contents->sprites, cache);
+    for (size_t i = 0; i < contents->chunk_count; i++)
+        if (!picture_cache_use(cache, contents->chunks[i].sent.stamp))
+            use_fallback(cache, &contents->chunks[i]);
+    for (size_t i = 0; i < contents->chunk_count; i++) {
+        struct placed_chunk *chunk = &contents->chunks[i];
+        all_kept &= choose_picture(cache, chunk, fault);
+        contents->frame.complete &= chunk->blit.picture && !chunk->blit.stand_in;
     }
-    all_kept &= stage_sprites_add(&scene->sprites, gallery, &scene->frame, fault);
-    gallery_end(gallery);
+    all_kept &= placed_sprites_add(&contents->sprites, cache, &contents->frame, fault);
+    picture_cache_end(cache);
     return all_kept;
 }
 
-static void list_blits(struct stage_scene *scene) {
-    isobake_frame *frame = &scene->frame;
+static void list_blits(struct frame_contents *contents) {
+    isobake_frame *frame = &contents->frame;
     frame->blits = NULL;
     frame->blit_count = 0;
-    stage_sprites_list(&scene->sprites, frame);
-    for (size_t i = scene->chunk_count; i-- > 0;) {
-        isobake_blit *blit = &scene->chunks[i].blit;
+    placed_sprites_list(&contents->sprites, frame);
+    for (size_t i = contents->chunk_count; i-- > 0;) {
+        isobake_blit *blit = &contents->chunks[i].blit;
         if (blit->picture && blit->target.w && blit->target.h) {
             blit->next = frame->blits;
             frame->blits = blit;
@@ -180,14 +183,15 @@ static void list_blits(struct stage_scene *scene) {
     }
 }
 
-bool stage_show(struct stage *stage, const struct reply *reply, struct fault *fault) {
-    if (!read_scene(reply, &stage->draft, fault))
+bool frame_builder_show(struct frame_builder *builder, const struct reply *reply,
+                        struct fault *fault) {
+    if (!read_contents(reply, &builder->draft, fault))
         return false;
-    struct stage_scene former = stage->shown;
-    stage->shown = stage->draft;
-    stage->draft = former;
-    bool all_kept = choose_pictures(&stage->gallery, &stage->shown, fault);
-    list_blits(&stage->shown);
+    struct frame_contents former = builder->shown;
+    builder->shown = builder->draft;
+    builder->draft = former;
+    bool all_kept = choose_pictures(&builder->cache, &builder->shown, fault);
+    list_blits(&builder->shown);
     return all_kept;
 }
 
@@ -205,21 +209,21 @@ static double finite_or_zero(double value) {
     return isfinite(value) ? value : 0;
 }
 
-void stage_place(struct stage *stage, const isobake_view *view) {
-    struct stage_scene *scene = &stage->shown;
+void frame_builder_place(struct frame_builder *builder, const isobake_view *view) {
+    struct frame_contents *contents = &builder->shown;
     if (view->zoom > 0 && isfinite(view->zoom))
-        scene->frame.zoom = zoom_clamped(view->zoom);
-    double zoom = scene->frame.zoom;
+        contents->frame.zoom = zoom_clamped(view->zoom);
+    double zoom = contents->frame.zoom;
     isobake_point position = {finite_or_zero(view->x), finite_or_zero(view->y)};
-    isobake_point center = isobake_grid_to_world(scene->grid, position, finite_or_zero(view->z));
+    isobake_point center = isobake_grid_to_world(contents->grid, position, finite_or_zero(view->z));
     double left = viewport_origin(center.x, zoom, view->width);
     double top = viewport_origin(center.y, zoom, view->height);
-    for (size_t i = 0; i < scene->chunk_count; i++) {
-        isobake_blit *blit = &scene->chunks[i].blit;
+    for (size_t i = 0; i < contents->chunk_count; i++) {
+        isobake_blit *blit = &contents->chunks[i].blit;
         place(blit->cx, blit->level, zoom, left, view->width, &blit->target.x, &blit->target.w);
         place(blit->cy, blit->level, zoom, top, view->height, &blit->target.y, &blit->target.h);
     }
-    stage_sprites_place(&scene->sprites, zoom,
-                        (isobake_rect){left, top, view->width, view->height});
-    list_blits(scene);
+    placed_sprites_place(&contents->sprites, zoom,
+                         (isobake_rect){left, top, view->width, view->height});
+    list_blits(contents);
 }

@@ -1,0 +1,33 @@
+/* The sprites of the frame that a game draws. */
+#pragma once
+
+#include "client/picture_cache.h"
+#include "client/reply.h"
+
+struct placed_sprite;
+
+/* Zero it to start. Its memory is reused from reply to reply. */
+struct placed_sprites {
+    struct placed_sprite *items;
+    size_t count, capacity;
+    isobake_picture *images; /* as they were sent */
+    size_t image_count, image_capacity;
+    char *strings; /* ids and the names of layers */
+    size_t string_bytes, string_capacity;
+};
+
+void placed_sprites_finish(struct placed_sprites *sprites);
+
+bool placed_sprites_read(struct placed_sprites *sprites, const struct reply *reply,
+                         isobake_frame *frame, struct fault *fault);
+
+/* The two halves of a round of the gallery. The second is false if an image could not be kept. */
+void placed_sprites_use(struct placed_sprites *sprites, struct picture_cache *cache);
+bool placed_sprites_add(struct placed_sprites *sprites, struct picture_cache *cache,
+                        isobake_frame *frame, struct fault *fault);
+
+/* Places them as the daemon would on a screen with this top left corner, in zoomed pixels. */
+void placed_sprites_place(struct placed_sprites *sprites, double zoom, isobake_rect screen);
+
+/* Links those that can be drawn into the frame. */
+void placed_sprites_list(struct placed_sprites *sprites, isobake_frame *frame);
