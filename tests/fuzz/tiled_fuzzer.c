@@ -3,7 +3,7 @@
  * An input is up to four files with a line "====" between them: the map, and "a", "b" and "c" for
  * it to name as tilesets, templates or images.
  *
- * Keywords: server/formats */
+ * Keywords: server/engine/tiled server/engine/codecs */
 #include "base/array.h"
 #include "engine/map/content_hash.h"
 #include "engine/raster/bake.h"
