@@ -174,7 +174,7 @@ static void zoom_right_out(struct bench *bench, const struct generator *generato
 }
 
 BENCH_SUITE(worlds) {
-    struct worldgen_params worldgen = recipe_of(SEED);
+    struct worldgen_params worldgen = worldgen_params_from_text(SEED);
     struct generator generator;
     generator_init(&generator, &worldgen);
     zoom_right_out(bench, &generator);

@@ -114,7 +114,7 @@ static struct map *edited(const struct map *map, struct random *random, bool hei
     return draft;
 }
 
-static void a_survey_changes_whenever_a_pixel_does(void **state) {
+static void a_content_hash_changes_whenever_a_pixel_does(void **state) {
     (void)state;
     struct random random = {2};
     struct map *map = random_palette_map(&random, 24, 24, &palette, 4, 30);
@@ -167,7 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_phone_sees_the_known_numbers_of_blocks),
         cmocka_unit_test(no_block_with_a_visible_pixel_is_culled),
-        cmocka_unit_test(a_survey_changes_whenever_a_pixel_does),
+        cmocka_unit_test(a_content_hash_changes_whenever_a_pixel_does),
         cmocka_unit_test(a_draft_leaves_its_original_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

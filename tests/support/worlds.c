@@ -2,39 +2,38 @@
 
 #include "support/testing.h"
 
-struct worldgen_params recipe_of(const char *text) {
-    struct worldgen_params worldgen;
+struct worldgen_params worldgen_params_from_text(const char *text) {
+    struct worldgen_params params;
     struct fault fault;
-    assert_ok(worldgen_params_parse(text, &worldgen, &fault), fault);
-    return worldgen;
+    assert_ok(worldgen_params_parse(text, &params, &fault), fault);
+    return params;
 }
 
-struct worldgen_params random_recipe(struct random *random) {
+struct worldgen_params random_worldgen_params(struct random *random) {
     static const double ranges[WORLDGEN_SETTINGS][2] = {
         [WORLDGEN_SCALE] = {8, 16384},  [WORLDGEN_OCTAVES] = {1, 12},
         [WORLDGEN_ROUGHNESS] = {0, 1},  [WORLDGEN_WARP] = {0, 2},
         [WORLDGEN_SEA_LEVEL] = {-1, 1}, [WORLDGEN_RELIEF] = {0, 8192}};
-    struct worldgen_params worldgen = worldgen_params_default();
-    worldgen.values[WORLDGEN_SEED] = random_int(random, -1000000, 1000000);
+    struct worldgen_params params = worldgen_params_default();
+    params.values[WORLDGEN_SEED] = random_int(random, -1000000, 1000000);
     for (enum worldgen_setting setting = WORLDGEN_SCALE; setting < WORLDGEN_SETTINGS; setting++) {
         const double *range = ranges[setting];
         double between = random_double(random, range[0], range[1]);
-        const double choices[] = {range[random_int(random, 0, 1)], worldgen.values[setting],
+        const double choices[] = {range[random_int(random, 0, 1)], params.values[setting],
                                   worldgen_setting_is_whole(setting) ? (int)between : between};
         struct fault fault;
-        assert_ok(
-            worldgen_params_set(&worldgen, setting, choices[random_int(random, 0, 2)], &fault),
-            fault);
+        assert_ok(worldgen_params_set(&params, setting, choices[random_int(random, 0, 2)], &fault),
+                  fault);
     }
-    return worldgen;
+    return params;
 }
 
-void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *worldgen) {
+void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *params) {
     struct wire_writer *request = peer_begin(peer, "{'op': 'put_map', 'map': '%s'}", name);
     wire_open_map(request, "generate");
     for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++)
-        wire_put_double(request, worldgen_setting_name(setting), worldgen->values[setting]);
-    wire_put_bool(request, "verdicts", !worldgen->without_verdicts);
+        wire_put_double(request, worldgen_setting_name(setting), params->values[setting]);
+    wire_put_bool(request, "verdicts", !params->without_verdicts);
     wire_close(request);
     assert_succeeded(peer_send(peer));
 }

@@ -6,13 +6,13 @@
 #include "support/peer.h"
 
 /* From text such as "7,scale=64". */
-struct worldgen_params recipe_of(const char *text);
+struct worldgen_params worldgen_params_from_text(const char *text);
 
 /* Each setting is as likely to be at an end of its range as to be its default or in between. */
 struct random;
-struct worldgen_params random_recipe(struct random *random);
+struct worldgen_params random_worldgen_params(struct random *random);
 
-void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *worldgen);
+void peer_generate(struct peer *peer, const char *name, const struct worldgen_params *params);
 
 /* The current version of a map that a local service has. */
 struct map *local_map(const struct local *local, const char *name);

@@ -14,14 +14,14 @@ struct scene {
     struct peer peer;
 };
 
-static struct scene *scene_create(struct service_options options, const char *recipe_text) {
+static struct scene *scene_create(struct service_options options, const char *params_text) {
     struct scene *scene = test_calloc(1, sizeof *scene);
     struct fault fault;
-    struct worldgen_params worldgen = recipe_of(recipe_text);
+    struct worldgen_params params = worldgen_params_from_text(params_text);
     options.workers = options.workers ? options.workers : 2;
     assert_ok(local_init(&scene->local, options, &fault), fault);
     peer_join(&scene->peer, &scene->local);
-    peer_generate(&scene->peer, "w", &worldgen);
+    peer_generate(&scene->peer, "w", &params);
     return scene;
 }
 
@@ -94,12 +94,12 @@ static void a_seed_gives_one_world_everywhere(void **state) {
 static void the_origin_is_open_ground(void **state) {
     (void)state;
     for (int seed = 0; seed < 40; seed++) {
-        struct worldgen_params worldgen = worldgen_params_default();
-        struct generator terrain;
+        struct worldgen_params params = worldgen_params_default();
+        struct generator generator;
         struct samples origin = {.count = 1};
-        worldgen.values[WORLDGEN_SEED] = seed;
-        generator_init(&terrain, &worldgen);
-        generator_sample(&terrain, &origin);
+        params.values[WORLDGEN_SEED] = seed;
+        generator_init(&generator, &params);
+        generator_sample(&generator, &origin);
         assert_true(origin.tiles[0] == TILE_GROUND || origin.tiles[0] == TILE_SCRUB);
         assert_in_range(origin.heights[0] >> HEIGHT_SHIFT, 0, 32);
     }

@@ -128,9 +128,9 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
     struct random random = {3};
     int tiles = 0, floors = 0, ceilings = 0;
     for (int world = 0; world < 150; world++) {
-        struct worldgen_params worldgen = random_recipe(&random);
+        struct worldgen_params params = random_worldgen_params(&random);
         struct generator generator;
-        generator_init(&generator, &worldgen);
+        generator_init(&generator, &params);
         if (world % 3 == 0)
             generator_coarsen(&generator, 1 << random_int(&random, 1, 3));
         for (int round = 0; round < 100; round++) {
@@ -159,9 +159,9 @@ static void verdicts_hold_at_every_place_of_their_regions(void **state) {
  */
 static void there_is_no_jitter_a_billion_tiles_out(void **state) {
     (void)state;
-    struct worldgen_params worldgen = recipe_of("5,scale=777.7,sea_level=-1");
+    struct worldgen_params params = worldgen_params_from_text("5,scale=777.7,sea_level=-1");
     struct generator generator;
-    generator_init(&generator, &worldgen);
+    generator_init(&generator, &params);
     for (int i = 0; i < 9; i++) {
         int64_t x = (i % 3 - 1) * INT64_C(2000000000), y = (i / 3 - 1) * INT64_C(2000000000);
         struct generator moved = generator;

@@ -42,9 +42,9 @@ static void twins_destroy(struct twins *twins) {
     test_free(twins);
 }
 
-static void generate(struct twins *twins, const struct worldgen_params *worldgen) {
+static void generate(struct twins *twins, const struct worldgen_params *params) {
     for (int side = ON; side < SIDES; side++)
-        peer_generate(&twins->peers[side], "w", worldgen);
+        peer_generate(&twins->peers[side], "w", params);
     const struct map *map = local_map(&twins->locals[ON], "w");
     for (int level = 0; level <= MAX_LEVEL; level++) {
         struct generator *generator = &((struct world *)map->source)->generators[level];
@@ -139,15 +139,15 @@ static void compare_worlds(struct twins *twins) {
         "1,scale=8,octaves=12,roughness=1,warp=2,sea_level=-1,relief=8192",
         "2,scale=16384,octaves=1,roughness=0,warp=0,sea_level=1,relief=0"};
     for (int i = 0; i < WORLDS && !twins->differences; i++) {
-        struct worldgen_params worldgen =
-            i < 2 ? recipe_of(extremes[i]) : random_recipe(&twins->random);
+        struct worldgen_params params =
+            i < 2 ? worldgen_params_from_text(extremes[i]) : random_worldgen_params(&twins->random);
         if (i % 5 == 4) { /* one plain octave leaves the bounds the least to spare */
-            worldgen.values[WORLDGEN_OCTAVES] = 1;
-            worldgen.values[WORLDGEN_WARP] = 0;
-            worldgen.values[WORLDGEN_SCALE] = random_int(&twins->random, 16, 160);
-            worldgen.values[WORLDGEN_SEA_LEVEL] = random_double(&twins->random, 0, 0.9);
+            params.values[WORLDGEN_OCTAVES] = 1;
+            params.values[WORLDGEN_WARP] = 0;
+            params.values[WORLDGEN_SCALE] = random_int(&twins->random, 16, 160);
+            params.values[WORLDGEN_SEA_LEVEL] = random_double(&twins->random, 0, 0.9);
         }
-        generate(twins, &worldgen);
+        generate(twins, &params);
         compare_place(twins, 0, i % 2);
         compare_place(twins, 1 + i % MAX_LEVEL, i / MAX_LEVEL % 2);
     }

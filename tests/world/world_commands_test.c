@@ -138,7 +138,7 @@ static void the_library_generates_a_map(void **state) {
 
     const wire_value *worldgen =
         wire_find(peer_call(&served->peer, "{'op': 'describe', 'map': 'mine'}"), "generate");
-    struct worldgen_params expected = recipe_of("-5,octaves=3,warp=0,sea_level=-1");
+    struct worldgen_params expected = worldgen_params_from_text("-5,octaves=3,warp=0,sea_level=-1");
     for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++)
         assert_true(field_double(worldgen, worldgen_setting_name(setting)) ==
                     expected.values[setting]);
