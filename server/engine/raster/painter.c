@@ -23,7 +23,7 @@ void painter_begin(struct painter *painter, uint32_t *target, struct box clip) {
 /* The state of the pass from front to back. */
 struct occlusion {
     uint64_t hidden[PAINTER_ROWS][PAINTER_COLUMNS];
-    struct fragment *ends[PAINTER_ROWS];
+    struct draw_fragment *ends[PAINTER_ROWS];
 };
 
 /* A cell's mask, when it starts `shift` vectors into one of the art's strips. */
@@ -53,7 +53,7 @@ static void cut(struct occlusion *occlusion, struct draw draw, uint16_t index) {
             uint64_t opaque = cell_mask(rows + plane_bytes, strip_bytes, shift);
             *hidden |= opaque & can_hide;
             *occlusion->ends[row] =
-                (struct fragment){source, visible, opaque, (uint16_t)column, index};
+                (struct draw_fragment){source, visible, opaque, (uint16_t)column, index};
             occlusion->ends[row] += visible != 0;
             rows += CELL_H;
             source += stride * CELL_H;
@@ -61,8 +61,8 @@ static void cut(struct occlusion *occlusion, struct draw draw, uint16_t index) {
     }
 }
 
-static void paint(const struct painter *painter, const struct fragment *fragment, uint32_t *target,
-                  uint64_t *written) {
+static void paint(const struct painter *painter, const struct draw_fragment *fragment,
+                  uint32_t *target, uint64_t *written) {
     const struct kernels *kernels = painter->kernels;
     const struct draw *draw = &painter->draws[fragment->draw];
     const uint32_t *places = draw->art->places;
@@ -81,9 +81,9 @@ static void paint(const struct painter *painter, const struct fragment *fragment
 }
 
 /* From back to front. */
-static void paint_band(struct painter *painter, int64_t row, const struct fragment *end,
+static void paint_band(struct painter *painter, int64_t row, const struct draw_fragment *end,
                        uint32_t *pixels) {
-    for (const struct fragment *fragment = end; fragment > painter->bands[row].fragments;) {
+    for (const struct draw_fragment *fragment = end; fragment > painter->bands[row].fragments;) {
         fragment--;
         paint(painter, fragment, pixels + (size_t)fragment->column * CELL_W,
               &painter->written[row][fragment->column]);

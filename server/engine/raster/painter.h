@@ -27,7 +27,7 @@ struct draw {
 };
 
 /* What shows of one draw in one cell. */
-struct fragment {
+struct draw_fragment {
     const uint32_t *source;
     uint64_t visible, opaque;
     uint16_t column, draw;
@@ -35,7 +35,7 @@ struct fragment {
 
 /* A row of cells: 16 KiB of the target, which stays in the nearest cache while it is painted. */
 struct band {
-    struct fragment fragments[PAINTER_BAND_FRAGMENTS]; /* from front to back */
+    struct draw_fragment fragments[PAINTER_BAND_FRAGMENTS]; /* from front to back */
 };
 
 struct painter {
