@@ -22,7 +22,8 @@ typedef struct isobake_camera {
     double reserved_[12];
 } isobake_camera;
 
-/* At zoom 1 on the grid's origin, with no bounds. A negative side counts as 0. */
+/* A camera at zoom 1 on the grid's origin, with no bounds. `width` and `height` are the viewport's,
+ * in screen pixels, and a negative one counts as 0. */
 ISOBAKE_API isobake_camera isobake_camera_make(isobake_grid grid, int32_t width, int32_t height);
 
 /* The world rectangle of a map of `columns` by `rows` tiles whose art stands `height` px tall. */
@@ -42,7 +43,7 @@ ISOBAKE_API isobake_status isobake_camera_center_on_tile(isobake_camera *camera,
 ISOBAKE_API isobake_status isobake_camera_zoom_at(isobake_camera *camera, isobake_point screen,
                                                   double zoom);
 
-/* Shows all of `world`, as large as leaves `margin` screen pixels on every side. */
+/* Centres `world` and zooms until it fills the viewport, less `margin` screen pixels a side. */
 ISOBAKE_API isobake_status isobake_camera_fit(isobake_camera *camera, isobake_rect world,
                                               double margin);
 
@@ -52,7 +53,7 @@ ISOBAKE_API isobake_status isobake_camera_resize(isobake_camera *camera, int32_t
 
 /* Limits */
 
-/* Both lie from 1/64 to 8, which is the default. */
+/* `min` and `max` lie from 1/64 to 8. Default: that whole range. */
 ISOBAKE_API isobake_status isobake_camera_set_zoom_limits(isobake_camera *camera, double min,
                                                           double max);
 

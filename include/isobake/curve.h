@@ -30,34 +30,36 @@ ISOBAKE_API isobake_facing isobake_facing_of(isobake_point direction);
 
 typedef struct isobake_curve isobake_curve;
 
-/* An empty curve with room for `max_points`, from 1 to 2^24. */
+/* An empty curve with room for `max_points`, from 1 to 2^24. The caller owns it, and destroys it.
+ */
 ISOBAKE_API isobake_status isobake_curve_create(isobake_grid grid, size_t max_points,
                                                 isobake_curve **curve);
 
 /* Accepts null. */
 ISOBAKE_API void isobake_curve_destroy(isobake_curve *curve);
 
-/* Lays the curve through the centres of tiles, or through grid positions. None, or one that is not
- * finite or beyond the grid's limits, gives ISOBAKE_BAD_REQUEST, and too many ISOBAKE_TOO_LARGE.
- * The curve then stays as it was. */
+/* Lays the curve through the centres of tiles, or through grid positions, which it copies. An empty
+ * list, or a point that is not finite or beyond the grid's limits, gives ISOBAKE_BAD_REQUEST, and
+ * too many ISOBAKE_TOO_LARGE. The curve then stays as it was. */
 ISOBAKE_API isobake_status isobake_curve_set_tiles(isobake_curve *curve, const isobake_tile *tiles,
                                                    size_t count);
 ISOBAKE_API isobake_status isobake_curve_set_points(isobake_curve *curve,
                                                     const isobake_point *positions, size_t count);
 
+/* In world pixels. */
 ISOBAKE_API double isobake_curve_length(const isobake_curve *curve);
 
 /* A place on a curve. */
 typedef struct isobake_pose {
-    isobake_point position; /* on the grid */
-    isobake_point world;    /* the same, on flat ground */
-    double distance;        /* from the start */
-    isobake_facing facing;
+    isobake_point position; /* On the grid, in tiles. */
+    isobake_point world;    /* The same place on flat ground, in world pixels. */
+    double distance;        /* World pixels along the curve from its start. */
+    isobake_facing facing;  /* The way that the curve runs there. */
 } isobake_pose;
 
 /* Both give ISOBAKE_BAD_REQUEST for an empty curve, or an argument that is not finite. */
 
-/* The place at a distance, which stops at both ends. Its time does not grow with the path. */
+/* The place at a distance in world pixels, clamped to the two ends. A longer curve is no slower. */
 ISOBAKE_API isobake_status isobake_curve_sample(const isobake_curve *curve, double distance,
                                                 isobake_pose *pose);
 

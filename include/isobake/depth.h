@@ -26,8 +26,8 @@ extern "C" {
 
 typedef struct isobake_sorter isobake_sorter;
 
-/* An empty sorter with room for `capacity` footprints, which may be 0. It fails as reserving does.
- */
+/* An empty sorter with room for `capacity` footprints, which may be 0. The caller owns it, and
+ * destroys it. It can fail with ISOBAKE_TOO_LARGE or ISOBAKE_NO_MEMORY. */
 ISOBAKE_API isobake_status isobake_sorter_create(size_t capacity, isobake_sorter **sorter);
 
 /* Accepts null. */
@@ -37,9 +37,11 @@ ISOBAKE_API void isobake_sorter_destroy(isobake_sorter *sorter);
  * ISOBAKE_TOO_LARGE and ISOBAKE_NO_MEMORY change nothing. */
 ISOBAKE_API isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity);
 
+/* How many footprints it has room for, and how many it holds. */
 ISOBAKE_API size_t isobake_sorter_capacity(const isobake_sorter *sorter);
 ISOBAKE_API size_t isobake_sorter_count(const isobake_sorter *sorter);
 
+/* Removes every footprint, and keeps the memory. */
 ISOBAKE_API void isobake_sorter_clear(isobake_sorter *sorter);
 
 /* Footprints are numbered from 0 as they are added. A side may be 0. ISOBAKE_BAD_REQUEST if a side

@@ -13,15 +13,16 @@ extern "C" {
 
 typedef struct isobake_flow isobake_flow;
 
-/* A field that covers `columns` by `rows` tiles: 2^26 at most, at about 40 bytes each. */
+/* A field that covers `columns` by `rows` tiles: 2^26 at most, at about 40 bytes each. The caller
+ * owns it, and destroys it. */
 ISOBAKE_API isobake_status isobake_flow_create(int32_t columns, int32_t rows, isobake_flow **flow);
 
 /* Accepts null. */
 ISOBAKE_API void isobake_flow_destroy(isobake_flow *flow);
 
-/* Builds the field over the tiles from `origin` on. Its ways never leave those. No goals, or one
- * that is blocked or outside the field, gives ISOBAKE_BAD_REQUEST and leaves the field as it was.
- */
+/* Builds the field with `origin` as its first tile. No route leaves the field. An empty list of
+ * goals, or a goal that is blocked or outside the field, gives ISOBAKE_BAD_REQUEST and leaves the
+ * field as it was. */
 ISOBAKE_API isobake_status isobake_flow_build(isobake_flow *flow, const isobake_terrain *terrain,
                                               isobake_tile origin, const isobake_tile *goals,
                                               size_t goal_count);
@@ -34,12 +35,12 @@ ISOBAKE_API isobake_status isobake_flow_check(const isobake_flow *flow,
                                               const isobake_terrain *terrain);
 
 typedef struct isobake_flow_step {
-    isobake_tile next; /* at a goal, the goal itself */
-    int64_t cost;      /* of all the way */
-    size_t goal;       /* its index; the first of those that are equally near */
+    isobake_tile next; /* The neighbour to step to. At a goal, the goal itself. */
+    int64_t cost;      /* The cost of the whole way to the goal, as path.h counts it. */
+    size_t goal;       /* The index of that goal: the first, if several are equally near. */
 } isobake_flow_step;
 
-/* False where no goal can be reached. */
+/* Writes the step to take from a tile. False where no goal can be reached. */
 ISOBAKE_API bool isobake_flow_at(const isobake_flow *flow, isobake_tile tile,
                                  isobake_flow_step *step);
 

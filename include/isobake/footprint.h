@@ -16,13 +16,14 @@ extern "C" {
 
 /* Covers [x, x + w) by [y, y + d) of the grid. */
 typedef struct isobake_footprint {
-    double x, y, w, d;
+    double x, y; /* The back corner, in tiles. */
+    double w, d; /* The sides along x and y, in tiles. Either may be 0. */
 } isobake_footprint;
 
 /* Whether no side is negative and all of it lies within the grid's billion tiles each way. */
 ISOBAKE_API bool isobake_footprint_is_valid(isobake_footprint footprint);
 
-/* It takes the tiles from `first` to `last`, both included. A side of 0 takes the tile it is in. */
+/* The tiles that it covers, from `first` to `last`, both included. A side of 0 covers one tile. */
 ISOBAKE_API isobake_status isobake_footprint_tiles(isobake_footprint footprint, isobake_tile *first,
                                                    isobake_tile *last);
 
@@ -31,22 +32,24 @@ ISOBAKE_API bool isobake_footprints_collide(isobake_footprint a, isobake_footpri
 
 /* The ground under a footprint. */
 typedef struct isobake_site {
-    double lowest, highest; /* in world pixels; a building stands at the highest */
-    bool level;             /* the two are the same */
-    bool open;              /* no tile is blocked, empty or off the terrain */
+    double lowest;  /* The lowest ground, in world pixels. */
+    double highest; /* The highest ground, in world pixels. A building stands at this height. */
+    bool level;     /* The two are the same. */
+    bool open;      /* No tile is blocked, empty or off the terrain. */
 } isobake_site;
 
 #define ISOBAKE_MAX_SITE_TILES (1 << 20) /* more give ISOBAKE_TOO_LARGE */
 
+/* Measures the ground under a footprint. */
 ISOBAKE_API isobake_status isobake_footprint_site(const isobake_terrain *terrain,
                                                   isobake_footprint footprint, isobake_site *site);
 
 /* Boxes */
 
 typedef struct isobake_box {
-    isobake_footprint footprint;
-    double base;   /* the elevation of its floor, in world pixels */
-    double height; /* from its floor to its roof; not negative */
+    isobake_footprint footprint; /* Where it stands. */
+    double base;                 /* The elevation of its floor, in world pixels. */
+    double height;               /* World pixels from its floor to its roof; not negative. */
 } isobake_box;
 
 /* Its outline in world pixels, clockwise from the top: the roof's back and right corners, the
@@ -64,20 +67,21 @@ ISOBAKE_API isobake_status isobake_box_screen_bounds(const isobake_camera *camer
 
 /* A label or a sound that is fixed to the map. */
 typedef struct isobake_pin {
-    isobake_point position; /* on the grid */
-    double elevation;       /* in world pixels */
+    isobake_point position; /* On the grid, in tiles. */
+    double elevation;       /* In world pixels. */
 } isobake_pin;
 
 /* Where a box's label goes: the middle of its roof. */
 ISOBAKE_API isobake_status isobake_box_label(isobake_box box, isobake_pin *pin);
 
+/* Where a camera sees a pin. */
 typedef struct isobake_sighting {
-    isobake_point screen;
-    double pan;   /* for a sound: from -1 at the left edge and beyond, to 1 at the right */
-    bool in_view; /* on the screen, or within the margin around it */
+    isobake_point screen; /* In screen pixels. */
+    double pan;           /* Stereo balance: -1 at the left edge or beyond, 1 at the right. */
+    bool in_view;         /* It is on the screen, or within the margin around it. */
 } isobake_sighting;
 
-/* `margin` is in screen pixels. */
+/* Places a pin on the screen. `margin` is in screen pixels. */
 ISOBAKE_API isobake_status isobake_pin_sight(const isobake_camera *camera, isobake_pin pin,
                                              double margin, isobake_sighting *sighting);
 

@@ -25,29 +25,40 @@ typedef enum isobake_outcome {
     ISOBAKE_NODE_LIMIT = 6, /* the search gave up, so there may yet be a way */
 } isobake_outcome;
 
-/* The stable word for an outcome, as a reply's `reason` spells it. Never null. */
+/* The stable word for an outcome, as a reply's `reason` spells it. Static, and never null. */
 ISOBAKE_API const char *isobake_outcome_name(isobake_outcome outcome);
 
 typedef struct isobake_path {
-    /* The caller sets these. With null `nodes`, it gets all of the rest but no tiles. */
-    size_t size; /* the struct's sizeof */
+    /* The caller sets these. */
+    /* Set it to sizeof this struct. */
+    size_t size;
+    /* The caller's room for the path's tiles. Default: write only the members below. */
     isobake_tile *nodes;
+    /* How many tiles fit in `nodes`. */
     size_t capacity;
 
+    /* The search writes these. */
+    /* Whether there is a path. */
     bool found;
+    /* ISOBAKE_FOUND, or why not. */
     isobake_outcome outcome;
-    size_t count; /* of nodes, with the start and the goal */
+    /* The number of tiles on the path, with the start and the goal. */
+    size_t count;
+    /* The sum of the costs of its steps. */
     int64_t cost;
-    size_t visited;    /* how many tiles the search reached */
-    uint64_t version;  /* of the terrain, or the revision of the daemon's map */
-    char message[160]; /* why none was found, with both tiles */
+    /* How many tiles the search reached. */
+    size_t visited;
+    /* The version of the terrain, or the revision of the daemon's map. */
+    uint64_t version;
+    /* If none was found, a sentence that says why and names both tiles. */
+    char message[160];
 } isobake_path;
 
 /* The memory for searches. One thread at a time may use it. */
 typedef struct isobake_pathfinder isobake_pathfinder;
 
 /* Its searches reach `max_nodes` tiles at most: from 1 to ISOBAKE_MAX_NODES, at under 70 bytes each
- * on a map of any size. */
+ * on a map of any size. The caller owns it, and destroys it. */
 ISOBAKE_API isobake_status isobake_pathfinder_create(size_t max_nodes, isobake_pathfinder **finder);
 
 /* Accepts null. */

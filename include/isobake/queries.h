@@ -10,51 +10,64 @@ extern "C" {
 #endif
 
 typedef struct isobake_picked {
-    size_t size;
-    bool has_tile;
-    isobake_tile tile;
-    int64_t revision;
+    size_t size;       /* Set it to sizeof this struct. */
+    bool has_tile;     /* Whether there is ground at that pixel. */
+    isobake_tile tile; /* That ground's cell, if `has_tile`. */
+    int64_t revision;  /* The revision of the map that was looked at. */
 
-    bool has_sprite;
-    int64_t sprite_number; /* its id, if `sprite_name` is empty */
-    char sprite_name[256];
-    char layer[256];      /* the sorted layer that it is of, or empty */
-    uint32_t sprite_tile; /* the tile that it shows, or 0 */
+    bool has_sprite;       /* Whether a sprite is at that pixel. The rest is about it. */
+    int64_t sprite_number; /* Its id, if `sprite_name` is empty. */
+    char sprite_name[256]; /* Its id, if that is a string. */
+    char layer[256];       /* The sorted layer that it belongs to, or empty. */
+    uint32_t sprite_tile;  /* The tile that it shows, or 0. */
     ISOBAKE_SKIP_PADDING;
 } isobake_picked;
 
-/* What the view shows at the pixel which holds `screen`. */
+/* Fills the caller's `picked` with what the view shows at the pixel which holds `screen`. */
 ISOBAKE_API isobake_status isobake_pick(isobake_client *client, const isobake_view *view,
                                         isobake_point screen, isobake_picked *picked,
                                         isobake_ticket *ticket);
 
 typedef struct isobake_path_query {
+    /* Set it to sizeof this struct. */
     size_t size;
+    /* The map's name. Required. */
     const char *map;
+    /* The start and the goal. */
     isobake_tile from, to;
+    /* Remove needless corners. Default: list every tile. */
     bool simplify;
-    int32_t max_nodes;           /* the most tiles that the search may reach; 2^20 */
-    const char *cost_property;   /* Tiled maps: the tile property that holds costs; "cost" */
-    const char *collision_layer; /* Tiled maps: a layer whose every tile blocks */
+    /* The most tiles that the search may reach, up to ISOBAKE_MAX_NODES. Default: 2^20. */
+    int32_t max_nodes;
+    /* On Tiled maps: the tile property that holds costs. Default: "cost". */
+    const char *cost_property;
+    /* On Tiled maps: a layer whose every tile blocks. Default: none. */
+    const char *collision_layer;
 } isobake_path_query;
 
-/* As isobake_find_path(), on a thread of the daemon's. Here too, nodes that do not fit give
- * ISOBAKE_TOO_LARGE, with the rest of `path` written. */
+/* As isobake_find_path(), but the daemon searches. If the nodes do not fit the caller's array, it
+ * gives ISOBAKE_TOO_LARGE and still writes the rest of `path`. */
 ISOBAKE_API isobake_status isobake_get_path(isobake_client *client, const isobake_path_query *query,
                                             isobake_path *path, isobake_ticket *ticket);
 
 /* Corner (x, y) is the top corner of tile (x, y). */
 typedef struct isobake_height_change {
-    int32_t x, y;
-    double height;
+    int32_t x, y;  /* The corner. */
+    double height; /* Its new height, in units of the edit's `height_scale`. */
 } isobake_height_change;
 
 typedef struct isobake_height_edit {
+    /* Set it to sizeof this struct. */
     size_t size;
+    /* The map's name. Required. */
     const char *map;
+    /* The corners to change. */
     const isobake_height_change *changes;
+    /* The length of `changes`. */
     size_t change_count;
-    double height_scale; /* world pixels for a unit of these heights; 1 */
+    /* World pixels for a unit of these heights. Default: 1. */
+    double height_scale;
+    /* Fail unless the map is at this revision. Default: any revision. */
     int64_t if_revision;
 } isobake_height_edit;
 
@@ -65,13 +78,14 @@ ISOBAKE_API isobake_status isobake_set_heights(isobake_client *client,
 
 typedef struct isobake_heights {
     /* The caller sets these. */
-    size_t size;
-    isobake_area corners;
-    int16_t *pixels; /* room for `corners.w` by `corners.h` heights, row by row */
+    size_t size;          /* Set it to sizeof this struct. */
+    isobake_area corners; /* The corners to read. */
+    int16_t *pixels;      /* The caller's room for their heights in world pixels, row by row. */
 
-    int64_t revision;
+    int64_t revision; /* Written by the call: the revision of the map that was read. */
 } isobake_heights;
 
+/* Fills the caller's `heights->pixels`, which must hold `corners.w` * `corners.h` values. */
 ISOBAKE_API isobake_status isobake_get_heights(isobake_client *client, const char *map,
                                                isobake_heights *heights, isobake_ticket *ticket);
 

@@ -13,47 +13,48 @@ extern "C" {
 #endif
 
 typedef struct isobake_sprite_id {
-    int64_t number;
-    const char *name; /* unless null, this is the id */
+    int64_t number;   /* The id, if `name` is null. */
+    const char *name; /* The id as a string of up to 255 bytes. Default: use `number`. */
 } isobake_sprite_id;
 
 typedef struct isobake_sprite {
-    size_t size;
-    isobake_sprite_id id;
-    double x, y;   /* the back corner of its footprint, on the grid */
-    double w, d;   /* along the grid's x and y; 1 */
-    double height; /* of a box, in pixels */
-    double z;      /* pixels above the ground */
+    size_t size;          /* Set it to sizeof this struct. */
+    isobake_sprite_id id; /* Unique within its map. */
+    double x, y;          /* The back corner of its footprint on the grid, in tiles. */
+    double w, d;          /* The footprint's sides along x and y, in tiles. Default: 1. */
+    double height;        /* The height of a box, in world pixels. Default: 0. */
+    double z;             /* World pixels above the ground. Default: 0. */
 
-    /* Exactly one of these. */
-    const char *color; /* a shaded box: "#rrggbb" or "#rrggbbaa" */
-    const char *image; /* the name of one of the map's images */
-    uint32_t tile;     /* a tile of the map */
+    /* Set exactly one of these. */
+    const char *color; /* A shaded box: "#rrggbb" or "#rrggbbaa". */
+    const char *image; /* The name of one of the map's images. */
+    uint32_t tile;     /* A tile of the map, with its flip bits. */
     ISOBAKE_SKIP_PADDING;
 } isobake_sprite;
 
 typedef struct isobake_move {
-    size_t size;
-    isobake_sprite_id id;
-    double x, y, z;
+    size_t size;          /* Set it to sizeof this struct. */
+    isobake_sprite_id id; /* A sprite that is on the map. */
+    double x, y;          /* The new back corner of its footprint, in tiles. */
+    double z;             /* World pixels above the ground. 0 puts it on the ground. */
 
-    /* At most one of these, to show from now on. */
-    const char *image;
-    uint32_t tile;
+    /* Set at most one of these. Default: it looks as it did. */
+    const char *image; /* The name of the image to show from now on. */
+    uint32_t tile;     /* The tile to show from now on. */
     ISOBAKE_SKIP_PADDING;
 } isobake_move;
 
-/* A known id is replaced. */
+/* Adds sprites. One with a known id replaces that sprite. */
 ISOBAKE_API isobake_status isobake_put_sprites(isobake_client *client, const char *map,
                                                const isobake_sprite *sprites, size_t count,
                                                isobake_ticket *ticket);
 
-/* A view's `moves` does the same without a request of its own. */
+/* Moves sprites. A view's `moves` does the same without a request of its own. */
 ISOBAKE_API isobake_status isobake_move_sprites(isobake_client *client, const char *map,
                                                 const isobake_move *moves, size_t count,
                                                 isobake_ticket *ticket);
 
-/* An unknown id is no error. */
+/* These two remove sprites. An unknown id is no error. */
 ISOBAKE_API isobake_status isobake_drop_sprites(isobake_client *client, const char *map,
                                                 const isobake_sprite_id *ids, size_t count,
                                                 isobake_ticket *ticket);
@@ -61,24 +62,25 @@ ISOBAKE_API isobake_status isobake_drop_all_sprites(isobake_client *client, cons
                                                     isobake_ticket *ticket);
 
 typedef struct isobake_image {
-    size_t size;
-    const char *map, *name;
-    isobake_format format;
-    int32_t w, h; /* PNG and JPEG have their own */
-    isobake_bytes pixels;
+    size_t size;           /* Set it to sizeof this struct. */
+    const char *map;       /* The map's name. Required. */
+    const char *name;      /* Up to 255 bytes, for sprites to refer to. Required. */
+    isobake_format format; /* How `pixels` is encoded. Default: ISOBAKE_RGBA. */
+    int32_t w, h;          /* The size in pixels. PNG and JPEG files need none. */
+    isobake_bytes pixels;  /* The image itself. Required. */
 
-    /* The point of the image that goes on a footprint's centre. Without one, the image is centred
-     * over the footprint and stands on its front corner. */
-    bool has_anchor;
-    int32_t anchor_x, anchor_y;
+    /* Default: no anchor, so the image is centred over the footprint and stands on its front
+     * corner. */
+    bool has_anchor;            /* Whether the next two are set. */
+    int32_t anchor_x, anchor_y; /* The image's pixel that goes on a footprint's centre. */
     ISOBAKE_SKIP_PADDING;
 } isobake_image;
 
-/* It replaces an image of the same name, in the sprites that show it too. */
+/* Adds an image. It replaces one of the same name, in the sprites that show it too. */
 ISOBAKE_API isobake_status isobake_put_image(isobake_client *client, const isobake_image *image,
                                              isobake_ticket *ticket);
 
-/* Fails while a sprite shows it. */
+/* Removes an image. That fails while a sprite shows it. */
 ISOBAKE_API isobake_status isobake_drop_image(isobake_client *client, const char *map,
                                               const char *name, isobake_ticket *ticket);
 
@@ -88,18 +90,25 @@ ISOBAKE_API isobake_status isobake_drop_image(isobake_client *client, const char
 
 /* A convex polygon to fill. */
 typedef struct isobake_face {
-    uint8_t rgba[4];         /* not premultiplied */
-    isobake_point points[4]; /* on the screen */
+    uint8_t rgba[4];         /* Its colour, not premultiplied. */
+    isobake_point points[4]; /* Its corners, in screen pixels. */
 } isobake_face;
 
-/* A member of a frame's `sprites`. Draw all of `picture` into `target`, or else fill `faces`. */
+/* A member of a frame's `sprites`. Draw all of `picture` into `target`, or else fill `faces`. It
+ * lasts as long as the frame, and so does all that it points to. */
 typedef struct isobake_sprite_blit {
+    /* The next to draw, or null. */
     const struct isobake_sprite_blit *next;
+    /* As it was put, or made up by the daemon for a sorted layer's sprite. */
     isobake_sprite_id id;
-    const char *layer; /* the sorted layer that it is of, or null */
+    /* The name of the sorted layer that it belongs to, or null. */
+    const char *layer;
+    /* Its box, in screen pixels. */
     isobake_area target;
+    /* Its image, or null for a shaded box. */
     const isobake_picture *picture;
-    const isobake_face *faces; /* ISOBAKE_BOX_FACES of them where there is no picture */
+    /* An array of ISOBAKE_BOX_FACES, where there is no picture. */
+    const isobake_face *faces;
 } isobake_sprite_blit;
 
 #ifdef __cplusplus

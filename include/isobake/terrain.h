@@ -21,29 +21,39 @@ typedef struct isobake_terrain isobake_terrain;
 
 /* What lies on one tile. */
 typedef struct isobake_ground {
-    uint32_t tile;     /* the game's own number; 0 is empty, whatever the rest says */
-    int32_t elevation; /* in world pixels above its corners: a gate at 18, a chasm at -6 */
-    uint32_t cost;     /* of walking onto it; 0 blocks */
+    uint32_t tile;     /* The game's own number. 0 is empty, whatever the rest says. */
+    int32_t elevation; /* World pixels above its corners: a gate at 18, a chasm at -6. */
+    uint32_t cost;     /* The cost of walking onto it, up to ISOBAKE_MAX_COST. 0 blocks. */
 } isobake_ground;
 
-/* Making one. A tile's sides may be up to 4096, and must be even unless the terrain stays flat. */
+/* Creating. The caller owns the terrain, and destroys it. A tile's sides may be up to 4096, and
+ * must be even unless the terrain stays flat. */
 
 /* `columns` by `rows` tiles from (0, 0), all empty and at height 0. */
 ISOBAKE_API isobake_status isobake_terrain_create(isobake_grid grid, int32_t columns, int32_t rows,
                                                   isobake_terrain **terrain);
 
-/* The functions must keep giving the same answers until isobake_terrain_touch(). */
+/* The functions run on whichever thread reads the terrain. They must keep giving the same answers
+ * until isobake_terrain_touch(). */
 typedef struct isobake_terrain_functions {
-    size_t size; /* the struct's sizeof */
+    /* Set it to sizeof this struct. */
+    size_t size;
+    /* A tile's size in world pixels. Default: 64 by 32. */
     isobake_grid grid;
+    /* What lies on a tile. Required. */
     isobake_ground (*ground)(void *context, isobake_tile tile);
-    int16_t (*height)(void *context, isobake_tile corner); /* null for flat ground */
+    /* A corner's height in world pixels. Default: flat ground. */
+    int16_t (*height)(void *context, isobake_tile corner);
+    /* Passed to both functions. It must outlive the terrain. */
     void *context;
-    int32_t lowest, highest; /* no height lies beyond these, with or without a tile's elevation */
-    uint32_t least_cost;     /* no open tile costs less; the closer, the faster paths are; 1 */
+    /* Bounds on every height, with or without a tile's elevation, in world pixels. Default: 0. */
+    int32_t lowest, highest;
+    /* No open tile costs less. The closer it is to the truth, the faster a search. Default: 1. */
+    uint32_t least_cost;
     ISOBAKE_SKIP_PADDING;
 } isobake_terrain_functions;
 
+/* A terrain without an edge, which keeps a copy of `functions`. */
 ISOBAKE_API isobake_status isobake_terrain_create_endless(
     const isobake_terrain_functions *functions, isobake_terrain **terrain);
 
@@ -64,7 +74,7 @@ ISOBAKE_API isobake_status isobake_terrain_set_height(isobake_terrain *terrain, 
  * that lies from -32768 to 32767. */
 ISOBAKE_API isobake_status isobake_height_to_pixels(double units, double scale, int16_t *pixels);
 
-/* Raises the version, as every write does. It says that the functions' answers have changed. */
+/* Call it when the functions' answers have changed. It raises the version, as every write does. */
 ISOBAKE_API void isobake_terrain_touch(isobake_terrain *terrain);
 
 /* Reading. Off the terrain, tiles are empty and heights are 0. */
@@ -77,8 +87,10 @@ ISOBAKE_API isobake_ground isobake_terrain_ground(const isobake_terrain *terrain
 ISOBAKE_API int16_t isobake_terrain_height(const isobake_terrain *terrain, isobake_tile corner);
 
 typedef struct isobake_surface {
-    double elevation;    /* to stand at: the corners' heights, interpolated, plus the tile's own */
-    isobake_point slope; /* pixels of rise for a tile along the grid's x, and along its y */
+    /* World pixels: the corners' heights, interpolated, plus the tile's own. */
+    double elevation;
+    /* World pixels of rise for a tile along the grid's x, and along its y. */
+    isobake_point slope;
 } isobake_surface;
 
 /* The surface at a grid position. Fails with ISOBAKE_BAD_REQUEST unless that is finite. */
