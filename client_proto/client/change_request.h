@@ -3,7 +3,7 @@
 
 #include "client/request.h"
 
-/* That a caller's array is there, and could fit a request. */
+/* Fails if a caller's array is null though `count` is not 0, or is too long for any request. */
 bool request_check_array(const void *items, uint64_t count, const char *name, struct fault *fault);
 
 /* Adds `if_revision` unless it is 0, and submits a request whose result is a revision. */

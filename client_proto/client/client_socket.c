@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "client/dialer.h"
+#include "platform/timed_join.h"
 
 #include <nng/protocol/reqrep0/req.h>
 #include <pthread.h>
@@ -230,17 +231,13 @@ static void *close_and_free(void *context) {
 
 void client_socket_destroy(struct client_socket *sock) {
     pthread_t thread;
-    struct timespec now;
     if (!sock)
         return;
     if (pthread_create(&thread, NULL, close_and_free, sock) != 0) {
         close_and_free(sock);
         return;
     }
-    clock_gettime(CLOCK_REALTIME, &now);
-    struct timespec until = {now.tv_sec + CLOSE_TIMEOUT_MS / 1000, now.tv_nsec};
-    if (pthread_timedjoin_np(thread, NULL, &until) != 0)
-        pthread_detach(thread);
+    join_or_detach(thread, CLOSE_TIMEOUT_MS / 1000);
 }
 
 bool client_socket_is_connected(const struct client_socket *sock) {

@@ -1,11 +1,13 @@
 /* The connection to the daemon: bytes out, bytes back. This is the client's only concurrent part.
  *
- * Each lane carries one exchange at a time, in the order in which they were started, and begins the
- * next from nng's thread without waiting for the owner. An exchange goes out again on a new
- * connection until it is answered or withdrawn. Starting and withdrawing never wait.
+ * A transaction is one request and its reply. Each channel carries one at a time, in the order in
+ * which they were started, and nng's thread begins the next without waiting for the client's. One
+ * is sent again on each new connection until it is answered or withdrawn. Starting and withdrawing
+ * never wait. Deadlines are times of clock_now().
  *
  * nng before 1.9 hangs its clean-up thread for good if a connection closes between two reads or
- * writes of one message. So a link is drained before it closes, and closing has a time limit. */
+ * writes of one message. So the socket is drained before it closes, and closing has a time limit.
+ */
 #pragma once
 
 #include "base/fault.h"
@@ -13,10 +15,11 @@
 
 #include <nng/nng.h>
 
+/* Frames have a channel of their own, so that a slow call never holds them up. */
 enum channel_id { CHANNEL_CALLS, CHANNEL_FRAMES, CHANNEL_COUNT };
 
-/* The link's, from client_socket_start() until client_socket_await() is true or
- * client_socket_withdraw() returns. */
+/* The caller owns it and its bytes, but must leave them alone from client_socket_start() until
+ * client_socket_await() gives true or client_socket_withdraw() returns. */
 struct transaction {
     enum channel_id channel;
     const void *bytes;
@@ -34,21 +37,22 @@ struct client_socket;
 /* With a deadline, waits for the first connection. With 0, connects in the background. */
 struct client_socket *client_socket_create(const char *url, int64_t deadline, struct fault *fault);
 
-/* Gives the exchanges that are on their way a moment to end, if there is a connection. */
+/* Waits up to a second for the transactions in flight, if there is a connection. */
 void client_socket_drain(struct client_socket *sock);
 
-/* Every exchange must have ended or been withdrawn. */
+/* Every transaction must have ended or been withdrawn. Accepts null. */
 void client_socket_destroy(struct client_socket *sock);
 
 bool client_socket_is_connected(const struct client_socket *sock);
 
 void client_socket_start(struct client_socket *sock, struct transaction *transaction);
 
-/* Whether the exchange has ended by the deadline. With 0 it only looks. */
+/* Whether the transaction has ended by the deadline. With 0 it does not wait. */
 bool client_socket_await(struct client_socket *sock, struct transaction *transaction,
                          int64_t deadline);
 
+/* Cancels the transaction, unless it has ended. The daemon may have received it already. */
 void client_socket_withdraw(struct client_socket *sock, struct transaction *transaction);
 
-/* Gives up a connection that has gone silent, since a network need not say that a peer is gone. */
+/* Drops a tcp or ws connection and makes a new one, since a peer can vanish without closing it. */
 void client_socket_redial(struct client_socket *sock);

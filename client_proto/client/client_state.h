@@ -23,6 +23,7 @@ struct isobake_client {
     int64_t epoch_seen_at; /* when that reply arrived; 0 before the first */
     bool restarted;
 
+    /* For `isobake load` to measure. */
     struct {
         int64_t last_arrival; /* of the reply that was read last */
         uint64_t bytes_received;
@@ -39,10 +40,5 @@ struct isobake_client {
     nng_msg *rendered_message, *called_message;
 };
 
-/* isobake_client_create(), for options of this very release. */
+/* isobake_client_create() for callers inside this project: it ignores `options->size`. */
 isobake_client *client_create(const isobake_options *options, struct fault *fault);
-
-/* Structs that begin with their size. A caller's may be of an older release or a newer one. */
-bool sized_check(const void *theirs, const char *name, struct fault *fault);
-bool sized_read(void *ours, size_t size, const void *theirs, const char *name, struct fault *fault);
-void sized_write(void *theirs, const void *ours, size_t size);

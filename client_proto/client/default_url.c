@@ -1,8 +1,9 @@
 #include "client/default_url.h"
 
+#include "platform/runtime_folder.h"
+
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,5 +35,5 @@ bool default_url_under(const char *runtime_folder, const char *shared_folder, ch
 }
 
 bool default_url(char *url, size_t size, struct fault *fault) {
-    return default_url_under(secure_getenv("XDG_RUNTIME_DIR"), "/tmp", url, size, fault);
+    return default_url_under(session_runtime_folder(), "/tmp", url, size, fault);
 }

@@ -21,17 +21,17 @@ struct frame_contents {
 struct frame_builder {
     struct picture_cache cache;
     struct frame_contents shown;
-    struct frame_contents draft; /* so that a bad reply leaves the frame as it was */
+    struct frame_contents draft; /* a reply is read into this, so a bad one leaves `shown` alone */
 };
 
 void frame_builder_init(struct frame_builder *builder, const isobake_options *options);
 void frame_builder_finish(struct frame_builder *builder);
 
-/* Shows a `frame` reply, placed as the daemon placed it. A malformed one changes nothing. If a
- * picture cannot be kept, this fails too, but shows the frame without it. */
+/* Makes a `frame` reply the shown frame. A malformed one changes nothing. If a picture cannot be
+ * kept, this fails too, but shows the frame without it. */
 bool frame_builder_show(struct frame_builder *builder, const struct reply *reply,
                         struct fault *fault);
 
-/* Places the chunks that are shown as the daemon would for another view, which has its defaults
- * filled in. */
+/* Moves the shown chunks and sprites to where the daemon would put them for `view`, whose defaults
+ * must be filled in. */
 void frame_builder_place(struct frame_builder *builder, const isobake_view *view);

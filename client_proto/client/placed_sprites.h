@@ -18,15 +18,18 @@ struct placed_sprites {
 
 void placed_sprites_finish(struct placed_sprites *sprites);
 
+/* Reads a `frame` reply's `sprites` and `images`. */
 bool placed_sprites_read(struct placed_sprites *sprites, const struct reply *reply,
                          isobake_frame *frame, struct fault *fault);
 
-/* The two halves of a round of the gallery. The second is false if an image could not be kept. */
+/* Calls picture_cache_use() for the image of each sprite. */
 void placed_sprites_use(struct placed_sprites *sprites, struct picture_cache *cache);
+
+/* Adds the reply's new images to the cache. False if one could not be kept. */
 bool placed_sprites_add(struct placed_sprites *sprites, struct picture_cache *cache,
                         isobake_frame *frame, struct fault *fault);
 
-/* Places them as the daemon would on a screen with this top left corner, in zoomed pixels. */
+/* Places them as the daemon would. `screen` is the viewport, in world pixels times `zoom`. */
 void placed_sprites_place(struct placed_sprites *sprites, double zoom, isobake_rect screen);
 
 /* Links those that can be drawn into the frame. */

@@ -2,6 +2,7 @@
 #include <isobake/queries.h>
 
 #include "client/change_request.h"
+#include "client/sized_struct.h"
 #include "client/view_fields.h"
 #include "geometry/outcome.h"
 

@@ -11,18 +11,18 @@ struct reply {
     int64_t epoch;
     bool ok;
     const struct shm_mapping *mapping; /* where its `shm_offset`s lead, or null */
-    void *storage;                     /* what holds the bytes */
+    void *storage;                     /* the nng_msg that owns `bytes` */
 };
 
-/* Reads the envelope, and fails only if that is malformed. The body lasts until the parser's next
- * use. */
+/* Parses a reply and reads `ok` and `epoch`. It fails only if the reply is malformed. The body
+ * lasts until the parser's next use. */
 bool reply_open(struct reply *reply, struct wire_parser *parser, isobake_bytes bytes,
                 struct fault *fault);
 
 /* False, with the daemon's own error, for a reply that is not `ok`. */
 bool reply_succeeded(const struct reply *reply, struct fault *fault);
 
-/* The wire's readers blame a request. This turns their fault into one of the reply. */
+/* Turns the `bad_request` that wire/reader.h reports into `bad_reply`. Always false. */
 bool reply_is_bad(struct fault *fault);
 
 /* A required member that is a whole number. */
@@ -34,8 +34,8 @@ bool reply_int32(const wire_value *map, const char *key, int32_t min, int32_t ma
 /* The reply's `format`, or rgba without one. */
 bool reply_format(const struct reply *reply, isobake_format *format, struct fault *fault);
 
-/* Points a picture whose size and format are set at the pixels that `holder` has, inline or in
- * shared memory. They stay null if it has none. */
+/* Sets `picture->pixels` from the map `holder`, whether they are inline or in shared memory. They
+ * stay null if it has none. The picture's size and format must be set. */
 bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_picture *picture,
                   struct fault *fault);
 

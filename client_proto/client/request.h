@@ -11,26 +11,27 @@
 #include "client/client_state.h"
 
 struct request_options {
-    /* Reads a reply that is `ok`. If it fails with `bad_request`, the reply gets the blame. */
+    /* Reads a reply that is `ok`. A `bad_request` from it is reported as `bad_reply`. */
     bool (*read)(isobake_client *client, struct reply *reply, void *result, struct fault *fault);
     void *result;
     enum channel_id channel;
-    bool has_pixels;     /* so it may come through shared memory */
-    bool reads_failures; /* `read` gets every reply */
-    bool may_not_fit;    /* `too_large` from `read` is about the caller's memory */
-    bool has_token;      /* the request brings its own */
+    bool has_pixels;     /* the reply may come through shared memory */
+    bool reads_failures; /* `read` also gets replies that are not `ok` */
+    bool may_not_fit;    /* `read` gives `too_large` if the caller's array is too short */
+    bool has_token;      /* the request has a token already */
 };
 
 /* Opens the request's map. With a null `op` it is left empty. */
 struct wire_writer *request_begin(isobake_client *client, const char *op);
 
+/* Sends the request that was begun. With a null `ticket` it waits for the reply. */
 isobake_status request_submit(isobake_client *client, struct request_options options,
                               isobake_ticket *ticket);
 
-/* Ends a ticket without a result, and sends nothing that is not sent yet. */
+/* Ends a ticket without a result. A request that has not been sent yet never will be. */
 void request_cancel(isobake_client *client, isobake_ticket ticket);
 
-/* From `read`: keeps the reply's bytes in `*kept`, and frees the message that was there. */
+/* For `read` to call: moves the reply's message into `*kept`, and frees the one that was there. */
 void request_keep_reply(struct reply *reply, nng_msg **kept);
 
 /* Leaves the member out if the string is null. */

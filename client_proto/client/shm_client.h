@@ -1,30 +1,31 @@
-/* The client's side of shared memory.
+/* Asking for pixels through shared memory.
  *
- * A request with `shm` frees every buffer that it does not hold, among them those of a reply that
- * the client has not read yet. So only one such request is out at a time, and others go inline.
- * Chunks are uploaded or copied as their reply is read, which leaves one buffer to hold: the
- * finished frame that the game has. */
+ * A request with `shm` lets the daemon reuse every buffer that its `hold` does not list, even those
+ * of a reply that the client has not read yet. So only one such request is in flight at a time, and
+ * others get their pixels through the socket. Chunks are uploaded or copied as their reply is read,
+ * so the only buffer to hold is that of the last render. */
 #pragma once
 
 #include "client/reply.h"
 #include "wire/writer.h"
 
 struct shm_client {
-    bool wanted;
+    bool wanted;  /* the `shared_memory` option */
     bool refused; /* this daemon's memory cannot be mapped */
-    bool awaited; /* a request with `shm` is out */
+    bool awaited; /* a request with `shm` is in flight */
     struct shm_mapping current;
-    struct shm_mapping former; /* of an earlier connection, while the finished frame lies in it */
-    const uint8_t *held;       /* the finished frame, if it lies in `current` */
+    struct shm_mapping former; /* of an earlier connection, while the last render lies in it */
+    const uint8_t *held;       /* the last render, if it lies in `current` */
 };
 
 void shm_client_finish(struct shm_client *shm);
 
-/* Adds `shm` to a request and sets `awaited`, or gives false. */
+/* Adds `shm` to a request and sets `awaited`. False if this request must do without. */
 bool shm_client_offer(struct shm_client *shm, struct wire_writer *request);
 
-/* Sets the reply's region, if it names one. False means: ask again, without `shm`. */
+/* Maps the memory that the reply names, if any, and sets the reply's `mapping`. If that fails, the
+ * caller must send the request again without `shm`. */
 bool shm_client_accept(struct shm_client *shm, struct reply *reply);
 
-/* Holds these pixels of the current region, or none, in place of those held so far. */
+/* Has later requests list these pixels in `hold`, in place of the earlier ones. Accepts null. */
 void shm_client_hold(struct shm_client *shm, const void *pixels);

@@ -10,7 +10,8 @@ struct shm_mapping {
     int64_t id;
 };
 
-/* Maps what a reply's `shm` describes, if it really is that sealed memory. */
+/* Maps the memory that a reply's `shm` describes. Fails unless it is sealed and starts with `id`.
+ */
 bool shm_mapping_init(struct shm_mapping *mapping, const wire_value *description,
                       struct fault *fault);
 void shm_mapping_finish(struct shm_mapping *mapping);

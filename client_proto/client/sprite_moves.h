@@ -1,3 +1,4 @@
+/* A caller's array of moves, which `move_sprites`, `frame` and `render` all take. */
 #pragma once
 
 #include "base/fault.h"
@@ -7,5 +8,5 @@
 
 bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *fault);
 
-/* `moves`, once they are checked. */
+/* Writes the member `moves`. They must have passed the check. */
 void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count);

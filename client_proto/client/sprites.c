@@ -2,6 +2,7 @@
 #include "client/sprite_moves.h"
 
 #include "client/change_request.h"
+#include "client/sized_struct.h"
 
 /* An array's members lie as far apart as the caller's release made them. */
 static const void *member_at(const void *items, size_t index) {

@@ -1,6 +1,7 @@
 #include "client/view_fields.h"
 
-#include "client/client_state.h"
+#include "client/reply.h"
+#include "client/sized_struct.h"
 #include "client/sprite_moves.h"
 
 enum { DEFAULT_WIDTH = 390, DEFAULT_HEIGHT = 844 };

@@ -1,3 +1,4 @@
+/* A caller's isobake_view, as the fields of a request. */
 #pragma once
 
 #include "base/fault.h"

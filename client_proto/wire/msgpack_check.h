@@ -10,6 +10,6 @@
  * without this five bytes could ask for 256 GiB. */
 bool wire_check_msgpack(const uint8_t *bytes, size_t size, struct fault *fault);
 
-/* The string under a key of a map that has been neither checked nor unpacked, or an empty one. It
- * takes one pass over the bytes, and no memory. */
+/* Finds the string under `key` in a msgpack map, without unpacking it. The bytes need not have been
+ * checked. Gives empty text if there is none. It takes one pass, and allocates nothing. */
 struct text wire_peek_text(const uint8_t *bytes, size_t size, const char *key);
