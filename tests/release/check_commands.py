@@ -55,7 +55,7 @@ def check_daemons(folder, old, new):
         for token in ("secret-of-the-test", "wrong"):
             then, now = (get(daemon, route, token)[:2] for daemon in (old, new))
             assert then == now, (route, then, now)
-    pictures = {picture(version, folder, "snapshot", "--connect", daemon.url, "--viewport", "300x200")
+    pictures = {picture(version, folder, "snapshot", "--connect", daemon.url, "--zoom", "0.2")
                 for version in (OLD, NEW) for daemon in (old, new)}
     assert len(pictures) == 1, "snapshot draws another picture"
     require_kept("/metrics", metrics(old), metrics(new))

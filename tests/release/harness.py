@@ -73,8 +73,8 @@ class Daemon(NamedTuple):
 def serve(version, *flags):
     with scratch_folder() as folder, open(folder / "log", "w") as log:
         url = f"ipc://{folder}/socket"
-        words = [version.build / "isobake", "serve", "--listen", url, "--listen", "ws://127.0.0.1:0",
-                 "--workers", "2", "--exit-with-parent", *flags]
+        words = [version.build / "isobake", "serve", "--listen", url,
+                 "--listen", "ws://127.0.0.1:0", "--workers", "2", "--exit-with-parent", *flags]
         with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log,
                               text=True) as process:
             try:
@@ -84,4 +84,5 @@ def serve(version, *flags):
             finally:
                 process.terminate()
                 if process.wait(DEADLINE_S):
-                    sys.exit(f"{words[0]} gave {process.returncode}:\n{(folder / 'log').read_text()}")
+                    sys.exit(f"{words[0]} gave {process.returncode}:\n"
+                             + (folder / "log").read_text())

@@ -105,7 +105,8 @@ def look(both, map, **more):
     stamps = [held["stamp"] for held in reply["chunks"][1:] + reply.get("images", [])[1:]]
     frame(both, map, w=1100, h=600, have=stamps, **more)
     frame(both, map, sprites=False, **more)
-    both.good("render", fresh=True, filter="nearest", background="#10203080", **view(map, 1.5, **more))
+    both.good("render", fresh=True, filter="nearest", background="#10203080",
+              **view(map, 1.5, **more))
     both.good("render", **view(map, w=1500, h=1100, **more))
     for x in range(5, 200, 19):
         both.good("pick", x=x, y=x * 7 % 120, **view(map, **more))
@@ -145,7 +146,8 @@ def palette_maps(both):
         look(both, name)
         edits(both, name)
     both.good("put_map", map="large", width=700, height=700, tiles=b"\1" * 490000, biome=1)
-    both.good("set_tiles", map="large", tiles=[[i % 700, i // 100, 1 + i % 9] for i in range(60000)])
+    both.good("set_tiles", map="large",
+              tiles=[[i % 700, i // 100, 1 + i % 9] for i in range(60000)])
     both.good("render", **view("large", 0.25))
 
 
@@ -200,7 +202,8 @@ def sprites(both, map):
     lz4 = both.good("render", format="lz4", **view(map, w=20, h=10))["pixels"]
     both.varied("put_image", map=map, image="raw", format="rgba", anchor=[4, 13], **raw)
     both.varied("put_image", map=map, image="lz4", format="lz4", w=20, h=10, pixels=lz4)
-    both.varied("put_image", map=map, image="png", format="png", pixels=encoded(noise(30, 40), "PNG"))
+    both.varied("put_image", map=map, image="png", format="png",
+                pixels=encoded(noise(30, 40), "PNG"))
     both.good("put_image", map=map, image="jpeg", format="jpeg",
               pixels=encoded(noise(16, 16, "RGB"), "JPEG"))
     both.varied("drop_image", lambda: both.good("put_image", map=map, image="spare", **raw),
