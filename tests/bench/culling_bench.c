@@ -20,7 +20,7 @@ enum {
     SETTLE_FRAMES = 12, /* by then most walkers have outrun their first fat */
 };
 
-struct sprite_scene {
+struct culling_scene {
     size_t count, walker_count;
     int side;
     struct box *homes;
@@ -30,7 +30,7 @@ struct sprite_scene {
 
 /* One contender's copy of the world. It uses just one of `scan`, `tree` and `index`. */
 struct culler {
-    const struct sprite_scene *world;
+    const struct culling_scene *world;
     int frame;
     struct box *bounds;
     uint32_t *found;
@@ -40,9 +40,9 @@ struct culler {
     size_t shown; /* in the last frame */
 };
 
-static struct sprite_scene world_make(size_t count, int percent_moving) {
+static struct culling_scene world_make(size_t count, int percent_moving) {
     struct random random = {count};
-    struct sprite_scene world = {.count = count, .side = (int)sqrt((double)count) * SPACING};
+    struct culling_scene world = {.count = count, .side = (int)sqrt((double)count) * SPACING};
     world.homes = calloc(count, sizeof *world.homes);
     world.keys = calloc(count, sizeof *world.keys);
     world.walkers = calloc(count, sizeof *world.walkers);
@@ -59,7 +59,7 @@ static struct sprite_scene world_make(size_t count, int percent_moving) {
     return world;
 }
 
-static void world_finish(struct sprite_scene *world) {
+static void world_finish(struct culling_scene *world) {
     free(world->homes);
     free(world->keys);
     free(world->walkers);
@@ -70,7 +70,7 @@ static int steps_taken(int frame) {
 }
 
 /* Walkers go from 1 to 4 pixels a frame. */
-static struct box walked(const struct sprite_scene *world, uint32_t key, int64_t steps) {
+static struct box walked(const struct culling_scene *world, uint32_t key, int64_t steps) {
     return box_moved(world->homes[key], steps * (1 + key % 4), key & 4 ? steps : -steps);
 }
 
@@ -90,7 +90,7 @@ static void keep_exact(struct culler *culler, size_t candidates, struct box view
 }
 
 static void scan_frame(struct culler *culler) {
-    const struct sprite_scene world = *culler->world;
+    const struct culling_scene world = *culler->world;
     int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++) {
         uint32_t key = world.walkers[i];
@@ -102,7 +102,7 @@ static void scan_frame(struct culler *culler) {
 }
 
 static void tree_frame(struct culler *culler, bool unmasked) {
-    const struct sprite_scene world = *culler->world;
+    const struct culling_scene world = *culler->world;
     int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++) {
         uint32_t key = world.walkers[i];
@@ -116,7 +116,7 @@ static void tree_frame(struct culler *culler, bool unmasked) {
 }
 
 static void index_frame(struct culler *culler) {
-    const struct sprite_scene world = *culler->world;
+    const struct culling_scene world = *culler->world;
     int steps = steps_taken(++culler->frame);
     for (size_t i = 0; i < world.walker_count; i++)
         box_index_set(culler->index, world.walkers[i], walked(&world, world.walkers[i], steps));
@@ -143,7 +143,7 @@ static void run_index(void *context) {
         index_frame(context);
 }
 
-static struct culler culler_make(const struct sprite_scene *world) {
+static struct culler culler_make(const struct culling_scene *world) {
     struct culler culler = {.world = world,
                             .bounds = calloc(world->count, sizeof *culler.bounds),
                             .found = calloc(world->count + 1, sizeof *culler.found)};
@@ -161,7 +161,7 @@ static void culler_finish(struct culler *culler) {
 }
 
 static void race(struct bench *bench, size_t count, int percent_moving) {
-    struct sprite_scene world = world_make(count, percent_moving);
+    struct culling_scene world = world_make(count, percent_moving);
     struct culler scan = culler_make(&world), tree = culler_make(&world);
     struct culler unmasked = culler_make(&world),
                   index = {.world = &world, .index = box_index_create()};
@@ -206,7 +206,7 @@ static void race(struct bench *bench, size_t count, int percent_moving) {
 /* What a stay in the tree costs a key, in scans of it: how long it should rest before it moves in.
  */
 static void weigh_a_stay(struct bench *bench, size_t count) {
-    struct sprite_scene world = world_make(count, 0);
+    struct culling_scene world = world_make(count, 0);
     struct culler culler = culler_make(&world);
     assert_true(box_scan_reserve(&culler.scan, count));
     for (uint32_t key = 0; key < count; key++)
@@ -230,7 +230,7 @@ static void weigh_a_stay(struct bench *bench, size_t count) {
 
 /* Queries move resting keys into the tree, and must not stall for it. */
 static void watch_adoption(struct bench *bench, size_t count) {
-    struct sprite_scene world = world_make(count, 0);
+    struct culling_scene world = world_make(count, 0);
     struct culler culler = {.world = &world, .index = box_index_create()};
     assert_non_null(culler.index);
     for (uint32_t key = 0; key < count; key++)

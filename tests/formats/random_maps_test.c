@@ -25,7 +25,7 @@ struct test_layer {
     uint32_t cells[MAX_SIDE * MAX_SIDE]; /* rows of the scene's area */
 };
 
-struct scene {
+struct random_map {
     uint64_t seed;
     char stagger_axis; /* 'x', 'y' or 0 */
     bool stagger_even, infinite;
@@ -60,7 +60,7 @@ static void draw_sheet(struct test_sheet *sheet, struct random *random) {
     }
 }
 
-static void write_sheet(FILE *file, const struct scene *scene, int i) {
+static void write_sheet(FILE *file, const struct random_map *scene, int i) {
     const struct test_sheet *sheet = &scene->sheets[i];
     char name[32];
     snprintf(name, sizeof name, "sheet%d.png", i);
@@ -74,7 +74,7 @@ static void write_sheet(FILE *file, const struct scene *scene, int i) {
             sheet->offset_x, sheet->offset_y, name);
 }
 
-static void write_layer(FILE *file, const struct scene *scene, int i) {
+static void write_layer(FILE *file, const struct random_map *scene, int i) {
     const struct test_layer *layer = &scene->layers[i];
     bool json = scene->syntax.json;
     fprintf(file,
@@ -97,7 +97,7 @@ static void write_layer(FILE *file, const struct scene *scene, int i) {
     fputs(json ? "}\n" : "</data></layer>\n", file);
 }
 
-static void write_scene(const char *path, const struct scene *scene) {
+static void write_scene(const char *path, const struct random_map *scene) {
     bool json = scene->syntax.json;
     FILE *file = fopen(path, "w");
     assert_non_null(file);
@@ -119,26 +119,26 @@ static void write_scene(const char *path, const struct scene *scene) {
     assert_int_equal(fclose(file), 0);
 }
 
-struct stamp {
+struct tile_draw {
     double x, y; /* the cell's bottom left corner */
     uint32_t cell;
 };
 
-static struct stamp stamp_at(const struct scene *scene, int x, int y, uint32_t cell) {
+static struct tile_draw tile_draw_at(const struct random_map *scene, int x, int y, uint32_t cell) {
     double tw = scene->tile_w, th = scene->tile_h;
     if (!scene->stagger_axis)
-        return (struct stamp){(x - y - 1) * tw / 2 + floor(scene->h * tw / 2), (x + y + 2) * th / 2,
-                              cell};
+        return (struct tile_draw){(x - y - 1) * tw / 2 + floor(scene->h * tw / 2),
+                                  (x + y + 2) * th / 2, cell};
     tw = 2 * floor(tw / 2);
     th = 2 * floor(th / 2);
     bool shifted = ((scene->stagger_axis == 'y' ? y : x) % 2 == 0) == scene->stagger_even;
     if (scene->stagger_axis == 'y')
-        return (struct stamp){x * tw + shifted * tw / 2, y * th / 2 + th, cell};
-    return (struct stamp){x * tw / 2, y * th + th + shifted * th / 2, cell};
+        return (struct tile_draw){x * tw + shifted * tw / 2, y * th / 2 + th, cell};
+    return (struct tile_draw){x * tw / 2, y * th + th + shifted * th / 2, cell};
 }
 
 static int by_rows_of_the_screen(const void *left, const void *right) {
-    const struct stamp *a = left, *b = right;
+    const struct tile_draw *a = left, *b = right;
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
 }
 
@@ -156,7 +156,8 @@ static uint32_t blend(uint32_t source, uint32_t under, const uint32_t tint[4]) {
 }
 
 /* Until there is a picture, this only measures. */
-static void paint_tile(struct scene *scene, const struct test_layer *layer, struct stamp stamp) {
+static void paint_tile(struct random_map *scene, const struct test_layer *layer,
+                       struct tile_draw stamp) {
     uint32_t index = (stamp.cell & 0xfffffff) - 1, tint[4];
     for (int channel = 0; channel < 4; channel++)
         tint[channel] = times((uint32_t)(layer->opacity * 256) * 255 / 256,
@@ -182,15 +183,15 @@ static void paint_tile(struct scene *scene, const struct test_layer *layer, stru
     }
 }
 
-static void paint_layers(struct scene *scene) {
+static void paint_layers(struct random_map *scene) {
     for (int i = 0; i < scene->layer_count; i++) {
         const struct test_layer *layer = &scene->layers[i];
-        struct stamp stamps[MAX_SIDE * MAX_SIDE];
+        struct tile_draw stamps[MAX_SIDE * MAX_SIDE];
         size_t count = 0;
         for (int at = 0; at < scene->columns * scene->rows && !layer->hidden; at++)
             if (layer->cells[at])
-                stamps[count++] = stamp_at(scene, scene->left + at % scene->columns,
-                                           scene->top + at / scene->columns, layer->cells[at]);
+                stamps[count++] = tile_draw_at(scene, scene->left + at % scene->columns,
+                                               scene->top + at / scene->columns, layer->cells[at]);
         qsort(stamps, count, sizeof *stamps, by_rows_of_the_screen);
         for (size_t at = 0; at < count; at++)
             paint_tile(scene, layer, stamps[at]);
@@ -198,14 +199,14 @@ static void paint_layers(struct scene *scene) {
 }
 
 /* Tiled's x of the world's origin, as docs/maps.md gives it. */
-static int64_t origin_of(const struct scene *scene) {
+static int64_t origin_of(const struct random_map *scene) {
     if (!scene->stagger_axis)
         return scene->h * scene->tile_w / 2;
     return scene->tile_w / 2 * (scene->stagger_even ? 2 : 1);
 }
 
 /* Returns whether the view has any ink. */
-static bool check_view(const struct scene *scene, const struct map *map, struct box view) {
+static bool check_view(const struct random_map *scene, const struct map *map, struct box view) {
     struct draw_params params = draw_params_default(map->def);
     struct image actual = picture_of_map(map, &params, view);
     struct box crop = box_moved(view, origin_of(scene) - scene->bounds.x0, -scene->bounds.y0);
@@ -227,7 +228,7 @@ static bool check_view(const struct scene *scene, const struct map *map, struct 
     return inked;
 }
 
-static void check_and_destroy(struct scene *scene) {
+static void check_and_destroy(struct random_map *scene) {
     struct random random = {scene->seed};
     for (int i = 0; i < SHEETS; i++)
         draw_sheet(&scene->sheets[i], &random);
@@ -265,10 +266,10 @@ static void check_and_destroy(struct scene *scene) {
 enum { FLAT = 1, WIDE = FLAT + SHEET_TILES, TALL = WIDE + SHEET_TILES };
 
 /* An empty isometric map of 64x32 cells, with flat, wide and tall tiles to put on it. */
-static struct scene *plain_scene(int side) {
-    struct scene *scene = malloc(sizeof *scene);
+static struct random_map *plain_scene(int side) {
+    struct random_map *scene = malloc(sizeof *scene);
     assert_non_null(scene);
-    *scene = (struct scene){
+    *scene = (struct random_map){
         .w = side,
         .h = side,
         .tile_w = 64,
@@ -284,14 +285,14 @@ static struct scene *plain_scene(int side) {
 
 static void a_tall_tile_shows_where_its_cell_does_not(void **state) {
     (void)state;
-    struct scene *scene = plain_scene(24);
+    struct random_map *scene = plain_scene(24);
     scene->layers[0].cells[20 * 24 + 18] = TALL; /* it stands at y = 640, and reaches up to 384 */
     check_and_destroy(scene);
 }
 
 static void a_layer_is_offset_by_300_pixels(void **state) {
     (void)state;
-    struct scene *scene = plain_scene(17);
+    struct random_map *scene = plain_scene(17);
     scene->layer_count = 3;
     scene->layers[1].offset_x = scene->layers[1].offset_y = 300;
     scene->layers[2].offset_x = scene->layers[2].offset_y = -300;
@@ -303,7 +304,7 @@ static void a_layer_is_offset_by_300_pixels(void **state) {
 /* Blocks meet between rows 15 and 16 and the same columns, and chunks at (0, 512), among them. */
 static void tiles_of_different_sizes_overlap_across_borders(void **state) {
     (void)state;
-    struct scene *scene = plain_scene(32);
+    struct random_map *scene = plain_scene(32);
     for (uint32_t y = 12; y < 20; y++)
         for (uint32_t x = 12; x < 20; x++)
             scene->layers[0].cells[y * 32 + x] = 1 + (x * 5 + y * 7) % (SHEETS * SHEET_TILES);
@@ -312,7 +313,7 @@ static void tiles_of_different_sizes_overlap_across_borders(void **state) {
 
 static void an_infinite_map_has_one_piece_at_0_16(void **state) {
     (void)state;
-    struct scene *scene = plain_scene(16);
+    struct random_map *scene = plain_scene(16);
     scene->infinite = true;
     scene->top = 16;
     for (uint32_t i = 0; i < 16 * 16; i++)
@@ -335,9 +336,9 @@ static void fill_layer(struct test_layer *layer, int count, bool first, struct r
     }
 }
 
-static struct scene *random_scene(uint64_t seed) {
+static struct random_map *random_scene(uint64_t seed) {
     struct random random = {seed};
-    struct scene *scene = plain_scene(1);
+    struct random_map *scene = plain_scene(1);
     scene->seed = seed;
     scene->stagger_axis = "\0\0xy"[seed % 4];
     scene->stagger_even = seed / 4 % 2;

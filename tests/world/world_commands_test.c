@@ -11,20 +11,20 @@
 #include <math.h>
 #include <unistd.h>
 
-struct served {
+struct served_world {
     struct daemon daemon;
     struct peer peer;
 };
 
 static int start(void **state) {
-    struct served *served = *state = test_calloc(1, sizeof *served);
+    struct served_world *served = *state = test_calloc(1, sizeof *served);
     daemon_start(&served->daemon, ARGUMENTS("--generate", "7,scale=300,relief=900", "--workers=2"));
     peer_connect(&served->peer, served->daemon.url);
     return 0;
 }
 
 static int stop(void **state) {
-    struct served *served = *state;
+    struct served_world *served = *state;
     peer_finish(&served->peer);
     daemon_stop(&served->daemon);
     test_free(served);
@@ -50,7 +50,7 @@ static void bad_settings_are_refused_by_name(void **state) {
         {"{'seed': 1}, 'tile_width': 32", "tile_width"},
         {"{'seed': 1}, 'biome': 99", "biome"},
     };
-    struct peer *peer = &((struct served *)*state)->peer;
+    struct peer *peer = &((struct served_world *)*state)->peer;
     int64_t revision = field_int(peer_call(peer, "{'op': 'describe', 'map': 'world'}"), "revision");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_refused(
@@ -70,7 +70,7 @@ static void bad_settings_are_refused_by_name(void **state) {
 }
 
 static void a_long_thin_read_is_refused(void **state) {
-    struct peer *peer = &((struct served *)*state)->peer;
+    struct peer *peer = &((struct served_world *)*state)->peer;
     peer_call(peer, "{'op': 'get_tiles', 'map': 'world', 'x': 0, 'y': 0, 'w': 4096}");
     assert_refused(
         peer_try(peer, "{'op': 'get_heights', 'map': 'world', 'x': 0, 'y': 0, 'h': 4097}"),
@@ -79,7 +79,7 @@ static void a_long_thin_read_is_refused(void **state) {
 
 static void render_draws_what_the_daemon_serves(void **state) {
     struct image served =
-        peer_render(&((struct served *)*state)->peer,
+        peer_render(&((struct served_world *)*state)->peer,
                     "{'op': 'render', 'map': 'world', 'viewport': {'w': 700, 'h': 600}}");
     const char *path = scratch_path("world.png");
     struct outcome outcome;
@@ -116,7 +116,7 @@ static void commands_say_what_is_wrong(void **state) {
 }
 
 static void the_library_generates_a_map(void **state) {
-    struct served *served = *state;
+    struct served_world *served = *state;
     isobake_client *client = isobake_client_create(
         &(isobake_options){.size = sizeof(isobake_options), .url = served->daemon.url}, NULL);
     isobake_palette_entry lava = {200, "#ff4000", 0, ISOBAKE_BLOCKED};
