@@ -16,13 +16,14 @@ struct raw_client raw_connect(const char *url) {
     assert_ok(address_parse(&address, url, &fault), fault);
     int fd = socket(address.socket.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1;
     assert_true(fd >= 0);
-    struct timeval deadline = {.tv_sec = RAW_DEADLINE_MS / 1000};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &deadline, sizeof deadline);
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &deadline, sizeof deadline);
     if (address.scheme != SCHEME_IPC)
         setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     if (connect(fd, &address.socket.any, address.socket_size) != 0)
         fail_msg("cannot connect to %s: %s", url, strerror(errno));
+    /* Only now, since connect() with a timeout could be interrupted too: see moved(). */
+    struct timeval deadline = {.tv_sec = RAW_DEADLINE_MS / 1000};
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &deadline, sizeof deadline);
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &deadline, sizeof deadline);
     return (struct raw_client){fd, address.scheme};
 }
 
