@@ -30,6 +30,10 @@ struct rep_listener {
     struct rep_pipes pipes;
     struct list requests, spares;
     size_t receivers, spare_count;
+
+    /* nng 1.10 can crash if one thread closes a socket while another sends on it. */
+    pthread_mutex_t send_lock;
+    bool sends_stopped;
 };
 
 struct rep_request {
@@ -72,10 +76,18 @@ static void copy_and_send(struct rep_request *request, const struct net_part *pa
     for (size_t i = 0; i < count; i++)
         if (parts[i].size)
             at = mempcpy(at, parts[i].bytes, parts[i].size);
+    struct rep_listener *listener = request->listener;
     nng_aio_set_msg(request->aio, message);
-    nng_aio_set_timeout(request->aio,
-                        (nng_duration)request->listener->base.net->options.send_timeout_ms);
-    nng_ctx_send(request->context, request->aio);
+    nng_aio_set_timeout(request->aio, (nng_duration)listener->base.net->options.send_timeout_ms);
+    pthread_mutex_lock(&listener->send_lock);
+    bool stopped = listener->sends_stopped;
+    if (!stopped)
+        nng_ctx_send(request->context, request->aio);
+    pthread_mutex_unlock(&listener->send_lock);
+    if (stopped) {
+        nng_msg_free(message);
+        post_result(request, NNG_ECLOSED);
+    }
 }
 
 /* On one of nng's threads. */
@@ -274,6 +286,9 @@ static void handle_events(struct rep_events *events) {
 /* Closing the socket ends every operation and every pipe, and each posts its last event. */
 static void close_listener(struct listener *base) {
     struct rep_listener *listener = container_of(base, struct rep_listener, base);
+    pthread_mutex_lock(&listener->send_lock);
+    listener->sends_stopped = true;
+    pthread_mutex_unlock(&listener->send_lock);
     nng_close(listener->socket);
     list_for_each (link, &listener->requests)
         nng_aio_wait(container_of(link, struct rep_request, link)->aio);
@@ -288,6 +303,7 @@ static void destroy_listener(struct listener *base) {
         destroy_request(container_of(link, struct rep_request, link));
     rep_pipes_finish(&listener->pipes);
     rep_events_finish(&listener->events);
+    pthread_mutex_destroy(&listener->send_lock);
     free(listener);
 }
 
@@ -337,6 +353,7 @@ struct listener *rep_listener_create(struct net *net, const struct address *addr
     }
     listener->base = (struct listener){
         .net = net, .address = *address, .close = close_listener, .destroy = destroy_listener};
+    pthread_mutex_init(&listener->send_lock, NULL);
     list_init(&listener->requests);
     list_init(&listener->spares);
     rep_events_init(&listener->events, handle_events);
