@@ -5,7 +5,7 @@
 #include "cli/load/monitor.h"
 #include "cli/load/player.h"
 #include "cli/load/report.h"
-#include "cli/load/tuning.h"
+#include "platform/load_tuning.h"
 
 #include <inttypes.h>
 #include <math.h>

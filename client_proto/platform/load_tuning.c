@@ -1,4 +1,4 @@
-#include "cli/load/tuning.h"
+#include "platform/load_tuning.h"
 
 #include <limits.h>
 #include <malloc.h>
