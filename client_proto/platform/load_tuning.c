@@ -13,7 +13,7 @@ static void allow_many_descriptors(void) {
     }
 }
 
-/* nng allocates each reply, and memory that is fresh from the kernel costs a fault a page. */
+/* nng allocates each reply, and each page that is fresh from the kernel costs a page fault. */
 static void recycle_large_buffers(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -30,7 +30,7 @@ static void change_policy(int from, int to) {
 void tune_before_connecting(void) {
     allow_many_descriptors();
     recycle_large_buffers();
-    /* Or each request would wake a thread that takes the core from its waker, locks and all. */
+    /* Otherwise an nng thread that a request wakes would preempt the sender, which holds locks. */
     change_policy(SCHED_OTHER, SCHED_BATCH);
 }
 

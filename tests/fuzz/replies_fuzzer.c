@@ -2,7 +2,7 @@
  * gets it. After a first byte of '+' the client uploads its pictures and uses shared memory, and
  * "MEMORY" stands for the path of a sealed region whose id is 7.
  *
- * Keywords: client_proto/client client_proto/iso/outcome.c client_proto/wire/fault.c */
+ * Keywords: client_proto/client client_proto/geometry/outcome.c client_proto/base/fault.c */
 #include <isobake/queries.h>
 #include <isobake/sprites.h>
 
