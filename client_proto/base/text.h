@@ -10,11 +10,24 @@ struct text {
     size_t size;
 };
 
+struct text_list {
+    const struct text *items;
+    size_t count;
+};
+
 /* The arguments for "%.*s", cut to a length that suits a message. */
 #define TEXT_ARG(text) (int)((text).size < 80 ? (text).size : 80), (text).bytes
 
 static inline struct text text_of(const char *string) {
     return (struct text){string, strlen(string)};
+}
+
+/* Fills `texts`, which has room for them all. */
+static inline struct text_list texts_of(const char *const *strings, size_t count,
+                                        struct text *texts) {
+    for (size_t i = 0; i < count; i++)
+        texts[i] = text_of(strings[i]);
+    return (struct text_list){texts, count};
 }
 
 static inline bool text_is(struct text text, const char *string) {

@@ -1,11 +1,8 @@
 #include "cli/command.h"
 
+#include "base/limits.h"
 #include "cli/render_png.h"
-#include "engine/map/biome.h"
-#include "engine/map/demo.h"
-#include "engine/tiled/tiled.h"
-#include "engine/worldgen/world.h"
-#include "wire/protocol.h"
+#include "engine/registry/map_builder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,33 +42,30 @@ static bool check_output(const char *output, const struct file_list *inputs, str
     return true;
 }
 
-static struct map *load(const char *name, const char *output, struct fault *fault) {
-    if (!strcmp(name, DEMO_MAP_NAME) && access(name, F_OK))
-        return demo_map_create(fault);
-    struct file_list inputs = {0};
-    struct map *map = tiled_load(
-        name, &(struct tiled_options){.files = &inputs, .warn = tiled_log_warning}, fault);
-    if (map && !check_output(output, &inputs, fault)) {
-        map_unref(map);
-        map = NULL;
-    }
-    file_list_finish(&inputs);
-    return map;
+static bool check_sorted(const struct map_def *def, struct text_list names, struct fault *fault) {
+    for (size_t i = 0; i < names.count; i++)
+        if (!map_def_has_layer(def, names.items[i]))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
+                        names.items[i].bytes);
+    return true;
 }
 
-static struct map *generate(struct worldgen_params worldgen, bool without_verdicts,
-                            struct fault *fault) {
-    struct block_cache *store = block_cache_create((size_t)BLOCK_CACHE_DEFAULT_MB << 20);
-    if (!store) {
-        fail_no_memory(fault);
-        return NULL;
+static bool build(struct built_map *built, struct map_spec spec,
+                  const struct render_options *options, struct fault *fault) {
+    struct text sorted[FLAG_MAX_VALUES];
+    spec.sorted = texts_of(options->sorted.items, options->sorted.count, sorted);
+    spec.lists_files = true;
+    spec.worldgen.without_verdicts = options->without_verdicts;
+    if (spec.origin == MAP_FROM_GENERATOR) {
+        spec.blocks = block_cache_create((size_t)BLOCK_CACHE_DEFAULT_MB << 20);
+        if (!spec.blocks)
+            return fail_no_memory(fault);
     }
-    struct palette palette;
-    biome_palette(BIOME_MEADOW, &palette);
-    worldgen.without_verdicts = without_verdicts;
-    struct map *map = world_map_create(&worldgen, &palette, store, fault);
-    block_cache_unref(store);
-    return map;
+    bool ok = map_build(built, &spec, fault) &&
+              check_output(options->output, &built->files, fault) &&
+              check_sorted(built->map->def, spec.sorted, fault);
+    block_cache_unref(spec.blocks);
+    return ok;
 }
 
 static bool switch_layers(struct render_job *job, const struct string_list *names, bool shown,
@@ -85,18 +79,6 @@ static bool switch_layers(struct render_job *job, const struct string_list *name
 
 /* With more than this in the picture, sorted layers are drawn like any other. */
 enum { MAX_SPRITES = 1 << 21 };
-
-static bool name_sorted_layers(const struct map_def *def, const struct string_list *asked,
-                               struct shared_string **names, struct fault *fault) {
-    for (size_t i = 0; i < asked->count; i++) {
-        if (!map_def_has_layer(def, text_of(asked->items[i])))
-            return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no layer named '%s'",
-                        asked->items[i]);
-        if (!layer_names_add(names, text_of(asked->items[i]), fault))
-            return false;
-    }
-    return true;
-}
 
 static bool list_sprites(struct render_job *job, const struct sorted_layers *sorted_layers,
                          struct draw_list *list, struct fault *fault) {
@@ -113,22 +95,9 @@ static bool list_sprites(struct render_job *job, const struct sorted_layers *sor
     return true;
 }
 
-static bool render_sorted(struct render_job job, const struct string_list *sorted,
-                          struct fault *fault) {
-    struct shared_string *names = NULL;
-    struct sorted_layers sorted_layers = {0};
-    struct draw_list list = {0};
-    bool ok = name_sorted_layers(job.map->def, sorted, &names, fault) &&
-              sorted_layers_build(&sorted_layers, job.map->def, names, fault) &&
-              list_sprites(&job, &sorted_layers, &list, fault) && render_png(&job, fault);
-    draw_list_finish(&list);
-    sorted_layers_finish(&sorted_layers);
-    shared_string_unref(names);
-    return ok;
-}
-
-static bool render_map(const struct map *map, const struct render_options *options, struct box rect,
-                       struct fault *fault) {
+static bool render_map(const struct built_map *built, const struct render_options *options,
+                       struct box rect, struct fault *fault) {
+    const struct map *map = built->map;
     struct render_job job = {map,
                              draw_params_default(map->def),
                              rect,
@@ -145,7 +114,11 @@ static bool render_map(const struct map *map, const struct render_options *optio
         job.box = map->def->canvas;
     if (box_is_empty(job.box))
         return FAIL(fault, ISOBAKE_BAD_MAP, "the map has nothing to draw");
-    return render_sorted(job, &options->sorted, fault);
+
+    struct draw_list list = {0};
+    bool ok = list_sprites(&job, &built->sorted_layers, &list, fault) && render_png(&job, fault);
+    draw_list_finish(&list);
+    return ok;
 }
 
 static const char *misuse_of(const struct render_options *options, size_t maps, struct box *rect) {
@@ -200,13 +173,14 @@ static int run_render(int argc, char **argv) {
         return command_misused(&render_command, "%s", misuse);
 
     struct fault fault;
-    struct worldgen_params worldgen;
-    if (options.generate && !worldgen_params_parse(options.generate, &worldgen, &fault))
+    struct map_spec spec = options.generate ? (struct map_spec){.origin = MAP_FROM_GENERATOR}
+                                            : map_spec_of_path(maps.items[0]);
+    if (options.generate && !worldgen_params_parse(options.generate, &spec.worldgen, &fault))
         return command_misused(&render_command, "--generate: %s", fault.message);
-    struct map *map = options.generate ? generate(worldgen, options.without_verdicts, &fault)
-                                       : load(maps.items[0], options.output, &fault);
-    bool ok = map && render_map(map, &options, rect, &fault);
-    map_unref(map);
+
+    struct built_map built = {0};
+    bool ok = build(&built, spec, &options, &fault) && render_map(&built, &options, rect, &fault);
+    built_map_finish(&built);
     return ok ? EXIT_SUCCESS : command_failed(&fault);
 }
 

@@ -5,13 +5,13 @@
 #include "cli/token_file.h"
 #include "client/default_url.h"
 #include "daemon/http/routes.h"
-#include "daemon/rpc/generate.h"
-#include "daemon/rpc/load.h"
+#include "daemon/ops/operations.h"
 #include "engine/map/demo.h"
+#include "engine/put_map.h"
+#include "platform/memory.h"
 #include "util/log.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ struct daemon {
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct service *service;
     struct net *net;
-    struct pages pages;
+    struct routes routes;
     struct supervisor supervisor;
 };
 
@@ -54,14 +54,6 @@ static void allow_more_descriptors(void) {
     }
 }
 
-/* glibc reserves 64 MiB of addresses for each thread's arena, which a cap on them counts in full.
- */
-static void spare_address_space(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        mallopt(M_ARENA_MAX, 1);
-}
-
 static bool check_folder(const char *folder, struct fault *fault) {
     struct stat status;
     if (folder && stat(folder, &status))
@@ -70,14 +62,43 @@ static bool check_folder(const char *folder, struct fault *fault) {
            FAIL(fault, ISOBAKE_IO_ERROR, "--maps %s: not a folder", folder);
 }
 
-static bool load_maps(struct daemon *daemon, const struct settings *settings, struct fault *fault) {
+static struct text stem_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return (struct text){name, dot && dot != name ? (size_t)(dot - name) : strlen(name)};
+}
+
+/* `argument` is what the command line called it. */
+static const struct map_entry *add_map(struct engine *engine, const char *argument,
+                                       struct text name, struct map_spec spec,
+                                       struct fault *fault) {
+    if (!map_registry_find(&engine->maps, name))
+        return engine_put_map_now(engine, &(struct put_map_request){{.name = name}, spec}, fault);
+    fault_set(fault, ISOBAKE_BAD_REQUEST, "%s: another map is already named '%.*s'", argument,
+              TEXT_ARG(name));
+    return NULL;
+}
+
+static bool load_map(struct engine *engine, const char *path, struct fault *fault) {
+    struct map_spec spec = map_spec_of_path(path);
+    spec.sorted = engine->options.sorted;
+    const struct map_entry *entry = add_map(engine, path, stem_of(path), spec, fault);
+    for (size_t i = 0; entry && i < spec.sorted.count; i++)
+        if (!map_def_has_layer(entry->map->def, spec.sorted.items[i]))
+            log_warning("map '%s' has no layer '%s' to sort", entry->name,
+                        spec.sorted.items[i].bytes);
+    return entry != NULL;
+}
+
+static bool load_maps(struct engine *engine, const struct settings *settings, struct fault *fault) {
     const struct string_list *maps = &settings->maps;
     for (size_t i = 0; i < maps->count; i++)
-        if (!load_at_start(daemon->service, maps->items[i], fault))
+        if (!load_map(engine, maps->items[i], fault))
             return false;
-    if (settings->generate)
-        return generate_at_start(daemon->service, &settings->worldgen, fault);
-    return maps->count || load_at_start(daemon->service, DEMO_MAP_NAME, fault);
+    if (!settings->generate)
+        return maps->count || load_map(engine, DEMO_MAP_NAME, fault);
+    struct map_spec spec = {.origin = MAP_FROM_GENERATOR, .worldgen = settings->worldgen};
+    return add_map(engine, "--generate", text_of("world"), spec, fault) != NULL;
 }
 
 static bool listen_all(struct daemon *daemon, const struct settings *settings,
@@ -104,17 +125,18 @@ static bool start(struct daemon *daemon, const struct settings *settings, struct
     if (settings->followed &&
         !supervisor_follow(&daemon->supervisor, &daemon->loop, settings->followed, fault))
         return false;
-    daemon->service = service_create(&daemon->loop, &settings->service, fault);
-    return daemon->service && load_maps(daemon, settings, fault) &&
+    daemon->service = service_create(&daemon->loop, &settings->service, operations, fault);
+    return daemon->service && load_maps(&daemon->service->engine, settings, fault) &&
            listen_all(daemon, settings, fault) &&
-           pages_offer(&daemon->pages, daemon->service, daemon->net, &settings->origins, fault);
+           routes_offer(&daemon->routes, daemon->service, daemon->net, settings->origins.items,
+                        settings->origins.count, fault);
 }
 
 static void announce(const struct daemon *daemon) {
-    const struct service *service = daemon->service;
+    const struct engine *engine = &daemon->service->engine;
     log_info("version " ISOBAKE_VERSION ", %zu map%s, %u workers, %s kernels, %zu MiB of cache",
-             service->maps.count, service->maps.count == 1 ? "" : "s", service->options.workers,
-             kernels_select()->name, service->options.cache_bytes >> 20);
+             engine->maps.count, engine->maps.count == 1 ? "" : "s", engine->options.workers,
+             kernels_select()->name, engine->options.cache_bytes >> 20);
     fputs("isobake is ready on", stdout);
     for (size_t i = 0; net_listener_url(daemon->net, i); i++)
         printf(" %s", net_listener_url(daemon->net, i));
@@ -131,7 +153,7 @@ static void stop(struct daemon *daemon, bool served) {
     supervisor_close(&daemon->supervisor);
     if (daemon->net)
         net_close(daemon->net);
-    /* The sockets are gone and nothing is ever saved, so a long chore is not worth waiting for. */
+    /* The sockets are gone and nothing is ever saved, so a long job is not worth waiting for. */
     if (served) {
         signal(SIGALRM, leave_now);
         alarm(GRACE_SECONDS);
@@ -145,7 +167,7 @@ static void stop(struct daemon *daemon, bool served) {
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     if (daemon->net)
         net_destroy(daemon->net);
-    pages_finish(&daemon->pages);
+    routes_finish(&daemon->routes);
     service_destroy(daemon->service);
     uv_loop_close(&daemon->loop);
     alarm(0);
@@ -154,7 +176,7 @@ static void stop(struct daemon *daemon, bool served) {
 static bool serve(const struct settings *settings, struct fault *fault) {
     struct daemon daemon = {0};
     allow_more_descriptors();
-    spare_address_space();
+    conserve_address_space();
     int error = uv_loop_init(&daemon.loop);
     if (error)
         return FAIL(fault, ISOBAKE_IO_ERROR, "cannot start: %s", uv_strerror(error));
@@ -170,8 +192,8 @@ static bool serve(const struct settings *settings, struct fault *fault) {
 
 static int run(int argc, char **argv) {
     struct settings settings = {0};
-    struct service_options *options = &settings.service;
-    int64_t workers = 0, cache_mb = SERVICE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
+    struct engine_options *options = &settings.service.engine;
+    int64_t workers = 0, cache_mb = ENGINE_CACHE_MB, maps = 0, map_mb = 0, clients = 0,
             reply_mb = 0;
     int64_t followed = 0, block_mb = BLOCK_CACHE_DEFAULT_MB;
     bool follow_parent = false;
@@ -205,7 +227,7 @@ static int run(int argc, char **argv) {
         {"exit-with-pid", 0, "PID", "Stop when this process ends", .integer = &followed, .min = 1,
          .max = INT32_MAX},
         {"read-only", .help = "Refuse every request that changes something",
-         .present = &options->read_only},
+         .present = &settings.service.read_only},
         {"max-maps", 0, "N", "Maps at once (default: 256)", .integer = &maps, .min = 1,
          .max = 1 << 16},
         {"max-map-mb", 0, "N", "MiB for all maps together (default: 4096)", .integer = &map_mb,
@@ -232,18 +254,18 @@ static int run(int argc, char **argv) {
     options->workers = (unsigned)workers;
     options->cache_bytes = cache_mb ? (size_t)cache_mb << 20 : 1; /* 0 would mean the default */
     options->block_bytes = block_mb ? (size_t)block_mb << 20 : 1;
-    options->sorted = settings.sorted.items;
-    options->sorted_count = settings.sorted.count;
+    struct text sorted[FLAG_MAX_VALUES];
+    options->sorted = texts_of(settings.sorted.items, settings.sorted.count, sorted);
     options->max_maps = (size_t)maps;
     options->max_map_bytes = (size_t)map_mb << 20;
-    options->max_clients = (size_t)clients;
+    settings.service.max_clients = (size_t)clients;
     options->max_reply_bytes = (size_t)reply_mb << 20;
 
     struct fault fault;
     if (settings.generate && !worldgen_params_parse(settings.generate, &settings.worldgen, &fault))
         return command_misused(&serve_command, "--generate: %s", fault.message);
     char token[TOKEN_MAX_BYTES + 1];
-    options->token = settings.token_file ? token : NULL;
+    settings.service.token = settings.token_file ? token : NULL;
     if ((follow_parent && !supervisor_parent(&settings.followed, &fault)) ||
         (settings.token_file && !token_file_read(settings.token_file, token, &fault)) ||
         !check_folder(options->maps_folder, &fault) || !serve(&settings, &fault))

@@ -1,12 +1,12 @@
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET
   expat yajl libpng libturbojpeg liblz4 libzstd zlib)
-target_link_libraries(isobake_server PUBLIC PkgConfig::FORMATS)
+target_link_libraries(isobake_engine PUBLIC PkgConfig::FORMATS)
 
 # ISA-L deflates much faster than zlib, but is not packaged for every architecture.
 option(ISOBAKE_ISAL "Compress PNG files with ISA-L where it is installed" ON)
 pkg_check_modules(ISAL IMPORTED_TARGET libisal)
 if(ISOBAKE_ISAL AND ISAL_FOUND)
-  target_link_libraries(isobake_server PUBLIC PkgConfig::ISAL)
+  target_link_libraries(isobake_engine PUBLIC PkgConfig::ISAL)
   set_source_files_properties(engine/codecs/deflate.c PROPERTIES COMPILE_DEFINITIONS HAVE_ISAL)
 endif()
 

@@ -66,9 +66,10 @@ static void town_init(struct town *town, enum kind kind, double count) {
     struct peer *peer = &town->peer;
     struct fault fault;
     write_town(kind, side);
-    assert_ok(
-        local_init(&town->local, (struct service_options){.maps_folder = scratch_folder()}, &fault),
-        fault);
+    assert_ok(local_init(&town->local,
+                         (struct service_options){.engine = {.maps_folder = scratch_folder()}},
+                         &fault),
+              fault);
     peer_join(peer, &town->local);
     peer_call(peer, "{'op': 'load_map', 'map': 'm', 'file': 'town.tmx', 'sorted': ['posts']}");
     if (kind == PUT)

@@ -54,7 +54,7 @@ static void a_frame_overtakes_the_bakes_of_a_large_one(void **state) {
 
 static void frames_go_on_while_heavy_work_has_every_chore_thread(void **state) {
     struct party *party = *state;
-    struct blockade *blockade = local_hold_chores(&party->local, 0);
+    struct blockade *blockade = local_hold_background(&party->local, 0);
     peer_ask(&party->a, HOPELESS);
     peer_ask(&party->c, "{'op': 'render', 'map': 'm', 'viewport': {'w': 2560, 'h': 2048}}");
     local_settle(&party->local);
@@ -69,7 +69,7 @@ static void frames_go_on_while_heavy_work_has_every_chore_thread(void **state) {
 static void clients_take_turns_with_their_chores(void **state) {
     struct party *party = *state;
     struct peer again = twin_of(&party->a);
-    struct blockade *blockade = local_hold_chores(&party->local, 1);
+    struct blockade *blockade = local_hold_background(&party->local, 1);
     peer_ask(&party->a, HOPELESS);
     peer_ask(&again, HOPELESS);
     peer_ask(&party->b, HOPELESS);
@@ -83,7 +83,7 @@ static void a_change_that_waits_for_its_own_client_holds_up_nobody(void **state)
     struct peer tiles = twin_of(&party->a), sprites = twin_of(&party->a);
     add_sprites(peer_begin(&party->b, "{'op': 'put_sprites', 'map': 'm'}"), 1);
     assert_succeeded(peer_send(&party->b));
-    struct blockade *blockade = local_hold_chores(&party->local, 0);
+    struct blockade *blockade = local_hold_background(&party->local, 0);
     peer_ask(&party->a, HOPELESS);
     add_edits(peer_begin(&tiles, "{'op': 'set_tiles', 'map': 'm'}"), "tiles", 20, 3);
     peer_post(&tiles);
@@ -132,12 +132,12 @@ static void a_large_map_is_freed_off_the_frame_thread(void **state) {
     struct party *party = *state;
     put_meadow(&party->a, "large", 1024);
     struct map *map =
-        map_ref(map_registry_find(&party->local.service->maps, text_of("large"))->map);
-    struct blockade *blockade = local_hold_chores(&party->local, 0);
+        map_ref(map_registry_find(&party->local.service->engine.maps, text_of("large"))->map);
+    struct blockade *blockade = local_hold_background(&party->local, 0);
     peer_call(&party->a, "{'op': 'drop_map', 'map': 'large'}");
     unsigned references = map->references;
     local_free_workers(&party->local, blockade);
-    local_free_workers(&party->local, local_hold_chores(&party->local, 0));
+    local_free_workers(&party->local, local_hold_background(&party->local, 0));
     assert_int_equal(references, 2);
     assert_int_equal(map->references, 1);
     map_unref(map);
@@ -146,9 +146,9 @@ static void a_large_map_is_freed_off_the_frame_thread(void **state) {
 /* The client would send it again, and go on from there. */
 static void a_change_is_not_made_after_its_client_has_left(void **state) {
     struct party *party = *state;
-    struct thread_pool *chores = party->local.service->chores;
+    struct thread_pool *chores = party->local.service->engine.runner.background;
     peer_ask(&party->a, "{'op': 'put_map', 'map': 'm', 'generate': {'seed': 1}}");
-    struct blockade *blockade = local_hold_chores(&party->local, 0);
+    struct blockade *blockade = local_hold_background(&party->local, 0);
     assert_int_equal(thread_pool_queued(chores), 0); /* the map is built, and not yet served */
     add_edits(peer_begin(&party->b, "{'op': 'set_tiles', 'map': 'm'}"), "tiles", 20, 3);
     peer_post(&party->b);

@@ -68,7 +68,7 @@ static void the_shape_of_a_request(void **state) {
 
 static void the_number_of_maps(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.max_maps = 2});
+    struct party *party = start((struct service_options){.engine = {.max_maps = 2}});
     assert_int_equal(peer_limit(&party->a, "maps"), 2);
     put_meadow(&party->a, "n", 1);
     assert_refused(peer_try(&party->a, WORLD), "too_large", "2 maps");
@@ -80,7 +80,7 @@ static void the_number_of_maps(void **state) {
 
 static void the_memory_of_maps(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.max_map_bytes = 512 << 10});
+    struct party *party = start((struct service_options){.engine = {.max_map_bytes = 512 << 10}});
     struct peer *peer = &party->a;
     assert_int_equal(peer_limit(peer, "map_bytes"), 512 << 10);
     peer_call(peer, WORLD);
@@ -107,7 +107,7 @@ static void the_memory_of_maps(void **state) {
 
 static void the_number_of_sprites(void **state) {
     (void)state;
-    struct party *party = start((struct service_options){.max_sprites = 10});
+    struct party *party = start((struct service_options){.engine = {.max_sprites = 10}});
     struct peer *peer = &party->a;
     assert_int_equal(peer_limit(peer, "sprites"), 10);
     add_sprites(peer_begin(peer, "{'op': 'put_sprites', 'map': 'm'}"), 11);
@@ -147,7 +147,7 @@ static void the_queue_of_chores(void **state) {
     struct party *party = start((struct service_options){0});
     size_t room = (size_t)peer_limit(&party->a, "queued_chores");
     struct peer *crowd = crowd_join(&party->local, room + 1);
-    struct blockade *blockade = local_hold_chores(&party->local, 0);
+    struct blockade *blockade = local_hold_background(&party->local, 0);
     for (size_t i = 0; i <= room; i++) {
         peer_ask(&crowd[i], "{'op': 'path', 'map': 'm', 'from': [0, 0], 'to': [0, 1]}");
         assert_int_equal(crowd[i].exchange.ended, i == room);
@@ -163,7 +163,7 @@ static void the_queue_of_chores(void **state) {
 
 /* Runs the loop until no view is being surveyed any more. */
 static void finish_surveys(struct local *local) {
-    while (!list_is_empty(&local->service->yielded_calls))
+    while (!list_is_empty(&local->service->engine.runner.yielded))
         uv_run(&local->loop, UV_RUN_NOWAIT);
 }
 
@@ -214,8 +214,8 @@ static void one_clients_unread_replies(void **state) {
 
 static void all_replies_in_progress(void **state) {
     (void)state;
-    struct party *party =
-        start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
+    struct party *party = start(
+        (struct service_options){.engine = {.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20}});
     assert_int_equal(peer_limit(&party->a, "reply_bytes"), 120 << 20);
     peer_call(&party->a, WORLD);
     struct blockade *blockade = local_hold_workers(&party->local);
@@ -231,8 +231,8 @@ static void all_replies_in_progress(void **state) {
 
 static void chunks_that_nobody_fetches_keep_nobody_out(void **state) {
     (void)state;
-    struct party *party =
-        start((struct service_options){.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20});
+    struct party *party = start(
+        (struct service_options){.engine = {.cache_bytes = 4 << 20, .max_reply_bytes = 120 << 20}});
     peer_call(&party->a, WORLD);
     struct blockade *blockade = local_hold_workers(&party->local);
     for (int poll = 0; poll < 2; poll++)
@@ -250,7 +250,7 @@ static void chunks_that_nobody_fetches_keep_nobody_out(void **state) {
 static void a_full_cache_makes_way_for_a_picture(void **state) {
     (void)state;
     struct party *party =
-        start((struct service_options){.cache_bytes = 8 << 20, .max_reply_bytes = 1});
+        start((struct service_options){.engine = {.cache_bytes = 8 << 20, .max_reply_bytes = 1}});
     put_meadow(&party->a, "n", 48);
     peer_call(&party->a,
               "{'op': 'frame', 'map': 'n', 'wait_ms': 50000, 'camera': {'x': 24, 'y': 24, "

@@ -91,7 +91,7 @@ struct party {
 static inline struct party *party_start(struct service_options options) {
     struct party *party = calloc(1, sizeof *party);
     struct fault fault;
-    options.workers = 1;
+    options.engine.workers = 1;
     assert_ok(local_init(&party->local, options, &fault), fault);
     peer_join(&party->a, &party->local);
     peer_join(&party->b, &party->local);

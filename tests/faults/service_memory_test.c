@@ -140,8 +140,8 @@ static void write_maps(void) {
 }
 
 static struct party *prepare(enum ground ground) {
-    struct party *party = party_start(
-        (struct service_options){.maps_folder = scratch_folder(), .block_bytes = 1 << 20});
+    struct party *party = party_start((struct service_options){
+        .engine = {.maps_folder = scratch_folder(), .block_bytes = 1 << 20}});
     struct peer *peer = &party->a;
     party->local.service->epoch = 1; /* so that equal replies are equal bytes */
     if (ground == MEADOW || ground == PEOPLED)
@@ -158,8 +158,7 @@ static struct party *prepare(enum ground ground) {
     }
     /* So that the request must make its own call. */
     call_free_spares(party->local.service);
-    list_init(&party->local.service->spare_calls);
-    party->local.service->spare_call_count = 0;
+    draw_list_pool_finish(&party->local.service->engine.draw_lists);
     return party;
 }
 
@@ -290,7 +289,7 @@ static long count_allocations(struct peer *peer) {
 
 static void the_frame_path_allocates_nothing_in_steady_state(void **state) {
     enum { STEPS = 24, WARM_LAPS = 3 };
-    struct party *party = party_start((struct service_options){.cache_bytes = 4 << 20});
+    struct party *party = party_start((struct service_options){.engine = {.cache_bytes = 4 << 20}});
     struct peer *peer = &party->a;
     struct hoard hoard = {0};
     put_meadow(peer, "m", 48);

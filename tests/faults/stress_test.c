@@ -167,7 +167,7 @@ static void end_act(struct actor *actor) {
 }
 
 static int64_t watched_width(struct local *local) {
-    return map_registry_find(&local->service->maps, text_of("watched"))->map->def->cells.x1;
+    return map_registry_find(&local->service->engine.maps, text_of("watched"))->map->def->cells.x1;
 }
 
 static void play(struct local *local, struct actor *actors, int32_t width) {
@@ -214,11 +214,11 @@ static void everything_at_once(void **state) {
     write_textured_map(scratch_path("tiled.tmx"), (struct textured_map){32, 32, 2, {0}});
     write_watched(24);
     for (int round = 1; round <= ROUNDS; round++) {
-        struct service_options options = {.workers = (unsigned)round,
-                                          .cache_bytes = (size_t)round * 4 << 20,
-                                          .block_bytes = 64 << 10,
-                                          .maps_folder = scratch_folder(),
-                                          .watch = true};
+        struct service_options options = {.engine = {.workers = (unsigned)round,
+                                                     .cache_bytes = (size_t)round * 4 << 20,
+                                                     .block_bytes = 64 << 10,
+                                                     .maps_folder = scratch_folder(),
+                                                     .watch = true}};
         struct actor actors[ACTORS] = {0};
         struct local local;
         struct fault fault;
@@ -233,7 +233,7 @@ static void everything_at_once(void **state) {
         }
         write_watched(24 + round);
         play(&local, actors, 24 + round);
-        assert_true(local.service->bakes.cache.evictions > 0);
+        assert_true(local.service->engine.bakes.cache.evictions > 0);
         shut_down(&local, actors);
     }
     for (int act = 0; act < ACTS; act++)

@@ -10,7 +10,7 @@ if(ISOBAKE_LIBFUZZER)
   file(GLOB painting ../server/engine/raster/*.c ../server/engine/map/art.c
     ../server/engine/map/palette_art.c ../server/engine/worldgen/noise.c
     ../server/engine/codecs/encode.c)
-  set_property(SOURCE ${painting} TARGET_DIRECTORY isobake_server APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE ${painting} TARGET_DIRECTORY isobake_engine APPEND PROPERTY COMPILE_OPTIONS
     -fno-sanitize-coverage=trace-cmp)
 else()
   target_sources(fuzz_support PRIVATE fuzz/replay.c)

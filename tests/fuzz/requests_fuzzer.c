@@ -110,7 +110,7 @@ static uint64_t state_of(const struct map_registry *maps) {
 }
 
 static void send_next(struct session *session) {
-    const struct map_registry *maps = &session->local.service->maps;
+    const struct map_registry *maps = &session->local.service->engine.maps;
     const struct fuzz_message *request = &session->requests[session->sent];
     bool alone = session->answered == session->sent;
     uint64_t before = state_of(maps);
@@ -138,13 +138,13 @@ static const char *maps_folder(void) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct session session = {0};
-    struct service_options options = {.workers = 1,
-                                      .maps_folder = maps_folder(),
-                                      .max_maps = 3,
-                                      .block_bytes = BUDGET_BYTES / 8,
-                                      .cache_bytes = BUDGET_BYTES / 2,
-                                      .max_map_bytes = BUDGET_BYTES,
-                                      .max_reply_bytes = BUDGET_BYTES};
+    struct service_options options = {.engine = {.workers = 1,
+                                                 .maps_folder = maps_folder(),
+                                                 .max_maps = 3,
+                                                 .block_bytes = BUDGET_BYTES / 8,
+                                                 .cache_bytes = BUDGET_BYTES / 2,
+                                                 .max_map_bytes = BUDGET_BYTES,
+                                                 .max_reply_bytes = BUDGET_BYTES}};
     struct fault fault;
     EXPECT(local_init(&session.local, options, &fault));
     session.client = local_join(&session.local);

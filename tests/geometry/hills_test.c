@@ -23,7 +23,8 @@ struct hills {
 static int start(void **state) {
     (void)state;
     struct fault fault;
-    assert_ok(local_init(&local, (struct service_options){.workers = 2}, &fault), fault);
+    assert_ok(local_init(&local, (struct service_options){.engine = {.workers = 2}}, &fault),
+              fault);
     peer_join(&peer, &local);
     return 0;
 }

@@ -150,7 +150,8 @@ static void a_search_leaves_the_frame_thread_and_keeps_its_version(void **state)
     struct local local;
     struct peer walker, builder;
     struct fault fault;
-    assert_ok(local_init(&local, (struct service_options){.workers = 1}, &fault), fault);
+    assert_ok(local_init(&local, (struct service_options){.engine = {.workers = 1}}, &fault),
+              fault);
     peer_join(&walker, &local);
     peer_join(&builder, &local);
     peer_put_map(&builder, "lane", 3, 1, (const uint8_t[]){3, 3, 3}, "'biome':1");

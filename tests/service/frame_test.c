@@ -29,7 +29,8 @@ static struct scene *scene_create(unsigned workers, size_t cache_bytes) {
     struct scene *scene = test_calloc(1, sizeof *scene);
     struct fault fault;
     assert_ok(local_init(&scene->local,
-                         (struct service_options){.workers = workers, .cache_bytes = cache_bytes},
+                         (struct service_options){
+                             .engine = {.workers = workers, .cache_bytes = cache_bytes}},
                          &fault),
               fault);
     peer_join(&scene->peer, &scene->local);
@@ -209,7 +210,7 @@ static void fast_panning_stays_within_8_mib(void **state) {
     enum { FRAMES = 10002, LAP = FRAMES / 3, SWEEPS = 12, WARM_UP = 300 };
     static const int32_t sizes[3][2] = {{390, 844}, {844, 390}, {880, 420}};
     struct scene *scene = scene_create(2, (size_t)8 * MIB);
-    const struct bake_scheduler *bakes = &scene->local.service->bakes;
+    const struct bake_scheduler *bakes = &scene->local.service->engine.bakes;
     uint64_t warm_buffers = 0, blocks_visited = 0;
     int64_t held[6];
     size_t count = 0;

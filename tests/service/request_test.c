@@ -13,7 +13,8 @@ static uint8_t ground[64 * 64];
 static int start(void **state) {
     (void)state;
     struct fault fault;
-    assert_ok(local_init(&local, (struct service_options){.workers = 2}, &fault), fault);
+    assert_ok(local_init(&local, (struct service_options){.engine = {.workers = 2}}, &fault),
+              fault);
     peer_join(&peer, &local);
     memset(ground, 1, sizeof ground);
     peer_put_map(&peer, "m", 64, 64, ground, "'biome': 1");

@@ -2,8 +2,8 @@
 #include "support/testing.h"
 
 #include "base/array.h"
-#include "daemon/rpc/load.h"
 #include "engine/codecs/decode.h"
+#include "engine/put_map.h"
 #include "support/plain_render.h"
 #include "support/stitch.h"
 
@@ -18,8 +18,10 @@ static struct peer peer;
 static int start(void **state) {
     (void)state;
     struct fault fault;
-    assert_ok(local_init(&local, (struct service_options){.workers = 2}, &fault), fault);
-    assert_ok(load_at_start(local.service, "demo", &fault), fault);
+    assert_ok(local_init(&local, (struct service_options){.engine = {.workers = 2}}, &fault),
+              fault);
+    struct put_map_request demo = {{.name = text_of("demo")}, {.origin = MAP_FROM_DEMO}};
+    assert_ok(engine_put_map_now(&local.service->engine, &demo, &fault), fault);
     peer_join(&peer, &local);
     return 0;
 }

@@ -36,7 +36,8 @@ static void write_yard(const char *layers) {
     "</data></layer>"
 
 static int set_up(void **state) {
-    *state = sprite_scene_create((struct service_options){.maps_folder = scratch_folder()});
+    *state =
+        sprite_scene_create((struct service_options){.engine = {.maps_folder = scratch_folder()}});
     sprite_scene_look(*state, 1, 1, 1, 400, 400);
     return 0;
 }
@@ -151,7 +152,8 @@ static void far_out_a_crowded_layer_is_baked(void **state) {
 
     /* Many, but few enough to list: that reply is written on a worker. */
     sprite_scene_look(scene, 75, 75, 1.0 / 8, 320, 200);
-    assert_true(field_list(sprite_scene_frame(scene, ""), "sprites").count > CAST_AT_ONCE);
+    assert_true(field_list(sprite_scene_frame(scene, ""), "sprites").count >
+                SPRITES_SORTED_AT_ONCE);
     assert_non_null(wire_find(sprite_scene_pick(scene, 160, 100), "sprite"));
 }
 
@@ -188,7 +190,7 @@ static void the_commands_take_the_flag(void **state) {
 static void a_reload_keeps_the_choice_of_layers_and_the_actors(void **state) {
     (void)state;
     struct sprite_scene *scene = sprite_scene_create(
-        (struct service_options){.maps_folder = scratch_folder(), .watch = true});
+        (struct service_options){.engine = {.maps_folder = scratch_folder(), .watch = true}});
     sprite_scene_look(scene, 1, 1, 1, 400, 400);
     write_yard(LAYER("name='a'", "", "0,0,0,0,0,0,0,0,0,0,1,0,0,0,0,0"));
     load(scene, "'a'");
@@ -196,7 +198,8 @@ static void a_reload_keeps_the_choice_of_layers_and_the_actors(void **state) {
               "{'op': 'put_sprites', 'map': 'm',"
               " 'sprites': [{'id': 1, 'x': 1, 'y': 1, 'tile': %d}]}",
               RED);
-    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
+    const struct map_entry *served =
+        map_registry_find(&scene->local.service->engine.maps, text_of("m"));
     int64_t revision = served->revision;
     write_yard(LAYER("name='a'", "", "1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0"));
     while (served->revision == revision)
@@ -218,7 +221,7 @@ static int count_magenta(struct image picture) {
 static void an_actor_stands_behind_a_tree_at_the_frontier_outpost(void **state) {
     (void)state;
     struct sprite_scene *scene = sprite_scene_create(
-        (struct service_options){.maps_folder = public_map("clintbellanger+flare")});
+        (struct service_options){.engine = {.maps_folder = public_map("clintbellanger+flare")}});
     peer_call(&scene->peer, "{'op': 'load_map', 'map': 'm', 'sorted': ['object'],"
                             " 'file': 'tiled/frontier/frontier_outpost.tmx'}");
     peer_call(&scene->peer,

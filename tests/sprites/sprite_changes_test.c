@@ -157,8 +157,8 @@ static void begin_crowd(struct peer *peer, int first, int count) {
 
 static void limits_are_shown_and_kept(void **state) {
     (void)state;
-    struct sprite_scene *scene =
-        sprite_scene_create((struct service_options){.max_sprites = 100, .max_map_bytes = 1 << 20});
+    struct sprite_scene *scene = sprite_scene_create(
+        (struct service_options){.engine = {.max_sprites = 100, .max_map_bytes = 1 << 20}});
     struct peer *peer = &scene->peer;
     sprite_scene_put_meadow(scene);
     int64_t bare = peer_stat(peer, "map_bytes");
@@ -179,8 +179,9 @@ static void limits_are_shown_and_kept(void **state) {
 }
 
 static void await_long_change(struct sprite_scene *scene) {
-    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
-    while (!served->sprite_editor)
+    const struct map_entry *served =
+        map_registry_find(&scene->local.service->engine.maps, text_of("m"));
+    while (!served->lock_holders[LOCK_SPRITES])
         uv_run(&scene->local.loop, UV_RUN_ONCE);
 }
 
@@ -203,8 +204,8 @@ static void a_large_batch_appears_whole_while_frames_go_on(void **state) {
     sprite_scene_look(scene, 250, 60, 1.0 / 64, 800, 600);
     const wire_value *frame = sprite_scene_frame(scene, "");
     assert_true(field_bool(frame, "sprites_thinned"));
-    assert_in_range(field_list(frame, "sprites").count, CAST_MAX_SPRITES * 9 / 10,
-                    CAST_MAX_SPRITES);
+    assert_in_range(field_list(frame, "sprites").count, VIEW_MAX_SPRITES * 9 / 10,
+                    VIEW_MAX_SPRITES);
     peer_finish(&loader);
 }
 

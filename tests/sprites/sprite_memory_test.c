@@ -9,7 +9,7 @@
 
 static struct sprite_scene *forest_create(void) {
     struct sprite_scene *scene =
-        sprite_scene_create((struct service_options){.maps_folder = scratch_folder()});
+        sprite_scene_create((struct service_options){.engine = {.maps_folder = scratch_folder()}});
     write_textured_map(scratch_path("m.tmx"), (struct textured_map){.w = 24, .h = 24, .layers = 3});
     peer_call(&scene->peer, "{'op': 'load_map', 'map': 'm', 'file': 'm.tmx', 'sorted': ['trees']}");
     peer_call(&scene->peer,

@@ -276,7 +276,8 @@ static void the_index_never_changes_a_draw_list(void **state) {
     struct random *random = &scene->random;
     peer_call(&scene->peer,
               "{'op': 'set_heights', 'map': 'm', 'heights': [[30, 30, 700], [25, 25, -600]]}");
-    const struct map_entry *served = map_registry_find(&scene->local.service->maps, text_of("m"));
+    const struct map_entry *served =
+        map_registry_find(&scene->local.service->engine.maps, text_of("m"));
     struct map_def *def = served->map->def;
     struct fault fault;
     struct sprite_set *set = sprite_set_copy(NULL, false, COUNT, def, &fault);

@@ -1,5 +1,7 @@
 #include "support/local.h"
 
+#include "daemon/ops/operations.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -40,7 +42,7 @@ bool local_init(struct local *local, struct service_options options, struct faul
     options.reply = keep_reply;
     if (uv_loop_init(&local->loop))
         abort();
-    local->service = service_create(&local->loop, &options, fault);
+    local->service = service_create(&local->loop, &options, operations, fault);
     if (local->service)
         local->handlers = service_handlers(local->service);
     else
@@ -129,12 +131,12 @@ static struct blockade *hold(struct thread_pool *pool, unsigned workers) {
 }
 
 struct blockade *local_hold_workers(struct local *local) {
-    return hold(local->service->bakes.pool, local->service->options.workers);
+    return hold(local->service->engine.bakes.pool, local->service->engine.options.workers);
 }
 
-struct blockade *local_hold_chores(struct local *local, unsigned spared) {
-    return hold(local->service->chores,
-                local->service->options.workers + SERVICE_EXTRA_CHORE_THREADS - spared);
+struct blockade *local_hold_background(struct local *local, unsigned spared) {
+    return hold(local->service->engine.runner.background,
+                local->service->engine.options.workers + ENGINE_EXTRA_BACKGROUND_THREADS - spared);
 }
 
 void local_free_workers(struct local *local, struct blockade *blockade) {

@@ -35,8 +35,8 @@ void exchange_finish(struct exchange *exchange);
 /* Keeps every baking thread busy until local_free_workers(). */
 struct blockade *local_hold_workers(struct local *local);
 
-/* Likewise all but `spared` of the threads for chores. */
-struct blockade *local_hold_chores(struct local *local, unsigned spared);
+/* Likewise all but `spared` of the background threads. */
+struct blockade *local_hold_background(struct local *local, unsigned spared);
 void local_free_workers(struct local *local, struct blockade *blockade);
 
 /* Runs the loop until no chunk is queued or being baked. */

@@ -9,7 +9,7 @@
 struct sprite_scene *sprite_scene_create(struct service_options options) {
     struct sprite_scene *scene = test_calloc(1, sizeof *scene);
     struct fault fault;
-    options.workers = 2;
+    options.engine.workers = 2;
     assert_ok(local_init(&scene->local, options, &fault), fault);
     peer_join(&scene->peer, &scene->local);
     sprite_scene_look(scene, 10, 10, 1, 640, 480);

@@ -39,7 +39,7 @@ void peer_generate(struct peer *peer, const char *name, const struct worldgen_pa
 }
 
 struct map *local_map(const struct local *local, const char *name) {
-    return map_registry_find(&local->service->maps, text_of(name))->map;
+    return map_registry_find(&local->service->engine.maps, text_of(name))->map;
 }
 
 isobake_tile chunk_centre(struct chunk_key key) {

@@ -18,7 +18,7 @@ static struct scene *scene_create(struct service_options options, const char *pa
     struct scene *scene = test_calloc(1, sizeof *scene);
     struct fault fault;
     struct worldgen_params params = worldgen_params_from_text(params_text);
-    options.workers = options.workers ? options.workers : 2;
+    options.engine.workers = options.engine.workers ? options.engine.workers : 2;
     assert_ok(local_init(&scene->local, options, &fault), fault);
     peer_join(&scene->peer, &scene->local);
     peer_generate(&scene->peer, "w", &params);
@@ -78,8 +78,8 @@ static void a_seed_gives_one_world_everywhere(void **state) {
     static const int levels[] = {3, 0, 6, 1, 4};
     for (int i = 0; i < 4; i++) {
         setenv("ISOBAKE_SIMD", i / 2 ? "" : "scalar", 1);
-        struct scene *scene =
-            scene_create((struct service_options){.workers = i % 2 ? 8 : 1}, "2024,sea_level=-0.2");
+        struct scene *scene = scene_create(
+            (struct service_options){.engine = {.workers = i % 2 ? 8 : 1}}, "2024,sea_level=-0.2");
         assert_ptr_equal(world_of(local_map(&scene->local, "w"))->generators[0].kernel,
                          i / 2 && fractal_simd() ? fractal_simd() : fractal_scalar);
         uint64_t hash = 0;
@@ -214,8 +214,8 @@ static void open_ocean_is_baked_once_and_one_edit_shows_at_every_level(void **st
 static void edits_outlast_the_blocks_under_them(void **state) {
     (void)state;
     enum { BUDGET = 64 << 10 };
-    struct scene *scene =
-        scene_create((struct service_options){.block_bytes = BUDGET, .cache_bytes = 1}, "9");
+    struct scene *scene = scene_create(
+        (struct service_options){.engine = {.block_bytes = BUDGET, .cache_bytes = 1}}, "9");
     struct peer *peer = &scene->peer;
     isobake_tile hole = {3, 2}, wall = {-1, -1}, corner = {0, 0};
     int64_t beside = read_one(peer, "heights", (isobake_tile){1, 0});

@@ -24,7 +24,7 @@ static struct twins *twins_create(double bound_share, double slope_share) {
     struct twins *twins = test_calloc(1, sizeof *twins);
     for (int side = ON; side < SIDES; side++) {
         struct service_options options = {
-            .workers = 1, .cache_bytes = 16 << 20, .without_verdicts = side == OFF};
+            .engine = {.workers = 1, .cache_bytes = 16 << 20, .without_verdicts = side == OFF}};
         struct fault fault;
         assert_ok(local_init(&twins->locals[side], options, &fault), fault);
         peer_join(&twins->peers[side], &twins->locals[side]);

@@ -56,12 +56,14 @@ static void labelled(FILE *out, const char *name, const char *label, const char 
     fprintf(out, "\"} %" PRIu64 "\n", value);
 }
 
-static void write_requests(FILE *out, const struct counters *counters) {
+static void write_requests(FILE *out, const struct service *service) {
+    const struct request_counters *counters = &service->counters;
+    const struct engine_counters *views = &service->engine.counters;
     counter(out, "requests_total", counters->requests, "Requests of any kind.");
-    counter(out, "frames_total", counters->frames, "Requests for chunks.");
-    counter(out, "incomplete_frames_total", counters->incomplete_frames,
+    counter(out, "frames_total", views->frames, "Requests for chunks.");
+    counter(out, "incomplete_frames_total", views->incomplete_frames,
             "Frames that left with chunks still pending.");
-    counter(out, "renders_total", counters->renders, "Requests for a finished picture.");
+    counter(out, "renders_total", views->renders, "Requests for a finished picture.");
     counter(out, "sent_bytes_total", counters->bytes_sent, "Bytes of replies.");
     histogram(out, "request_duration_seconds", &counters->request_time,
               "Time from a request's arrival to its reply.");
@@ -71,22 +73,24 @@ static void write_requests(FILE *out, const struct counters *counters) {
                  counters->errors[status]);
 }
 
-static void write_work(FILE *out, struct service *service) {
-    const struct bake_counters *counters = &service->bakes.counters;
-    gauge(out, "workers", service->options.workers, "Threads that bake.");
+static void write_work(FILE *out, struct engine *engine) {
+    const struct bake_counters *counters = &engine->bakes.counters;
+    gauge(out, "workers", engine->options.workers, "Threads that bake.");
     counter(out, "bakes_total", counters->bakes, "Chunks painted, whole or in part.");
     counter(out, "prefetches_total", counters->prefetches, "Bakes ahead of a moving camera.");
     counter(out, "dropped_jobs_total", counters->dropped, "Jobs that nobody wanted any more.");
     histogram(out, "bake_duration_seconds", &counters->bake_time, "Time to bake a chunk.");
     describe(out, "queue_depth", "gauge", "Jobs that wait for a thread.");
-    labelled(out, "queue_depth", "queue", "bakes", thread_pool_queued(service->bakes.pool));
-    labelled(out, "queue_depth", "queue", "chores", thread_pool_queued(service->chores));
+    labelled(out, "queue_depth", "queue", "bakes", thread_pool_queued(engine->bakes.pool));
+    labelled(out, "queue_depth", "queue", "chores", thread_pool_queued(engine->runner.background));
 }
 
-static void write_cache(FILE *out, const struct service *service) {
-    const struct chunk_cache *cache = &service->bakes.cache;
-    counter(out, "cache_hits_total", service->counters.hits, "Needed chunks that were cached.");
-    counter(out, "cache_misses_total", service->counters.misses, "Needed chunks that were not.");
+static void write_cache(FILE *out, const struct engine *engine) {
+    const struct chunk_cache *cache = &engine->bakes.cache;
+    counter(out, "cache_hits_total", engine->bakes.counters.hits,
+            "Needed chunks that were cached.");
+    counter(out, "cache_misses_total", engine->bakes.counters.misses,
+            "Needed chunks that were not.");
     counter(out, "cache_evictions_total", cache->evictions, "Chunks evicted to make room.");
     gauge(out, "cache_bytes", cache->bytes < cache->budget ? cache->bytes : cache->budget,
           "Bytes in the cache.");
@@ -115,15 +119,15 @@ void metrics_write(struct service *service, FILE *out) {
     describe(out, "build_info", "gauge", "The release, and the kernels in use.");
     fprintf(out, "isobake_build_info{version=\"%s\",simd=\"%s\"} 1\n", ISOBAKE_VERSION,
             kernels_select()->name);
-    gauge(out, "uptime_seconds", (uv_now(service->loop) - service->started_ms) / 1000,
+    gauge(out, "uptime_seconds", service_uptime_ms(service) / 1000,
           "Time since the daemon started.");
     size_t resident;
     if (uv_resident_set_memory(&resident) == 0)
         gauge(out, "resident_memory_bytes", resident, "Memory that the daemon occupies.");
     gauge(out, "clients", service->client_count, "Connected clients.");
-    write_requests(out, &service->counters);
-    write_work(out, service);
-    write_cache(out, service);
-    write_worlds(out, service->blocks);
-    write_maps(out, &service->maps);
+    write_requests(out, service);
+    write_work(out, &service->engine);
+    write_cache(out, &service->engine);
+    write_worlds(out, service->engine.blocks);
+    write_maps(out, &service->engine.maps);
 }

@@ -15,62 +15,62 @@ bool is_origin(const char *text) {
     return separator > text && separator[3] && !strpbrk(separator + 3, "/*?# ");
 }
 
-static struct net_page metrics_page(struct pages *pages, struct text bearer) {
-    const char *token = pages->service->options.token;
+static struct net_page metrics_page(struct routes *routes, struct text bearer) {
+    const char *token = routes->service->options.token;
     if (token && !token_matches(token, bearer))
         return net_plain_page(401, "The metrics need the token, as Authorization: Bearer.\n");
-    free(pages->metrics);
-    pages->metrics = NULL;
+    free(routes->metrics);
+    routes->metrics = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&pages->metrics, &size);
+    FILE *out = open_memstream(&routes->metrics, &size);
     if (out) {
-        metrics_write(pages->service, out);
+        metrics_write(routes->service, out);
         bool failed = ferror(out);
-        if (fclose(out) == 0 && !failed && pages->metrics)
-            return (struct net_page){200, METRICS_TYPE, {.bytes = pages->metrics, .size = size}};
+        if (fclose(out) == 0 && !failed && routes->metrics)
+            return (struct net_page){200, METRICS_TYPE, {.bytes = routes->metrics, .size = size}};
     }
     return net_plain_page(503, "The daemon is out of memory.\n");
 }
 
-static bool has_file(const struct pages *pages, const char *path) {
-    return web_files_find(&pages->files, text_of(path)) != NULL;
+static bool has_file(const struct routes *routes, const char *path) {
+    return web_files_find(&routes->files, text_of(path)) != NULL;
 }
 
 static void find_page(void *context, const struct net_page_query *query, struct net_page *page) {
-    struct pages *pages = context;
+    struct routes *routes = context;
     struct text path = text_is(query->path, "/") ? text_of("/index.html") : query->path;
-    struct web_file *file = web_files_find(&pages->files, path);
+    struct web_file *file = web_files_find(&routes->files, path);
     if (text_is(path, "/healthz"))
         *page = net_plain_page(200, "ok\n");
     else if (text_is(path, "/metrics"))
-        *page = metrics_page(pages, query->bearer);
+        *page = metrics_page(routes, query->bearer);
     else if (file)
         *page = (struct net_page){
             200, file->type, {file->contents.bytes, file->contents.size, &file->contents}};
 }
 
-bool pages_offer(struct pages *pages, struct service *service, struct net *net,
-                 const struct string_list *origins, struct fault *fault) {
+bool routes_offer(struct routes *routes, struct service *service, struct net *net,
+                  const char *const *origins, size_t origin_count, struct fault *fault) {
     const char *url;
     for (size_t i = 0; (url = net_listener_url(net, i)); i++)
         if (!strncmp(url, WS_PREFIX, strlen(WS_PREFIX)))
             break;
     if (!url)
         return true;
-    pages->service = service;
-    if (!web_files_load(&pages->files, fault))
+    routes->service = service;
+    if (!web_files_load(&routes->files, fault))
         return false;
-    net_set_site(net, &(struct net_site){pages, find_page, origins->items, origins->count});
-    if (!has_file(pages, "/index.html"))
+    net_set_site(net, &(struct net_site){routes, find_page, origins, origin_count});
+    if (!has_file(routes, "/index.html"))
         log_warning("the viewer's files are not installed beside this program");
-    else if (!has_file(pages, "/msgpack/index.mjs"))
+    else if (!has_file(routes, "/msgpack/index.mjs"))
         log_warning("the viewer needs 'npm ci --omit=dev' in client_proto/web, and a restart");
     else
         log_info("the viewer is at http://%s/", url + strlen(WS_PREFIX));
     return true;
 }
 
-void pages_finish(struct pages *pages) {
-    web_files_finish(&pages->files);
-    free(pages->metrics);
+void routes_finish(struct routes *routes) {
+    web_files_finish(&routes->files);
+    free(routes->metrics);
 }

@@ -1,12 +1,11 @@
 /* What a ws:// listener serves over HTTP: the viewer, /metrics and /healthz. */
 #pragma once
 
-#include "cli/command.h"
 #include "daemon/http/web_files.h"
 #include "daemon/rpc/service.h"
 
 /* Zero it to start. */
-struct pages {
+struct routes {
     struct service *service;
     struct web_files files;
     char *metrics; /* the latest */
@@ -16,8 +15,8 @@ struct pages {
 bool is_origin(const char *text);
 
 /* Does nothing unless `net` has a ws:// listener. `origins` must outlive it. */
-bool pages_offer(struct pages *pages, struct service *service, struct net *net,
-                 const struct string_list *origins, struct fault *fault);
+bool routes_offer(struct routes *routes, struct service *service, struct net *net,
+                  const char *const *origins, size_t origin_count, struct fault *fault);
 
 /* After net_close(). */
-void pages_finish(struct pages *pages);
+void routes_finish(struct routes *routes);

@@ -1,42 +1,24 @@
-#include "daemon/rpc/describe.h"
-
 #include "daemon/ops/operations.h"
-#include "daemon/rpc/generate.h"
+
+#include "daemon/fields/map_fields.h"
+#include "engine/worldgen/world.h"
 
 #include <stdio.h>
 
-void write_property(struct wire_writer *reply, const struct property *property) {
-    switch (property->type) {
-    case PROPERTY_STRING:
-        wire_put_string(reply, property->name, property->string);
-        break;
-    case PROPERTY_INT:
-        if (property->integer < -MAX_SAFE_INTEGER || property->integer > MAX_SAFE_INTEGER)
-            wire_put_double(reply, property->name, (double)property->integer);
+static void encode_generator(struct wire_writer *reply, const struct worldgen_params *worldgen) {
+    wire_open_map(reply, "generate");
+    for (enum worldgen_setting setting = 0; setting < WORLDGEN_SETTINGS; setting++) {
+        double value = worldgen->values[setting];
+        if (worldgen_setting_is_whole(setting))
+            wire_put_int(reply, worldgen_setting_name(setting), (int64_t)value);
         else
-            wire_put_int(reply, property->name, property->integer);
-        break;
-    case PROPERTY_FLOAT:
-        wire_put_double(reply, property->name, property->number);
-        break;
-    case PROPERTY_BOOL:
-        wire_put_bool(reply, property->name, property->boolean);
-        break;
-    case PROPERTY_CLASS:
-        write_properties(reply, property->name, &property->members);
-        break;
+            wire_put_double(reply, worldgen_setting_name(setting), value);
     }
-}
-
-void write_properties(struct wire_writer *reply, const char *key,
-                      const struct properties *properties) {
-    wire_open_map(reply, key);
-    for (size_t i = 0; i < properties->count; i++)
-        write_property(reply, &properties->items[i]);
+    wire_put_bool(reply, "verdicts", !worldgen->without_verdicts);
     wire_close(reply);
 }
 
-static void write_box(struct wire_writer *reply, const char *key, struct box box) {
+static void encode_box(struct wire_writer *reply, const char *key, struct box box) {
     wire_open_map(reply, key);
     wire_put_int(reply, "x", box.x0);
     wire_put_int(reply, "y", box.y0);
@@ -45,7 +27,7 @@ static void write_box(struct wire_writer *reply, const char *key, struct box box
     wire_close(reply);
 }
 
-static void write_color(struct wire_writer *reply, const char *key, uint32_t color) {
+static void encode_color(struct wire_writer *reply, const char *key, uint32_t color) {
     char text[sizeof "#rrggbbaa"];
     snprintf(text, sizeof text, "#%08x", __builtin_bswap32(color));
     if (color >> 24 == 255)
@@ -56,7 +38,7 @@ static void write_color(struct wire_writer *reply, const char *key, uint32_t col
         wire_put_nil(reply, key);
 }
 
-static void write_layers(struct wire_writer *reply, const struct map_entry *entry) {
+static void encode_layers(struct wire_writer *reply, const struct map_entry *entry) {
     static const char *const kinds[] = {[LAYER_TILES] = "tiles",
                                         [LAYER_OBJECTS] = "objects",
                                         [LAYER_IMAGE] = "image",
@@ -72,13 +54,13 @@ static void write_layers(struct wire_writer *reply, const struct map_entry *entr
         wire_put_bool(reply, "sorted", layer_set_has(&entry->sorted_layers.layers, i));
         if (layer->parent != LAYER_NO_PARENT)
             wire_put_int(reply, "parent", layer->parent);
-        write_properties(reply, "properties", &layer->properties);
+        encode_properties(reply, "properties", &layer->properties);
         wire_close(reply);
     }
     wire_close(reply);
 }
 
-static void write_palette(struct wire_writer *reply, const struct tileset *tileset) {
+static void encode_palette(struct wire_writer *reply, const struct tileset *tileset) {
     wire_open_array(reply, "palette");
     for (uint32_t id = 1; id < tileset->capacity; id++) {
         const struct tile *tile = tileset_find(tileset, id);
@@ -86,7 +68,7 @@ static void write_palette(struct wire_writer *reply, const struct tileset *tiles
             continue;
         wire_open_map(reply, NULL);
         wire_put_int(reply, "tile", id);
-        write_color(reply, "color", tile->color);
+        encode_color(reply, "color", tile->color);
         wire_put_int(reply, "elevation", tile->elevation);
         wire_put_int(reply, "cost", tile->cost);
         wire_close(reply);
@@ -94,7 +76,7 @@ static void write_palette(struct wire_writer *reply, const struct tileset *tiles
     wire_close(reply);
 }
 
-static void write_orientation(struct wire_writer *reply, enum stagger stagger) {
+static void encode_orientation(struct wire_writer *reply, enum stagger stagger) {
     wire_put_string(reply, "orientation", stagger == STAGGER_NONE ? "isometric" : "staggered");
     if (stagger == STAGGER_NONE)
         return;
@@ -105,13 +87,14 @@ static void write_orientation(struct wire_writer *reply, enum stagger stagger) {
 }
 
 bool op_describe(struct call *call) {
-    const struct map_entry *entry = call_map(call);
+    struct text name;
+    const struct map_entry *entry = decode_map(call, &name);
     if (!entry)
         return false;
     const struct map_def *def = entry->map->def;
     struct wire_writer *reply = &call->reply;
     wire_put_int(reply, "revision", entry->revision);
-    write_orientation(reply, def->stagger);
+    encode_orientation(reply, def->stagger);
     wire_put_int(reply, "width", def->cells.x1 - def->cells.x0);
     wire_put_int(reply, "height", def->cells.y1 - def->cells.y0);
     wire_put_int(reply, "tile_width", def->grid.tile_w);
@@ -119,14 +102,14 @@ bool op_describe(struct call *call) {
     wire_put_bool(reply, "infinite", def->infinite);
     wire_put_bool(reply, "endless", map_is_generated(entry->map));
     if (map_is_generated(entry->map))
-        generate_describe(worldgen_params_of(entry->map), reply);
-    write_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
-    write_box(reply, "tile_bounds", map_def_tile_bounds(def));
-    write_color(reply, "background", def->background);
-    write_properties(reply, "properties", &def->properties);
-    write_layers(reply, entry);
+        encode_generator(reply, worldgen_params_of(entry->map));
+    encode_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
+    encode_box(reply, "tile_bounds", map_def_tile_bounds(def));
+    encode_color(reply, "background", def->background);
+    encode_properties(reply, "properties", &def->properties);
+    encode_layers(reply, entry);
     wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(entry->sprites));
     if (def->has_palette)
-        write_palette(reply, &def->tileset);
+        encode_palette(reply, &def->tileset);
     return true;
 }

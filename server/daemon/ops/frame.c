@@ -1,13 +1,73 @@
 #include "daemon/ops/operations.h"
 
-#include "daemon/rpc/cast_reply.h"
+#include "daemon/fields/pixel_fields.h"
+#include "daemon/fields/sprite_fields.h"
+#include "daemon/fields/view_fields.h"
+#include "engine/frame.h"
 #include "engine/map/content_hash.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { DEFAULT_WAIT_MS = 1000 };
 
-static void write_fallback(struct wire_writer *reply, struct drawn cover, struct chunk_key key) {
+struct frame_op {
+    struct frame_request request;
+    bool lists_blocks;
+    struct frame_result result;
+};
+
+static bool decode_have(struct task *task, const wire_value *field, struct stamp_set *have) {
+    struct wire_list list = {0};
+    if (field && !wire_as_list(field, "have", &list, &task->fault))
+        return false;
+    if (list.count > STAMP_SET_MAX)
+        return FAIL(&task->fault, ISOBAKE_TOO_LARGE, "have names more than %d stamps",
+                    STAMP_SET_MAX);
+    if (!stamp_set_init(have, list.count, task))
+        return false;
+    for (const wire_value *item = list.items; list.count--; item++) {
+        int64_t stamp;
+        if (item->type == MSGPACK_OBJECT_POSITIVE_INTEGER)
+            stamp = item->via.i64;
+        else if (!wire_as_int(item, "each stamp in have", 0, MAX_SAFE_INTEGER, &stamp,
+                              &task->fault))
+            return false;
+        stamp_set_add(have, (uint64_t)stamp);
+    }
+    return true;
+}
+
+static bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fault *fault) {
+    double asked = DEFAULT_WAIT_MS;
+    if (!wire_optional_finite(request, "wait_ms", &asked, fault))
+        return false;
+    if (asked < 0)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "wait_ms must be 0 or more");
+    *wait_ms = (uint64_t)ceil(fmin(asked, FRAME_MAX_WAIT_MS));
+    return true;
+}
+
+static bool decode_request(struct call *call, struct frame_op *op) {
+    struct frame_request *request = &op->request;
+    struct fault *fault = &call->task.fault;
+    const struct map_entry *entry = decode_view(call, &request->view);
+    return entry && decode_encoding(call->request, &request->encoding, fault) && decode_shm(call) &&
+           decode_view_moves(call, entry, &request->moves) &&
+           decode_have(&call->task, wire_find(call->request, "have"), &request->have) &&
+           wire_optional_bool(call->request, "blocks", &op->lists_blocks, fault) &&
+           decode_wait(call->request, &request->wait_ms, fault);
+}
+
+static void encode_place(struct wire_writer *reply, struct box box) {
+    wire_put_int(reply, "x", box.x0);
+    wire_put_int(reply, "y", box.y0);
+    wire_put_int(reply, "w", box.x1 - box.x0);
+    wire_put_int(reply, "h", box.y1 - box.y0);
+}
+
+static void encode_fallback(struct wire_writer *reply, struct drawn_chunk cover,
+                            struct chunk_key key) {
     int finer = cover.key.level - key.level, size = CHUNK_SIZE >> finer;
     wire_open_map(reply, "fallback");
     wire_put_int(reply, "stamp", (int64_t)cover.stamp);
@@ -18,34 +78,21 @@ static void write_fallback(struct wire_writer *reply, struct drawn cover, struct
     wire_close(reply);
 }
 
-static void write_chunk(struct call *call, const struct slot *slot, uint64_t serial) {
+static void encode_chunk(struct call *call, const struct frame_chunk *chunk) {
     struct wire_writer *reply = &call->reply;
-    struct screen *screen = &call->client->screen;
-    struct cached_chunk *picture = slot->picture;
-    struct drawn drawn = {slot->key, slot->stamp.value};
-    struct box box =
-        viewport_chunk_on_screen(&call->gather.view.viewport, slot->key.cx, slot->key.cy);
     wire_open_map(reply, NULL);
-    wire_put_int(reply, "cx", slot->key.cx);
-    wire_put_int(reply, "cy", slot->key.cy);
-    wire_put_int(reply, "level", slot->key.level);
-    wire_put_int(reply, "x", box.x0);
-    wire_put_int(reply, "y", box.y0);
-    wire_put_int(reply, "w", box.x1 - box.x0);
-    wire_put_int(reply, "h", box.y1 - box.y0);
-    wire_put_int(reply, "stamp", (int64_t)slot->stamp.value);
-    if (picture && !picture->pixels) {
+    wire_put_int(reply, "cx", chunk->key.cx);
+    wire_put_int(reply, "cy", chunk->key.cy);
+    wire_put_int(reply, "level", chunk->key.level);
+    encode_place(reply, chunk->box);
+    wire_put_int(reply, "stamp", (int64_t)chunk->stamp);
+    if (chunk->pending)
         wire_put_bool(reply, "pending", true);
-        drawn = screen_fallback(screen, call->service->bakes.stamps, &call->gather, slot->key);
-        if (drawn.stamp)
-            write_fallback(reply, drawn, slot->key);
-    } else if (picture && picture->last_sent != serial) {
-        picture->last_sent = serial;
-        shm_or_attach(call, picture->pixels);
-    }
+    if (chunk->fallback.stamp)
+        encode_fallback(reply, chunk->fallback, chunk->key);
+    if (chunk->pixels)
+        encode_pixels(call, chunk->pixels);
     wire_close(reply);
-    if (drawn.stamp)
-        screen_draw(screen, drawn);
 }
 
 struct block_list {
@@ -53,66 +100,128 @@ struct block_list {
     size_t count;
 };
 
-static bool write_block(int32_t bx, int32_t by, void *context) {
+static bool encode_block(int32_t bx, int32_t by, void *context) {
     struct block_list *list = context;
     wire_put_pair(list->reply, NULL, bx, by);
     return ++list->count <= FRAME_MAX_BLOCKS;
 }
 
-static bool write_blocks(struct call *call) {
-    const struct view *view = &call->gather.view;
+static bool encode_blocks(struct call *call, const struct frame_result *frame) {
     struct block_list list = {&call->reply, 0};
-    struct draw_params shown = {call->gather.cast.shown, view->params.time_ms};
     wire_open_array(&call->reply, "blocks");
-    find_blocks_in_box(view->map, &shown, viewport_world(&view->viewport), write_block, &list);
+    find_blocks_in_box(frame->view->map, &frame->shown, viewport_world(&frame->view->viewport),
+                       encode_block, &list);
     wire_close(&call->reply);
     return list.count <= FRAME_MAX_BLOCKS ||
-           FAIL(&call->fault, ISOBAKE_TOO_LARGE, "blocks: the view holds more than %d",
+           FAIL(&call->task.fault, ISOBAKE_TOO_LARGE, "blocks: the view holds more than %d",
                 FRAME_MAX_BLOCKS);
 }
 
-static bool write_frame(struct call *call) {
-    const struct gather *gather = &call->gather;
-    struct counters *counters = &call->service->counters;
-    struct wire_writer *reply = &call->reply;
-    if (!cast_choose_images(call))
-        return false;
-    bool complete = !gather->missing && !gather->cast.images_pending;
-    uint64_t serial = ++counters->frames;
-    counters->incomplete_frames += !complete;
-
-    view_to_reply(&gather->view, reply);
-    wire_put_bool(reply, "complete", complete);
-    wire_put_string(reply, "format", pixel_format_name(gather->encoding.format));
-    if (gather->shares_memory)
-        shm_write_region(call->client->shm, reply);
-    wire_open_array(reply, "chunks");
-    for (size_t i = 0; i < gather->count; i++)
-        if (gather->slots[i].stamp.value)
-            write_chunk(call, &gather->slots[i], serial);
+static void encode_face(struct wire_writer *reply, const struct face *face) {
+    char color[] = "#rrggbbaa";
+    for (int digit = 0; digit < 8; digit++)
+        color[1 + digit] = "0123456789abcdef"[face->color >> 4 * (digit ^ 1) & 15];
+    wire_open_map(reply, NULL);
+    wire_put_string(reply, "color", color);
+    wire_open_array(reply, "points");
+    for (int i = 0; i < FACE_CORNERS; i++) {
+        wire_put_int(reply, NULL, face->corners[i].x);
+        wire_put_int(reply, NULL, face->corners[i].y);
+    }
     wire_close(reply);
-    screen_present(&call->client->screen, gather);
-    return (!gather->lists_blocks || write_blocks(call)) && cast_reply(call);
+    wire_close(reply);
+}
+
+static void encode_sprite(struct wire_writer *reply, const struct map_def *def,
+                          const struct draw_item *item) {
+    struct box world = item->world;
+    wire_open_map(reply, NULL);
+    encode_sprite_id(reply, "id", def, item);
+    encode_place(reply, item->on_screen.box);
+    wire_open_array(reply, "world");
+    wire_put_int(reply, NULL, world.x0);
+    wire_put_int(reply, NULL, world.y0);
+    wire_put_int(reply, NULL, world.x1 - world.x0);
+    wire_put_int(reply, NULL, world.y1 - world.y0);
+    wire_close(reply);
+    if (item->layer != NO_LAYER)
+        wire_put_string(reply, "layer", def->layers[item->layer].name);
+    if (item->on_screen.art) {
+        wire_put_int(reply, "stamp", (int64_t)sprite_image_stamp(&item->on_screen));
+    } else {
+        struct face faces[CUBOID_FACES];
+        screen_sprite_faces(&item->on_screen, faces);
+        wire_open_array(reply, "faces");
+        for (int i = 0; i < CUBOID_FACES; i++)
+            encode_face(reply, &faces[i]);
+        wire_close(reply);
+    }
+    wire_close(reply);
+}
+
+static bool encode_frame_image(struct call *call, const struct frame_image *image,
+                               enum pixel_format format) {
+    struct wire_writer *reply = &call->reply;
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    if (!image->pending &&
+        !sprite_image_encode(image->sprite, format, &bytes, &size, &call->task.fault))
+        return false;
+    wire_open_map(reply, NULL);
+    wire_put_int(reply, "stamp", (int64_t)image->stamp);
+    wire_put_int(reply, "w", image->sprite->art->image.w);
+    wire_put_int(reply, "h", image->sprite->art->image.h);
+    wire_put_string(reply, "format", pixel_format_name(format));
+    if (image->pending)
+        wire_put_bool(reply, "pending", true);
+    else
+        wire_put_bin(reply, "pixels", bytes, size);
+    wire_close(reply);
+    free(bytes);
+    return true;
+}
+
+static bool encode_sprites(struct task *task, void *state) {
+    const struct frame_result *frame = state;
+    struct wire_writer *reply = &call_of(task)->reply;
+    draw_list_sort(frame->sprites);
+    if (frame->sprites->baked)
+        wire_put_bool(reply, "sorted_baked", true);
+    if (frame->sprites->thinned)
+        wire_put_bool(reply, "sprites_thinned", true);
+    wire_open_array(reply, "sprites");
+    for (size_t place = 0; place < frame->sprites->count; place++)
+        encode_sprite(reply, frame->view->map->def, draw_list_at(frame->sprites, place));
+    wire_close(reply);
+    if (!frame->image_count)
+        return true;
+
+    wire_open_array(reply, "images");
+    for (size_t i = 0; i < frame->image_count; i++)
+        if (!encode_frame_image(call_of(task), &frame->images[i], frame->image_format))
+            return false;
+    wire_close(reply);
+    return true;
+}
+
+static bool encode_result(struct task *task, void *state) {
+    struct frame_op *op = state;
+    const struct frame_result *frame = &op->result;
+    struct call *call = call_of(task);
+    encode_view(&call->reply, frame->view);
+    wire_put_bool(&call->reply, "complete", frame->complete);
+    encode_format(call, op->request.encoding.format);
+    wire_open_array(&call->reply, "chunks");
+    for (size_t i = 0; i < frame->chunk_count; i++)
+        encode_chunk(call, &frame->chunks[i]);
+    wire_close(&call->reply);
+    return (!op->lists_blocks || encode_blocks(call, frame)) &&
+           task_add(task, frame->sprite_thread, encode_sprites, &op->result);
 }
 
 bool op_frame(struct call *call) {
-    struct gather *gather = &call->gather;
-    double wait_ms = DEFAULT_WAIT_MS;
-    gather->lists_blocks = false;
-    if (cast_must_wait(call))
-        return cast_wait(call, op_frame);
-    if (!gather_open(call) ||
-        !stamp_set_read(&gather->have, wire_find(call->request, "have"), &call->fault) ||
-        !wire_optional_bool(call->request, "blocks", &gather->lists_blocks, &call->fault) ||
-        !wire_optional_finite(call->request, "wait_ms", &wait_ms, &call->fault))
-        return false;
-    if (wait_ms < 0)
-        return FAIL(&call->fault, ISOBAKE_BAD_REQUEST, "wait_ms must be 0 or more");
-    struct box range = viewport_chunks(&gather->view.viewport, 0);
-    if (!gather_survey(call, range))
-        return gather_later(call, op_frame);
-    return gather_order(call, range, gather->encoding) && cast_enter(call) &&
-           gather_wait(call,
-                       wait_ms < FRAME_MAX_WAIT_MS ? (uint64_t)ceil(wait_ms) : FRAME_MAX_WAIT_MS,
-                       write_frame);
+    struct task *task = &call->task;
+    struct frame_op *op = task_new_state(task, sizeof *op, NULL);
+    return op && decode_request(call, op) && engine_frame(task, &op->request, &op->result) &&
+           task_add(task, ON_FRAME_THREAD, encode_result, op);
 }

@@ -1,100 +1,74 @@
-/* What is under a pixel of a view. */
 #include "daemon/ops/operations.h"
 
-#include "daemon/rpc/cast_reply.h"
-#include "engine/map/map_terrain.h"
+#include "daemon/fields/map_fields.h"
+#include "daemon/fields/sprite_fields.h"
+#include "daemon/fields/view_fields.h"
+#include "engine/pick.h"
 
-#include <isobake/hit.h>
-
-#include <math.h>
-
-/* The world point that the view shows at a pixel. False if it shows nothing at all. */
-static bool find_world_point(const struct view *view, isobake_point screen, isobake_point *world) {
-    if (!view->viewport.w)
-        return false;
-    isobake_camera camera = isobake_camera_make(view->map->def->grid, view->w, view->h);
-    isobake_camera_zoom_at(&camera, (isobake_point){0, 0}, view->viewport.zoom);
-    isobake_camera_center_on_world(&camera, view->centre);
-    *world = isobake_pixel_to_world(&camera, screen);
-    return true;
-}
-
-static bool find_tile(const struct view *view, isobake_point world, isobake_tile *tile) {
-    if (view->map->def->has_palette && !layer_set_has(&view->params.layers, 0))
-        return false;
-    isobake_terrain terrain = map_terrain(view->map);
-    return isobake_hit_world(&terrain, world, tile);
-}
-
-struct picking {
-    struct map *map;
-    int64_t x, y;
-    struct draw_list list;
-    struct draw_list baked; /* the scenery at that pixel, where the view has it in its chunks */
+struct pick_op {
+    struct pick_request request;
+    struct pick_result result;
 };
 
-static void finish_picking(struct call *call) {
-    struct picking *picking = call->state;
-    draw_list_finish(&picking->list);
-    draw_list_finish(&picking->baked);
-    map_unref(picking->map);
+/* An object's own properties, and those of its tile that it does not override. */
+static void encode_merged_properties(struct wire_writer *reply, const struct tile *tile,
+                                     const struct decal *decal) {
+    wire_open_map(reply, "properties");
+    for (size_t i = 0; tile && i < tile->properties.count; i++)
+        if (!decal || !properties_find(&decal->properties, tile->properties.items[i].name))
+            encode_property(reply, &tile->properties.items[i]);
+    for (size_t i = 0; decal && i < decal->properties.count; i++)
+        encode_property(reply, &decal->properties.items[i]);
+    wire_close(reply);
 }
 
-static bool write_sprite(struct call *call) {
-    struct picking *picking = call->state;
-    draw_list_sort(&picking->list);
-    draw_list_sort(&picking->baked);
-    const struct draw_item *hit = draw_list_pick(&picking->list, picking->x, picking->y);
-    cast_write_pick(&call->reply, picking->map->def,
-                    hit ? hit : draw_list_pick(&picking->baked, 0, 0));
-    return true;
-}
-
-/* The view whose only pixel is this one. */
-static struct view narrowed(struct view view, int64_t x, int64_t y) {
-    view.viewport.left += x;
-    view.viewport.top += y;
-    view.viewport.w = view.viewport.h = view.viewport.w > 0;
-    return view;
-}
-
-/* It lists the whole view, as `render` does, since the order of two sprites can hang on a third. */
-static bool pick_sprite(struct call *call, const struct map_entry *entry, struct view view,
-                        isobake_point screen) {
-    if ((!sprite_set_count(entry->sprites) && !entry->sorted_layers.layer_count) ||
-        fabs(screen.x) > INT32_MAX || fabs(screen.y) > INT32_MAX) {
-        cast_write_pick(&call->reply, view.map->def, NULL);
-        return true;
+static void encode_sprite(struct wire_writer *reply, const struct map_def *def,
+                          const struct draw_item *item) {
+    if (!item) {
+        wire_put_nil(reply, "sprite");
+        return;
     }
-    struct picking *picking = call_make_state(call, sizeof *picking, finish_picking);
-    if (!picking)
-        return false;
-    int64_t x = (int64_t)floor(screen.x), y = (int64_t)floor(screen.y);
-    bool on_screen = box_contains((struct box){0, 0, view.w, view.h}, x, y);
-    struct view pixel = narrowed(view, x, y), whole = on_screen ? view : pixel;
-    *picking = (struct picking){map_ref(view.map), on_screen ? x : 0, .y = on_screen ? y : 0};
-    if (!cast_list_scenery(&picking->list, entry, &whole, &call->fault) ||
-        !cast_list_sprites(&picking->list, entry, &whole, &call->fault) ||
-        (picking->list.baked && !cast_list_scenery(&picking->baked, entry, &pixel, &call->fault)))
-        return false;
-    return picking->list.count + picking->baked.count <= CAST_AT_ONCE
-               ? write_sprite(call)
-               : call_job(call, write_sprite, NULL);
+    encode_sprite_id(reply, "sprite", def, item);
+    const struct layer *layer = item->layer == NO_LAYER ? NULL : &def->layers[item->layer];
+    const struct decal *decal =
+        layer && layer->kind == LAYER_OBJECTS ? &layer->decals[item->decal] : NULL;
+    if (layer)
+        wire_put_string(reply, "layer", layer->name);
+    else
+        wire_put_nil(reply, "layer");
+    encode_merged_properties(reply, tileset_find(&def->tileset, item->cell), decal);
+    if (item->cell)
+        wire_put_int(reply, "sprite_tile", item->cell);
+    if (layer && !decal)
+        wire_put_pair(reply, "sprite_cell", item->tile.x, item->tile.y);
+    if (decal) {
+        wire_open_map(reply, "object");
+        wire_put_int(reply, "id", decal->id);
+        wire_put_string(reply, "name", decal->name ? decal->name : "");
+        wire_close(reply);
+    }
+}
+
+static bool encode_result(struct task *task, void *state) {
+    const struct pick_result *result = state;
+    struct wire_writer *reply = &call_of(task)->reply;
+    wire_put_int(reply, "revision", result->view.revision);
+    if (result->has_tile)
+        wire_put_pair(reply, "tile", result->tile.x, result->tile.y);
+    else
+        wire_put_nil(reply, "tile");
+    encode_sprite(reply, result->view.map->def, result->sprite);
+    return true;
 }
 
 bool op_pick(struct call *call) {
-    const struct map_entry *entry = call_map(call);
-    struct view view;
-    isobake_point screen, world;
-    if (!entry || !view_from_request(call->request, entry, &view, &call->fault) ||
-        !wire_as_finite(wire_find(call->request, "x"), "x", &screen.x, &call->fault) ||
-        !wire_as_finite(wire_find(call->request, "y"), "y", &screen.y, &call->fault))
-        return false;
-    isobake_tile tile;
-    wire_put_int(&call->reply, "revision", view.revision);
-    if (find_world_point(&view, screen, &world) && find_tile(&view, world, &tile))
-        wire_put_pair(&call->reply, "tile", tile.x, tile.y);
-    else
-        wire_put_nil(&call->reply, "tile");
-    return pick_sprite(call, entry, view, screen);
+    struct task *task = &call->task;
+    struct pick_op *op = task_new_state(task, sizeof *op, NULL);
+    return op && decode_view(call, &op->request.view) &&
+           wire_as_finite(wire_find(call->request, "x"), "x", &op->request.screen.x,
+                          &task->fault) &&
+           wire_as_finite(wire_find(call->request, "y"), "y", &op->request.screen.y,
+                          &task->fault) &&
+           engine_pick(task, &op->request, &op->result) &&
+           task_add(task, ON_SAME_THREAD, encode_result, &op->result);
 }

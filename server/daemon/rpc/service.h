@@ -1,74 +1,53 @@
-/* The frame thread: it owns the maps, the cache and the clients, so none of them needs a lock.
- * Everything here is called on the thread that runs the loop. */
+/* The engine as the listeners' clients see it: their requests, their rights and their limits.
+ * Everything here is called on the frame thread. */
 #pragma once
 
 #include "daemon/net/net.h"
-#include "daemon/rpc/counters.h"
-#include "engine/cache/bake_scheduler.h"
-#include "engine/registry/map_registry.h"
+#include "engine/engine.h"
+
+enum { SERVICE_MAX_CLIENTS = 4096 };
+
+struct call;
+
+struct operation {
+    const char *name;
+    bool (*run)(struct call *call); /* the first step of the call's task */
+    enum { OP_READS, OP_CHANGES } effect;
+};
 
 /* Zero means the default. The strings must outlive the service. */
 struct service_options {
-    unsigned workers;
-    size_t cache_bytes;
-    size_t block_bytes; /* for the blocks of generated maps */
-    bool without_verdicts;
-    const char *maps_folder; /* without one, `load_map` is refused */
-    bool watch;              /* reloads a map when its files change */
+    struct engine_options engine;
     const char *token;
     bool read_only;
-    const char *const *sorted; /* names of the layers to sort, in every map from a file */
-    size_t sorted_count;
-
-    size_t max_maps, max_map_bytes, max_clients;
-    size_t max_sprites;     /* of one map */
-    size_t max_reply_bytes; /* for the pixels of all replies in progress, beyond the cache */
-
+    size_t max_clients;
     void (*reply)(struct net_request *request, const struct net_part *parts, size_t count);
 };
 
-enum {
-    SERVICE_CACHE_MB = 256,
-    SERVICE_MAX_MAPS = 256,
-    SERVICE_MAX_MAP_MB = 4096,
-    SERVICE_MAX_CLIENTS = 4096,
-    SERVICE_MAX_SPRITES = 1 << 20,
-    SERVICE_MAX_REPLY_MB = 2048,
-    SERVICE_MAX_JOBS = 8192,
-    SERVICE_MAX_CHORES = 1024,
-    /* Enough that one client's long chore, or two, leaves a thread for the others'. */
-    SERVICE_EXTRA_CHORE_THREADS = 2,
+struct request_counters {
+    uint64_t requests;
+    uint64_t errors[ISOBAKE_FAILED + 1]; /* by status */
+    uint64_t bytes_sent;
+    struct histogram request_time; /* from a request's arrival to its reply */
 };
 
 struct service {
-    uv_loop_t *loop;
-    struct service_options options;
+    struct engine engine;
+    struct service_options options; /* see the engine's for their defaults */
+    const struct operation *operations;
     int64_t epoch;
     uint64_t started_ms;
-    struct counters counters;
+    struct request_counters counters;
 
-    struct map_registry maps;
-    struct list watches;
-    struct bake_scheduler bakes;
-    struct block_cache *blocks; /* of generated maps */
-    /* Parsing, searching and large encodes take long, so they never share a thread with bakes. */
-    struct thread_pool *chores;
-
-    struct list clients;
     size_t client_count;
-    size_t shared_bytes; /* that clients' shared memory has touched */
-
+    size_t shm_bytes; /* that clients' shared memory has touched */
     struct list spare_calls;
     size_t spare_call_count;
-    struct list waiting_calls; /* for chunks */
-    uv_timer_t deadline;       /* the earliest of theirs */
-    struct list parked_calls;  /* for a map that a long edit is busy with */
-    struct list yielded_calls;
-    uv_idle_t idle; /* runs while there are any */
 };
 
+/* `operations` ends with a zeroed member. */
 struct service *service_create(uv_loop_t *loop, const struct service_options *options,
-                               struct fault *fault);
+                               const struct operation *operations, struct fault *fault);
 
 /* How a listener reaches the service. */
 struct net_handlers service_handlers(struct service *service);
@@ -78,3 +57,7 @@ void service_close(struct service *service);
 
 /* After service_close(), once the loop has run dry and no reply is being sent. */
 void service_destroy(struct service *service);
+
+static inline uint64_t service_uptime_ms(const struct service *service) {
+    return uv_now(service->engine.runner.loop) - service->started_ms;
+}

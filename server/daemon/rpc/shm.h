@@ -1,36 +1,33 @@
 /* Memory that one client on this machine maps, so that pixels need not cross its socket.
  *
- * The region is a memfd that is sealed against resizing and against every writer but the daemon's
- * own mapping, so nothing that a client does to it can fault the daemon, and the daemon never reads
- * it. Space is leased: it stays untouched until a later request of that client leaves it out of
- * `hold`, and it goes with the connection. */
+ * The daemon never reads it. Space is leased: it stays untouched until a later request of that
+ * client leaves it out of `hold`, and it goes with the connection. */
 #pragma once
 
-#include "wire/writer.h"
+#include "platform/shared_memory.h"
 
 enum { SHM_BYTES = 256 << 20 };
 
-struct call;
-struct shm;
+struct shm {
+    struct shared_memory memory;
+    int64_t
+        id; /* also in its first bytes, so that a client can tell that it opened the right one */
 
+    size_t *all_touched, touch_limit; /* of all clients' regions together */
+    size_t touched;                   /* the pages below this take up memory */
+    struct lease *leases;             /* by offset */
+    size_t count, capacity;
+};
+
+/* Null if the system refuses. */
+struct shm *shm_create(int64_t id, size_t *all_touched, size_t touch_limit);
 void shm_destroy(struct shm *shm);
 
-/* Reads a request's `shm`, and ends the leases that it does not hold. `*granted` says whether the
- * client now has a region. */
-bool shm_read_request(struct call *call, bool *granted);
+/* Ends the client's leases, apart from those that start at these offsets. */
+void shm_keep_only(struct shm *shm, const size_t *offsets, size_t count);
 
-/* Leases space for a call to fill. Null if there is none, and then the pixels go inline. */
-uint8_t *shm_lease(struct shm *shm, const struct call *call, size_t size);
+/* Leases space for `filler` to write. Null if there is none. */
+uint8_t *shm_lease(struct shm *shm, const void *filler, size_t size);
 
-/* At the end of a call: its leases pass to the client, or end if the client was not told of them.
- */
-void shm_settle(struct shm *shm, const struct call *call, bool answered);
-
-/* A reply's `shm`, and the two fields that stand for `pixels`. */
-void shm_write_region(const struct shm *shm, struct wire_writer *reply);
-void shm_write_lease(const struct shm *shm, const void *bytes, size_t size,
-                     struct wire_writer *reply);
-
-/* Adds `pixels` to a call's reply: as a copy in shared memory if it may, and else inline. */
-struct blob;
-void shm_or_attach(struct call *call, struct blob *pixels);
+/* Passes the filler's leases to the client, or ends them if the client was not told of them. */
+void shm_hand_over(struct shm *shm, const void *filler, bool was_told);

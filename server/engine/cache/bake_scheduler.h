@@ -15,6 +15,7 @@ struct bake_counters {
     uint64_t patches;    /* those of them that only brought an earlier picture up to date */
     uint64_t prefetches; /* those of them that were ordered ahead of a camera */
     uint64_t encodes;
+    uint64_t hits, misses;    /* chunks that a view needed, by whether the cache had them */
     uint64_t merged, dropped; /* jobs */
     struct histogram bake_time;
 };
@@ -24,7 +25,8 @@ struct bake_scheduler {
     struct buffer_pool buffers;
     struct stamps *stamps;
     struct thread_pool *pool;
-    struct list spare_batches;
+    struct list spare_jobs;
+    struct list pending; /* of memory_pressure.h */
     struct bake_counters counters;
 };
 
@@ -54,11 +56,11 @@ struct bake_order {
 
 /* Sees to it that a held picture gets its pixels. An order that is not urgent fails with `busy`
  * rather than evict anything that is held. */
-bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *picture,
+bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *chunk,
                           const struct bake_order *order, struct fault *fault);
 
 /* The counterpart of chunk_cache_hold(). */
-void bake_scheduler_release(struct bake_scheduler *bakes, struct cached_chunk *picture,
+void bake_scheduler_release(struct bake_scheduler *bakes, struct cached_chunk *chunk,
                             enum hold hold);
 
 /* Appended to the `waiters` of a picture that is held and has been ordered. It is taken off the

@@ -1,8 +1,8 @@
 #include "engine/cache/buffer_pool.h"
 
 #include "engine/raster/bake.h"
+#include "platform/memory.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -36,7 +36,7 @@ static void keep_spares(struct buffer_pool *buffers, size_t bytes) {
 
 static void shed_spares(uv_timer_t *timer) {
     keep_spares(container_of(timer, struct buffer_pool, quiet), IDLE_SPARE_BYTES);
-    malloc_trim(0);
+    release_free_memory();
 }
 
 static void discard(struct blob *blob) {

@@ -8,7 +8,7 @@ bool chunk_cache_init(struct chunk_cache *cache, size_t budget) {
     *cache = (struct chunk_cache){.budget = budget,
                                   .buckets = calloc(BUCKETS, sizeof(struct cached_chunk *))};
     list_init(&cache->idle);
-    list_init(&cache->watched);
+    list_init(&cache->visible);
     list_init(&cache->spare_entries);
     return cache->buckets != NULL;
 }
@@ -37,25 +37,25 @@ struct cached_chunk *chunk_cache_find(const struct chunk_cache *cache, uint64_t 
 }
 
 /* After any change to an entry: puts it last in the list that suits it, or retires it. */
-static void refile(struct chunk_cache *cache, struct cached_chunk *picture) {
-    list_remove(&picture->link);
-    if (picture->holds[HOLD_REQUIRED] || picture->batch)
+static void refile(struct chunk_cache *cache, struct cached_chunk *chunk) {
+    list_remove(&chunk->link);
+    if (chunk->holds[HOLD_REQUIRED] || chunk->job)
         return;
-    if (picture->pixels) {
-        list_append(picture->holds[HOLD_VISIBLE] ? &cache->watched : &cache->idle, &picture->link);
-    } else if (!picture->holds[HOLD_VISIBLE]) {
-        *locate(cache, picture->stamp, picture->encoding) = picture->next_in_bucket;
-        list_append(&cache->spare_entries, &picture->link);
+    if (chunk->pixels) {
+        list_append(chunk->holds[HOLD_VISIBLE] ? &cache->visible : &cache->idle, &chunk->link);
+    } else if (!chunk->holds[HOLD_VISIBLE]) {
+        *locate(cache, chunk->stamp, chunk->encoding) = chunk->next_in_bucket;
+        list_append(&cache->spare_entries, &chunk->link);
     }
 }
 
-static void set_contents(struct chunk_cache *cache, struct cached_chunk *picture,
-                         struct blob *pixels, struct bake_job *batch, size_t bytes) {
-    cache->bytes += bytes - picture->bytes;
-    picture->pixels = pixels;
-    picture->batch = batch;
-    picture->bytes = bytes;
-    refile(cache, picture);
+static void set_contents(struct chunk_cache *cache, struct cached_chunk *chunk, struct blob *pixels,
+                         struct bake_job *job, size_t bytes) {
+    cache->bytes += bytes - chunk->bytes;
+    chunk->pixels = pixels;
+    chunk->job = job;
+    chunk->bytes = bytes;
+    refile(cache, chunk);
 }
 
 static struct cached_chunk *new_entry(struct chunk_cache *cache) {
@@ -68,31 +68,31 @@ static struct cached_chunk *new_entry(struct chunk_cache *cache) {
 
 struct cached_chunk *chunk_cache_hold(struct chunk_cache *cache, uint64_t stamp,
                                       struct encoding encoding, enum hold hold) {
-    struct cached_chunk **at = locate(cache, stamp, encoding), *picture = *at;
-    if (!picture) {
-        picture = new_entry(cache);
-        if (!picture)
+    struct cached_chunk **at = locate(cache, stamp, encoding), *chunk = *at;
+    if (!chunk) {
+        chunk = new_entry(cache);
+        if (!chunk)
             return NULL;
-        *picture = (struct cached_chunk){.stamp = stamp, .encoding = encoding};
-        list_init(&picture->waiters);
-        list_init(&picture->link);
-        *at = picture;
+        *chunk = (struct cached_chunk){.stamp = stamp, .encoding = encoding};
+        list_init(&chunk->waiters);
+        list_init(&chunk->link);
+        *at = chunk;
     }
-    picture->holds[hold]++;
-    refile(cache, picture);
-    return picture;
+    chunk->holds[hold]++;
+    refile(cache, chunk);
+    return chunk;
 }
 
-void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *picture, enum hold hold) {
-    picture->holds[hold]--;
-    refile(cache, picture);
+void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *chunk, enum hold hold) {
+    chunk->holds[hold]--;
+    refile(cache, chunk);
     chunk_cache_make_room(cache, 0, HOLD_REQUIRED);
 }
 
 bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold) {
     while (cache->bytes + bytes > cache->budget) {
         struct list *from =
-            list_is_empty(&cache->idle) && hold == HOLD_REQUIRED ? &cache->watched : &cache->idle;
+            list_is_empty(&cache->idle) && hold == HOLD_REQUIRED ? &cache->visible : &cache->idle;
         if (list_is_empty(from))
             return false;
         struct cached_chunk *victim = container_of(from->next, struct cached_chunk, link);
@@ -103,21 +103,20 @@ bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold ho
     return true;
 }
 
-void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *picture,
-                         struct bake_job *batch, size_t bytes) {
-    set_contents(cache, picture, NULL, batch, bytes);
+void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
+                         struct bake_job *job, size_t bytes) {
+    set_contents(cache, chunk, NULL, job, bytes);
 }
 
-void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *picture,
-                      struct blob *pixels) {
-    set_contents(cache, picture, pixels, NULL, pixels ? pixels->size : 0);
+void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, struct blob *pixels) {
+    set_contents(cache, chunk, pixels, NULL, pixels ? pixels->size : 0);
     chunk_cache_make_room(cache, 0, HOLD_REQUIRED);
 }
 
-struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *picture) {
-    struct blob *pixels = picture->pixels;
-    if (!pixels || pixels->references > 1 || picture->holds[HOLD_REQUIRED])
+struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *chunk) {
+    struct blob *pixels = chunk->pixels;
+    if (!pixels || pixels->references > 1 || chunk->holds[HOLD_REQUIRED])
         return NULL;
-    set_contents(cache, picture, NULL, NULL, 0);
+    set_contents(cache, chunk, NULL, NULL, 0);
     return pixels;
 }

@@ -1,9 +1,7 @@
 /* Baked chunks by stamp, within a budget of bytes. Frame thread only.
  *
- * A picture's entry exists while it has pixels, is being made, or is held. There are two holds:
- * - a need: a reply must send these pixels, so nothing evicts them, even beyond the budget;
- * - a watch: they are on a screen or about to be, so only a need evicts them.
- * Among the rest, the least recently held goes first. */
+ * An entry exists while it has pixels, is being made, or is held. Among those that are not held,
+ * the one that was held longest ago is evicted first. */
 #pragma once
 
 #include "engine/codecs/encode.h"
@@ -11,7 +9,10 @@
 #include "engine/raster/bake.h"
 #include "util/blob.h"
 
-enum hold { HOLD_VISIBLE, HOLD_REQUIRED };
+enum hold {
+    HOLD_VISIBLE,  /* on a screen, or about to be: evicted only for one that is required */
+    HOLD_REQUIRED, /* by a frame in progress: never evicted, even beyond the budget */
+};
 
 struct encoding {
     enum pixel_format format;
@@ -21,10 +22,10 @@ struct encoding {
 struct cached_chunk {
     uint64_t stamp;
     struct encoding encoding;
-    struct blob *pixels;    /* null until they are ready */
-    struct bake_job *batch; /* the bakery's work on them, or null */
-    struct list waiters;    /* the bakery's */
-    uint64_t last_sent;     /* for the service, to send each picture once in a reply */
+    struct blob *pixels;  /* null until they are ready */
+    struct bake_job *job; /* the work on them, or null */
+    struct list waiters;  /* for those pixels */
+    uint64_t last_frame;  /* the last frame that carried them, so that none does twice */
 
     /* The cache's own. */
     unsigned holds[2];
@@ -34,9 +35,9 @@ struct cached_chunk {
 };
 
 struct chunk_cache {
-    size_t budget, bytes; /* needs can take `bytes` beyond the budget */
+    size_t budget, bytes; /* required chunks can take `bytes` beyond the budget */
     uint64_t evictions;
-    struct list idle, watched; /* those that may be evicted, in that order */
+    struct list idle, visible; /* those that may be evicted, in that order */
     struct list spare_entries;
     struct cached_chunk **buckets;
 };
@@ -52,19 +53,19 @@ struct cached_chunk *chunk_cache_find(const struct chunk_cache *cache, uint64_t 
 /* Finds or makes an entry. Null without memory. */
 struct cached_chunk *chunk_cache_hold(struct chunk_cache *cache, uint64_t stamp,
                                       struct encoding encoding, enum hold hold);
-void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *picture, enum hold hold);
+void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *chunk, enum hold hold);
 
 /* Evicts what a hold of this kind may, until `bytes` more fit. Returns whether they do. */
 bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold);
 
-/* Counts `bytes` for a picture while `batch` makes it. */
-void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *picture,
-                         struct bake_job *batch, size_t bytes);
+/* Counts `bytes` for a picture while `job` makes it. */
+void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
+                         struct bake_job *job, size_t bytes);
 
 /* Ends that, and takes over `pixels`, which are null if none were made. The entry may be gone
  * afterwards unless it is held. */
-void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *picture, struct blob *pixels);
+void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, struct blob *pixels);
 
 /* Takes a picture's pixels out of the cache, to be painted over. Null if anything else uses them.
  */
-struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *picture);
+struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *chunk);

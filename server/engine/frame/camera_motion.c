@@ -27,8 +27,8 @@ static int64_t lead(double step) {
     return step == 0 ? 0 : step > 0 ? distance : -distance;
 }
 
-bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_ms,
-                   struct forecast *forecast) {
+bool camera_motion_follow(struct camera_motion *motion, const struct view *view, uint64_t now_ms,
+                          struct chunks_ahead *ahead) {
     const struct viewport *viewport = &view->viewport;
     double dx = (view->centre.x - motion->centre.x) * viewport->zoom;
     double dy = (view->centre.y - motion->centre.y) * viewport->zoom;
@@ -39,8 +39,9 @@ bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_
         return false;
     bool continues =
         same_scene && step <= LONGEST_STEP && now_ms - motion->moved_ms <= LONGEST_PAUSE_MS;
-    *motion = (struct motion){viewport->w ? view->map_id : 0, now_ms, viewport->level, view->centre,
-                              continues ? (unsigned)min64(motion->steps + 1, STEPS_TO_TRUST) : 0};
+    *motion = (struct camera_motion){
+        viewport->w ? view->map_id : 0, now_ms, viewport->level, view->centre,
+        continues ? (unsigned)min64(motion->steps + 1, STEPS_TO_TRUST) : 0};
     if (motion->steps < STEPS_TO_TRUST)
         return false;
 
@@ -49,7 +50,7 @@ bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_
     struct box near = box_moved(screen, (int64_t)(2 * dx), (int64_t)(2 * dy));
     struct box around = {-margin, -margin, screen.x1 + margin, screen.y1 + margin};
     struct box soon = box_union(around, near);
-    forecast->soon = chunks_of(viewport, soon);
-    forecast->later = chunks_of(viewport, box_union(soon, box_moved(screen, lead(dx), lead(dy))));
+    ahead->soon = chunks_of(viewport, soon);
+    ahead->later = chunks_of(viewport, box_union(soon, box_moved(screen, lead(dx), lead(dy))));
     return true;
 }

@@ -4,7 +4,7 @@
 #include "engine/frame/view.h"
 
 /* Zero is a camera that has not been seen. */
-struct motion {
+struct camera_motion {
     uint64_t map_id, moved_ms;
     int level;
     isobake_point centre;
@@ -12,11 +12,11 @@ struct motion {
 };
 
 /* Ranges of chunks, each holding the screen. */
-struct forecast {
+struct chunks_ahead {
     struct box soon, later;
 };
 
 /* Takes in the next view. False unless the camera is under way: at rest, or after a jump, there is
  * nothing to bake ahead for. */
-bool motion_follow(struct motion *motion, const struct view *view, uint64_t now_ms,
-                   struct forecast *forecast);
+bool camera_motion_follow(struct camera_motion *motion, const struct view *view, uint64_t now_ms,
+                          struct chunks_ahead *ahead);

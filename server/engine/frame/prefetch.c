@@ -6,128 +6,77 @@
 
 enum { MAX_AHEAD = 48 };
 
-static void unwatch(struct sightings *sightings, struct bake_scheduler *bakes) {
-    for (size_t i = 0; i < sightings->count; i++)
-        bake_scheduler_release(bakes, sightings->items[i].picture, HOLD_VISIBLE);
-    sightings->count = 0;
+static void release_all(struct prefetch *prefetch, struct bake_scheduler *bakes) {
+    pending_chunks_release(&prefetch->pending, bakes);
+    for (size_t i = 0; i < prefetch->wanted.count; i++)
+        bake_scheduler_release(bakes, prefetch->wanted.items[i].cached, HOLD_VISIBLE);
+    prefetch->wanted.count = 0;
 }
 
-void screen_finish(struct screen *screen, struct bake_scheduler *bakes) {
-    screen_forget_awaited(screen, bakes);
-    unwatch(&screen->watched, bakes);
-    free(screen->watched.items);
-    free(screen->spare.items);
-    free(screen->awaited);
-    free(screen->drawn.items);
-    free(screen->drawing.items);
-    *screen = (struct screen){0};
+void prefetch_finish(struct prefetch *prefetch, struct bake_scheduler *bakes) {
+    release_all(prefetch, bakes);
+    free(prefetch->wanted.items);
+    free(prefetch->spare.items);
+    free(prefetch->pending.items);
+    *prefetch = (struct prefetch){0};
 }
 
-static void watch(struct sightings *sightings, struct bake_scheduler *bakes,
-                  struct sighting sighting, struct encoding encoding) {
-    if (!sighting.stamp.value ||
-        !ARRAY_RESERVE(sightings->items, sightings->capacity, sightings->count + 1))
+static void want(struct wanted_chunks *wanted, const struct view_chunks *chunks,
+                 struct chunk_key key, struct stamp stamp, enum priority priority) {
+    if (!stamp.value || !ARRAY_RESERVE(wanted->items, wanted->capacity, wanted->count + 1))
         return;
-    sighting.picture =
-        chunk_cache_hold(&bakes->cache, sighting.stamp.value, encoding, HOLD_VISIBLE);
-    if (sighting.picture)
-        sightings->items[sightings->count++] = sighting;
+    struct cached_chunk *cached =
+        chunk_cache_hold(&chunks->bakes->cache, stamp.value, chunks->encoding, HOLD_VISIBLE);
+    if (cached)
+        wanted->items[wanted->count++] = (struct wanted_chunk){cached, key, stamp, priority};
 }
 
-/* Watches the chunks of `range` outside `covered` that the client lacks. */
-static void watch_ahead(struct sightings *sightings, struct bake_scheduler *bakes,
-                        const struct gather *gather, struct box range, struct box covered,
-                        enum priority priority, struct encoding encoding) {
+/* Adds the chunks of `range` outside `covered` that the client lacks. */
+static void want_ahead(struct wanted_chunks *wanted, const struct view_chunks *chunks,
+                       struct box range, struct box covered, enum priority priority) {
     for (int64_t cy = range.y0; cy < range.y1; cy++) {
         for (int64_t cx = range.x0; cx < range.x1; cx++) {
-            if (box_contains(covered, cx, cy) || sightings->count >= gather->count + MAX_AHEAD)
+            if (box_contains(covered, cx, cy) || wanted->count >= chunks->count + MAX_AHEAD)
                 continue;
-            struct chunk_key key = {cx, cy, gather->view.viewport.level};
-            struct stamp stamp = stamps_find(bakes->stamps, &gather->source, key);
-            if (!stamp_set_has(&gather->have, stamp.value))
-                watch(sightings, bakes, (struct sighting){NULL, key, stamp, priority}, encoding);
+            struct chunk_key key = {cx, cy, chunks->view->viewport.level};
+            struct stamp stamp = stamps_find(chunks->bakes->stamps, &chunks->source, key);
+            if (!stamp_set_has(&chunks->have, stamp.value))
+                want(wanted, chunks, key, stamp, priority);
         }
     }
 }
 
-void screen_show(struct screen *screen, struct bake_scheduler *bakes, const struct gather *gather,
-                 struct encoding encoding, uint64_t now_ms) {
-    struct sightings seen = screen->spare;
-    for (size_t i = 0; i < gather->count; i++) {
-        const struct slot *slot = &gather->slots[i];
-        watch(&seen, bakes, (struct sighting){NULL, slot->key, slot->stamp, PRIORITY_NOW},
-              encoding);
+void prefetch_follow(struct prefetch *prefetch, const struct view_chunks *chunks, uint64_t now_ms) {
+    struct wanted_chunks next = prefetch->spare;
+    for (size_t i = 0; i < chunks->count; i++)
+        want(&next, chunks, chunks->items[i].key, chunks->items[i].stamp, PRIORITY_NOW);
+
+    struct chunks_ahead ahead;
+    if (camera_motion_follow(&prefetch->motion, chunks->view, now_ms, &ahead)) {
+        want_ahead(&next, chunks, ahead.soon, chunks->range, PRIORITY_SOON);
+        want_ahead(&next, chunks, ahead.later, ahead.soon, PRIORITY_LATER);
     }
-    struct forecast forecast;
-    if (motion_follow(&screen->motion, &gather->view, now_ms, &forecast)) {
-        watch_ahead(&seen, bakes, gather, forecast.soon, gather->range, PRIORITY_SOON, encoding);
-        watch_ahead(&seen, bakes, gather, forecast.later, forecast.soon, PRIORITY_LATER, encoding);
-    }
+
     /* Only now, so that a job which is wanted before and after is not dropped in between. */
-    screen_forget_awaited(screen, bakes);
-    unwatch(&screen->watched, bakes);
-    screen->spare = screen->watched;
-    screen->watched = seen;
+    release_all(prefetch, chunks->bakes);
+    prefetch->spare = prefetch->wanted;
+    prefetch->wanted = next;
 }
 
-void screen_prefetch(struct screen *screen, struct bake_scheduler *bakes,
-                     const struct gather *gather) {
+void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks) {
     unsigned place = 0;
-    for (size_t i = 0; i < screen->watched.count; i++) {
-        const struct sighting *ahead = &screen->watched.items[i];
-        if (ahead->priority == PRIORITY_NOW || ahead->picture->pixels)
+    for (size_t i = 0; i < prefetch->wanted.count; i++) {
+        const struct wanted_chunk *chunk = &prefetch->wanted.items[i];
+        if (chunk->priority == PRIORITY_NOW || chunk->cached->pixels)
             continue;
-        struct bake_order order = {gather->view.map, &gather->view.params, ahead->key,
-                                   ahead->stamp,     ahead->priority,      place++};
+        struct bake_order order = {.map = chunks->view->map,
+                                   .params = &chunks->view->params,
+                                   .key = chunk->key,
+                                   .stamp = chunk->stamp,
+                                   .priority = chunk->priority,
+                                   .place = place++};
         struct fault no_room;
-        if (!bake_scheduler_order(bakes, ahead->picture, &order, &no_room))
+        if (!bake_scheduler_order(chunks->bakes, chunk->cached, &order, &no_room))
             return;
     }
-}
-
-bool screen_await(struct screen *screen, struct cached_chunk *picture) {
-    if (!ARRAY_RESERVE(screen->awaited, screen->awaited_capacity, screen->awaited_count + 1))
-        return false;
-    screen->awaited[screen->awaited_count++] = picture;
-    return true;
-}
-
-void screen_forget_awaited(struct screen *screen, struct bake_scheduler *bakes) {
-    while (screen->awaited_count)
-        bake_scheduler_release(bakes, screen->awaited[--screen->awaited_count], HOLD_REQUIRED);
-}
-
-static struct chunk_key ancestor(struct chunk_key key, int level) {
-    return (struct chunk_key){key.cx >> (level - key.level), key.cy >> (level - key.level), level};
-}
-
-struct drawn screen_fallback(const struct screen *screen, struct stamps *stamps,
-                             const struct gather *gather, struct chunk_key key) {
-    size_t known = screen->drawn_map == gather->view.map_id ? screen->drawn.count : 0;
-    for (int level = key.level; gather->have.size && level <= MAX_LEVEL; level++) {
-        struct chunk_key cover = ancestor(key, level);
-        for (size_t i = 0; i < known; i++) {
-            const struct drawn *old = &screen->drawn.items[i];
-            if (old->key.level == level && old->key.cx == cover.cx && old->key.cy == cover.cy &&
-                stamp_set_has(&gather->have, old->stamp))
-                return *old;
-        }
-        uint64_t stamp = stamps_recall(stamps, &gather->source, cover);
-        if (stamp_set_has(&gather->have, stamp))
-            return (struct drawn){cover, stamp};
-    }
-    return (struct drawn){0};
-}
-
-void screen_draw(struct screen *screen, struct drawn drawn) {
-    struct drawn_list *list = &screen->drawing;
-    if (ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
-        list->items[list->count++] = drawn;
-}
-
-void screen_present(struct screen *screen, const struct gather *gather) {
-    struct drawn_list old = screen->drawn;
-    screen->drawn = screen->drawing;
-    screen->drawing = (struct drawn_list){old.items, 0, old.capacity};
-    screen->drawn_map = gather->view.map_id;
 }

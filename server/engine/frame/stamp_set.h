@@ -1,18 +1,20 @@
-/* The stamps that a request says its client holds. */
+/* A hash set of stamps, in a task's memory. */
 #pragma once
 
-#include "wire/reader.h"
+#include "engine/jobs/task.h"
 
-enum { STAMP_SET_MAX = 1 << 16 };
+enum { STAMP_SET_MAX = 1 << 16 }; /* that a client may say it holds */
 
-/* Zero is an empty set. Its memory is reused from request to request. */
+/* Zero is an empty set with no room. */
 struct stamp_set {
     uint64_t *slots;
-    size_t size, capacity; /* slots in use, a power of two or 0; and slots allocated */
-    uint64_t scatter;      /* unknown to clients, so that none can make its stamps collide */
+    size_t size;         /* a power of two, or 0 */
+    uint64_t multiplier; /* unknown to clients, so that none can make its stamps collide */
 };
 
-/* Replaces the set with a list of stamps. A null list empties it. */
-bool stamp_set_read(struct stamp_set *set, const wire_value *list, struct fault *fault);
+/* An empty set with room for `capacity` stamps. */
+bool stamp_set_init(struct stamp_set *set, size_t capacity, struct task *task);
+
+/* False if it was there already. */
+bool stamp_set_add(struct stamp_set *set, uint64_t stamp);
 bool stamp_set_has(const struct stamp_set *set, uint64_t stamp);
-void stamp_set_finish(struct stamp_set *set);

@@ -1,13 +1,24 @@
-/* The fields of a request that say what a client is looking at. */
+/* What a viewer is looking at. */
 #pragma once
 
 #include "engine/raster/viewport.h"
 #include "engine/registry/map_registry.h"
-#include "wire/reader.h"
-#include "wire/writer.h"
 
+/* As a caller gives it: view_resolve() checks every field. Its strings are borrowed. */
+struct view_request {
+    struct text map;
+    isobake_point position; /* of the camera, on the grid */
+    double elevation;       /* of the camera, in pixels */
+    double zoom;
+    double w, h; /* of the screen, in pixels */
+    double time_ms;
+    struct text_list show, hide; /* names of layers or groups */
+    bool without_sprites;        /* then sorted layers are baked like any other */
+};
+
+/* A request applied to one version of a map. */
 struct view {
-    struct map *map; /* the version that was current when it was read; not owned */
+    struct map *map; /* not owned */
     uint64_t map_id;
     int64_t revision;
     struct draw_params params;
@@ -15,11 +26,8 @@ struct view {
     int32_t w, h;         /* of the screen, even where the viewport can see nothing */
     struct viewport viewport;
     bool zoom_clamped;
-    bool shows_sprites; /* if not, sorted layers are baked like any other */
+    bool shows_sprites;
 };
 
-bool view_from_request(const wire_value *request, const struct map_entry *entry, struct view *view,
-                       struct fault *fault);
-
-/* What a reply says about the view that it shows. */
-void view_to_reply(const struct view *view, struct wire_writer *reply);
+bool view_resolve(struct view *view, const struct view_request *request,
+                  const struct map_entry *entry, struct fault *fault);

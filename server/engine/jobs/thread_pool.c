@@ -1,11 +1,10 @@
 #include "engine/jobs/thread_pool.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include "platform/thread.h"
 
-enum { BACKGROUND_NICENESS = 10, STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
+#include <stdlib.h>
+
+enum { STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
 
 struct thread {
     struct worker worker;
@@ -40,10 +39,9 @@ static struct job *await_job(struct thread_pool *pool) {
 static void work(void *argument) {
     struct thread *thread = argument;
     struct thread_pool *pool = thread->pool;
-    pthread_setname_np(pthread_self(), pool->options.name);
+    thread_set_name(pool->options.name);
     if (pool->options.background)
-        setpriority(PRIO_PROCESS, (id_t)gettid(),
-                    getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
+        thread_lower_priority();
 
     uint64_t reported_ns = 0;
     for (struct job *job = await_job(pool); job;) {

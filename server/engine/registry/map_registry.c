@@ -1,10 +1,17 @@
 #include "engine/registry/map_registry.h"
 
+#include "engine/jobs/deferred_free.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 
-void map_registry_init(struct map_registry *maps, size_t max_count, size_t max_bytes) {
-    *maps = (struct map_registry){.max_count = max_count, .max_bytes = max_bytes};
+enum { LARGE_BYTES = 2 << 20 };
+
+void map_registry_init(struct map_registry *maps, struct task_runner *runner, size_t max_count,
+                       size_t max_bytes) {
+    *maps = (struct map_registry){.max_count = max_count, .max_bytes = max_bytes, .runner = runner};
     list_init(&maps->maps);
+    list_init(&maps->lock_waiters);
 }
 
 void map_registry_finish(struct map_registry *maps) {
@@ -19,6 +26,44 @@ struct map_entry *map_registry_find(const struct map_registry *maps, struct text
             return entry;
     }
     return NULL;
+}
+
+struct map_entry *map_registry_require(const struct map_registry *maps, struct text name,
+                                       struct fault *fault) {
+    struct map_entry *entry = map_registry_find(maps, name);
+    if (!entry)
+        fault_set(fault, ISOBAKE_UNKNOWN_MAP, "there is no map '%.*s'", TEXT_ARG(name));
+    return entry;
+}
+
+bool map_target_check(const struct map_target *target, const struct map_entry *entry,
+                      struct fault *fault) {
+    int64_t current = entry ? entry->revision : 0;
+    return !target->checks_revision || target->revision == current ||
+           FAIL(fault, ISOBAKE_CONFLICT,
+                "if_revision is %" PRId64 ", but the map's revision is %" PRId64, target->revision,
+                current);
+}
+
+static void unref_map(void *map) {
+    map_unref(map);
+}
+
+static void unref_sprites(void *set) {
+    sprite_set_unref(set);
+}
+
+static struct thread_pool *pool_for_freeing(const struct map_registry *maps, size_t bytes) {
+    return bytes >= LARGE_BYTES ? maps->runner->background : NULL;
+}
+
+static void release_map(struct map_registry *maps, struct map *map) {
+    deferred_free(pool_for_freeing(maps, map ? map_bytes(map) : 0), unref_map, map);
+}
+
+void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set) {
+    bool is_last = set && set->references == 1;
+    deferred_free(pool_for_freeing(maps, is_last ? sprite_set_bytes(set) : 0), unref_sprites, set);
 }
 
 static bool check_name(struct text name, struct fault *fault) {
@@ -45,14 +90,16 @@ bool map_registry_has_room(const struct map_registry *maps, struct text name, si
     return true;
 }
 
-static void set_version(struct map_registry *maps, struct map_entry *entry, struct map *map) {
+/* Returns the former version, for the caller to release. */
+static struct map *set_version(struct map_registry *maps, struct map_entry *entry,
+                               struct map *map) {
     size_t bytes = map_bytes(map);
     maps->bytes += bytes - entry->bytes;
     entry->bytes = bytes;
-    map_ref(map);
-    map_unref(entry->map);
-    entry->map = map;
+    struct map *former = entry->map;
+    entry->map = map_ref(map);
     entry->revision = ++maps->last_revision;
+    return former;
 }
 
 bool map_registry_has_sprite_room(const struct map_registry *maps, const struct map_entry *entry,
@@ -71,7 +118,7 @@ void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry
     maps->bytes += bytes - entry->sprite_bytes;
     entry->sprite_bytes = bytes;
     sprite_set_ref(set);
-    sprite_set_unref(entry->sprites);
+    map_registry_release_sprites(maps, entry->sprites);
     entry->sprites = set;
 }
 
@@ -88,18 +135,9 @@ static bool inherit_sprites(const struct map_entry *entry, struct map_def *def,
     return *set != NULL;
 }
 
-static void exchange_scenery(struct map_entry *entry, struct sorted_layers *sorted_layers) {
-    struct sorted_layers former = entry->sorted_layers;
-    entry->sorted_layers = sorted_layers ? *sorted_layers : (struct sorted_layers){0};
-    if (sorted_layers)
-        *sorted_layers = former;
-    else
-        sorted_layers_finish(&former);
-}
-
-struct map_entry *map_registry_put_with(struct map_registry *maps, struct text name,
-                                        struct map *map, struct sorted_layers *sorted_layers,
-                                        struct fault *fault) {
+struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
+                                   struct built_map *built, struct fault *fault) {
+    struct map *map = built->map;
     if (!map_registry_has_room(maps, name, map_bytes(map), fault))
         return NULL;
     struct map_entry *entry = map_registry_find(maps, name);
@@ -117,10 +155,12 @@ struct map_entry *map_registry_put_with(struct map_registry *maps, struct text n
         maps->count++;
         entry->id = (uint64_t)maps->last_revision + 1;
     }
-    set_version(maps, entry, map);
+    release_map(maps, set_version(maps, entry, map));
     entry->history.load_id = (uint64_t)entry->revision;
     entry->params = draw_params_default(map->def);
-    exchange_scenery(entry, sorted_layers);
+    sorted_layers_finish(&entry->sorted_layers);
+    entry->sorted_layers = built->sorted_layers;
+    built->sorted_layers = (struct sorted_layers){0};
     map_registry_put_sprites(maps, entry, sprites);
     sprite_set_unref(sprites);
     return entry;
@@ -132,7 +172,7 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
         return true;
     if (!map_registry_has_room(maps, text_of(entry->name), map_bytes(edited), fault))
         return false;
-    set_version(maps, entry, edited);
+    map_unref(set_version(maps, entry, edited));
     edit_history_add(&entry->history, edited->changed);
     return true;
 }
@@ -141,8 +181,23 @@ void map_registry_drop(struct map_registry *maps, struct map_entry *entry) {
     list_remove(&entry->link);
     maps->count--;
     maps->bytes -= entry->bytes + entry->sprite_bytes;
-    sprite_set_unref(entry->sprites);
+    map_registry_release_sprites(maps, entry->sprites);
     sorted_layers_finish(&entry->sorted_layers);
-    map_unref(entry->map);
+    release_map(maps, entry->map);
     free(entry);
+}
+
+bool map_registry_await_unlock(struct map_registry *maps, struct task *task) {
+    task_pass_turn(task); /* its client's other work need not wait for another client's */
+    return task_wait(task, &maps->lock_waiters, NO_DEADLINE);
+}
+
+void map_registry_unlock(struct map_registry *maps, const struct task *task) {
+    list_for_each (link, &maps->maps) {
+        struct map_entry *entry = container_of(link, struct map_entry, link);
+        for (int lock = 0; lock < MAP_LOCKS; lock++)
+            if (entry->lock_holders[lock] == task)
+                entry->lock_holders[lock] = NULL;
+    }
+    task_wake_all(&maps->lock_waiters);
 }

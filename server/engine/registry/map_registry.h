@@ -1,12 +1,16 @@
-/* The maps that the daemon serves, by name. */
+/* The maps that the engine holds, by name. Frame thread only. */
 #pragma once
 
 #include "base/limits.h"
-#include "base/list.h"
 #include "engine/cache/stamps.h"
-#include "engine/sprites/sorted_layers.h"
+#include "engine/jobs/task.h"
+#include "engine/registry/map_builder.h"
 #include "engine/sprites/sprite_set.h"
 
+/* A task holds a lock while it changes a copy on another thread, and other changes wait. */
+enum map_lock { LOCK_CELLS, LOCK_SPRITES, MAP_LOCKS };
+
+/* A pointer to one is good until the step that found it returns. */
 struct map_entry {
     struct list link;
     char name[MAX_NAME_BYTES + 1];
@@ -14,43 +18,52 @@ struct map_entry {
     struct map *map; /* the current version */
     int64_t revision;
     struct edit_history history;
-    struct draw_params params; /* the default one */
-    const void *busy_editor;   /* the call whose long edit other edits must wait for, or null */
+    struct draw_params params; /* the default ones */
     size_t bytes;
 
     struct sorted_layers sorted_layers;
     struct sprite_set *sprites; /* null until the first is put */
-    const void *sprite_editor;  /* like `busy_editor`, for changes to them */
-    size_t sprite_bytes;        /* of both */
+    size_t sprite_bytes;        /* of those two together */
+
+    const struct task *lock_holders[MAP_LOCKS];
 };
 
 struct map_registry {
     struct list maps; /* in the order in which their names were first used */
     size_t count, max_count, bytes, max_bytes;
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
+    struct list lock_waiters;
+    struct task_runner *runner; /* whose background threads free what is large */
 };
 
-void map_registry_init(struct map_registry *maps, size_t max_count, size_t max_bytes);
+/* The map that a change is meant for. */
+struct map_target {
+    struct text name;
+    bool checks_revision;
+    int64_t revision; /* the change fails with `conflict` unless the map has this one */
+};
+
+void map_registry_init(struct map_registry *maps, struct task_runner *runner, size_t max_count,
+                       size_t max_bytes);
 void map_registry_finish(struct map_registry *maps);
 
+/* Both give null if there is none. The second also fails with `unknown_map`. */
 struct map_entry *map_registry_find(const struct map_registry *maps, struct text name);
+struct map_entry *map_registry_require(const struct map_registry *maps, struct text name,
+                                       struct fault *fault);
+
+/* `entry` is null for a map that does not exist, whose revision is 0. */
+bool map_target_check(const struct map_target *target, const struct map_entry *entry,
+                      struct fault *fault);
 
 /* Whether a map of this name and size could be put now. */
 bool map_registry_has_room(const struct map_registry *maps, struct text name, size_t bytes,
                            struct fault *fault);
 
-/* Adds or replaces a map. The atlas takes a reference of its own. On success `sorted_layers`, which
- * may be null, is exchanged for the former map's. Sprites stay unless the size of a tile changes.
- */
-struct map_entry *map_registry_put_with(struct map_registry *maps, struct text name,
-                                        struct map *map, struct sorted_layers *sorted_layers,
-                                        struct fault *fault);
-
-/* For a map with no sorted layer. */
-static inline struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
-                                                 struct map *map, struct fault *fault) {
-    return map_registry_put_with(maps, name, map, NULL, fault);
-}
+/* Adds or replaces a map. It takes a reference to the built map, and takes over its sorted layers.
+ * Sprites stay unless the size of a tile changes. */
+struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
+                                   struct built_map *built, struct fault *fault);
 
 /* Makes a sealed draft of the current version the current one, if it differs. */
 bool map_registry_update(struct map_registry *maps, struct map_entry *entry, struct map *edited,
@@ -64,4 +77,13 @@ bool map_registry_has_sprite_room(const struct map_registry *maps, const struct 
 void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry,
                               struct sprite_set *set);
 
+/* Drops a reference to a set, on a background thread if the set is large. */
+void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set);
+
 void map_registry_drop(struct map_registry *maps, struct map_entry *entry);
+
+/* What a step returns when a lock that it needs is held. See task_wait(). */
+bool map_registry_await_unlock(struct map_registry *maps, struct task *task);
+
+/* Releases the task's locks, and wakes those that wait for any. */
+void map_registry_unlock(struct map_registry *maps, const struct task *task);

@@ -1,14 +1,14 @@
 /* Loads a map again when one of its files changes. Frame thread only. */
 #pragma once
 
-#include "daemon/rpc/service.h"
-#include "engine/tiled/file_list.h"
+#include "engine/registry/map_registry.h"
 
-/* Watches over a map that was just loaded from `path`, until something else replaces or drops it.
- * It takes over `files`, and `root` must outlive the service. The map is served either way, so a
- * failure is only logged. */
-void watch_start(struct service *service, const struct map_entry *entry, const char *root,
-                 const char *path, struct file_list *files);
+/* Starts watching a map that was just built from `spec`, until something else replaces or drops it.
+ * It takes over `files`, and the spec's `root` must outlive it. The map is served either way, so a
+ * failure is only logged. `watchers` is a list that starts empty. */
+void map_watcher_start(struct list *watchers, struct map_registry *maps,
+                       const struct map_entry *entry, const struct map_spec *spec,
+                       struct file_list *files);
 
-/* After the last chore has ended. */
-void watch_stop_all(struct service *service);
+/* After the background threads have ended. */
+void map_watcher_stop_all(struct list *watchers);

@@ -1,0 +1,8 @@
+/* Settings of the calling thread. Each may fail, which does no harm. */
+#pragma once
+
+/* The name that debuggers and `top` show, of 15 bytes at most. */
+void thread_set_name(const char *name);
+
+/* Makes it give way to the process's other threads. */
+void thread_lower_priority(void);

@@ -1,0 +1,43 @@
+/* The fields that name a map, and the parts of a map that several replies show. */
+#pragma once
+
+#include "daemon/rpc/call.h"
+
+/* The map that the request's `map` names. Null on failure. Frame thread only. */
+const struct map_entry *decode_map(struct call *call, struct text *name);
+
+/* The request's `map` and `if_revision`. The map need not exist. */
+bool decode_target(struct call *call, struct map_target *target);
+
+/* The same for a map that must exist. Null on failure. */
+const struct map_entry *decode_existing_target(struct call *call, struct map_target *target);
+
+/* The largest value that a field for one of the map's tiles may have. */
+static inline int64_t max_tile_of(const struct map_entry *entry) {
+    return entry->map->def->has_palette ? UINT8_MAX : UINT32_MAX;
+}
+
+/* A list under `key` that may be missing. */
+bool decode_layer_names(struct call *call, const char *key, struct text_list *names);
+
+/* `*text` keeps its value if the field is missing. */
+bool decode_optional_text(struct call *call, const char *key, struct text *text);
+
+/* Where a step has the time to decode a list of this many items. */
+static inline enum task_thread thread_for_list(size_t count) {
+    return count <= 2048 ? ON_FRAME_THREAD : ON_BACKGROUND;
+}
+
+/* A step that writes `revision`. Its state is the int64_t. */
+task_step encode_revision;
+
+void encode_properties(struct wire_writer *reply, const char *key,
+                       const struct properties *properties);
+
+/* As a member of the open map. */
+void encode_property(struct wire_writer *reply, const struct property *property);
+
+/* A counter, cut to what the wire's integers hold. */
+static inline void encode_count(struct wire_writer *reply, const char *key, uint64_t count) {
+    wire_put_int(reply, key, (int64_t)(count & MAX_SAFE_INTEGER));
+}

@@ -1,0 +1,22 @@
+/* The fields that say how pixels travel: their format, and shared memory. */
+#pragma once
+
+#include "daemon/rpc/call.h"
+
+/* The request's `format` and `quality`. Any thread. */
+bool decode_encoding(const wire_value *request, struct encoding *encoding, struct fault *fault);
+
+/* The rest are for the frame thread. */
+
+/* Reads the request's `shm`, ends the leases that it does not hold, and sets `uses_shm`. */
+bool decode_shm(struct call *call);
+
+/* Space in the client's shared memory for this call to fill. Null if it has none. */
+uint8_t *lease_shm(struct task *task, size_t size);
+
+/* The reply's `format`, and `shm` if the call uses it. */
+void encode_format(struct call *call, enum pixel_format format);
+
+/* `pixels`, or the fields that stand for it: as a copy in shared memory if it may, else inline. */
+void encode_pixels(struct call *call, struct blob *pixels);
+void encode_leased_pixels(struct call *call, const uint8_t *bytes, size_t size);

@@ -1,0 +1,152 @@
+#include "daemon/fields/sprite_fields.h"
+
+#include "daemon/fields/map_fields.h"
+#include "engine/edit_sprites.h"
+
+#include <stdlib.h>
+
+static bool decode_name(const wire_value *value, const char *field, struct text *name,
+                        struct fault *fault) {
+    return wire_as_text(value, field, name, fault) && sprite_name_check(*name, field, fault);
+}
+
+bool decode_image_name(const wire_value *value, struct text *name, struct fault *fault) {
+    return decode_name(value, "image", name, fault);
+}
+
+bool decode_sprite_id(const wire_value *value, struct sprite_id *id, struct fault *fault) {
+    *id = (struct sprite_id){0};
+    if (value && value->type == MSGPACK_OBJECT_STR)
+        return decode_name(value, "id", &id->name, fault);
+    return wire_as_int(value, "id", -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER, &id->number, fault) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "id must be a string, or a whole number below 2^53");
+}
+
+static bool decode_value(const wire_value *value, enum sprite_field field,
+                         struct sprite_update *update, struct fault *fault) {
+    update->given |= 1u << field;
+    return wire_as_finite(value, sprite_field_names[field], &update->values[field], fault);
+}
+
+static bool decode_appearance(const wire_value *item, int64_t max_tile,
+                              struct sprite_update *update, struct fault *fault) {
+    const wire_value *color = wire_find(item, "color"), *image = wire_find(item, "image");
+    const wire_value *tile = wire_find(item, "tile");
+    if ((color != NULL) + (image != NULL) + (tile != NULL) > 1)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "it needs exactly one of color, image and tile");
+    update->kind = color ? SPRITE_BOX : image ? SPRITE_IMAGE : tile ? SPRITE_TILE : SPRITE_NONE;
+    if (color)
+        return wire_as_color(color, "color", &update->color, fault);
+    if (image)
+        return decode_image_name(image, &update->image, fault);
+
+    int64_t cell = 0;
+    bool ok = !tile || wire_as_int(tile, "tile", 1, max_tile, &cell, fault);
+    update->cell = (uint32_t)cell;
+    return ok;
+}
+
+static bool is_triple(const wire_value *item) {
+    return item->type == MSGPACK_OBJECT_ARRAY && item->via.array.size == 3;
+}
+
+static bool decode_fields(const wire_value *item, bool is_move, int64_t max_tile,
+                          struct sprite_update *update, struct fault *fault) {
+    update->given = 0;
+    update->kind = SPRITE_NONE;
+    if (is_triple(item))
+        return decode_value(&item->via.array.ptr[1], SPRITE_X, update, fault) &&
+               decode_value(&item->via.array.ptr[2], SPRITE_Y, update, fault);
+
+    for (enum sprite_field field = 0; field < SPRITE_FIELDS; field++) {
+        const wire_value *value = wire_find(item, sprite_field_names[field]);
+        bool is_required = !is_move && (field == SPRITE_X || field == SPRITE_Y);
+        if ((value || is_required) && !decode_value(value, field, update, fault))
+            return false;
+    }
+    return decode_appearance(item, max_tile, update, fault);
+}
+
+static bool decode_id_of(const wire_value *item, bool is_move, struct sprite_id *id,
+                         struct fault *fault) {
+    if (is_move && is_triple(item))
+        return decode_sprite_id(&item->via.array.ptr[0], id, fault);
+    if (item->type != MSGPACK_OBJECT_MAP)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "it must be a map%s",
+                    is_move ? " or [id, x, y]" : "");
+    return decode_sprite_id(wire_find(item, "id"), id, fault);
+}
+
+bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
+                           struct sprite_updates *updates) {
+    updates->items = task_new_array(task, list.count, sizeof *updates->items);
+    updates->count = list.count;
+    for (size_t i = 0; updates->items && i < list.count; i++) {
+        struct sprite_update *update = &updates->items[i];
+        if (!decode_id_of(&list.items[i], updates->are_moves, &update->id, &task->fault)) {
+            fault_prefix(&task->fault, "%s[%zu]", updates->are_moves ? "moves" : "sprites", i);
+            return false;
+        }
+        if (!decode_fields(&list.items[i], updates->are_moves, max_tile, update, &task->fault))
+            return sprite_blame(update->id, &task->fault);
+    }
+    return updates->items != NULL;
+}
+
+bool decode_view_moves(struct call *call, const struct map_entry *entry,
+                       struct sprite_updates *moves) {
+    struct fault *fault = &call->task.fault;
+    const wire_value *field = wire_find(call->request, "moves");
+    struct wire_list list;
+    *moves = (struct sprite_updates){.are_moves = true};
+    if (!field)
+        return true;
+    if (!wire_as_list(field, "moves", &list, fault))
+        return false;
+    if (list.count && call->service->options.read_only)
+        return FAIL(fault, ISOBAKE_READ_ONLY, "moves is refused: the daemon is read-only");
+    if (list.count > SPRITE_WRITES_AT_ONCE)
+        return FAIL(fault, ISOBAKE_TOO_LARGE,
+                    "moves may have %d sprites here: send more with move_sprites",
+                    SPRITE_WRITES_AT_ONCE);
+    return decode_sprite_updates(&call->task, list, max_tile_of(entry), moves);
+}
+
+bool encode_sprite_count(struct task *task, void *count) {
+    encode_count(&call_of(task)->reply, "count", *(const size_t *)count);
+    return true;
+}
+
+/* Writes backwards from `end`, several times faster than snprintf(). */
+static char *prepend_number(char *end, int64_t number) {
+    int64_t rest = llabs(number);
+    do
+        *--end = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--end = '-';
+    return end;
+}
+
+void encode_sprite_id(struct wire_writer *reply, const char *key, const struct map_def *def,
+                      const struct draw_item *item) {
+    if (item->layer == NO_LAYER) {
+        if (item->name)
+            wire_put_text(reply, key, shared_string_text(item->name));
+        else
+            wire_put_int(reply, key, item->number);
+        return;
+    }
+    char text[48], *end = text + sizeof text, *start;
+    if (def->layers[item->layer].kind == LAYER_TILES) {
+        start = prepend_number(end, item->tile.y);
+        *--start = ',';
+        start = prepend_number(start, item->tile.x);
+        *--start = ':';
+    } else {
+        start = prepend_number(end, item->decal);
+        *--start = '#';
+    }
+    start = prepend_number(start, item->layer);
+    wire_put_text(reply, key, (struct text){start, (size_t)(end - start)});
+}

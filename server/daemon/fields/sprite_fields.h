@@ -1,0 +1,25 @@
+/* Sprites in requests and in replies. */
+#pragma once
+
+#include "daemon/rpc/call.h"
+#include "engine/sprites/sprite_batch.h"
+
+/* Fills in all of `updates` but `are_moves`, which it reads. Any thread. */
+bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
+                           struct sprite_updates *updates);
+
+/* The `moves` that may come with a view. */
+bool decode_view_moves(struct call *call, const struct map_entry *entry,
+                       struct sprite_updates *moves);
+
+/* Each borrows from the value. Any thread. */
+bool decode_sprite_id(const wire_value *value, struct sprite_id *id, struct fault *fault);
+bool decode_image_name(const wire_value *value, struct text *name, struct fault *fault);
+
+/* A step that writes `count`. Its state is the size_t. */
+task_step encode_sprite_count;
+
+/* A client's sprite has its own id. A tile of a sorted layer is "LAYER:X,Y", and an object
+ * "LAYER#N". */
+void encode_sprite_id(struct wire_writer *reply, const char *key, const struct map_def *def,
+                      const struct draw_item *item);

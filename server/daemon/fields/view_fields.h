@@ -1,0 +1,9 @@
+/* The fields of a request that say what a client is looking at, and those of a reply that answer.
+ */
+#pragma once
+
+#include "daemon/rpc/call.h"
+
+/* Returns the view's map, or null on failure. */
+const struct map_entry *decode_view(struct call *call, struct view_request *view);
+void encode_view(struct wire_writer *reply, const struct view *view);

@@ -1,0 +1,54 @@
+/* `get_tiles`, and `get_heights`, which differs only in what it reads. */
+#include "daemon/ops/operations.h"
+
+#include "daemon/fields/map_fields.h"
+#include "engine/read_map.h"
+#include "geometry/grid.h"
+
+struct read_op {
+    struct read_map_request request;
+    struct read_map_result result;
+};
+
+static bool decode_box(const wire_value *request, struct box *box, struct fault *fault) {
+    int64_t x, y, w = 1, h = 1;
+    if (!wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
+        !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
+        !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
+        !wire_optional_int(request, "h", 1, GRID_LIMIT + 1 - y, &h, fault))
+        return false;
+    *box = (struct box){x, y, x + w, y + h};
+    return true;
+}
+
+static bool encode_values(struct task *task, void *state) {
+    const struct read_map_result *result = state;
+    struct wire_writer *reply = &call_of(task)->reply;
+    wire_put_int(reply, "revision", result->revision);
+    wire_open_array(reply, result->heights ? "heights" : "tiles");
+    for (size_t i = 0; i < result->count; i++)
+        wire_put_int(reply, NULL, result->heights ? result->heights[i] : (int64_t)result->cells[i]);
+    wire_close(reply);
+    return true;
+}
+
+static bool read_rectangle(struct call *call, bool heights) {
+    struct task *task = &call->task;
+    struct read_op *op = task_new_state(task, sizeof *op, NULL);
+    if (!op)
+        return false;
+    op->request.heights = heights;
+    return decode_map(call, &op->request.map) &&
+           (heights || decode_optional_text(call, "layer", &op->request.layer)) &&
+           decode_box(call->request, &op->request.box, &task->fault) &&
+           engine_read_map(task, &op->request, &op->result) &&
+           task_add(task, ON_SAME_THREAD, encode_values, &op->result);
+}
+
+bool op_get_tiles(struct call *call) {
+    return read_rectangle(call, false);
+}
+
+bool op_get_heights(struct call *call) {
+    return read_rectangle(call, true);
+}

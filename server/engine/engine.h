@@ -1,0 +1,90 @@
+/* The engine: maps, sprites, the chunk cache and the threads that work on them.
+ *
+ * It lives on the thread that runs its libuv loop, the frame thread, so none of that needs a lock.
+ * The other headers of this folder are what it can do. Each of their engine_*() calls adds steps to
+ * a task (jobs/task.h), and so is made from a step. The request is read when those steps run, and
+ * the result is there for the steps that follow. Both must last until the task ends. */
+#pragma once
+
+#include "engine/frame/fallback.h"
+#include "engine/frame/prefetch.h"
+#include "engine/frame/view_sprites.h"
+
+enum {
+    ENGINE_CACHE_MB = 256,
+    ENGINE_MAX_MAPS = 256,
+    ENGINE_MAX_MAP_MB = 4096,
+    ENGINE_MAX_SPRITES = 1 << 20,
+    ENGINE_MAX_REPLY_MB = 2048,
+    ENGINE_MAX_BAKE_JOBS = 8192,
+    ENGINE_MAX_BACKGROUND_JOBS = 1024,
+    /* Enough that one client's long job, or two, leaves a thread for the others'. */
+    ENGINE_EXTRA_BACKGROUND_THREADS = 2,
+};
+
+/* Zero means the default. The strings must outlive the engine. */
+struct engine_options {
+    unsigned workers; /* Default: one for each core. */
+    size_t cache_bytes;
+    size_t block_bytes;      /* for the blocks of generated maps */
+    bool without_verdicts;   /* takes no shortcuts on generated maps */
+    const char *maps_folder; /* where clients may load maps from. Default: nowhere. */
+    bool watch;              /* reloads a map when its files change */
+    struct text_list sorted; /* the layers to sort in a map from a file that names none */
+
+    size_t max_maps, max_map_bytes;
+    size_t max_sprites;     /* of one map */
+    size_t max_reply_bytes; /* for the pixels of all frames in progress, beyond the cache */
+};
+
+struct engine_counters {
+    uint64_t frames, incomplete_frames, renders;
+};
+
+struct engine {
+    struct engine_options options; /* with the defaults filled in */
+    struct engine_counters counters;
+    struct task_runner runner;
+    struct map_registry maps;
+    struct list watchers;
+    struct bake_scheduler bakes;
+    struct block_cache *blocks;
+    struct draw_list_pool draw_lists;
+};
+
+/* Whether or not this succeeds, engine_close() and engine_finish() follow. */
+bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_options *options,
+                 struct fault *fault);
+
+/* After every session is closed: waits for the threads, and so ends every task. */
+void engine_close(struct engine *engine);
+
+/* After engine_close(), once the loop has run dry and every task has been reset. */
+void engine_finish(struct engine *engine);
+
+/* One client of the engine. Nothing here decides a result's pixels: it only makes the sharing of
+ * threads fair, and tells the cache what is on a screen and what will be. */
+struct engine_session {
+    struct task_group tasks; /* for task_start() */
+    struct engine *engine;
+    struct prefetch prefetch;
+    struct drawn_chunks drawn;
+};
+
+void engine_session_init(struct engine_session *session, struct engine *engine);
+
+/* Cancels its tasks. Its memory must stay until they have all been reset. */
+void engine_session_close(struct engine_session *session);
+
+static inline struct engine_session *session_of(const struct task *task) {
+    return container_of(task->group, struct engine_session, tasks);
+}
+
+static inline struct engine *engine_of(const struct task *task) {
+    return session_of(task)->engine;
+}
+
+/* For a step on the frame thread. Null, with the task's fault set, if there is no such map. */
+static inline struct map_entry *require_map(struct task *task, struct text name) {
+    return map_registry_require(&engine_of(task)->maps, name, &task->fault);
+}

@@ -1,0 +1,95 @@
+#include "engine/pick.h"
+
+#include "engine/map/map_terrain.h"
+
+#include <isobake/camera.h>
+#include <isobake/hit.h>
+
+#include <math.h>
+
+struct pick_query {
+    const struct pick_request *request;
+    struct pick_result *result;
+    struct map *map;
+    int64_t x, y; /* the pixel, on the screen that `list` was made for */
+    struct draw_list list;
+    struct draw_list
+        baked; /* the sorted layers at that pixel, if the view has them in its chunks */
+};
+
+static bool find_tile(const struct view *view, isobake_point screen, isobake_tile *tile) {
+    if (!view->viewport.w ||
+        (view->map->def->has_palette && !layer_set_has(&view->params.layers, 0)))
+        return false;
+    isobake_camera camera = isobake_camera_make(view->map->def->grid, view->w, view->h);
+    isobake_camera_zoom_at(&camera, (isobake_point){0, 0}, view->viewport.zoom);
+    isobake_camera_center_on_world(&camera, view->centre);
+    isobake_terrain terrain = map_terrain(view->map);
+    return isobake_hit_world(&terrain, isobake_pixel_to_world(&camera, screen), tile);
+}
+
+static bool find_sprite(struct task *task, void *state) {
+    struct pick_query *query = state;
+    (void)task;
+    draw_list_sort(&query->list);
+    draw_list_sort(&query->baked);
+    const struct draw_item *hit = draw_list_pick(&query->list, query->x, query->y);
+    query->result->sprite = hit ? hit : draw_list_pick(&query->baked, 0, 0);
+    return true;
+}
+
+/* The view whose only pixel is this one. */
+static struct view narrowed(struct view view, int64_t x, int64_t y) {
+    view.viewport.left += x;
+    view.viewport.top += y;
+    view.viewport.w = view.viewport.h = view.viewport.w > 0;
+    return view;
+}
+
+/* It lists the whole view, as a render does, since the order of two sprites can hang on a third. */
+static bool list_sprites(struct pick_query *query, const struct map_entry *entry,
+                         struct fault *fault) {
+    const struct view *view = &query->result->view;
+    isobake_point screen = query->request->screen;
+    if (fabs(screen.x) > INT32_MAX || fabs(screen.y) > INT32_MAX)
+        return true;
+    int64_t x = (int64_t)floor(screen.x), y = (int64_t)floor(screen.y);
+    bool on_screen = box_contains((struct box){0, 0, view->w, view->h}, x, y);
+    struct view pixel = narrowed(*view, x, y), whole = on_screen ? *view : pixel;
+    query->x = on_screen ? x : 0;
+    query->y = on_screen ? y : 0;
+    return view_list_sorted_layers(&whole, entry, &query->list, fault) &&
+           view_list_sprites(&whole, entry, &query->list, fault) &&
+           (!query->list.baked || view_list_sorted_layers(&pixel, entry, &query->baked, fault));
+}
+
+static bool begin(struct task *task, void *state) {
+    struct pick_query *query = state;
+    struct pick_result *result = query->result;
+    const struct map_entry *entry = require_map(task, query->request->view.map);
+    if (!entry || !view_resolve(&result->view, &query->request->view, entry, &task->fault))
+        return false;
+    query->map = map_ref(entry->map);
+    result->has_tile = find_tile(&result->view, query->request->screen, &result->tile);
+    if (!list_sprites(query, entry, &task->fault))
+        return false;
+    bool is_short = query->list.count + query->baked.count <= SPRITES_SORTED_AT_ONCE;
+    return task_add(task, is_short ? ON_FRAME_THREAD : ON_WORKER, find_sprite, query);
+}
+
+static void clean_up(struct task *task, void *state) {
+    struct pick_query *query = state;
+    (void)task;
+    draw_list_finish(&query->list);
+    draw_list_finish(&query->baked);
+    map_unref(query->map);
+}
+
+bool engine_pick(struct task *task, const struct pick_request *request,
+                 struct pick_result *result) {
+    struct pick_query *query = task_new_state(task, sizeof *query, clean_up);
+    if (!query)
+        return false;
+    *query = (struct pick_query){request, .result = result};
+    return task_add(task, ON_FRAME_THREAD, begin, query);
+}

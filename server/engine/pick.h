@@ -1,0 +1,18 @@
+/* What is under a pixel of a view. */
+#pragma once
+
+#include "engine/engine.h"
+
+struct pick_request {
+    struct view_request view;
+    isobake_point screen; /* finite */
+};
+
+struct pick_result {
+    struct view view;
+    bool has_tile;
+    isobake_tile tile;
+    const struct draw_item *sprite; /* the last that is painted there, or null */
+};
+
+bool engine_pick(struct task *task, const struct pick_request *request, struct pick_result *result);

@@ -1,0 +1,29 @@
+/* Reads a rectangle of a map's cells or heights. */
+#pragma once
+
+#include "engine/engine.h"
+#include "util/budget.h"
+
+enum { READ_MAX_VALUES = BUDGET(22), READ_GENERATED_MAX_SIDE = 4096 };
+
+struct read_map_request {
+    struct text map;
+    bool heights;      /* of corners, in place of a layer's cells */
+    struct text layer; /* null bytes for the first tile layer */
+    struct box box;    /* of the grid: not empty, and within GRID_LIMIT */
+};
+
+struct read_map_result {
+    int64_t revision;
+    size_t count;
+    uint32_t *cells; /* row by row; only one of the two is set */
+    int16_t *heights;
+};
+
+/* A large read ends on a background thread, so that a step ON_SAME_THREAD may take long too. */
+bool engine_read_map(struct task *task, const struct read_map_request *request,
+                     struct read_map_result *result);
+
+/* The tile layer of that name, or the first if the name has null bytes. */
+bool find_tile_layer(const struct map_def *def, struct text name, size_t *layer,
+                     struct fault *fault);

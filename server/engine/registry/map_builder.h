@@ -1,0 +1,41 @@
+/* Makes a map from any of its sources. This is where a new file format comes in. Any thread. */
+#pragma once
+
+#include "engine/map/palette.h"
+#include "engine/sprites/sorted_layers.h"
+#include "engine/tiled/file_list.h"
+#include "engine/worldgen/block_cache.h"
+#include "engine/worldgen/worldgen_params.h"
+
+enum map_origin { MAP_FROM_GRID, MAP_FROM_FILE, MAP_FROM_GENERATOR, MAP_FROM_DEMO };
+
+/* Everything in it is borrowed. */
+struct map_spec {
+    enum map_origin origin;
+
+    struct palette_grid grid;
+    const struct palette *palette; /* for a grid or the generator. Default: the meadow's. */
+
+    const char *path;
+    const char *root; /* the folder that files must lie in, or null for anywhere */
+    bool lists_files;
+
+    struct worldgen_params worldgen;
+    struct block_cache *blocks; /* where generated blocks are kept */
+
+    struct text_list sorted;   /* names of the layers to sort with the sprites */
+    bool sorted_layers_needed; /* a name that no layer has is an error */
+};
+
+struct built_map {
+    struct map *map;
+    struct sorted_layers sorted_layers;
+    struct file_list files; /* those that were read or looked for, even by a load that failed */
+};
+
+/* What a MAP on the command line means: a file, or the built-in demo. */
+struct map_spec map_spec_of_path(const char *path);
+
+/* Fills a zeroed `built`, which must be finished even on failure. It may take long. */
+bool map_build(struct built_map *built, const struct map_spec *spec, struct fault *fault);
+void built_map_finish(struct built_map *built);
