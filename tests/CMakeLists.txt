@@ -28,7 +28,7 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 # The longest start first, so that none is left to run alone at the end.
-set_tests_properties(world/verdicts world/generated service/frame faults/service_memory
+set_tests_properties(worldgen/verdicts worldgen/generated service/frame faults/service_memory
   PROPERTIES COST 100)
 
 # Tests that need more than that declare it in a .cmake file beside their source.

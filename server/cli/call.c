@@ -1,6 +1,6 @@
 #include "cli/connection.h"
-#include "cli/input_file.h"
 #include "cli/json_message.h"
+#include "util/input_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>

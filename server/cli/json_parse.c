@@ -1,7 +1,7 @@
 #include "cli/json_message.h"
 
-#include "cli/input_file.h"
 #include "engine/tiled/payload.h"
+#include "util/input_file.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
-#include "cli/input_file.h"
 #include "cli/load/report.h"
 #include "cli/load/run.h"
+#include "util/input_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>

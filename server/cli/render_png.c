@@ -78,12 +78,12 @@ static bool find_figures(const struct draw_list *sprites, struct band_worker *wo
                          struct box band) {
     worker->figure_count = 0;
     for (size_t place = 0; sprites && place < sprites->count; place++) {
-        const struct screen_sprite *on_screen = &draw_list_at(sprites, place)->on_screen;
-        if (!box_meets(on_screen->box, band))
+        const struct screen_sprite *sprite = &draw_list_at(sprites, place)->sprite;
+        if (!box_meets(sprite->box, band))
             continue;
         if (!ARRAY_RESERVE(worker->figures, worker->figure_capacity, worker->figure_count + 1))
             return fail_no_memory(&worker->fault);
-        worker->figures[worker->figure_count++] = on_screen;
+        worker->figures[worker->figure_count++] = sprite;
     }
     return true;
 }

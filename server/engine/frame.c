@@ -51,7 +51,7 @@ static bool list_images(struct task *task, const struct frame_request *request,
     struct stamp_set listed = {0};
     size_t total = 0;
     for (size_t i = 0; i < list->count; i++) {
-        const struct screen_sprite *sprite = &list->items[i].on_screen;
+        const struct screen_sprite *sprite = &list->items[i].sprite;
         uint64_t stamp = sprite->art ? sprite_image_stamp(sprite) : 0;
         if (!stamp || stamp_set_has(&request->have, stamp))
             continue;

@@ -47,7 +47,7 @@ static bool paint_sprites(struct task *task, const struct render_query *query) {
     for (size_t place = 0; place < list->count; place++) {
         if (!task_is_wanted(task))
             return false;
-        screen_sprite_paint(&draw_list_at(list, place)->on_screen, &target);
+        screen_sprite_paint(&draw_list_at(list, place)->sprite, &target);
     }
     return true;
 }
@@ -77,7 +77,7 @@ static bool is_short(const struct render_query *query) {
     int64_t sprite_pixels = 0;
     for (size_t i = 0; i < list->count && sprite_pixels <= WORKER_SPRITE_PIXELS; i++) {
         struct box part =
-            box_intersection(list->items[i].on_screen.box, (struct box){0, 0, view->w, view->h});
+            box_intersection(list->items[i].sprite.box, (struct box){0, 0, view->w, view->h});
         sprite_pixels += (part.x1 - part.x0) * (part.y1 - part.y0);
     }
     return !query->fresh_chunks && (int64_t)view->w * view->h <= limit &&

@@ -28,7 +28,7 @@ static struct image read_picture(const char *path) {
     struct fault fault;
     size_t size;
     char *bytes = file_contents(path, &size);
-    assert_ok(decode_image_within(bytes, size, IMAGE_MAX_PIXELS, &image, &fault), fault);
+    assert_ok(decode_image(bytes, size, IMAGE_MAX_PIXELS, &image, &fault), fault);
     free(bytes);
     return image;
 }

@@ -30,7 +30,7 @@ static struct encoded encoded(const struct image *image, enum pixel_format forma
 static struct image decoded(struct encoded file) {
     struct image image;
     struct fault fault;
-    assert_ok(decode_image_within(file.bytes, file.size, IMAGE_MAX_PIXELS, &image, &fault), fault);
+    assert_ok(decode_image(file.bytes, file.size, IMAGE_MAX_PIXELS, &image, &fault), fault);
     free(file.bytes);
     return image;
 }
@@ -148,14 +148,14 @@ static void refuses_truncated_large_and_foreign_images(void **state) {
     for (enum pixel_format format = FORMAT_PNG; format <= FORMAT_JPEG; format++) {
         struct encoded file = encoded(&image, format);
         for (size_t size = 0; size < file.size - 64; size += 37) {
-            assert_false(decode_image_within(file.bytes, size, IMAGE_MAX_PIXELS, &result, &fault));
+            assert_false(decode_image(file.bytes, size, IMAGE_MAX_PIXELS, &result, &fault));
             assert_null(result.pixels);
         }
-        assert_false(decode_image_within(file.bytes, file.size, 64 * 64 - 1, &result, &fault));
+        assert_false(decode_image(file.bytes, file.size, 64 * 64 - 1, &result, &fault));
         assert_int_equal(fault.status, ISOBAKE_TOO_LARGE);
         free(file.bytes);
     }
-    assert_false(decode_image_within("GIF89a", 6, IMAGE_MAX_PIXELS, &result, &fault));
+    assert_false(decode_image("GIF89a", 6, IMAGE_MAX_PIXELS, &result, &fault));
     assert_contains(fault.message, "a GIF");
     image_finish(&image);
 }

@@ -134,8 +134,7 @@ static struct image decoded(const wire_value *holder, const char *format, int32_
             decode_lz4(bytes.bytes, bytes.size, image.pixels, (size_t)w * (size_t)h * 4, &fault),
             fault);
     } else {
-        assert_ok(decode_image_within(bytes.bytes, bytes.size, IMAGE_MAX_PIXELS, &image, &fault),
-                  fault);
+        assert_ok(decode_image(bytes.bytes, bytes.size, IMAGE_MAX_PIXELS, &image, &fault), fault);
     }
     return image;
 }

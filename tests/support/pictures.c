@@ -36,7 +36,7 @@ struct image picture_of_file(const char *path) {
     char *bytes = file_contents(path, &size);
     struct image picture;
     struct fault fault;
-    assert_ok(decode_image_within(bytes, size, IMAGE_MAX_PIXELS, &picture, &fault), fault);
+    assert_ok(decode_image(bytes, size, IMAGE_MAX_PIXELS, &picture, &fault), fault);
     free(bytes);
     return picture;
 }

@@ -41,8 +41,8 @@ static uint64_t hash_chunk(struct verifier *verifier, const isobake_picture *pic
         return decode_lz4(bytes, size, verifier->scratch, CHUNK_BYTES, &ignored)
                    ? XXH3_64bits(verifier->scratch, CHUNK_BYTES)
                    : GARBLED_HASH;
-    bool is_chunk = decode_image_within(bytes, size, SIDE * SIDE, &image, &ignored) &&
-                    image.w == SIDE && image.h == SIDE;
+    bool is_chunk = decode_image(bytes, size, SIDE * SIDE, &image, &ignored) && image.w == SIDE &&
+                    image.h == SIDE;
     uint64_t hash = is_chunk ? XXH3_64bits(image.pixels, CHUNK_BYTES) : GARBLED_HASH;
     image_finish(&image);
     return hash;

@@ -1,7 +1,7 @@
 #include "daemon/http/web_files.h"
 
 #include "base/array.h"
-#include "cli/input_file.h"
+#include "util/input_file.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -137,7 +137,7 @@ static void encode_sprite(struct wire_writer *reply, const struct map_def *def,
     struct box world = item->world;
     wire_open_map(reply, NULL);
     encode_sprite_id(reply, "id", def, item);
-    encode_place(reply, item->on_screen.box);
+    encode_place(reply, item->sprite.box);
     wire_open_array(reply, "world");
     wire_put_int(reply, NULL, world.x0);
     wire_put_int(reply, NULL, world.y0);
@@ -146,11 +146,11 @@ static void encode_sprite(struct wire_writer *reply, const struct map_def *def,
     wire_close(reply);
     if (item->layer != NO_LAYER)
         wire_put_string(reply, "layer", def->layers[item->layer].name);
-    if (item->on_screen.art) {
-        wire_put_int(reply, "stamp", (int64_t)sprite_image_stamp(&item->on_screen));
+    if (item->sprite.art) {
+        wire_put_int(reply, "stamp", (int64_t)sprite_image_stamp(&item->sprite));
     } else {
         struct face faces[CUBOID_FACES];
-        screen_sprite_faces(&item->on_screen, faces);
+        screen_sprite_faces(&item->sprite, faces);
         wire_open_array(reply, "faces");
         for (int i = 0; i < CUBOID_FACES; i++)
             encode_face(reply, &faces[i]);

@@ -117,8 +117,8 @@ static bool refuse_format(const struct decoding *job) {
                 job->size ? "not a PNG or a JPEG" : "empty");
 }
 
-bool decode_image_within(const void *bytes, size_t size, size_t max_pixels, struct image *image,
-                         struct fault *fault) {
+bool decode_image(const void *bytes, size_t size, size_t max_pixels, struct image *image,
+                  struct fault *fault) {
     struct decoding job = {bytes, size, max_pixels, image, fault};
     *image = (struct image){0};
     bool ok = starts_with(&job, "\x89PNG")    ? decode_png(&job)

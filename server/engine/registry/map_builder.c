@@ -29,7 +29,7 @@ static struct map *create_map(const struct map_spec *spec, struct file_list *fil
     case MAP_FROM_FILE:
         return tiled_load(spec->path, &tiled, fault);
     case MAP_FROM_GENERATOR:
-        return world_map_create(&spec->worldgen, palette, spec->blocks, fault);
+        return generated_map_create(&spec->worldgen, palette, spec->blocks, fault);
     default:
         return demo_map_create(fault);
     }

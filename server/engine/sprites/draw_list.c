@@ -17,7 +17,7 @@ void draw_list_clear(struct draw_list *list) {
             continue;
         shared_string_unref(item->name);
         if (!item->cell)
-            art_unref((struct art *)item->on_screen.art);
+            art_unref((struct art *)item->sprite.art);
     }
     if (list->sorter)
         isobake_sorter_clear(list->sorter);
@@ -73,9 +73,9 @@ static bool add_if_visible(struct list_builder *builder, struct draw_item *item,
                            isobake_rect footprint) {
     const struct viewport *viewport = builder->view->viewport;
     struct draw_list *list = builder->list;
-    item->on_screen.box = to_screen(viewport, item->world);
+    item->sprite.box = to_screen(viewport, item->world);
     if (box_is_empty(item->world) ||
-        !box_meets(item->on_screen.box, (struct box){0, 0, viewport->w, viewport->h}))
+        !box_meets(item->sprite.box, (struct box){0, 0, viewport->w, viewport->h}))
         return false;
     builder->no_memory = builder->no_memory || !make_room(list);
     if (builder->no_memory || isobake_sorter_add(list->sorter, footprint.x, footprint.y,
@@ -115,8 +115,8 @@ static void add_layer_item(struct list_builder *builder, struct draw_item *item,
                            const struct placed_art *placed, isobake_rect footprint) {
     const struct draw_list_view *view = builder->view;
     const struct art *art = tile_animation_art(placed->animation, view->params->time_ms);
-    item->on_screen.art = art;
-    item->on_screen.color = pixel_scale(view->map->def->layers[item->layer].tint, placed->opacity);
+    item->sprite.art = art;
+    item->sprite.color = pixel_scale(view->map->def->layers[item->layer].tint, placed->opacity);
     item->world = box_moved(art_box(art), placed->x, placed->y);
     add_if_visible(builder, item, footprint);
     builder->overflowed = builder->list->count > view->limit;
@@ -201,19 +201,19 @@ static void add_sprite(struct list_builder *builder, const struct sprite *sprite
                        const isobake_terrain *terrain) {
     const struct draw_list_view *view = builder->view;
     struct sprite_placement placement = sprite_place(sprite, view->map->def);
-    struct draw_item item = {.on_screen = {.color = PIXEL_WHITE, .cuboid = placement.cuboid},
+    struct draw_item item = {.sprite = {.color = PIXEL_WHITE, .cuboid = placement.cuboid},
                              .world = placement.reach,
                              .layer = NO_LAYER,
                              .number = sprite->number,
                              .name = sprite->name};
     if (placement.animation) {
         item.cell = sprite->cell;
-        item.on_screen.art = tile_animation_art(placement.animation, view->params->time_ms);
-        item.world = box_moved(art_box(item.on_screen.art), placement.x, placement.y);
+        item.sprite.art = tile_animation_art(placement.animation, view->params->time_ms);
+        item.world = box_moved(art_box(item.sprite.art), placement.x, placement.y);
     } else if (sprite->image) {
-        item.on_screen.art = sprite->image->art;
+        item.sprite.art = sprite->image->art;
     } else {
-        item.on_screen.color = sprite->color;
+        item.sprite.color = sprite->color;
     }
     item.world = box_moved(item.world, 0, -sprite_elevation(terrain, sprite));
     if (!add_if_visible(builder, &item, (isobake_rect){sprite->x, sprite->y, sprite->w, sprite->d}))
@@ -262,7 +262,7 @@ void draw_list_sort(struct draw_list *list) {
 
 const struct draw_item *draw_list_pick(const struct draw_list *list, int64_t x, int64_t y) {
     for (size_t place = list->count; place-- > 0;)
-        if (screen_sprite_covers(&draw_list_at(list, place)->on_screen, x, y))
+        if (screen_sprite_covers(&draw_list_at(list, place)->sprite, x, y))
             return draw_list_at(list, place);
     return NULL;
 }

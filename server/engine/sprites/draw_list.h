@@ -13,7 +13,7 @@
 enum { NO_LAYER = -1 };
 
 struct draw_item {
-    struct screen_sprite on_screen;
+    struct screen_sprite sprite;
     struct box world; /* the same box in world pixels */
     int32_t layer;    /* NO_LAYER for a client's sprite */
     uint32_t cell;    /* the tile that it shows, or 0 */

@@ -17,7 +17,7 @@ struct shared_image {
 static bool decode(struct loader *loader, const void *bytes, size_t size, uint32_t key,
                    struct image *image) {
     size_t allowed = (size_t)min64(IMAGE_MAX_PIXELS, TILED_MAX_PIXELS - (int64_t)loader->pixels);
-    if (!decode_image_within(bytes, size, allowed, image, loader->fault)) {
+    if (!decode_image(bytes, size, allowed, image, loader->fault)) {
         if (loader->fault->status == ISOBAKE_BAD_REQUEST)
             loader->fault->status = ISOBAKE_BAD_MAP;
         return false;

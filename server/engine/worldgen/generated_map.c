@@ -68,8 +68,9 @@ static const struct map_ops generated_map_ops = {
     .stored_region = stored_region,
 };
 
-struct map *world_map_create(const struct worldgen_params *params, const struct palette *palette,
-                             struct block_cache *cache, struct fault *fault) {
+struct map *generated_map_create(const struct worldgen_params *params,
+                                 const struct palette *palette, struct block_cache *cache,
+                                 struct fault *fault) {
     struct map_def *def =
         palette_def_create((isobake_grid){WORLD_TILE_W, WORLD_TILE_H}, palette, fault);
     if (!def)

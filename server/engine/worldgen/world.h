@@ -26,8 +26,9 @@ struct world {
 
 /* A sealed map. The palette must have all of `generator_tiles`. The map takes its own reference to
  * the cache. */
-struct map *world_map_create(const struct worldgen_params *params, const struct palette *palette,
-                             struct block_cache *cache, struct fault *fault);
+struct map *generated_map_create(const struct worldgen_params *params,
+                                 const struct palette *palette, struct block_cache *cache,
+                                 struct fault *fault);
 
 /* Null without memory. */
 struct world *world_create(const struct worldgen_params *params, const struct palette *palette,

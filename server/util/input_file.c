@@ -1,4 +1,4 @@
-#include "cli/input_file.h"
+#include "util/input_file.h"
 
 #include "base/array.h"
 
