@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "client/request.h"
+#include "client/sidecar.h"
 #include "client/sized_struct.h"
 
 #include <stdio.h>
@@ -23,8 +24,14 @@ static bool start(isobake_client *client, const isobake_options *options, struct
     client->shm.wanted = options->shared_memory;
     client->timeout_ms = options->timeout_ms > 0 ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     client->lookahead = options->lookahead ? options->lookahead : DEFAULT_LOOKAHEAD;
+    client->warnings = (struct warnings){.handler = options->warn, .context = options->context};
     if (!set_url(client, options->url, fault))
         return false;
+    if (options->restore) {
+        client->restore = restore_create(options->restore_bytes, &client->warnings);
+        if (!client->restore)
+            return fail_no_memory(fault);
+    }
     client->token = options->token ? strdup(options->token) : NULL;
     if (options->token && !client->token)
         return fail_no_memory(fault);
@@ -41,16 +48,47 @@ isobake_client *client_create(const isobake_options *options, struct fault *faul
     return NULL;
 }
 
+static void report(const struct fault *fault, isobake_error *error) {
+    if (!error)
+        return;
+    error->status = fault->status;
+    snprintf(error->message, sizeof error->message, "%s", fault->message);
+}
+
 isobake_client *isobake_client_create(const isobake_options *options, isobake_error *error) {
     isobake_options known = {0};
     isobake_client *client = NULL;
     struct fault fault = {0};
     if (!options || sized_read(&known, sizeof known, options, "options", &fault))
         client = client_create(&known, &fault);
-    if (error) {
-        error->status = fault.status;
-        snprintf(error->message, sizeof error->message, "%s", fault.message);
-    }
+    report(&fault, error);
+    return client;
+}
+
+static isobake_client *spawn(isobake_options options, const isobake_sidecar *settings,
+                             struct fault *fault) {
+    struct sidecar *sidecar = sidecar_create(settings, options.url, fault);
+    if (!sidecar)
+        return NULL;
+    options.url = sidecar_url(sidecar);
+    isobake_client *client = client_create(&options, fault);
+    if (client)
+        client->sidecar = sidecar;
+    else
+        sidecar_destroy(sidecar);
+    return client;
+}
+
+isobake_client *isobake_client_spawn(const isobake_options *options, const isobake_sidecar *sidecar,
+                                     isobake_error *error) {
+    isobake_options known = {0};
+    isobake_sidecar settings = {0};
+    isobake_client *client = NULL;
+    struct fault fault = {0};
+    if ((!options || sized_read(&known, sizeof known, options, "options", &fault)) &&
+        (!sidecar || sized_read(&settings, sizeof settings, sidecar, "sidecar", &fault)))
+        client = spawn(known, &settings, &fault);
+    report(&fault, error);
     return client;
 }
 
@@ -60,7 +98,9 @@ void isobake_client_destroy(isobake_client *client) {
     if (client->socket)
         client_socket_drain(client->socket);
     requests_finish(client);
+    restore_destroy(client->restore, client->socket);
     client_socket_destroy(client->socket);
+    sidecar_destroy(client->sidecar);
     frame_builder_finish(&client->builder);
     shm_client_finish(&client->shm);
     nng_msg_free(client->rendered_message);
@@ -77,6 +117,14 @@ const char *isobake_message(const isobake_client *client) {
 
 bool isobake_connected(const isobake_client *client) {
     return client_socket_is_connected(client->socket);
+}
+
+const char *isobake_url(const isobake_client *client) {
+    return client->url;
+}
+
+int64_t isobake_sidecar_pid(const isobake_client *client) {
+    return client->sidecar ? sidecar_pid(client->sidecar) : 0;
 }
 
 uint64_t isobake_epoch(const isobake_client *client) {

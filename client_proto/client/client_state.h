@@ -4,7 +4,9 @@
 #include "client/client_socket.h"
 #include "client/default_url.h"
 #include "client/frame_builder.h"
+#include "client/restore.h"
 #include "client/shm_client.h"
+#include "client/warnings.h"
 
 struct isobake_client {
     struct client_socket *socket;
@@ -22,6 +24,11 @@ struct isobake_client {
     int64_t epoch;
     int64_t epoch_seen_at; /* when that reply arrived; 0 before the first */
     bool restarted;
+    bool change_lost; /* one has timed out, so the next daemon is owed it by the game */
+
+    struct restore *restore; /* null unless the options ask for it */
+    struct sidecar *sidecar; /* null unless the client started the daemon */
+    struct warnings warnings;
 
     /* For `isobake load` to measure. */
     struct {

@@ -1,6 +1,7 @@
 #include "client/request.h"
 
 #include "base/clock.h"
+#include "client/sidecar.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,9 @@ struct request {
     struct wire_writer writer;
     size_t shm_start; /* where its last member, `shm`, begins, or 0 without one */
     struct transaction transaction;
+    int64_t epoch; /* the client's, when the request was made */
+    bool held;     /* it is sent when the restore has ended */
+    bool logged;   /* the restore has seen its reply */
 };
 
 static struct request *request_of(struct list *link) {
@@ -49,7 +53,51 @@ static void send_request(isobake_client *client, struct request *request) {
     request->transaction = (struct transaction){.channel = request->options.channel,
                                                 .bytes = request->writer.bytes,
                                                 .size = request->writer.size};
-    client_socket_start(client->socket, &request->transaction);
+    list_init(&request->transaction.in_channel);
+    /* A restore uses the channel of calls, so those queue up behind it by themselves. */
+    request->held =
+        request->options.channel != CHANNEL_CALLS && restore_is_running(client->restore);
+    if (!request->held)
+        client_socket_start(client->socket, &request->transaction);
+}
+
+static isobake_bytes bytes_of(const struct request *request) {
+    return (isobake_bytes){request->writer.bytes, request->writer.size};
+}
+
+static bool has_ended(isobake_client *client, struct request *request) {
+    return client_socket_await(client->socket, &request->transaction, 0);
+}
+
+/* The new daemon may have answered some requests before it had the game's maps. So all that the old
+ * one did not answer are sent again, behind the changes that it accepted. */
+static void start_restore(isobake_client *client, int64_t old_daemon_seen_at) {
+    /* From the last, or each one withdrawn would set off the next. */
+    for (struct list *link = client->requests.previous; link != &client->requests;
+         link = link->previous)
+        client_socket_withdraw(client->socket, &request_of(link)->transaction);
+    if (!restore_start(client->restore, client->socket, client->token))
+        client->restarted = true;
+    list_for_each (link, &client->requests) {
+        struct request *request = request_of(link);
+        if (has_ended(client, request) && request->transaction.ended_at <= old_daemon_seen_at)
+            continue;
+        nng_msg_free(request->transaction.reply);
+        request->logged = false;
+        request->deadline = clock_now() + client->timeout_ms * NS_PER_MS;
+        send_request(client, request);
+    }
+}
+
+/* Takes in the restore's replies until the deadline, and after the last sends what was held. */
+static void continue_restore(isobake_client *client, int64_t deadline) {
+    if (!restore_is_running(client->restore))
+        return;
+    if (!restore_collect(client->restore, client->socket, client->epoch, deadline))
+        client->restarted = true;
+    list_for_each (link, &client->requests)
+        if (request_of(link)->held)
+            send_request(client, request_of(link));
 }
 
 static void send_without_shm(isobake_client *client, struct request *request) {
@@ -64,16 +112,43 @@ static void send_without_shm(isobake_client *client, struct request *request) {
     send_request(client, request);
 }
 
-/* Tickets end in any order, and an old daemon's last reply must not pass for another restart. */
-static void note_epoch(isobake_client *client, int64_t epoch, int64_t arrival) {
-    if (arrival < client->epoch_seen_at)
-        return;
-    if (client->epoch_seen_at && epoch != client->epoch) {
-        client->restarted = true;
-        client->shm.refused = false;
-    }
+/* False if it started a restore, which discards the reply that carried the epoch. Tickets end in
+ * any order, and an old daemon's last reply must not pass for another restart. */
+static bool note_epoch(isobake_client *client, int64_t epoch, int64_t arrival) {
+    int64_t last_seen_at = client->epoch_seen_at;
+    if (arrival < last_seen_at)
+        return true;
+    bool is_restart = last_seen_at && epoch != client->epoch;
     client->epoch = epoch;
     client->epoch_seen_at = arrival;
+    if (last_seen_at && !is_restart)
+        return true;
+    client->restarted |= client->change_lost || (is_restart && !client->restore);
+    client->change_lost = false;
+    client->shm.refused = false;
+    if (!is_restart || !client->restore)
+        return true;
+    start_restore(client, last_seen_at);
+    return false;
+}
+
+/* Logs the changes that have been accepted, in the order of the calls and not that of the polls. */
+static void log_changes(isobake_client *client) {
+    list_for_each (link, &client->requests) {
+        struct request *request = request_of(link);
+        if (request->logged || !has_ended(client, request))
+            continue;
+        request->logged = true;
+        nng_msg *message = request->transaction.reply;
+        struct reply reply;
+        struct fault ignored;
+        if (!message || !is_change(&client->parser, bytes_of(request)) ||
+            !reply_open(&reply, &client->parser,
+                        (isobake_bytes){nng_msg_body(message), nng_msg_len(message)}, &ignored))
+            continue;
+        if (note_epoch(client, reply.epoch, request->transaction.ended_at) && reply.ok)
+            restore_log(client->restore, bytes_of(request));
+    }
 }
 
 static bool open_reply(isobake_client *client, const struct transaction *transaction,
@@ -87,7 +162,6 @@ static bool open_reply(isobake_client *client, const struct transaction *transac
     if (!reply_open(reply, &client->parser, bytes, fault))
         return false;
     reply->storage = transaction->reply;
-    note_epoch(client, reply->epoch, transaction->ended_at);
     return true;
 }
 
@@ -103,12 +177,21 @@ static bool deliver(isobake_client *client, const struct request_options *option
 static isobake_status handle_reply(isobake_client *client, struct request *request,
                                    struct fault *fault) {
     struct reply reply;
+    if (client->restore) {
+        log_changes(client);
+        continue_restore(client, 0);
+        if (!request->logged)
+            return ISOBAKE_PENDING; /* a restore has begun, and it was sent again */
+    }
     bool ok = open_reply(client, &request->transaction, &reply, fault);
+    if (ok && !note_epoch(client, reply.epoch, request->transaction.ended_at))
+        return ISOBAKE_PENDING;
     if (ok && request->shm_start && !shm_client_accept(&client->shm, &reply)) {
         send_without_shm(client, request);
         return ISOBAKE_PENDING;
     }
     if (ok) {
+        warn_of_ignored_keys(&client->warnings, reply.body);
         ok = deliver(client, &request->options, &reply, fault);
         request->transaction.reply = reply.storage;
     }
@@ -117,11 +200,16 @@ static isobake_status handle_reply(isobake_client *client, struct request *reque
 }
 
 static isobake_status expire(isobake_client *client, struct request *request, struct fault *fault) {
+    if (is_change(&client->parser, bytes_of(request))) {
+        bool daemon_is_new = client->epoch != request->epoch;
+        client->restarted |= daemon_is_new;
+        client->change_lost |= !daemon_is_new;
+    }
     recycle(client, request);
     if (client_socket_is_connected(client->socket))
         fault_set(fault, ISOBAKE_TIMED_OUT, "the daemon at %s did not answer within %d ms",
                   client->url, client->timeout_ms);
-    else
+    else if (!client->sidecar || !sidecar_explain(client->sidecar, ISOBAKE_TIMED_OUT, fault))
         fault_set(fault, ISOBAKE_TIMED_OUT, "no daemon listens at %s", client->url);
     client_socket_redial(client->socket);
     return ISOBAKE_TIMED_OUT;
@@ -129,8 +217,12 @@ static isobake_status expire(isobake_client *client, struct request *request, st
 
 static isobake_status collect_reply(isobake_client *client, struct request *request, bool wait,
                                     struct fault *fault) {
-    while (
-        client_socket_await(client->socket, &request->transaction, wait ? request->deadline : 0)) {
+    for (;;) {
+        int64_t deadline = wait ? request->deadline : 0;
+        if (request->held)
+            continue_restore(client, deadline);
+        if (!client_socket_await(client->socket, &request->transaction, deadline))
+            break;
         isobake_status status = handle_reply(client, request, fault);
         if (status != ISOBAKE_PENDING)
             return status;
@@ -140,15 +232,16 @@ static isobake_status collect_reply(isobake_client *client, struct request *requ
     return expire(client, request, fault);
 }
 
-static void collect_forgotten(isobake_client *client) {
+void requests_tend(isobake_client *client) {
     struct fault ignored;
+    continue_restore(client, 0);
     list_for_each (link, &client->requests)
         if (!request_of(link)->ticket)
             collect_reply(client, request_of(link), false, &ignored);
 }
 
 struct wire_writer *request_begin(isobake_client *client, const char *op) {
-    collect_forgotten(client);
+    requests_tend(client);
     struct wire_writer *out = &client->draft;
     wire_writer_reset(out);
     wire_open_map(out, NULL);
@@ -207,7 +300,8 @@ isobake_status request_submit(isobake_client *client, struct request_options opt
                                 .options = options,
                                 .deadline = clock_now() + client->timeout_ms * NS_PER_MS,
                                 .writer = *out,
-                                .shm_start = shares ? shm_start : 0};
+                                .shm_start = shares ? shm_start : 0,
+                                .epoch = client->epoch};
     *out = unused;
     list_append(&client->requests, &request->in_client);
     client->request_count++;

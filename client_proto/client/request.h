@@ -28,6 +28,10 @@ struct wire_writer *request_begin(isobake_client *client, const char *op);
 isobake_status request_submit(isobake_client *client, struct request_options options,
                               isobake_ticket *ticket);
 
+/* Does, without waiting, what no ticket is polled for: ends forgotten requests, and goes on with a
+ * restore. request_begin() calls it too. */
+void requests_tend(isobake_client *client);
+
 /* Ends a ticket without a result. A request that has not been sent yet never will be. */
 void request_cancel(isobake_client *client, isobake_ticket ticket);
 

@@ -87,6 +87,15 @@ typedef struct isobake_options {
     /* Wait for the first connection, and fail if it is refused. Default: do not wait. */
     bool must_connect;
     ISOBAKE_SKIP_PADDING;
+
+    /* Remember the changes that the daemon accepts, and send them again after it has restarted,
+     * ahead of any other request. Default: leave that to the game. */
+    bool restore;
+    /* The budget for those changes. Beyond it, they are left to the game. Default: 256 MiB. */
+    size_t restore_bytes;
+    /* Gets `context` and a sentence about a problem that failed no call, such as a key that the
+     * daemon ignored. It must not call the client. Default: print it on standard error. */
+    void (*warn)(void *context, const char *message);
 } isobake_options;
 
 typedef struct isobake_error {
@@ -113,8 +122,9 @@ ISOBAKE_API bool isobake_connected(const isobake_client *client);
 /* The epoch of the daemon that answered last, or 0 before any has. */
 ISOBAKE_API uint64_t isobake_epoch(const isobake_client *client);
 
-/* True once after the epoch has changed: the daemon is a new one, so send it the game's maps and
- * edits again. The pictures that the client holds stay good. */
+/* True once when the game should send its maps and edits again: the daemon is a new one, or it came
+ * too late for a change. With `restore`, only if the client could not send all of them itself. The
+ * pictures that the client holds stay good. */
 ISOBAKE_API bool isobake_restarted(isobake_client *client);
 
 /* Tickets */
@@ -423,6 +433,7 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 
 /* More operations, which build on all of the above. */
 #include <isobake/queries.h>
+#include <isobake/sidecar.h>
 #include <isobake/sprites.h>
 
 #endif

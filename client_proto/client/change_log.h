@@ -1,0 +1,41 @@
+/* The changes that a daemon has accepted, less those that later ones undid.
+ *
+ * The log works on requests, so it covers isobake_call() too. A request whose operation it has no
+ * rule for is kept whole and in order, until its map is replaced or dropped. Of the others it keeps
+ * the latest state of each cell, sprite or image, so a game that runs for ever stays within it. */
+#pragma once
+
+#include "wire/reader.h"
+#include "wire/writer.h"
+
+#include <isobake/client.h>
+
+struct change_log;
+
+/* Whether an operation of that name changes what the daemon holds. */
+bool is_change_operation(struct text op);
+
+/* Whether a request does. It uses the parser. */
+bool is_change(struct wire_parser *parser, isobake_bytes request);
+
+/* `budget` is in bytes. Null if there is no memory. */
+struct change_log *change_log_create(size_t budget);
+void change_log_destroy(struct change_log *log);
+void change_log_clear(struct change_log *log);
+
+/* After a failure the log may hold a part of the request, so clear it. */
+bool change_log_add(struct change_log *log, const wire_value *request, struct fault *fault);
+
+/* What the log takes of its budget. */
+size_t change_log_bytes(const struct change_log *log);
+
+/* A place among the requests that rebuild the state. Any change to the log invalidates it. */
+struct change_cursor {
+    const struct change_record *record; /* null at the end */
+};
+
+struct change_cursor change_log_first(const struct change_log *log);
+
+/* Writes the members of the request at the cursor into an open map, and moves the cursor on. */
+void change_log_write_next(const struct change_log *log, struct change_cursor *cursor,
+                           struct wire_writer *out);
