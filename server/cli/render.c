@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "cli/render_png.h"
+#include "cli/render_tiles.h"
 #include "engine/registry/map_builder.h"
 
 #include <math.h>
@@ -11,10 +12,10 @@
 #include <uv.h>
 
 struct render_options {
-    const char *output, *canvas, *rect, *generate;
+    const char *output, *tiles, *canvas, *rect, *generate;
     bool without_verdicts;
     struct string_list hidden, shown, sorted;
-    int64_t time_ms, workers;
+    int64_t time_ms, workers, max_z;
 };
 
 static bool parse_rect(const char *text, struct box *box) {
@@ -32,7 +33,7 @@ static bool parse_rect(const char *text, struct box *box) {
 /* Guards against a slip such as `-o tiles.png`, which would destroy the map's own art. */
 static bool check_output(const char *output, const struct file_list *inputs, struct fault *fault) {
     struct stat target, input;
-    if (stat(output, &target))
+    if (!output || stat(output, &target))
         return true;
     for (size_t i = 0; i < inputs->count; i++)
         if (!stat(inputs->items[i].path, &input) && input.st_dev == target.st_dev &&
@@ -95,7 +96,21 @@ static bool list_sprites(struct render_job *job, const struct sorted_layers *sor
     return true;
 }
 
-static bool render_map(const struct built_map *built, const struct render_options *options,
+static bool render_pyramid(struct built_map *built, const struct render_options *options,
+                           struct box box, struct fault *fault) {
+    struct text shown[FLAG_MAX_VALUES], hidden[FLAG_MAX_VALUES];
+    struct view_request view = {.time_ms = (double)options->time_ms,
+                                .show = texts_of(options->shown.items, options->shown.count, shown),
+                                .hide =
+                                    texts_of(options->hidden.items, options->hidden.count, hidden)};
+    int max_z = options->max_z < 0 ? MAX_LEVEL : (int)options->max_z;
+    return render_tiles(
+        built,
+        &(struct pyramid_options){options->tiles, box, max_z, (unsigned)options->workers, view},
+        fault);
+}
+
+static bool render_map(struct built_map *built, const struct render_options *options,
                        struct box rect, struct fault *fault) {
     const struct map *map = built->map;
     struct render_job job = {map,
@@ -114,6 +129,8 @@ static bool render_map(const struct built_map *built, const struct render_option
         job.box = map->def->canvas;
     if (box_is_empty(job.box))
         return FAIL(fault, ISOBAKE_BAD_MAP, "the map has nothing to draw");
+    if (options->tiles)
+        return render_pyramid(built, options, job.box, fault);
 
     struct draw_list list = {0};
     bool ok = list_sprites(&job, &built->sorted_layers, &list, fault) && render_png(&job, fault);
@@ -126,25 +143,33 @@ static const char *misuse_of(const struct render_options *options, size_t maps, 
         return "name one map: a Tiled file, 'demo', or --generate SEED";
     if (options->generate && !options->rect)
         return "a generated map is endless: give the rectangle to draw with --rect=X,Y,W,H";
-    if (!options->output)
-        return "name the file to write with -o";
+    if (!options->output == !options->tiles)
+        return "name the file to write with -o, or else a folder with --tiles";
+    if (options->tiles && !*options->tiles)
+        return "--tiles takes the name of a folder";
+    if (!options->tiles && options->max_z >= 0)
+        return "--max-z goes with --tiles";
     if (options->canvas && options->rect)
         return "give --canvas or --rect, not both";
     if (options->canvas && strcmp(options->canvas, "tiled") && strcmp(options->canvas, "art"))
         return "--canvas takes 'art' or 'tiled'";
     if (options->rect && !parse_rect(options->rect, rect))
         return "--rect takes X,Y,W,H: whole numbers, with W and H above 0";
-    if (!strcmp(options->output, "-") && isatty(STDOUT_FILENO))
+    if (options->output && !strcmp(options->output, "-") && isatty(STDOUT_FILENO))
         return "a PNG is no use on a terminal: redirect it, or name a file with -o";
     return NULL;
 }
 
 static int run_render(int argc, char **argv) {
-    struct render_options options = {.workers =
-                                         min64(uv_available_parallelism(), RENDER_MAX_WORKERS)};
+    struct render_options options = {
+        .workers = min64(uv_available_parallelism(), RENDER_MAX_WORKERS), .max_z = -1};
     const struct flag flags[] = {
         {"output", 'o', "FILE", "The PNG to write, or - for standard output",
          .string = &options.output},
+        {"tiles", 0, "DIR", "Write web-map tiles and a page that shows them, in place of -o",
+         .string = &options.tiles},
+        {"max-z", 0, "N", "The finest level of those tiles (default 6, which is full size)",
+         .integer = &options.max_z, .max = WEB_TILE_MAX_Z},
         {"canvas", 0, "art|tiled", "Frame all of the art (default), or what Tiled exports",
          .string = &options.canvas},
         {"rect", 0, "X,Y,W,H", "Frame this rectangle of world pixels", .string = &options.rect},
@@ -185,7 +210,7 @@ static int run_render(int argc, char **argv) {
 }
 
 const struct command render_command = {
-    "render", "MAP -o OUT.png [OPTION]...",
-    "Draw a map to a PNG file, without a daemon.\n"
+    "render", "MAP (-o OUT.png | --tiles DIR) [OPTION]...",
+    "Draw a map to a PNG file or to web-map tiles, without a daemon.\n"
     "MAP is a Tiled map or 'demo'. The background is transparent.",
     run_render};

@@ -21,7 +21,7 @@ static struct engine_options with_defaults(struct engine_options options) {
 bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_options *asked,
                  struct fault *fault) {
     const struct engine_options *options = &engine->options;
-    *engine = (struct engine){.options = with_defaults(*asked)};
+    engine->options = with_defaults(*asked);
     task_runner_init(&engine->runner, loop);
     map_registry_init(&engine->maps, &engine->runner, options->max_maps, options->max_map_bytes);
     list_init(&engine->watchers);

@@ -41,6 +41,13 @@ struct engine_counters {
     uint64_t frames, incomplete_frames, renders;
 };
 
+/* The stamp of a picture that was painted lately (picture.h), by a hash of its request. */
+struct known_picture {
+    uint64_t key, stamp;
+};
+
+enum { KNOWN_PICTURES = 1 << 14 };
+
 struct engine {
     struct engine_options options; /* with the defaults filled in */
     struct engine_counters counters;
@@ -50,9 +57,11 @@ struct engine {
     struct bake_scheduler bakes;
     struct block_cache *blocks;
     struct draw_list_pool draw_lists;
+    struct known_picture known_pictures[KNOWN_PICTURES];
 };
 
-/* Whether or not this succeeds, engine_close() and engine_finish() follow. */
+/* Starts a zeroed engine. Whether or not this succeeds, engine_close() and engine_finish() follow.
+ */
 bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_options *options,
                  struct fault *fault);
 

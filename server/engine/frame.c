@@ -134,7 +134,7 @@ static bool await_chunks(struct task *task, void *state) {
 static bool begin(struct task *task, void *state) {
     struct frame_query *query = state;
     struct frame_state *frame = query->frame;
-    const struct map_entry *entry = require_map(task, frame->request->map);
+    struct map_entry *entry = require_map(task, frame->request->map);
     if (!entry)
         return false;
     if (frame_state_must_wait(frame, entry))

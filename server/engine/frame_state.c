@@ -82,7 +82,8 @@ bool frame_state_order_chunks(struct frame_state *frame) {
     return true;
 }
 
-bool frame_state_take_sprites(struct frame_state *frame, const struct map_entry *entry) {
+bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry) {
+    entry->sprite_changes += frame->moved.count > 0;
     sprite_batch_apply(&frame->moved, entry->sprites, entry->map->def);
     return view_list_sprites(&frame->view, entry, &frame->sprites, &frame->chunks.task->fault);
 }

@@ -38,4 +38,4 @@ bool frame_state_check_moves(struct frame_state *frame, const struct map_entry *
 bool frame_state_order_chunks(struct frame_state *frame);
 
 /* Once nothing in the request can be refused: makes the moves, and lists the clients' sprites. */
-bool frame_state_take_sprites(struct frame_state *frame, const struct map_entry *entry);
+bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry);

@@ -160,7 +160,7 @@ static bool begin(struct task *task, void *state) {
     struct render_query *query = state;
     struct frame_state *frame = query->frame;
     const struct view *view = &frame->view;
-    const struct map_entry *entry = require_map(task, frame->request->map);
+    struct map_entry *entry = require_map(task, frame->request->map);
     if (!entry)
         return false;
     if (frame_state_must_wait(frame, entry))

@@ -106,8 +106,73 @@ static void it_serves_its_own_files_and_nothing_else(void **state) {
 
     static char endless[40000] = "GET /";
     memset(endless + 5, 'a', sizeof endless - 6);
-    assert_int_equal(status_of(endless), 0);
+    assert_int_equal(status_of(endless), 431);
     assert_int_equal(get("/healthz", ""), 200);
+    daemon_stop(&server);
+}
+
+#define HANDSHAKE                                                                                  \
+    "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+
+static void heads_are_read_as_the_rfcs_have_it(void **state) {
+    (void)state;
+    daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0"));
+    assert_int_equal(get("/",
+                         HANDSHAKE "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Protocol: chat\r\n"
+                                   "Sec-WebSocket-Protocol: rep.sp.nanomsg.org\r\n"),
+                     101);
+    assert_int_equal(get("/", HANDSHAKE "Sec-WebSocket-Version: 8\r\n"), 400);
+    assert_contains(response, "\r\nSec-WebSocket-Version: 13\r\n");
+
+    assert_int_equal(get("http://localhost:7412/healthz?a=/b", "Host: other.test\r\n"), 200);
+    assert_string_equal(body(), "ok\n");
+    assert_int_equal(get("HTTP://localhost", ""), 200);
+    assert_contains(response, "text/html");
+    assert_int_equal(get("http://other.test/healthz", "Host: localhost\r\n"), 403);
+    assert_int_equal(status_of("\r\nGET /healthz HTTP/1.1\nHost: localhost\n\n"), 200);
+
+    const char *const malformed[] = {"Host : localhost\r\n", "Accept: a\r\n b\r\n", "Accept\r\n",
+                                     "Origin: a\rSet-Cookie: b\r\n", "Host:\r\nHost: a\r\n"};
+    for (size_t i = 0; i < COUNT_OF(malformed); i++)
+        assert_int_equal(get("/healthz", malformed[i]), 400);
+
+    /* The body is not taken for a second request. */
+    assert_int_equal(
+        status_of("GET /healthz HTTP/1.1\r\nConnection: keep-alive\r\nContent-Length: 19"
+                  "\r\n\r\nGET /x HTTP/1.1\r\n\r\n"),
+        200);
+    assert_string_equal(body(), "ok\n");
+    daemon_stop(&server);
+}
+
+static void assert_closed_with(const char *frame, size_t size, int code, const char *reason) {
+    struct raw_client client = raw_open(server.url);
+    uint8_t header[2], payload[126] = {0};
+    assert_true(raw_write(&client, frame, size) && raw_read(&client, header, sizeof header));
+    assert_int_equal(header[0], 0x88);
+    assert_in_range(header[1], 2, sizeof payload - 1);
+    assert_true(raw_read(&client, payload, header[1]));
+    assert_int_equal(payload[0] << 8 | payload[1], code);
+    assert_contains((const char *)payload + 2, reason);
+    raw_await_close(&client);
+}
+
+#define FRAME(bytes) bytes, sizeof(bytes) - 1
+#define MASK "\0\0\0\0"
+
+static void a_close_frame_says_what_was_wrong(void **state) {
+    (void)state;
+    daemon_start(&server, ARGUMENTS("--listen=ws://127.0.0.1:0"));
+    assert_closed_with(FRAME("\x81\x82" MASK "{}"), 1003, "binary");
+    assert_closed_with(FRAME("\x82\x02{}"), 1002, "unmasked");
+    assert_closed_with(FRAME("\x80\x80" MASK), 1002, "opcode");
+    assert_closed_with(FRAME("\x82\x82" MASK "{}"), 1002, "request id");
+    assert_closed_with(FRAME("\x82\xff\0\0\1\0\0\0\0\0" MASK), 1009, "limit");
+    assert_closed_with(FRAME("\x88\x82" MASK "\x03\xed"), 1002, "status code");
+    assert_closed_with(FRAME("\x88\x83" MASK "\x03\xe8\xff"), 1007, "UTF-8");
+    assert_closed_with(FRAME("\x88\x85" MASK "\x03\xe8"
+                             "bye"),
+                       1000, "bye");
     daemon_stop(&server);
 }
 
@@ -165,6 +230,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_own_and_allowed_origins_may_connect),
         cmocka_unit_test(it_serves_its_own_files_and_nothing_else),
+        cmocka_unit_test(heads_are_read_as_the_rfcs_have_it),
+        cmocka_unit_test(a_close_frame_says_what_was_wrong),
         cmocka_unit_test(a_token_guards_the_metrics),
         cmocka_unit_test(metrics_count_the_work_and_keep_names_as_text),
         cmocka_unit_test(promtool_accepts_the_metrics),

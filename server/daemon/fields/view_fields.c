@@ -2,8 +2,6 @@
 
 #include "daemon/fields/map_fields.h"
 
-enum { DEFAULT_W = 390, DEFAULT_H = 844 };
-
 /* `*out` keeps its value if the member is missing. `name` is what a message calls it. */
 static bool decode_number(const wire_value *map, const char *key, const char *name, double *out,
                           struct fault *fault) {
@@ -32,7 +30,7 @@ const struct map_entry *decode_view(struct call *call, struct view_request *view
     const wire_value *request = call->request;
     struct fault *fault = &call->task.fault;
     bool sprites = true;
-    *view = (struct view_request){.zoom = 1, .w = DEFAULT_W, .h = DEFAULT_H};
+    *view = default_view();
     const struct map_entry *entry = decode_map(call, &view->map);
     bool ok = entry && decode_camera(wire_find(request, "camera"), view, fault) &&
               decode_viewport(wire_find(request, "viewport"), view, fault) &&

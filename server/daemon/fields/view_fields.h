@@ -4,6 +4,11 @@
 
 #include "daemon/rpc/call.h"
 
+/* What a request that gives none of the fields means. */
+static inline struct view_request default_view(void) {
+    return (struct view_request){.zoom = 1, .w = 390, .h = 844};
+}
+
 /* Returns the view's map, or null on failure. */
 const struct map_entry *decode_view(struct call *call, struct view_request *view);
 void encode_view(struct wire_writer *reply, const struct view *view);

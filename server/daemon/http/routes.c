@@ -1,6 +1,7 @@
 #include "daemon/http/routes.h"
 
 #include "daemon/http/metrics.h"
+#include "daemon/http/pictures.h"
 #include "daemon/rpc/token.h"
 #include "util/log.h"
 
@@ -15,10 +16,10 @@ bool is_origin(const char *text) {
     return separator > text && separator[3] && !strpbrk(separator + 3, "/*?# ");
 }
 
-static struct net_page metrics_page(struct routes *routes, struct text bearer) {
+static struct http_response metrics_page(struct routes *routes, struct text bearer) {
     const char *token = routes->service->options.token;
     if (token && !token_matches(token, bearer))
-        return net_plain_page(401, "The metrics need the token, as Authorization: Bearer.\n");
+        return http_plain_response(401, "The metrics need the token, as Authorization: Bearer.\n");
     free(routes->metrics);
     routes->metrics = NULL;
     size_t size = 0;
@@ -27,26 +28,38 @@ static struct net_page metrics_page(struct routes *routes, struct text bearer) {
         metrics_write(routes->service, out);
         bool failed = ferror(out);
         if (fclose(out) == 0 && !failed && routes->metrics)
-            return (struct net_page){200, METRICS_TYPE, {.bytes = routes->metrics, .size = size}};
+            return (struct http_response){200, METRICS_TYPE,
+                                          .body = {.bytes = routes->metrics, .size = size}};
     }
-    return net_plain_page(503, "The daemon is out of memory.\n");
+    return http_plain_response(503, "The daemon is out of memory.\n");
 }
 
 static bool has_file(const struct routes *routes, const char *path) {
     return web_files_find(&routes->files, text_of(path)) != NULL;
 }
 
-static void find_page(void *context, const struct net_page_query *query, struct net_page *page) {
-    struct routes *routes = context;
-    struct text path = text_is(query->path, "/") ? text_of("/index.html") : query->path;
-    struct web_file *file = web_files_find(&routes->files, path);
+static struct http_response find_page(struct routes *routes, const struct http_request *request) {
+    struct text path = text_is(request->path, "/") ? text_of("/index.html") : request->path;
     if (text_is(path, "/healthz"))
-        *page = net_plain_page(200, "ok\n");
-    else if (text_is(path, "/metrics"))
-        *page = metrics_page(routes, query->bearer);
-    else if (file)
-        *page = (struct net_page){
-            200, file->type, {file->contents.bytes, file->contents.size, &file->contents}};
+        return http_plain_response(200, "ok\n");
+    if (text_is(path, "/metrics"))
+        return metrics_page(routes, request->bearer);
+    struct web_file *file = web_files_find(&routes->files, path);
+    if (!file)
+        return http_plain_response(404, "There is no such page.\n");
+    return (struct http_response){
+        200, file->type, .body = {file->contents.bytes, file->contents.size, &file->contents}};
+}
+
+static void serve(void *context, const struct http_exchange *exchange) {
+    struct routes *routes = context;
+    struct text path = exchange->request.path;
+    if (text_skip(&path, "/maps/")) {
+        serve_picture(routes->service, exchange, path);
+    } else {
+        struct http_response response = find_page(routes, &exchange->request);
+        http_respond(exchange, &response);
+    }
 }
 
 bool routes_offer(struct routes *routes, struct service *service, struct net *net,
@@ -60,7 +73,7 @@ bool routes_offer(struct routes *routes, struct service *service, struct net *ne
     routes->service = service;
     if (!web_files_load(&routes->files, fault))
         return false;
-    net_set_site(net, &(struct net_site){routes, find_page, origins, origin_count});
+    net_set_site(net, &(struct net_site){routes, serve, origins, origin_count});
     if (!has_file(routes, "/index.html"))
         log_warning("the viewer's files are not installed beside this program");
     else if (!has_file(routes, "/msgpack/index.mjs"))

@@ -1,4 +1,4 @@
-/* What a ws:// listener serves over HTTP: the viewer, /metrics and /healthz. */
+/* What a ws:// listener serves over HTTP: the viewer, pictures, /metrics and /healthz. */
 #pragma once
 
 #include "daemon/http/web_files.h"

@@ -1,5 +1,7 @@
 #include "daemon/net/framing.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum {
@@ -110,7 +112,7 @@ static size_t parse_head(struct framing *framing, const uint8_t *bytes, size_t s
         uint8_t byte = bytes[used++];
         framing->greeted = byte == '\n' && framing->at_line_start;
         if (byte != '\r')
-            framing->at_line_start = byte == '\n';
+            framing->at_line_start = byte == '\n' && !framing->greeted;
     }
     *fragment = (struct fragment){FRAGMENT_MESSAGE, bytes, used, .last = framing->greeted};
     return used;
@@ -125,15 +127,34 @@ static size_t frame_header_size(const struct framing *framing) {
     return framing->header_size < 2 ? 2 : 2 + length_bytes(framing->header) + MASK_BYTES;
 }
 
-/* Judges a frame by its first two bytes. Text frames are not part of the protocol. */
-static bool frame_is_allowed(const struct framing *framing) {
+/* Judges a frame by its first two bytes. The result is FRAGMENT_NONE if it is allowed. */
+static struct fragment check_frame(const struct framing *framing) {
     const uint8_t *header = framing->header;
     int opcode = header[0] & OPCODE;
+    int data_opcode = framing->inside_message ? WEBSOCKET_CONTINUATION : WEBSOCKET_BINARY;
     if (header[0] & RESERVED || !(header[1] & MASKED))
-        return false;
-    if (opcode & CONTROL)
-        return opcode <= WEBSOCKET_PONG && header[0] & FINAL && !length_bytes(header);
-    return opcode == (framing->inside_message ? WEBSOCKET_CONTINUATION : WEBSOCKET_BINARY);
+        return CLOSE_REASON(CLOSE_PROTOCOL_ERROR, "a frame is unmasked, or has a reserved bit");
+    if (opcode == WEBSOCKET_TEXT && !framing->inside_message)
+        return CLOSE_REASON(CLOSE_UNSUPPORTED_DATA, "requests must be binary messages, not text");
+    if (opcode & CONTROL ? opcode > WEBSOCKET_PONG : opcode != data_opcode)
+        return CLOSE_REASON(CLOSE_PROTOCOL_ERROR, "a frame has an unexpected opcode");
+    if (opcode & CONTROL && (!(header[0] & FINAL) || length_bytes(header)))
+        return CLOSE_REASON(CLOSE_PROTOCOL_ERROR, "a control frame is fragmented or too long");
+    return (struct fragment){.kind = FRAGMENT_NONE};
+}
+
+/* A Close frame is sent back as it came, so it must be one that may be sent. */
+static struct fragment check_close(struct fragment close) {
+    if (!close.size)
+        return close;
+    uint64_t code = close.size >= 2 ? read_big_endian(close.bytes, 2) : 0;
+    if (!(code >= 1000 && code <= 1003) && !(code >= 1007 && code <= 1014) &&
+        !(code >= 3000 && code <= 4999))
+        return CLOSE_REASON(CLOSE_PROTOCOL_ERROR, "the Close frame has no valid status code");
+    struct text reason = {(const char *)close.bytes + 2, close.size - 2};
+    return text_valid_prefix(reason) == reason.size
+               ? close
+               : CLOSE_REASON(CLOSE_INVALID_TEXT, "the Close frame's reason is not UTF-8");
 }
 
 static void unmask(const struct framing *framing, uint8_t *bytes, size_t size) {
@@ -169,6 +190,8 @@ static size_t parse_payload(struct framing *framing, uint8_t *bytes, size_t size
     } else if (ended && opcode != WEBSOCKET_PONG) {
         *fragment = (struct fragment){opcode == WEBSOCKET_PING ? FRAGMENT_PING : FRAGMENT_CLOSE,
                                       framing->control, (size_t)framing->offset, .last = true};
+        if (opcode == WEBSOCKET_CLOSE)
+            *fragment = check_close(*fragment);
     }
     return used;
 }
@@ -182,9 +205,9 @@ size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size,
         return parse_payload(framing, bytes, size, fragment);
 
     size_t used = gather_header(framing, frame_header_size(framing), bytes, size);
-    if (framing->header_size >= 2 && !frame_is_allowed(framing)) {
-        fragment->kind = FRAGMENT_INVALID;
-    } else if (framing->header_size == frame_header_size(framing)) {
+    if (framing->header_size >= 2)
+        *fragment = check_frame(framing);
+    if (fragment->kind == FRAGMENT_NONE && framing->header_size == frame_header_size(framing)) {
         size_t extra = length_bytes(framing->header);
         framing->remaining = extra ? read_big_endian(framing->header + 2, extra)
                                    : (uint64_t)(framing->header[1] & LENGTH);

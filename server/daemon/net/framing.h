@@ -2,8 +2,9 @@
  * I/O and allocates nothing, and the stream may be split anywhere.
  *
  * A stream's first message is its greeting: 8 bytes on ipc and tcp, and the head of an HTTP request
- * on a WebSocket. Every later message is a route followed by a request. The route is nng's list
- * of 4-byte ids, which the reply must repeat. */
+ * on a WebSocket. Clearing `greeted` makes the parser expect another. Every later message is a
+ * route followed by a request. The route is nng's list of 4-byte ids, which the reply must repeat.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -37,12 +38,20 @@ struct fragment {
         FRAGMENT_MESSAGE, /* the next bytes of a message, perhaps none */
         FRAGMENT_PING,
         FRAGMENT_CLOSE,
-        FRAGMENT_INVALID, /* the stream cannot go on */
+        FRAGMENT_INVALID, /* the stream cannot go on; on a WebSocket, the bytes say why */
     } kind;
     const uint8_t *bytes;
     size_t size;
     bool last; /* it ends its message */
 };
+
+/* The payload of a Close frame: a status code of RFC 6455, section 7.4.1, and a reason. */
+#define CLOSE_REASON(code, text)                                                                   \
+    ((struct fragment){FRAGMENT_INVALID, (const uint8_t *)code text, sizeof(code text) - 1, true})
+#define CLOSE_PROTOCOL_ERROR "\x03\xea" /* 1002 */
+#define CLOSE_UNSUPPORTED_DATA "\x03\xeb"
+#define CLOSE_INVALID_TEXT "\x03\xef"
+#define CLOSE_TOO_BIG "\x03\xf1"
 
 /* Each parses at most one fragment, and returns how many bytes it used, which is at least one.
  * `size` must not be 0. A WebSocket's bytes are unmasked in place. */
@@ -53,6 +62,7 @@ size_t websocket_parse(struct framing *framing, uint8_t *bytes, size_t size,
 
 enum websocket_opcode {
     WEBSOCKET_CONTINUATION = 0,
+    WEBSOCKET_TEXT = 1,
     WEBSOCKET_BINARY = 2,
     WEBSOCKET_CLOSE = 8,
     WEBSOCKET_PING = 9,

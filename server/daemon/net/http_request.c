@@ -6,19 +6,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-/* Returns what stands before `separator`, or all there is, and moves `rest` past it. */
-static struct text cut(struct text *rest, char separator) {
-    const char *found = rest->size ? memchr(rest->bytes, separator, rest->size) : NULL;
-    struct text before = *rest;
-    if (!found) {
-        rest->size = 0;
-        return before;
-    }
-    before.size = (size_t)(found - rest->bytes);
-    *rest = (struct text){found + 1, rest->size - before.size - 1};
-    return before;
-}
-
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\r';
 }
@@ -39,69 +26,132 @@ static bool spells(struct text text, const char *word) {
     return same_letters(text, text_of(word));
 }
 
-bool http_lists(struct text value, const char *word) {
-    while (value.size)
-        if (spells(trimmed(cut(&value, ',')), word))
+bool http_list_next(struct http_list *list, struct text *member) {
+    while (!list->members.size && list->lines.size) {
+        struct text line = text_cut(&list->lines, '\n');
+        if (spells(text_cut(&line, ':'), list->name))
+            list->members = trimmed(line);
+    }
+    if (!list->members.size)
+        return false;
+    *member = trimmed(text_cut(&list->members, ','));
+    return true;
+}
+
+bool http_lists(const struct http_request *request, const char *name, const char *word) {
+    struct http_list list = {name, .lines = request->headers};
+    for (struct text member; http_list_next(&list, &member);)
+        if (spells(member, word))
             return true;
     return false;
 }
 
-/* Fails if a header that we read comes twice, since a proxy may have acted on the other value. */
-static bool read_header(struct text line, struct http_request *request) {
+bool http_has_etag(const struct http_request *request, const char *etag) {
+    struct http_list list = {"if-none-match", .lines = request->headers};
+    for (struct text member; http_list_next(&list, &member);) {
+        text_skip(&member, "W/"); /* a proxy that compresses makes a tag weak */
+        if (text_is(member, etag) || text_is(member, "*"))
+            return true;
+    }
+    return false;
+}
+
+/* A line may end in a line feed alone, as RFC 9112 allows. */
+static struct text next_line(struct text *head) {
+    struct text line = text_cut(head, '\n');
+    line.size -= line.size && line.bytes[line.size - 1] == '\r';
+    return line;
+}
+
+static bool has_control_characters(struct text head) {
+    while (head.size) {
+        struct text line = next_line(&head);
+        for (size_t i = 0; i < line.size; i++)
+            if (((unsigned char)line.bytes[i] < ' ' && line.bytes[i] != '\t') ||
+                line.bytes[i] == 0x7f)
+                return true;
+    }
+    return false;
+}
+
+static const char *parse_header(struct text line, struct http_request *request) {
     const struct {
         const char *name;
         struct text *value;
-    } known[] = {
+    } singles[] = {
         {"host", &request->host},
         {"origin", &request->origin},
         {"authorization", &request->bearer},
-        {"upgrade", &request->upgrade},
         {"sec-websocket-key", &request->websocket_key},
-        {"sec-websocket-version", &request->websocket_version},
-        {"sec-websocket-protocol", &request->websocket_protocols},
     };
-    struct text name = cut(&line, ':');
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (!spells(name, known[i].name))
+    size_t length = line.size;
+    struct text name = text_cut(&line, ':'), value = trimmed(line);
+    if (!name.size || name.size == length || trimmed(name).size != name.size)
+        return "A header line is not NAME: VALUE.\n";
+    request->has_body |= spells(name, "transfer-encoding") ||
+                         (spells(name, "content-length") && !text_is(value, "0"));
+    for (size_t i = 0; i < COUNT_OF(singles); i++) {
+        if (!spells(name, singles[i].name))
             continue;
-        if (known[i].value->size)
-            return false;
-        *known[i].value = trimmed(line);
+        if (singles[i].value->bytes) /* a proxy may have acted on the other one */
+            return "Host, Origin, Authorization and Sec-WebSocket-Key may each come once.\n";
+        *singles[i].value = value;
     }
-    return true;
+    return NULL;
 }
 
-bool http_parse(struct text head, struct http_request *request) {
-    *request = (struct http_request){0};
-    if (memchr(head.bytes, '\0', head.size))
-        return false;
-    struct text line = trimmed(cut(&head, '\n'));
-    request->method = cut(&line, ' ');
-    struct text target = cut(&line, ' ');
-    request->path = cut(&target, '?');
-    if (!text_is(line, "HTTP/1.1") && !text_is(line, "HTTP/1.0"))
-        return false;
+/* In an absolute target, which is what a proxy gets, the host takes the place of Host. */
+static void parse_target(struct text target, struct http_request *request) {
+    request->path = text_cut(&target, '?');
+    request->query = target;
 
-    while (head.size)
-        if (!read_header(cut(&head, '\n'), request))
-            return false;
-    bool is_bearer = spells(cut(&request->bearer, ' '), "bearer");
+    struct text rest = request->path, scheme = text_cut(&rest, ':');
+    if (!(spells(scheme, "http") || spells(scheme, "https") || spells(scheme, "ws") ||
+          spells(scheme, "wss")) ||
+        !text_skip(&rest, "//"))
+        return;
+    struct text whole = rest;
+    request->host = text_cut(&rest, '/');
+    request->path = request->host.size == whole.size ? text_of("/")
+                                                     : (struct text){rest.bytes - 1, rest.size + 1};
+}
+
+const char *http_parse(struct text head, struct http_request *request) {
+    *request = (struct http_request){0};
+    if (has_control_characters(head))
+        return "This is not an HTTP request: it has a control character.\n";
+    struct text line = next_line(&head);
+    line = trimmed(line.size ? line : next_line(&head)); /* an empty line may come first */
+    request->method = text_cut(&line, ' ');
+    struct text target = text_cut(&line, ' ');
+    request->is_version_1_0 = text_is(line, "HTTP/1.0");
+    if (!request->is_version_1_0 && !text_is(line, "HTTP/1.1"))
+        return "This is not an HTTP request of version 1.0 or 1.1.\n";
+
+    request->headers = head;
+    while ((line = next_line(&head)).size) {
+        const char *wrong = parse_header(line, request);
+        if (wrong)
+            return wrong;
+    }
+    parse_target(target, request);
+    bool is_bearer = spells(text_cut(&request->bearer, ' '), "bearer");
     request->bearer = is_bearer ? trimmed(request->bearer) : text_of("");
-    return true;
+    return NULL;
 }
 
 /* The "host:port" of "scheme://host:port". */
 static struct text authority_of(struct text origin) {
-    cut(&origin, '/');
-    cut(&origin, '/');
+    text_cut(&origin, '/');
+    text_cut(&origin, '/');
     return origin;
 }
 
 static bool is_numeric_or_localhost(struct text host) {
     bool bracketed = host.bytes[0] == '[';
     if (bracketed)
-        cut(&host, '[');
-    struct text name = cut(&host, bracketed ? ']' : ':');
+        text_cut(&host, '[');
+    struct text name = text_cut(&host, bracketed ? ']' : ':');
     char terminated[INET6_ADDRSTRLEN];
     struct in6_addr parsed;
     if (name.size >= sizeof terminated)

@@ -59,26 +59,13 @@ struct net_part {
     struct blob *blob;
 };
 
-struct net_page_query {
-    struct text path;   /* as it was sent, less any query string */
-    struct text bearer; /* the token of an Authorization header, or empty */
-};
-
-struct net_page {
-    int status;
-    const char *type;
-    struct net_part body;
-};
-
-static inline struct net_page net_plain_page(int status, const char *text) {
-    return (struct net_page){status, "text/plain; charset=utf-8", {text, strlen(text), NULL}};
-}
+struct http_exchange;
 
 /* What ws:// listeners offer to browsers. */
 struct net_site {
     void *context;
-    /* `page` starts as a 404. Its body need only last until the next call. */
-    void (*page)(void *context, const struct net_page_query *query, struct net_page *page);
+    /* Answers with http_respond(), at once, or later from a copy of `exchange`. */
+    void (*serve)(void *context, const struct http_exchange *exchange);
     /* Other sites whose pages may connect, such as "https://game.example", or "*" for all. */
     const char *const *origins;
     size_t origin_count;

@@ -25,10 +25,12 @@ struct stream {
     struct stream_listener *listener;
     void *client;
     bool loopback;
+    bool is_greeted; /* so what arrives now are requests */
     enum {
         OPEN,
-        LEAVING, /* closes once its outbox is empty */
-        BROKEN,  /* closes in the next turn */
+        LEAVING,  /* drains once its outbox is empty */
+        DRAINING, /* has sent its end, and discards what arrives until the peer's */
+        BROKEN,   /* closes in the next turn */
         CLOSED
     } state;
 
@@ -66,6 +68,13 @@ static void end_request(struct stream *stream, struct stream_request *request) {
     stream->in_flight--;
 }
 
+static void dismiss_client(struct stream *stream) {
+    void *client = stream->client;
+    stream->client = NULL;
+    if (client)
+        stream_net(stream)->handlers.left(client);
+}
+
 static void close_stream(struct stream *stream) {
     stream->state = CLOSED;
     list_remove(&stream->link);
@@ -77,8 +86,7 @@ static void close_stream(struct stream *stream) {
         stream_request_recycle(stream->listener, stream->incoming);
     list_for_each (link, &stream->outbox)
         end_request(stream, container_of(link, struct stream_request, link));
-    if (stream->client)
-        stream_net(stream)->handlers.left(stream->client);
+    dismiss_client(stream);
 }
 
 void streams_close(struct stream_listener *listener) {
@@ -89,6 +97,11 @@ void streams_close(struct stream_listener *listener) {
 static void set_broken(struct stream *stream) {
     if (stream->state != CLOSED)
         stream->state = BROKEN;
+}
+
+static void set_leaving(struct stream *stream) {
+    if (stream->state == OPEN)
+        stream->state = LEAVING;
 }
 
 /* Turns a result of recv() or sendmsg() into a count. Progress restarts the timeout. */
@@ -157,6 +170,13 @@ void stream_send(struct stream *stream, const struct net_part *parts, size_t cou
 
 static void await_next_event(struct stream *stream);
 
+static void after_reply(struct stream *stream) {
+    if (stream->state == CLOSED)
+        free_if_unused(stream);
+    else
+        await_next_event(stream);
+}
+
 static void reply(struct net_request *base, const struct net_part *parts, size_t count) {
     struct stream_request *request = container_of(base, struct stream_request, base);
     struct stream *stream = request->stream;
@@ -166,30 +186,76 @@ static void reply(struct net_request *base, const struct net_part *parts, size_t
     send_or_queue(
         stream, request,
         count && stream->listener->transport->pack(&request->unsent, route, parts, count, scratch));
-    if (stream->state == CLOSED)
-        free_if_unused(stream);
-    else
-        await_next_event(stream);
+    after_reply(stream);
+}
+
+void *stream_client(struct stream *stream) {
+    const struct net_handlers *handlers = &stream_net(stream)->handlers;
+    if (!stream->client && stream->state == OPEN) {
+        struct net_peer peer = listener_peer(&stream->listener->base, stream->loopback);
+        stream->client = handlers->joined(handlers->context, &peer);
+    }
+    return stream->client;
+}
+
+void stream_answer_greeting(struct stream_request *greeting, const struct net_part *parts,
+                            size_t count, enum after_greeting next) {
+    struct stream *stream = greeting->stream;
+    send_or_queue(stream, greeting, !count || send_queue_add(&greeting->unsent, parts, count));
+    stream->is_greeted = next == THEN_MESSAGES && stream_client(stream);
+    if (next == THEN_GREETING)
+        stream->framing.greeted = false;
+    else if (!stream->is_greeted)
+        set_leaving(stream);
+    after_reply(stream);
 }
 
 static void take_greeting(struct stream *stream, struct stream_request *request) {
-    struct stream_listener *listener = stream->listener;
-    const struct net_handlers *handlers = &listener->base.net->handlers;
-    struct text greeting = {(const char *)request->bytes, request->size};
-    if (!request->base.refusal && listener->transport->greet(stream, greeting)) {
-        struct net_peer peer = listener_peer(&listener->base, stream->loopback);
-        stream->client = handlers->joined(handlers->context, &peer);
+    request->stream = stream;
+    stream->in_flight++;
+    stream->awaited = AWAITS_NOTHING; /* so that the next greeting gets its full time */
+    uv_timer_stop(&stream->timer);
+    if (request->base.refusal)
+        stream_answer_greeting(request, NULL, 0, THEN_CLOSE);
+    else
+        stream->listener->transport->greet(request);
+}
+
+static void send_control(struct stream *stream, enum websocket_opcode opcode,
+                         const struct fragment *fragment) {
+    uint8_t header[MAX_HEADER_BYTES];
+    const struct net_part frame[] = {
+        {.bytes = header, .size = websocket_header(header, opcode, fragment->size)},
+        {.bytes = fragment->bytes, .size = fragment->size},
+    };
+    stream_send(stream, frame, COUNT_OF(frame));
+}
+
+/* Tells the peer why, where the transport has a way. */
+static void close_for(struct stream *stream, const struct fragment *reason) {
+    if (!stream->listener->transport->has_close_frames) {
+        set_broken(stream);
+        return;
     }
-    if (!stream->client && stream->state == OPEN)
-        stream->state = LEAVING;
-    stream_request_recycle(listener, request);
+    send_control(stream, WEBSOCKET_CLOSE, reason);
+    set_leaving(stream);
+}
+
+static void refuse_long_message(struct stream *stream) {
+    const struct transport *transport = stream->listener->transport;
+    if (stream->is_greeted || !transport->refuse_long_greeting) {
+        close_for(stream, &CLOSE_REASON(CLOSE_TOO_BIG, "the message is far beyond the limit"));
+        return;
+    }
+    transport->refuse_long_greeting(stream);
+    set_leaving(stream);
 }
 
 static void take_request(struct stream *stream, struct stream_request *request) {
     size_t route = route_size(request->bytes, request->size);
     if (!route) {
         stream_request_recycle(stream->listener, request);
-        set_broken(stream);
+        close_for(stream, &CLOSE_REASON(CLOSE_PROTOCOL_ERROR, "a message has no request id"));
         return;
     }
     request->stream = stream;
@@ -204,44 +270,34 @@ static void take_bytes(struct stream *stream, const struct fragment *fragment) {
         stream->incoming = stream_request_create(stream->listener);
     struct stream_request *request = stream->incoming;
     struct net *net = stream_net(stream);
-    uint64_t limit =
-        stream->client ? net->options.max_request_bytes + MAX_DISCARDED_BYTES : SMALL_REQUEST_BYTES;
+    uint64_t limit = stream->is_greeted ? net->options.max_request_bytes + MAX_DISCARDED_BYTES
+                                        : SMALL_REQUEST_BYTES;
     uint64_t remaining = stream->framing.remaining;
-    if (!request || remaining > limit || request->received + fragment->size + remaining > limit) {
+    if (!request) {
         set_broken(stream);
+        return;
+    }
+    if (remaining > limit || request->received + fragment->size + remaining > limit) {
+        refuse_long_message(stream);
         return;
     }
     stream_request_append(net, request, fragment, remaining);
     if (!fragment->last)
         return;
     stream->incoming = NULL;
-    if (stream->client)
+    if (stream->is_greeted)
         take_request(stream, request);
     else
         take_greeting(stream, request);
-}
-
-static void answer_control(struct stream *stream, enum websocket_opcode opcode,
-                           const struct fragment *fragment) {
-    uint8_t header[MAX_HEADER_BYTES];
-    const struct net_part frame[] = {
-        {.bytes = header, .size = websocket_header(header, opcode, fragment->size)},
-        {.bytes = fragment->bytes, .size = fragment->size},
-    };
-    stream_send(stream, frame, COUNT_OF(frame));
-    if (opcode == WEBSOCKET_CLOSE && stream->state == OPEN)
-        stream->state = LEAVING;
 }
 
 static void take_fragment(struct stream *stream, const struct fragment *fragment) {
     if (fragment->kind == FRAGMENT_MESSAGE)
         take_bytes(stream, fragment);
     else if (fragment->kind == FRAGMENT_PING)
-        answer_control(stream, WEBSOCKET_PONG, fragment);
-    else if (fragment->kind == FRAGMENT_CLOSE)
-        answer_control(stream, WEBSOCKET_CLOSE, fragment);
-    else if (fragment->kind == FRAGMENT_INVALID)
-        set_broken(stream);
+        send_control(stream, WEBSOCKET_PONG, fragment);
+    else if (fragment->kind != FRAGMENT_NONE)
+        close_for(stream, fragment);
 }
 
 static bool has_input(const struct stream *stream) {
@@ -249,7 +305,8 @@ static bool has_input(const struct stream *stream) {
 }
 
 static bool takes_requests(const struct stream *stream) {
-    return stream->state == OPEN && stream->in_flight < stream_net(stream)->options.max_in_flight;
+    unsigned limit = stream->is_greeted ? stream_net(stream)->options.max_in_flight : 1;
+    return stream->state == OPEN && stream->in_flight < limit;
 }
 
 static void parse_input(struct stream *stream) {
@@ -285,6 +342,8 @@ static bool read_in_place(struct stream *stream) {
 }
 
 static void read_input(struct stream *stream) {
+    if (stream->state == DRAINING)
+        transferred(stream, recv(stream->socket, stream->input, INPUT_BYTES, 0), AWAITS_REQUEST);
     if (has_input(stream) || !takes_requests(stream) || read_in_place(stream))
         return;
     ssize_t result = recv(stream->socket, stream->input, INPUT_BYTES, 0);
@@ -297,7 +356,16 @@ static bool is_finished(const struct stream *stream) {
     return stream->state == BROKEN || (stream->state == LEAVING && list_is_empty(&stream->outbox));
 }
 
+/* Closing a socket with unread input resets the connection, and the peer may then lose the last
+ * thing that it was told. */
+static void start_draining(struct stream *stream) {
+    stream->state = shutdown(stream->socket, SHUT_WR) ? BROKEN : DRAINING;
+    dismiss_client(stream);
+}
+
 static void end_turn(struct stream *stream) {
+    if (stream->state == LEAVING && is_finished(stream))
+        start_draining(stream);
     if (is_finished(stream))
         close_stream(stream);
     else if (stream->state != CLOSED)
@@ -322,7 +390,7 @@ static void on_next_turn(uv_idle_t *idle) {
 
 static void on_timeout(uv_timer_t *timer) {
     struct stream *stream = timer->data;
-    if (stream->client)
+    if (stream->is_greeted && stream->client)
         log_warning("closed a client that stopped %s",
                     stream->awaited == AWAITS_ROOM ? "reading its replies" : "inside a request");
     close_stream(stream);
@@ -331,8 +399,10 @@ static void on_timeout(uv_timer_t *timer) {
 static enum awaited awaited_of(const struct stream *stream) {
     if (!list_is_empty(&stream->outbox))
         return AWAITS_ROOM;
-    if (!stream->client)
+    if (stream->state == DRAINING)
         return AWAITS_GREETING;
+    if (!stream->is_greeted)
+        return stream->in_flight ? AWAITS_NOTHING : AWAITS_GREETING;
     bool inside_request = stream->incoming || stream->framing.header_size;
     return inside_request && takes_requests(stream) ? AWAITS_REQUEST : AWAITS_NOTHING;
 }
@@ -353,7 +423,7 @@ static void set_timer(struct stream *stream) {
 
 static void await_next_event(struct stream *stream) {
     /* While we do not read, only this event tells us that the peer has left. */
-    int events = takes_requests(stream) ? UV_READABLE : 0;
+    int events = takes_requests(stream) || stream->state == DRAINING ? UV_READABLE : 0;
     if (!events && stream->state == OPEN)
         events = UV_DISCONNECT;
     if (!list_is_empty(&stream->outbox))

@@ -11,6 +11,7 @@
 #include "daemon/net/send_queue.h"
 
 struct stream; /* one connection */
+struct stream_request;
 
 /* What differs between ipc, tcp and WebSockets. */
 struct transport {
@@ -21,8 +22,10 @@ struct transport {
     bool (*pack)(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
     struct net_part opening; /* sent as soon as a connection opens */
-    /* Answers the peer's greeting. If it returns false, the connection is closed. */
-    bool (*greet)(struct stream *stream, struct text greeting);
+    /* Leads to one stream_answer_greeting(), now or later. Nothing more is read until then. */
+    void (*greet)(struct stream_request *greeting);
+    void (*refuse_long_greeting)(struct stream *stream); /* optional; it is closed afterwards */
+    bool has_close_frames;                               /* as a WebSocket does */
 };
 
 extern const struct transport websocket_transport;
@@ -67,6 +70,16 @@ void stream_request_append(struct net *net, struct stream_request *request,
 /* Starts serving a connection. It owns the socket from now on, and closes it on failure. */
 void stream_open(struct stream_listener *listener, int socket, bool loopback);
 void streams_close(struct stream_listener *listener);
+
+enum after_greeting { THEN_MESSAGES, THEN_GREETING, THEN_CLOSE };
+
+/* Sends the parts as they are, if there are any, and frees the greeting. */
+void stream_answer_greeting(struct stream_request *greeting, const struct net_part *parts,
+                            size_t count, enum after_greeting next);
+
+/* What the `joined` handler returned for the connection, which is asked the first time. Null if it
+ * refused. */
+void *stream_client(struct stream *stream);
 
 /* Sends bytes without the framing of a reply. */
 void stream_send(struct stream *stream, const struct net_part *parts, size_t count);

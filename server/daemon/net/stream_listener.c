@@ -15,9 +15,9 @@ enum { ACCEPTS_PER_TURN = 16, RETRY_MS = 50, IPC_SEND_BUFFER_BYTES = 1 << 20 };
 static const char req_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x30, 0, 0};
 static const char rep_greeting[SP_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x31, 0, 0};
 
-static bool sp_greet(struct stream *stream, struct text greeting) {
-    (void)stream;
-    return !memcmp(greeting.bytes, req_greeting, sizeof req_greeting);
+static void sp_greet(struct stream_request *greeting) {
+    bool is_req = !memcmp(greeting->bytes, req_greeting, sizeof req_greeting);
+    stream_answer_greeting(greeting, NULL, 0, is_req ? THEN_MESSAGES : THEN_CLOSE);
 }
 
 static bool ipc_pack(struct send_queue *unsent, struct net_part route, const struct net_part *parts,

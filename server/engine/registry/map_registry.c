@@ -117,6 +117,7 @@ void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry
     size_t bytes = sprite_set_bytes(set) + sorted_layers_bytes(&entry->sorted_layers);
     maps->bytes += bytes - entry->sprite_bytes;
     entry->sprite_bytes = bytes;
+    entry->sprite_changes++;
     sprite_set_ref(set);
     map_registry_release_sprites(maps, entry->sprites);
     entry->sprites = set;

@@ -25,6 +25,8 @@ struct map_entry {
     struct sprite_set *sprites; /* null until the first is put */
     size_t sprite_bytes;        /* of those two together */
 
+    uint64_t sprite_changes; /* rises whenever sprites or their images may have changed */
+
     const struct task *lock_holders[MAP_LOCKS];
 };
 
