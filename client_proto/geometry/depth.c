@@ -1,22 +1,23 @@
 #include <isobake/depth.h>
 
 #include "geometry/depth_schedule.h"
+#include "geometry/grid.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Edges are kept as whole numbers of units, so that all later arithmetic is exact. */
-#define UNITS_PER_TILE 0x1p24
 #define MAX_TILES 1e10
 
 struct isobake_sorter {
     size_t count, capacity;
     bool sorted;
     bool oblong; /* some footprint is not a square */
+    bool raised; /* some base is not 0 */
 
     /* One allocation, which starts at `footprints`. */
     struct box *footprints;
+    struct z_range *heights;
     struct keyed *by_depth;
     void *scratch;
     uint32_t *order;
@@ -43,10 +44,13 @@ isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
         return ISOBAKE_OK;
     if (capacity > ISOBAKE_SORTER_MAX_CAPACITY)
         return ISOBAKE_TOO_LARGE;
-    size_t each = sizeof(struct box) + sizeof(struct keyed) + sizeof(uint32_t);
+    size_t each =
+        sizeof(struct box) + sizeof(struct z_range) + sizeof(struct keyed) + sizeof(uint32_t);
     size_t scratch_bytes = steps_scratch_bytes(capacity);
     if (scratch_bytes < strips_scratch_bytes(capacity))
         scratch_bytes = strips_scratch_bytes(capacity);
+    if (scratch_bytes < heights_scratch_bytes(capacity))
+        scratch_bytes = heights_scratch_bytes(capacity);
     if (capacity > (SIZE_MAX - scratch_bytes) / each)
         return ISOBAKE_NO_MEMORY;
     isobake_sorter grown = *sorter;
@@ -54,11 +58,13 @@ isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
     if (!grown.footprints)
         return ISOBAKE_NO_MEMORY;
     grown.capacity = capacity;
-    grown.by_depth = (struct keyed *)(grown.footprints + capacity);
+    grown.heights = (struct z_range *)(grown.footprints + capacity);
+    grown.by_depth = (struct keyed *)(grown.heights + capacity);
     grown.scratch = grown.by_depth + capacity;
     grown.order = (uint32_t *)grown.scratch + scratch_bytes / sizeof(uint32_t);
     if (sorter->count) {
         memcpy(grown.footprints, sorter->footprints, sorter->count * sizeof *grown.footprints);
+        memcpy(grown.heights, sorter->heights, sorter->count * sizeof *grown.heights);
         memcpy(grown.order, sorter->order, sorter->count * sizeof *grown.order);
     }
     free(sorter->footprints);
@@ -76,7 +82,7 @@ size_t isobake_sorter_count(const isobake_sorter *sorter) {
 
 void isobake_sorter_clear(isobake_sorter *sorter) {
     sorter->count = 0;
-    sorter->sorted = sorter->oblong = false;
+    sorter->sorted = sorter->oblong = sorter->raised = false;
 }
 
 static int64_t to_units(double tiles) {
@@ -87,16 +93,34 @@ static bool is_span(double start, double length) {
     return fabs(start) <= MAX_TILES && length >= 0 && length <= MAX_TILES;
 }
 
-isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w, double d) {
+static inline isobake_status add(isobake_sorter *sorter, isobake_footprint footprint,
+                                 struct z_range z) {
+    double x = footprint.x, y = footprint.y, w = footprint.w, d = footprint.d;
     if (!is_span(x, w) || !is_span(y, d))
         return ISOBAKE_BAD_REQUEST;
     if (sorter->count == sorter->capacity)
         return ISOBAKE_TOO_LARGE;
     struct box box = {to_units(x), to_units(y), to_units(x + w), to_units(y + d)};
+    sorter->heights[sorter->count] = z;
     sorter->footprints[sorter->count++] = box;
+    sorter->raised |= z.base != 0;
     sorter->oblong |= llabs((box.x1 - box.x0) - (box.y1 - box.y0)) > COLUMN_SLACK;
     sorter->sorted = false;
     return ISOBAKE_OK;
+}
+
+isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w, double d) {
+    return add(sorter, (isobake_footprint){x, y, w, d},
+               (struct z_range){0, to_units(2 * MAX_TILES)});
+}
+
+isobake_status isobake_sorter_add_box(isobake_sorter *sorter, isobake_grid grid, isobake_box box) {
+    double per_pixel = 1.0 / grid_or_default(grid).tile_h;
+    if (!is_span(box.base, box.height))
+        return ISOBAKE_BAD_REQUEST;
+    struct z_range z = {to_units(box.base * per_pixel),
+                        to_units((box.base + box.height) * per_pixel)};
+    return add(sorter, box.footprint, z);
 }
 
 /* Orders footprints of one depth from left to right, but by insertion within each group that is
@@ -137,14 +161,16 @@ void isobake_sorter_sort(isobake_sorter *sorter) {
         return;
     sorter->sorted = true;
     sort_by_depth(sorter);
-    struct sort_job job = {(uint32_t)sorter->count, sorter->footprints, sorter->by_depth,
-                           sorter->scratch, sorter->order};
+    struct sort_job job = {(uint32_t)sorter->count, sorter->footprints, sorter->heights,
+                           sorter->by_depth,        sorter->scratch,    sorter->order};
     if (!sorter->oblong) { /* A square only ever holds back squares of greater depth. */
         for (size_t i = 0; i < sorter->count; i++)
             sorter->order[i] = sorter->by_depth[i].id;
     } else if (!schedule_by_strips(&job)) {
         schedule_by_steps(&job);
     }
+    if (sorter->raised)
+        reorder_by_heights(&job);
 }
 
 isobake_status isobake_sorter_order(const isobake_sorter *sorter, const uint32_t **order,

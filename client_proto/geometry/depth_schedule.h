@@ -5,6 +5,9 @@
 #include "geometry/box.h"
 #include "geometry/depth_keys.h"
 
+/* Edges are kept as whole numbers of units, so that all later arithmetic is exact. */
+enum { UNITS_PER_TILE = 1 << 24 };
+
 /* Rounding alone can make two footprints share this much of a column, so it does not count. */
 enum { COLUMN_SLACK = 1 };
 
@@ -21,12 +24,27 @@ static inline int64_t columns_across(struct box footprint) {
     return right_column(footprint) - left_column(footprint);
 }
 
+/* Two footprints without thickness on one line are each behind the other, which counts as neither.
+ * The outcome is hard to predict, so there are no branches. */
+static inline bool holds_back(struct box a, struct box b) {
+    int behind = ((a.x1 <= b.x0) & (a.x0 < b.x1)) | ((a.y1 <= b.y0) & (a.y0 < b.y1));
+    return behind & (right_column(a) > left_column(b) + COLUMN_SLACK) &
+           (right_column(b) > left_column(a) + COLUMN_SLACK);
+}
+
+/* The floor and roof of a box. A tile's height in pixels counts as one tile, which makes (1, 1, 1)
+ * the direction towards the viewer. */
+struct z_range {
+    int64_t base, top;
+};
+
 /* Each array has `count` members, at least one. A footprint's rank is its place by depth. */
 struct sort_job {
     uint32_t count;
-    const struct box *footprints; /* by id */
+    const struct box *footprints;  /* by id */
+    const struct z_range *heights; /* by id */
     const struct keyed *by_depth;
-    void *scratch;   /* strips_scratch_bytes() or steps_scratch_bytes() long */
+    void *scratch;   /* as long as the method asks for */
     uint32_t *order; /* output: the ids from back to front */
 };
 
@@ -37,6 +55,10 @@ size_t strips_scratch_bytes(size_t count);
 /* Takes O(n log n) time for any scene. */
 void schedule_by_steps(const struct sort_job *job);
 size_t steps_scratch_bytes(size_t count);
+
+/* Changes the order that either of those left, so that it minds heights. Takes linear time. */
+void reorder_by_heights(const struct sort_job *job);
+size_t heights_scratch_bytes(size_t count);
 
 /* Cuts an array from scratch memory, with up to 7 bytes of padding. */
 static inline void *scratch_take(char **scratch, size_t count, size_t size) {

@@ -1,7 +1,7 @@
 /* The order in which to paint things that stand on an isometric map. It does no I/O.
  *
  * A footprint covers [x, x + w) by [y, y + d) of the grid. A is behind B when A.x + A.w <= B.x or
- * A.y + A.d <= B.y; height plays no part. Of two footprints that share screen columns and do not
+ * A.y + A.d <= B.y. Of two footprints that share screen columns and do not
  * overlap, the one behind always comes first. As far as that allows, the order is by depth (x + y
  * of the centre). At equal depth it is by insertion where columns are shared, and otherwise from
  * left to right. Edges are rounded to 2^-24 of a tile, and the order is the same on every machine.
@@ -9,10 +9,15 @@
  * Footprints that overlap, such as two walls that cross, can force others into a ring in which each
  * is behind the next. No order is right then, and one member of the ring is painted early.
  *
+ * A box is a footprint with a base and a height. What lies beneath a box comes before it, and boxes
+ * that do not intersect come out as a depth buffer would show them, if any order can. Two whose
+ * bases are both 0 go by their footprints alone, so a flat scene needs no heights.
+ *
  * Only create and reserve allocate. Any thread may use a sorter that no other is changing. */
 #ifndef ISOBAKE_DEPTH_H
 #define ISOBAKE_DEPTH_H
 
+#include <isobake/footprint.h>
 #include <isobake/status.h>
 
 #include <stddef.h>
@@ -49,6 +54,11 @@ ISOBAKE_API void isobake_sorter_clear(isobake_sorter *sorter);
  * sorter is full. A failure changes nothing. */
 ISOBAKE_API isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w,
                                               double d);
+
+/* The same for a box, on a grid with tiles of that size. Both kinds may be mixed: a bare footprint
+ * stands at 0 and is taller than any box. */
+ISOBAKE_API isobake_status isobake_sorter_add_box(isobake_sorter *sorter, isobake_grid grid,
+                                                  isobake_box box);
 
 /* Takes O(n log n) time at worst, and cannot fail. */
 ISOBAKE_API void isobake_sorter_sort(isobake_sorter *sorter);

@@ -63,7 +63,7 @@ static struct sort_job lineup_make(const struct plot *plots, uint32_t count, uin
         by_depth[id] = (struct keyed){depth_of(plot) * 0x1p24, id};
     }
     keyed_sort(by_depth, scratch, count);
-    return (struct sort_job){count, boxes, by_depth, scratch, order};
+    return (struct sort_job){count, boxes, NULL, by_depth, scratch, order};
 }
 
 static void lineup_finish(struct sort_job *job) {
@@ -160,7 +160,7 @@ static void an_actor_circles_walls_and_a_building(void **state) {
 }
 
 /* Going by steps, a footprint also waits for those that are behind it along both axes. */
-static bool holds_back(void **state, struct plot a, struct plot b) {
+static bool plainly_holds_back(void **state, struct plot a, struct plot b) {
     if (((struct subject *)*state)->sorter)
         return must_precede(a, b);
     return (a.x + a.w <= b.x && a.x < b.x + b.w && right_of(a) > left_of(b)) ||
@@ -169,7 +169,7 @@ static bool holds_back(void **state, struct plot a, struct plot b) {
 
 static bool is_free(void **state, const struct plot *plots, const bool *painted, size_t candidate) {
     for (size_t i = 0; i < CROWD; i++)
-        if (!painted[i] && holds_back(state, plots[i], plots[candidate]))
+        if (!painted[i] && plainly_holds_back(state, plots[i], plots[candidate]))
             return false;
     return true;
 }

@@ -34,6 +34,11 @@ static inline struct cell_layout cell_layout_of(const struct map_def *def, size_
                                 (int64_t)floor(2 * def->layers[layer].offset_y + 1)};
 }
 
+/* A layer that is moved up the screen is a floor, this many whole pixels above the ground. */
+static inline int32_t layer_elevation(const struct layer *layer) {
+    return (int32_t)-floor(layer->offset_y + 0.5);
+}
+
 /* The bottom left corner of a cell's box on flat ground. */
 static inline int64_t anchor_x(const struct cell_layout *layout, int64_t x_minus_y) {
     return ((x_minus_y - 1) * layout->grid.tile_w + layout->bias_x) >> 1;

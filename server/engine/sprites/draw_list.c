@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "engine/map/layer_walk.h"
 #include "engine/sprites/sprite_elevation.h"
+#include "geometry/art_box.h"
 #include "geometry/zoom.h"
 
 #include <stdlib.h>
@@ -69,8 +70,7 @@ static bool make_room(struct draw_list *list) {
 }
 
 /* The exact test. Whether the item was listed. */
-static bool add_if_visible(struct list_builder *builder, struct draw_item *item,
-                           isobake_rect footprint) {
+static bool add_if_visible(struct list_builder *builder, struct draw_item *item, isobake_box box) {
     const struct viewport *viewport = builder->view->viewport;
     struct draw_list *list = builder->list;
     item->sprite.box = to_screen(viewport, item->world);
@@ -78,8 +78,8 @@ static bool add_if_visible(struct list_builder *builder, struct draw_item *item,
         !box_meets(item->sprite.box, (struct box){0, 0, viewport->w, viewport->h}))
         return false;
     builder->no_memory = builder->no_memory || !make_room(list);
-    if (builder->no_memory || isobake_sorter_add(list->sorter, footprint.x, footprint.y,
-                                                 footprint.w, footprint.h) != ISOBAKE_OK)
+    if (builder->no_memory ||
+        isobake_sorter_add_box(list->sorter, builder->view->map->def->grid, box) != ISOBAKE_OK)
         return false;
     list->items[list->count++] = *item;
     return true;
@@ -112,13 +112,13 @@ static bool sort_keys(struct draw_list *list, uint32_t **keys, size_t count) {
 }
 
 static void add_layer_item(struct list_builder *builder, struct draw_item *item,
-                           const struct placed_art *placed, isobake_rect footprint) {
+                           const struct placed_art *placed, isobake_box box) {
     const struct draw_list_view *view = builder->view;
     const struct art *art = tile_animation_art(placed->animation, view->params->time_ms);
     item->sprite.art = art;
     item->sprite.color = pixel_scale(view->map->def->layers[item->layer].tint, placed->opacity);
     item->world = box_moved(art_box(art), placed->x, placed->y);
-    add_if_visible(builder, item, footprint);
+    add_if_visible(builder, item, box);
     builder->overflowed = builder->list->count > view->limit;
 }
 
@@ -128,7 +128,7 @@ static void add_tile(const struct placed_art *placed, void *context) {
         .layer = (int32_t)builder->layer, .cell = placed->cell, .tile = placed->tile};
     if (!builder->overflowed)
         add_layer_item(builder, &item, placed,
-                       sorted_tile_footprint(builder->view->map->def, placed->cell, placed->tile));
+                       sorted_tile_box(builder->view->map->def, builder->layer, placed));
 }
 
 /* `budget` is the number of cells that may still be looked at. */
@@ -152,7 +152,7 @@ static void add_object(struct list_builder *builder, struct sorted_object object
         .layer = (int32_t)object.layer, .cell = decal->cell, .decal = object.decal};
     struct placed_art placed = {
         .animation = decal->animation, .x = decal->x, .y = decal->y, .opacity = decal->opacity};
-    add_layer_item(builder, &item, &placed, sorted_object_footprint(def, decal));
+    add_layer_item(builder, &item, &placed, sorted_object_box(def, object.layer, decal));
 }
 
 /* Layer by layer, so that of two on one spot the upper is painted last. */
@@ -215,8 +215,13 @@ static void add_sprite(struct list_builder *builder, const struct sprite *sprite
     } else {
         item.sprite.color = sprite->color;
     }
-    item.world = box_moved(item.world, 0, -sprite_elevation(terrain, sprite));
-    if (!add_if_visible(builder, &item, (isobake_rect){sprite->x, sprite->y, sprite->w, sprite->d}))
+    isobake_box box = {{sprite->x, sprite->y, sprite->w, sprite->d}, sprite->z, sprite->height};
+    if (item.sprite.art)
+        box = box_of_art(view->map->def->grid, box.footprint, box.base, placement.reach.y0);
+    int32_t elevation = sprite_elevation(terrain, sprite);
+    box.base += elevation;
+    item.world = box_moved(item.world, 0, -elevation);
+    if (!add_if_visible(builder, &item, box))
         return;
     shared_string_ref(sprite->name);
     if (sprite->image)

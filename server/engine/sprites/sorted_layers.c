@@ -1,6 +1,6 @@
 #include "engine/sprites/sorted_layers.h"
 
-#include "engine/map/placement.h"
+#include "geometry/art_box.h"
 
 #include <stdlib.h>
 
@@ -91,41 +91,49 @@ size_t sorted_layers_bytes(const struct sorted_layers *sorted_layers) {
 
 /* Keeps `*out` unless the property is a number within the limits. */
 static void read_measure(const struct properties *properties, const char *name, double low,
-                         double *out) {
+                         double high, double *out) {
     const struct property *property = properties_find(properties, name);
     if (!property || (property->type != PROPERTY_INT && property->type != PROPERTY_FLOAT))
         return;
     double value = property->type == PROPERTY_INT ? (double)property->integer : property->number;
-    if (value >= low && value <= SPRITE_MAX_SIDE)
+    if (value >= low && value <= high)
         *out = value;
 }
 
-/* A footprint's size, and in x and y how far its front corner is shifted. */
-static void read_shape(const struct properties *properties, isobake_rect *shape) {
+/* Here x and y say how far the footprint's front corner is shifted. */
+static void read_box(const struct properties *properties, isobake_box *box) {
     if (!properties->count)
         return;
-    read_measure(properties, "footprint_x", -SPRITE_MAX_SIDE, &shape->x);
-    read_measure(properties, "footprint_y", -SPRITE_MAX_SIDE, &shape->y);
-    read_measure(properties, "footprint_w", 0, &shape->w);
-    read_measure(properties, "footprint_d", 0, &shape->h);
+    read_measure(properties, "footprint_x", -SPRITE_MAX_SIDE, SPRITE_MAX_SIDE, &box->footprint.x);
+    read_measure(properties, "footprint_y", -SPRITE_MAX_SIDE, SPRITE_MAX_SIDE, &box->footprint.y);
+    read_measure(properties, "footprint_w", 0, SPRITE_MAX_SIDE, &box->footprint.w);
+    read_measure(properties, "footprint_d", 0, SPRITE_MAX_SIDE, &box->footprint.d);
+    read_measure(properties, "footprint_z", -SPRITE_MAX_HEIGHT, SPRITE_MAX_HEIGHT, &box->base);
+    read_measure(properties, "footprint_height", 0, SPRITE_MAX_HEIGHT, &box->height);
 }
 
-static isobake_rect footprint_behind(isobake_point front, const struct tile *tile,
-                                     const struct decal *decal) {
-    isobake_rect shape = {0, 0, 1, 1};
+/* `own` are an object's properties, or null. `top` is the world's y of the art's highest ink. */
+static isobake_box box_behind(const struct map_def *def, size_t layer, isobake_point front,
+                              uint32_t cell, const struct properties *own, int64_t top) {
+    const struct tile *tile = tileset_find(&def->tileset, cell);
+    isobake_box box = {.footprint = {0, 0, 1, 1}, .height = -1};
     if (tile)
-        read_shape(&tile->properties, &shape);
-    if (decal)
-        read_shape(&decal->properties, &shape);
-    return (isobake_rect){front.x + shape.x - shape.w, front.y + shape.y - shape.h, shape.w,
-                          shape.h};
+        read_box(&tile->properties, &box);
+    if (own)
+        read_box(own, &box);
+    box.footprint.x = front.x + box.footprint.x - box.footprint.w;
+    box.footprint.y = front.y + box.footprint.y - box.footprint.d;
+    box.base += layer_elevation(&def->layers[layer]);
+    return box.height < 0 ? box_of_art(def->grid, box.footprint, box.base, top) : box;
 }
 
-isobake_rect sorted_tile_footprint(const struct map_def *def, uint32_t cell, isobake_tile tile) {
-    return footprint_behind((isobake_point){tile.x + 1.0, tile.y + 1.0},
-                            tileset_find(&def->tileset, cell), NULL);
+isobake_box sorted_tile_box(const struct map_def *def, size_t layer,
+                            const struct placed_art *cell) {
+    return box_behind(def, layer, (isobake_point){cell->tile.x + 1.0, cell->tile.y + 1.0},
+                      cell->cell, NULL, cell->y + cell->animation->extent.box.y0);
 }
 
-isobake_rect sorted_object_footprint(const struct map_def *def, const struct decal *decal) {
-    return footprint_behind(decal->position, tileset_find(&def->tileset, decal->cell), decal);
+isobake_box sorted_object_box(const struct map_def *def, size_t layer, const struct decal *decal) {
+    return box_behind(def, layer, decal->position, decal->cell, &decal->properties,
+                      decal->y + decal->animation->extent.box.y0);
 }

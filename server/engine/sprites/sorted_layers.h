@@ -5,8 +5,11 @@
 #pragma once
 
 #include "engine/map/draw_params.h"
+#include "engine/map/placement.h"
 #include "engine/sprites/box_index.h"
 #include "engine/sprites/sprite.h"
+
+#include <isobake/footprint.h>
 
 struct sorted_object {
     uint32_t layer, decal;
@@ -35,6 +38,7 @@ void sorted_layers_finish(struct sorted_layers *sorted_layers);
 
 size_t sorted_layers_bytes(const struct sorted_layers *sorted_layers);
 
-/* The footprint of a tile that lies at `tile`, and of an object, as a rectangle of the grid. */
-isobake_rect sorted_tile_footprint(const struct map_def *def, uint32_t cell, isobake_tile tile);
-isobake_rect sorted_object_footprint(const struct map_def *def, const struct decal *decal);
+/* The boxes by which a cell of a tile layer, and an object, are sorted. A layer that is moved up
+ * the screen is a floor at that height. */
+isobake_box sorted_tile_box(const struct map_def *def, size_t layer, const struct placed_art *cell);
+isobake_box sorted_object_box(const struct map_def *def, size_t layer, const struct decal *decal);
