@@ -131,14 +131,14 @@ static int64_t stamp_at(struct fixture *fixture, const char *view, int time_ms) 
 
 static void only_animated_chunks_follow_time_and_loops_are_cached(void **state) {
     struct fixture *fixture = *state;
-    assert_int_equal(color_in(fixture, AT(40, 0) ",'time_ms':99"), RED);
-    assert_int_equal(color_in(fixture, AT(40, 0) ",'time_ms':100"), BLUE);
+    assert_int_equal(color_in(fixture, AT(40, 0) ",'time_ms':100"), RED);
+    assert_int_equal(color_in(fixture, AT(40, 0) ",'time_ms':101"), BLUE);
     assert_int_equal(stamp_at(fixture, AT(0, 0), 0), stamp_at(fixture, AT(0, 0), 100));
-    int64_t frames[] = {stamp_at(fixture, AT(40, 0), 0), stamp_at(fixture, AT(40, 0), 100)};
+    int64_t frames[] = {stamp_at(fixture, AT(40, 0), 0), stamp_at(fixture, AT(40, 0), 101)};
     assert_int_not_equal(frames[0], frames[1]);
     int64_t bakes = peer_stat(&fixture->peer, "bakes");
     for (int time_ms = 0; time_ms < 2000; time_ms += 70)
-        assert_int_equal(stamp_at(fixture, AT(40, 0), time_ms), frames[time_ms / 100 % 2]);
+        assert_int_equal(stamp_at(fixture, AT(40, 0), time_ms), frames[(time_ms - 1) / 100 % 2]);
     assert_int_equal(peer_stat(&fixture->peer, "bakes"), bakes);
 }
 

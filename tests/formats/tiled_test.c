@@ -213,7 +213,7 @@ static void tiles_and_objects_are_animated(void **state) {
                            "<frame tileid='2' duration='50'/></animation></tile>"
                            "</tileset>" LAYER("1") //
              "<objectgroup><object gid='1' width='8'/></objectgroup></map>");
-    const int64_t times[] = {0, 99, 100, 149, 150};
+    const int64_t times[] = {0, 100, 101, 150, 151};
     const uint32_t colors[] = {GREEN, GREEN, BLUE, BLUE, GREEN};
     for (int i = 0; i < 5; i++) {
         assert_int_equal(pixel_at(map, -4, 3, times[i]), colors[i]);

@@ -106,7 +106,7 @@ class Comparison:
 
     def either(self, request):
         """Asks both daemons, and gives the release's reply."""
-        old, new = (answer(daemon, request) for daemon in self.daemons)
+        old, new = map(answer, self.daemons, (script.for_the_release(request), request))
         self.outcomes[old.get("error", "ok")] += 1
         found = next(differences(old, new), None)
         if found:

@@ -8,6 +8,8 @@ uint32_t animation_clock_frame(const struct animation_clock *clock, int64_t time
     int64_t period = clock->ends_ms[clock->frame_count - 1];
     if (period <= 0)
         return 0;
+    /* As in Tiled, a frame still shows at the moment at which its duration is up. */
+    time_ms -= time_ms > 0;
     int64_t phase = time_ms - floor_div(time_ms, period) * period;
     uint32_t low = 0, high = clock->frame_count - 1;
     while (low < high) {
