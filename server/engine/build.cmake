@@ -1,6 +1,7 @@
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET
-  expat yajl libpng libturbojpeg liblz4 libzstd zlib)
-target_link_libraries(isobake_engine PUBLIC PkgConfig::FORMATS)
+  expat yajl libpng libjpeg libturbojpeg libwebp libwebpdemux stb liblz4 libzstd zlib)
+find_package(GIF REQUIRED)
+target_link_libraries(isobake_engine PUBLIC PkgConfig::FORMATS GIF::GIF)
 
 # ISA-L deflates much faster than zlib, but is not packaged for every architecture.
 option(ISOBAKE_ISAL "Compress PNG files with ISA-L where it is installed" ON)

@@ -156,7 +156,7 @@ static void refuses_truncated_large_and_foreign_images(void **state) {
         free(file.bytes);
     }
     assert_false(decode_image("GIF89a", 6, IMAGE_MAX_PIXELS, &result, &fault));
-    assert_contains(fault.message, "a GIF");
+    assert_contains(fault.message, "broken GIF");
     image_finish(&image);
 }
 
