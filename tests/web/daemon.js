@@ -13,7 +13,7 @@ import { Client } from "../../client_proto/web/src/node.js";
 export const PACKAGE = fileURLToPath(new URL("../../client_proto/web", import.meta.url));
 export const DEADLINE_MS = 60_000;
 
-const PROGRAM = process.env.ISOBAKE_PROGRAM ?? join(PACKAGE, "../../build/isobake");
+export const PROGRAM = process.env.ISOBAKE_PROGRAM ?? join(PACKAGE, "../../build/isobake");
 
 export async function until(what, condition) {
     const deadline = performance.now() + DEADLINE_MS;
