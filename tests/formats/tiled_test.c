@@ -177,7 +177,7 @@ static void objects_override_their_templates(void **state) {
                  "<object id='7' template='Größe sets/tree.tx' x='8' y='4' height='2'>"
                  "<properties><property name='b' value='3'/></properties></object>"
                  "<object template='rock.tj'/></objectgroup></map>");
-    const struct decal *tree = map->def->layers[0].decals;
+    const struct map_object *tree = map_objects(map, 0)->objects[0];
     assert_int_equal(tree->id, 7);
     assert_int_equal(tree->cell, 41);
     assert_string_equal(tree->name, "tree");
@@ -202,7 +202,7 @@ static void objects_turn_about_their_position_and_share_art(void **state) {
     assert_int_equal(pixel_at(map, 25, 20, 0), 0);
     assert_int_equal(pixel_at(map, 30, 30, 0), 0);
     assert_int_equal(pixel_at(map, 25, 425, 0), RED);
-    assert_int_equal(map->def->animation_count, 1);
+    assert_ptr_equal(map_objects(map, 0)->objects[0]->art, map_objects(map, 0)->objects[1]->art);
     map_unref(map);
 }
 

@@ -6,6 +6,7 @@
  * Keywords: server/engine/tiled server/engine/codecs */
 #include "base/array.h"
 #include "engine/map/content_hash.h"
+#include "engine/map/object_art.h"
 #include "engine/raster/bake.h"
 #include "engine/tiled/limits.h"
 #include "engine/tiled/tiled.h"
@@ -60,12 +61,17 @@ static void check_box(const struct map *map, const struct draw_params *params, i
 }
 
 /* The budgets count pixels, and must hold the memory too. */
-static void check_art_bytes(const struct map_def *def) {
+static void check_art_bytes(const struct map *map) {
+    const struct map_def *def = map->def;
     size_t bytes = 0;
     for (size_t i = 0; i < def->animation_count; i++)
         for (uint32_t frame = 0; frame < def->animations[i]->frame_count; frame++)
             bytes += def->animations[i]->frames[frame]->bytes;
-    EXPECT(bytes <= (size_t)TILED_MAX_ART_PIXELS * 10);
+    for (size_t i = 0; i < def->layer_count; i++)
+        EXPECT(bytes + map_objects(map, i)->bytes - map_objects(map, i)->data_bytes <=
+               (size_t)MAP_MAX_ART_PIXELS * 10 +
+                   map_objects(map, i)->decal_count * sizeof(struct decal));
+    EXPECT(bytes <= (size_t)MAP_MAX_ART_PIXELS * 10);
 }
 
 static void check_map(const struct map *map, struct random *random) {
@@ -95,7 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct map *map = tiled_load("map", &options, &fault);
     if (map) {
         struct random random = fuzz_random(bytes, size);
-        check_art_bytes(map->def);
+        check_art_bytes(map);
         check_map(map, &random);
     } else {
         EXPECT(fault.status == ISOBAKE_BAD_MAP || fault.status == ISOBAKE_TOO_LARGE);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/rpc/call.h"
+#include "util/budget.h"
 
 /* The map that the request's `map` names. Null on failure. Frame thread only. */
 const struct map_entry *decode_map(struct call *call, struct text *name);
@@ -22,6 +23,20 @@ bool decode_layer_names(struct call *call, const char *key, struct text_list *na
 
 /* `*text` keeps its value if the field is missing. */
 bool decode_optional_text(struct call *call, const char *key, struct text *text);
+
+/* Whether the request gives and wants Tiled's columns and rows in place of the grid's tiles. */
+static inline bool decode_tiled_cells(struct call *call, bool *wanted) {
+    return wire_optional_bool(call->request, "tiled_cells", wanted, &call->task.fault);
+}
+
+enum { MAX_DATA_REPLY_BYTES = BUDGET(26) };
+
+/* A short request can ask for the same long text many times. */
+static inline bool check_reply_size(const struct wire_writer *reply, struct fault *fault) {
+    return reply->size <= MAX_DATA_REPLY_BYTES ||
+           FAIL(fault, ISOBAKE_TOO_LARGE, "the reply would be over %d MiB: ask for less at once",
+                MAX_DATA_REPLY_BYTES >> 20);
+}
 
 /* Where a step has the time to decode a list of this many items. */
 static inline enum task_thread thread_for_list(size_t count) {

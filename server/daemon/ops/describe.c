@@ -49,6 +49,7 @@ static void encode_layers(struct wire_writer *reply, const struct map_entry *ent
         const struct layer *layer = &def->layers[i];
         wire_open_map(reply, NULL);
         wire_put_string(reply, "name", layer->name);
+        wire_put_string(reply, "class", name_or_empty(layer->class_name));
         wire_put_string(reply, "kind", kinds[layer->kind]);
         wire_put_bool(reply, "visible", layer_set_has(&entry->params.layers, i));
         wire_put_bool(reply, "sorted", layer_set_has(&entry->sorted_layers.layers, i));
@@ -106,7 +107,9 @@ bool op_describe(struct call *call) {
     encode_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
     encode_box(reply, "tile_bounds", map_def_tile_bounds(def));
     encode_color(reply, "background", def->background);
+    wire_put_string(reply, "class", name_or_empty(def->class_name));
     encode_properties(reply, "properties", &def->properties);
+    wire_put_int(reply, "next_object_id", entry->map->next_object_id);
     encode_layers(reply, entry);
     wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(entry->sprites));
     if (def->has_palette)

@@ -10,6 +10,8 @@ const struct operation operations[] = {
     {"describe", op_describe, OP_READS},
     {"get_tiles", op_get_tiles, OP_READS},
     {"set_tiles", op_set_tiles, OP_CHANGES},
+    {"get_objects", op_get_objects, OP_READS},
+    {"describe_tiles", op_describe_tiles, OP_READS},
     {"get_heights", op_get_heights, OP_READS},
     {"set_heights", op_set_heights, OP_CHANGES},
     {"put_map", op_put_map, OP_CHANGES},

@@ -1,6 +1,7 @@
 #include "daemon/ops/operations.h"
 
 #include "daemon/fields/map_fields.h"
+#include "daemon/fields/object_fields.h"
 #include "daemon/fields/sprite_fields.h"
 #include "daemon/fields/view_fields.h"
 #include "engine/pick.h"
@@ -10,41 +11,32 @@ struct pick_op {
     struct pick_result result;
 };
 
-/* An object's own properties, and those of its tile that it does not override. */
-static void encode_merged_properties(struct wire_writer *reply, const struct tile *tile,
-                                     const struct decal *decal) {
-    wire_open_map(reply, "properties");
-    for (size_t i = 0; tile && i < tile->properties.count; i++)
-        if (!decal || !properties_find(&decal->properties, tile->properties.items[i].name))
-            encode_property(reply, &tile->properties.items[i]);
-    for (size_t i = 0; decal && i < decal->properties.count; i++)
-        encode_property(reply, &decal->properties.items[i]);
-    wire_close(reply);
-}
-
-static void encode_sprite(struct wire_writer *reply, const struct map_def *def,
+static void encode_sprite(struct wire_writer *reply, const struct map *map,
                           const struct draw_item *item) {
+    const struct map_def *def = map->def;
     if (!item) {
         wire_put_nil(reply, "sprite");
         return;
     }
     encode_sprite_id(reply, "sprite", def, item);
     const struct layer *layer = item->layer == NO_LAYER ? NULL : &def->layers[item->layer];
-    const struct decal *decal =
-        layer && layer->kind == LAYER_OBJECTS ? &layer->decals[item->decal] : NULL;
+    const struct map_object *object =
+        layer && layer->kind == LAYER_OBJECTS
+            ? map_objects(map, (size_t)item->layer)->decals[item->decal].object
+            : NULL;
     if (layer)
         wire_put_string(reply, "layer", layer->name);
     else
         wire_put_nil(reply, "layer");
-    encode_merged_properties(reply, tileset_find(&def->tileset, item->cell), decal);
+    encode_merged_properties(reply, tileset_find(&def->tileset, item->cell), object);
     if (item->cell)
         wire_put_int(reply, "sprite_tile", item->cell);
-    if (layer && !decal)
+    if (layer && !object)
         wire_put_pair(reply, "sprite_cell", item->tile.x, item->tile.y);
-    if (decal) {
+    if (object) {
         wire_open_map(reply, "object");
-        wire_put_int(reply, "id", decal->id);
-        wire_put_string(reply, "name", decal->name ? decal->name : "");
+        wire_put_int(reply, "id", object->id);
+        wire_put_string(reply, "name", name_or_empty(object->name));
         wire_close(reply);
     }
 }
@@ -57,7 +49,7 @@ static bool encode_result(struct task *task, void *state) {
         wire_put_pair(reply, "tile", result->tile.x, result->tile.y);
     else
         wire_put_nil(reply, "tile");
-    encode_sprite(reply, result->view.map->def, result->sprite);
+    encode_sprite(reply, result->view.map, result->sprite);
     return true;
 }
 

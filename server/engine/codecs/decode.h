@@ -4,8 +4,6 @@
 #include "base/fault.h"
 #include "engine/map/image.h"
 
-enum { IMAGE_MAX_SIDE = 32768, IMAGE_MAX_PIXELS = 1 << 27 };
-
 /* Reads a PNG, JPEG, BMP, GIF or WebP, whichever the bytes are. The caller finishes the image,
  * which is zeroed on failure. Fails with `bad_request`, `too_large` or `no_memory`. The size is
  * checked against `max_pixels` before any pixel is decoded. */

@@ -9,6 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's alpha is it
 
 #define PIXEL_WHITE 0xffffffffu
 
+enum { IMAGE_MAX_SIDE = 32768, IMAGE_MAX_PIXELS = 1 << 27 };
+
 /* A view: it does not say who owns the pixels. */
 struct image {
     uint32_t *pixels;

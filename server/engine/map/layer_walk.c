@@ -74,14 +74,16 @@ static void walk_repeats(const struct layer *layer, const struct decal *decal, s
                   context);
 }
 
-static void walk_decals(const struct layer *layer, struct box box, layer_walk_visitor *visit,
-                        void *context) {
-    for (size_t first = 0; first < layer->decal_count; first += DECAL_RUN) {
-        if (!box_meets(layer->run_boxes[first / DECAL_RUN], box))
+static void walk_decals(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
+    const struct layer *layer = &walk->map->def->layers[walk->layer];
+    const struct object_list *list = map_objects(walk->map, walk->layer);
+    struct box box = walk->area.box;
+    for (size_t first = 0; first < list->decal_count; first += DECAL_RUN) {
+        if (!box_meets(list->run_boxes[first / DECAL_RUN], box))
             continue;
-        for (size_t i = first; i < first + DECAL_RUN && i < layer->decal_count; i++)
-            if (box_meets(decal_box(layer, &layer->decals[i]), box))
-                walk_repeats(layer, &layer->decals[i], box, visit, context);
+        for (size_t i = first; i < first + DECAL_RUN && i < list->decal_count; i++)
+            if (box_meets(decal_box(layer, &list->decals[i]), box))
+                walk_repeats(layer, &list->decals[i], box, visit, context);
     }
 }
 
@@ -89,7 +91,7 @@ void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit
     struct box cells = reaching_cells(walk);
     for (int64_t sum = cells.y0; sum < cells.y1; sum++)
         walk_row(walk, cells, sum, false, visit, context);
-    walk_decals(&walk->map->def->layers[walk->layer], walk->area.box, visit, context);
+    walk_decals(walk, visit, context);
 }
 
 void layer_walk_backdrops(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {

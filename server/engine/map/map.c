@@ -5,21 +5,9 @@
 
 #include <stdlib.h>
 
-static bool index_decals(struct layer *layer) {
-    if (!layer->decal_count)
-        return true;
-    layer->run_boxes = calloc((layer->decal_count + DECAL_RUN - 1) / DECAL_RUN, sizeof(struct box));
-    if (!layer->run_boxes)
-        return false;
-    for (size_t i = 0; i < layer->decal_count; i++) {
-        struct box *run = &layer->run_boxes[i / DECAL_RUN];
-        *run = box_union(*run, decal_box(layer, &layer->decals[i]));
-    }
-    return true;
-}
-
 static struct map *allocate(struct map_def *def, struct fault *fault) {
-    struct map *map = calloc(1, sizeof *map + def->layer_count * sizeof(struct block_tree));
+    size_t layer_bytes = sizeof(struct block_tree) + sizeof(struct object_list *);
+    struct map *map = calloc(1, sizeof *map + def->layer_count * layer_bytes);
     if (!map) {
         fail_no_memory(fault);
         return NULL;
@@ -27,14 +15,13 @@ static struct map *allocate(struct map_def *def, struct fault *fault) {
     atomic_init(&map->references, 1);
     map->def = map_def_ref(def);
     map->ops = &stored_map_ops;
+    map->next_object_id = 1;
+    map->objects = (struct object_list **)&map->trees[def->layer_count];
     return map;
 }
 
 struct map *map_create(struct map_def *def, struct fault *fault) {
-    bool indexed = true;
-    for (size_t i = 0; indexed && i < def->layer_count; i++)
-        indexed = index_decals(&def->layers[i]) || fail_no_memory(fault);
-    struct map *map = indexed ? allocate(def, fault) : NULL;
+    struct map *map = allocate(def, fault);
     map_def_unref(def);
     return map;
 }
@@ -45,19 +32,24 @@ struct map *map_draft(const struct map *map, struct fault *fault) {
         return NULL;
     draft->drafted = true;
     draft->least_cost = map->least_cost;
+    draft->next_object_id = map->next_object_id;
     draft->ops = map->ops;
     draft->source = map->source;
     map->ops->ref_source(map->source);
-    for (size_t i = 0; i < map->def->layer_count; i++)
+    for (size_t i = 0; i < map->def->layer_count; i++) {
         draft->trees[i] = block_tree_share(&map->trees[i]);
+        draft->objects[i] = object_list_ref(map->objects[i]);
+    }
     return draft;
 }
 
 void map_unref(struct map *map) {
     if (!map || atomic_fetch_sub(&map->references, 1) != 1)
         return;
-    for (size_t i = 0; i < map->def->layer_count; i++)
+    for (size_t i = 0; i < map->def->layer_count; i++) {
         block_tree_finish(&map->trees[i]);
+        object_list_unref(map->objects[i]);
+    }
     map->ops->unref_source(map->source);
     map_def_unref(map->def);
     free(map);
@@ -129,6 +121,17 @@ bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, str
     return true;
 }
 
+bool map_set_objects(struct map *draft, size_t layer, struct object_list *list,
+                     struct fault *fault) {
+    if (!object_list_seal(list, &draft->def->layers[layer])) {
+        object_list_unref(list);
+        return fail_no_memory(fault);
+    }
+    object_list_unref(draft->objects[layer]);
+    draft->objects[layer] = list;
+    return true;
+}
+
 static void summarise(struct block *block, const void *context) {
     const struct cell_layout *layout = context;
     struct summary total = {.bytes = sizeof *block +
@@ -181,7 +184,7 @@ int16_t map_height(const struct map *map, int32_t x, int32_t y) {
 size_t map_bytes(const struct map *map) {
     size_t bytes = sizeof *map->def + map->def->tileset.bytes + map->ops->source_bytes;
     for (size_t i = 0; i < map->def->layer_count; i++) {
-        bytes += sizeof(struct layer) + map->def->layers[i].decal_capacity * sizeof(struct decal);
+        bytes += sizeof(struct layer) + map_objects(map, i)->bytes;
         if (map->trees[i].root)
             bytes += map->trees[i].root->summary.bytes;
     }

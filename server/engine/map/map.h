@@ -5,19 +5,21 @@
  * simply dropped: nothing is ever half changed. */
 #pragma once
 
-#include "engine/map/map_def.h"
 #include "engine/map/map_ops.h"
+#include "engine/map/object_list.h"
 
 struct map {
     atomic_uint references;
     struct map_def *def;
     const struct map_ops *ops;
-    void *source;              /* private to `ops`, and shared by all versions */
-    uint32_t least_cost;       /* of any walkable tile ever set in it; 0 before any */
-    bool drafted;              /* it was made by map_draft() from an earlier version */
-    bool differs;              /* from that version, in any way */
-    struct box changed;        /* the world pixels that may differ from it */
-    struct block_tree trees[]; /* one for each layer; only tile layers fill theirs */
+    void *source;                 /* private to `ops`, and shared by all versions */
+    uint32_t least_cost;          /* of any walkable tile ever set in it; 0 before any */
+    bool drafted;                 /* it was made by map_draft() from an earlier version */
+    bool differs;                 /* from that version, in any way */
+    struct box changed;           /* the world pixels that may differ from it */
+    uint32_t next_object_id;      /* above that of every object that it has had */
+    struct object_list **objects; /* one for each layer, or null; see map_objects() */
+    struct block_tree trees[];    /* one for each layer; only tile layers fill theirs */
 };
 
 /* A draft with no tiles. Takes over the reference to a finished definition, even on failure. */
@@ -38,6 +40,16 @@ bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_
 
 /* Raises the top corner of tile (x, y) of a palette map to `height` world pixels. */
 bool map_set_height(struct map *draft, int32_t x, int32_t y, int16_t height, struct fault *fault);
+
+/* Seals the list and makes it the layer's. It takes over the reference, even on failure. */
+bool map_set_objects(struct map *draft, size_t layer, struct object_list *list,
+                     struct fault *fault);
+
+/* A layer's objects and decals, which last as long as this version of the map. Never null. */
+static inline const struct object_list *map_objects(const struct map *map, size_t layer) {
+    static const struct object_list empty;
+    return map->objects[layer] ? map->objects[layer] : &empty;
+}
 
 void map_seal(struct map *draft);
 

@@ -10,7 +10,7 @@ struct map_def *map_def_create(isobake_grid grid) {
     struct map_def *def = calloc(1, sizeof *def);
     if (def) {
         atomic_init(&def->references, 1);
-        def->grid = def->tileset.grid = grid;
+        def->grid = def->editor_grid = def->tileset.grid = grid;
     }
     return def;
 }
@@ -21,14 +21,16 @@ struct map_def *map_def_ref(struct map_def *def) {
 }
 
 static void layer_finish(struct layer *layer) {
-    for (size_t i = 0; i < layer->decal_count; i++) {
-        free(layer->decals[i].name);
-        properties_finish(&layer->decals[i].properties);
-    }
-    free(layer->decals);
-    free(layer->run_boxes);
+    free(layer->own.blend_mode);
+    free(layer->class_name);
     free(layer->name);
     properties_finish(&layer->properties);
+}
+
+static void editor_tileset_finish(struct editor_tileset *tileset) {
+    free(tileset->name);
+    free(tileset->class_name);
+    properties_finish(&tileset->properties);
 }
 
 void map_def_unref(struct map_def *def) {
@@ -38,6 +40,10 @@ void map_def_unref(struct map_def *def) {
         tile_animation_destroy(def->animations[i]);
     for (size_t i = 0; i < def->layer_count; i++)
         layer_finish(&def->layers[i]);
+    for (size_t i = 0; i < def->editor_tileset_count; i++)
+        editor_tileset_finish(&def->editor_tilesets[i]);
+    free(def->editor_tilesets);
+    free(def->class_name);
     free(def->animations);
     free(def->layers);
     tileset_finish(&def->tileset);
@@ -58,20 +64,26 @@ struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const
         return NULL;
     }
     struct layer *layer = &def->layers[def->layer_count++];
-    *layer = (struct layer){.kind = kind,
-                            .name = copy,
-                            .parent = LAYER_NO_PARENT,
-                            .visible = true,
-                            .tint = PIXEL_WHITE};
+    *layer =
+        (struct layer){.kind = kind,
+                       .name = copy,
+                       .parent = LAYER_NO_PARENT,
+                       .visible = true,
+                       .own = {.opacity = 1, .parallax_x = 1, .parallax_y = 1, .tint = PIXEL_WHITE},
+                       .tint = PIXEL_WHITE};
     return layer;
 }
 
-struct decal *layer_add_decal(struct layer *layer) {
-    if (!ARRAY_RESERVE(layer->decals, layer->decal_capacity, layer->decal_count + 1))
-        return NULL;
-    struct decal *decal = &layer->decals[layer->decal_count++];
-    *decal = (struct decal){.opacity = 255};
-    return decal;
+const struct editor_tileset *map_def_tileset_of(const struct map_def *def, uint32_t cell) {
+    size_t low = 0, high = def->editor_tileset_count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if ((cell & CELL_ID_MASK) < def->editor_tilesets[middle].end_id)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &def->editor_tilesets[low];
 }
 
 bool map_def_keep_animation(struct map_def *def, struct tile_animation *animation,

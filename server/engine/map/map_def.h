@@ -12,36 +12,50 @@ enum {
     LAYER_NO_PARENT = -1,
 };
 
-/* Art at a fixed place: a tile object, or the picture of an image layer. */
-struct decal {
-    /* From map_def_keep_animation() or tileset_prepare(); not owned. */
-    const struct tile_animation *animation;
-    int64_t x, y;     /* the art's anchor in the world, with the layer's offset */
-    uint32_t opacity; /* 0 to 255, on top of the layer's tint */
-
-    uint32_t id, cell;      /* an object's own id, and the tile that it shows */
-    isobake_point position; /* where an object stands on the grid */
-    char *name;             /* on the heap, or null */
+/* One of the editor's tilesets. Its tiles are in the map's own tileset, from `first_id` on. */
+struct editor_tileset {
+    uint32_t first_id, end_id;
+    char *name, *class_name;
     struct properties properties;
+
+    struct image sheet; /* 0 by 0 for a collection of images */
+    int32_t tile_w, tile_h, margin, spacing;
+    int32_t offset_x, offset_y;
+    double align_x, align_y; /* the point of an object that its position names, from 0 to 1 */
+    bool fits_grid, keeps_aspect;
+    isobake_grid shape_grid; /* on which its collision shapes lie; zero if they are not projected */
+};
+
+/* What the editor shows for a layer itself, without its groups. Only saving needs it. */
+struct layer_settings {
+    double offset_x, offset_y, opacity, parallax_x, parallax_y;
+    uint32_t tint; /* not premultiplied */
+    char *blend_mode;
+};
+
+struct layer_picture {
+    struct image image;
+    const struct tile_animation *animation; /* from map_def_keep_animation(); null without one */
+    int64_t x, y;                           /* its anchor in the world */
 };
 
 enum layer_kind { LAYER_TILES, LAYER_OBJECTS, LAYER_IMAGE, LAYER_GROUP };
 
 struct layer {
     enum layer_kind kind;
-    char *name;
-    int parent;   /* the index of its group, which comes earlier, or LAYER_NO_PARENT */
-    bool visible; /* its own flag, whatever its groups say */
+    char *name, *class_name; /* the name is never null */
+    int parent;              /* the index of its group, which comes earlier, or LAYER_NO_PARENT */
+    bool visible;            /* its own flag, whatever its groups say */
     struct properties properties;
+    struct layer_settings own;
 
     /* These include what its groups add. The tint is premultiplied by the opacity. */
     double offset_x, offset_y;
     uint32_t tint;
 
-    struct decal *decals; /* in paint order */
-    size_t decal_count, decal_capacity;
-    int32_t repeat_w, repeat_h; /* the period of an image layer's decal; 0 where it has none */
-    struct box *run_boxes;      /* made by sealing: the bounds of each DECAL_RUN decals */
+    bool draws_in_file_order;     /* its objects, and not from the top down */
+    struct layer_picture picture; /* of an image layer */
+    int32_t repeat_w, repeat_h;   /* the period of that picture; 0 where it has none */
 };
 
 /* Which rows or columns of a staggered map are shifted by half a tile. */
@@ -56,9 +70,17 @@ struct map_def {
     bool has_palette;
     struct box canvas;   /* the picture that the editor exports, in the world */
     uint32_t background; /* not premultiplied; 0 for none */
+    char *class_name;
     struct properties properties;
 
+    /* The tile size and the size in cells that its file states, and the editor's x of the world's
+     * origin. */
+    isobake_grid editor_grid;
+    int32_t editor_width, editor_height, editor_origin;
+
     struct tileset tileset;
+    struct editor_tileset *editor_tilesets; /* by rising id; a palette map has none */
+    size_t editor_tileset_count, editor_tileset_capacity;
     struct layer *layers; /* in paint order */
     size_t layer_count, layer_capacity;
     struct tile_animation **animations;
@@ -73,11 +95,10 @@ void map_def_unref(struct map_def *def);
 struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const char *name,
                                 struct fault *fault);
 
-/* Adds an opaque, otherwise zeroed decal. The pointer lasts until the next one is added. Null
- * without memory. */
-struct decal *layer_add_decal(struct layer *layer);
+/* The editor's tileset that holds the tile of a cell, which must exist. */
+const struct editor_tileset *map_def_tileset_of(const struct map_def *def, uint32_t cell);
 
-/* Takes ownership of an animation for decals to share, even on failure. Given null, it fails with
+/* Takes ownership of the art of an image layer, even on failure. Given null, it fails with
  * `no_memory`. */
 bool map_def_keep_animation(struct map_def *def, struct tile_animation *animation,
                             struct fault *fault);

@@ -1,8 +1,6 @@
-/* The art of tile objects: stretched, flipped and turned by nearest neighbour, as Tiled does it. */
-#include "engine/tiled/loader.h"
+#include "engine/map/object_art.h"
 
 #include "base/array.h"
-#include "engine/codecs/decode.h"
 
 #include <math.h>
 #include <search.h>
@@ -14,12 +12,6 @@ enum {
     EXACT_ART_PIXELS = 1 << 25
 };
 
-/* Equal transforms share art. The position is relative to the pixel that is the art's anchor. */
-struct shared_animation {
-    struct object_transform transform;
-    const struct tile_animation *animation;
-};
-
 /* An image's place around the object's position, before the turn. */
 struct image_fit {
     double x, y; /* the centre */
@@ -28,7 +20,7 @@ struct image_fit {
     double cos, sin;
 };
 
-static struct image_fit image_fit_of(const struct tiled_tileset *tileset,
+static struct image_fit image_fit_of(const struct editor_tileset *tileset,
                                      const struct object_transform *transform,
                                      const struct image *image) {
     struct image_fit p = {.scale_x = transform->w / image->w, .scale_y = transform->h / image->h};
@@ -45,12 +37,9 @@ static struct image_fit image_fit_of(const struct tiled_tileset *tileset,
         p.x += (transform->h - transform->w) / 2;
         p.y += (transform->h - transform->w) / 2;
     }
-    p.cos = cos(transform->degrees * M_PI / 180);
-    p.sin = sin(transform->degrees * M_PI / 180);
-    if (fmod(transform->degrees, 90) == 0) {
-        p.cos = round(p.cos);
-        p.sin = round(p.sin);
-    }
+    isobake_point turn = affine_rotation(transform->degrees).x_axis;
+    p.cos = turn.x;
+    p.sin = turn.y;
     return p;
 }
 
@@ -124,21 +113,30 @@ static void sample_span(const struct image *source, const struct object_transfor
                                       source->h - 1))[clamp64(u / STEP_UNIT, 0, source->w - 1)];
 }
 
-static bool make_art(struct loader *loader, const struct element *object,
+bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, struct fault *fault) {
+    set->pixels += budget_pixels(w, h);
+    return set->pixels <= MAP_MAX_ART_PIXELS ||
+           FAIL(fault, ISOBAKE_TOO_LARGE,
+                "tile objects and image layers cover more than %d pixels in all",
+                MAP_MAX_ART_PIXELS);
+}
+
+static bool make_art(struct object_art_set *set, const struct map_def *def,
                      const struct object_transform *transform, const struct image *source,
-                     struct art **art) {
-    struct image_fit fit = image_fit_of(tileset_of(loader, transform->cell), transform, source);
+                     struct art **art, struct fault *fault) {
+    struct image_fit fit =
+        image_fit_of(map_def_tileset_of(def, transform->cell), transform, source);
     struct box box = bounds_of(transform, &fit);
     int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
     if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > MAP_MAX_OFFSET)
-        return FAIL_AT(object, loader->fault, ISOBAKE_TOO_LARGE,
-                       "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
-                       MAP_MAX_OFFSET);
+        return FAIL(fault, ISOBAKE_TOO_LARGE,
+                    "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
+                    MAP_MAX_OFFSET);
     struct image image;
-    if (!loader_charge_art(loader, object, w, h))
+    if (!object_art_set_charge(set, w, h, fault))
         return false;
     if (!image_init(&image, (int32_t)w, (int32_t)h))
-        return fail_no_memory(loader->fault);
+        return fail_no_memory(fault);
     isobake_point corners[4];
     find_corners(transform, &fit, corners);
     for (int64_t y = box.y0; y < box.y1; y++) {
@@ -149,26 +147,28 @@ static bool make_art(struct loader *loader, const struct element *object,
     }
     *art = art_create(&image, (int32_t)box.x0, (int32_t)box.y0);
     image_finish(&image);
-    return *art || fail_no_memory(loader->fault);
+    return *art || fail_no_memory(fault);
 }
 
-static bool make_animation(struct loader *loader, const struct element *object,
-                           struct shared_animation *shared) {
-    const struct tileset *set = &loader->def->tileset;
-    const struct tile *tile = tileset_find(set, shared->transform.cell);
-    struct art *frames[TILED_MAX_FRAMES] = {0};
+static struct tile_animation *make_animation(struct object_art_set *set, struct map_def *def,
+                                             const struct object_transform *transform,
+                                             struct fault *fault) {
+    const struct tile *tile = tileset_find(&def->tileset, transform->cell);
+    struct art *frames[MAP_MAX_FRAMES] = {0};
     uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
     for (; made < count; made++) {
-        const struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[made]) : tile;
-        if (!make_art(loader, object, &shared->transform, &shown->image, &frames[made]))
+        const struct tile *shown =
+            tile->clock ? tileset_find(&def->tileset, tile->frame_ids[made]) : tile;
+        if (!make_art(set, def, transform, &shown->image, &frames[made], fault))
             break;
     }
     struct tile_animation *animation =
-        made == count ? tile_animation_create(set->grid, frames, tile->clock, NULL) : NULL;
+        made == count ? tile_animation_create(def->grid, frames, tile->clock, NULL) : NULL;
+    if (made == count && !animation)
+        fail_no_memory(fault);
     for (uint32_t i = 0; i < made; i++)
         art_unref(frames[i]);
-    shared->animation = animation;
-    return made == count && map_def_keep_animation(loader->def, animation, loader->fault);
+    return animation;
 }
 
 static int compare_transforms(const void *left, const void *right) {
@@ -182,21 +182,45 @@ static int compare_transforms(const void *left, const void *right) {
     return 0;
 }
 
-static const struct tile_animation *share_animation(struct loader *loader,
-                                                    const struct element *object,
-                                                    const struct object_transform *transform) {
-    struct shared_animation **known = tfind(transform, &loader->animations, compare_transforms);
+static void unref_art(void *art) {
+    object_art_unref(art);
+}
+
+void object_art_set_finish(struct object_art_set *set) {
+    tdestroy(set->tree, unref_art);
+    *set = (struct object_art_set){0};
+}
+
+static bool insert(struct object_art_set *set, struct object_art *art) {
+    return tsearch(art, &set->tree, compare_transforms) && object_art_ref(art);
+}
+
+bool object_art_set_add(struct object_art_set *set, struct object_art *art) {
+    if (tfind(art, &set->tree, compare_transforms))
+        return true;
+    for (uint32_t i = 0; i < art->animation->frame_count; i++) {
+        const struct image *image = &art->animation->frames[i]->image;
+        set->pixels += budget_pixels(image->w, image->h);
+    }
+    return insert(set, art);
+}
+
+/* A new reference. */
+static struct object_art *share_art(struct object_art_set *set, struct map_def *def,
+                                    const struct object_transform *transform, struct fault *fault) {
+    struct object_art **known = tfind(transform, &set->tree, compare_transforms);
     if (known)
-        return (*known)->animation;
-    struct shared_animation *shared = malloc(sizeof *shared);
-    if (shared)
-        shared->transform = *transform;
-    if (!shared || !tsearch(shared, &loader->animations, compare_transforms)) {
-        free(shared);
-        fail_no_memory(loader->fault);
+        return object_art_ref(*known);
+    struct object_art *art = malloc(sizeof *art);
+    if (!art) {
+        fail_no_memory(fault);
         return NULL;
     }
-    return make_animation(loader, object, shared) ? shared->animation : NULL;
+    *art = (struct object_art){*transform, 1, make_animation(set, def, transform, fault)};
+    if (art->animation && (insert(set, art) || fail_no_memory(fault)))
+        return art;
+    object_art_unref(art);
+    return NULL;
 }
 
 /* Moves the object along one axis so that the edge of its box lies on a pixel. That changes nothing
@@ -206,20 +230,54 @@ static double snap(double position, double before, bool mirrored) {
     return mirrored && edge - floor(edge) == 0.5 ? position : floor(edge + 0.5) + before;
 }
 
-bool place_object(struct loader *loader, const struct element *object,
-                  struct object_transform transform, struct decal *decal) {
-    const struct image *image = &tileset_find(&loader->def->tileset, transform.cell)->image;
-    transform.w = transform.w != 0 ? transform.w : image->w;
-    transform.h = transform.h != 0 ? transform.h : image->h;
-    transform.degrees = fmod(transform.degrees, 360);
+/* At the origin. An object without a size has its image's. */
+static struct object_transform transform_of(const struct map_object *object,
+                                            const struct image *image) {
+    const struct shape *shape = &object->shape;
+    return (struct object_transform){.cell = object->cell,
+                                     .w = shape->w != 0 ? shape->w : image->w,
+                                     .h = shape->h != 0 ? shape->h : image->h,
+                                     .degrees = fmod(shape->degrees, 360)};
+}
+
+struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object) {
+    const struct image *image = &tileset_find(&def->tileset, object->cell)->image;
+    struct object_transform transform = transform_of(object, image);
+    struct image_fit fit = image_fit_of(map_def_tileset_of(def, object->cell), &transform, image);
+    struct affine centred = affine_moved(affine_scaling(fit.scale_x, fit.scale_y),
+                                         -image->w * fit.scale_x / 2, -image->h * fit.scale_y / 2);
+    return affine_then(
+        affine_moved(affine_then(centred, affine_of_flips(object->cell)), fit.x, fit.y),
+        affine_rotation(transform.degrees));
+}
+
+/* The order of these operations is Tiled's, and decides how a half pixel rounds. */
+static void locate(const struct map_def *def, const struct layer *layer, struct map_object *object,
+                   struct object_transform *transform) {
+    isobake_grid grid = def->grid;
+    isobake_point at = {object->shape.x, object->shape.y};
+    if (def->stagger == STAGGER_NONE) {
+        at = object->position = (isobake_point){at.x / grid.tile_h, at.y / grid.tile_h};
+        at = (isobake_point){(at.x - at.y) * grid.tile_w / 2 + def->editor_origin,
+                             (at.x + at.y) * grid.tile_h / 2};
+    } else {
+        object->position =
+            isobake_world_to_grid(grid, (isobake_point){at.x - def->editor_origin, at.y}, 0);
+    }
+    transform->x = at.x + layer->offset_x;
+    transform->y = at.y + layer->offset_y;
+}
+
+bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
+                  struct map_object *object, struct fault *fault) {
+    const struct image *image = &tileset_find(&def->tileset, object->cell)->image;
+    struct object_transform transform = transform_of(object, image);
+    locate(def, layer, object, &transform);
     bool plain = transform.w == image->w && transform.h == image->h && transform.degrees == 0;
-    bool crowded = loader->art_pixels > EXACT_ART_PIXELS;
-    if (crowded && !plain)
-        loader_warn(loader, WARNING_SNAPPED_OBJECTS, object,
-                    "to save memory, stretched and turned objects from here on stand on whole "
-                    "pixels");
+    bool crowded = set->pixels > EXACT_ART_PIXELS;
+    set->has_snapped |= crowded && !plain;
     if (plain || crowded) {
-        const struct tiled_tileset *tileset = tileset_of(loader, transform.cell);
+        const struct editor_tileset *tileset = map_def_tileset_of(def, transform.cell);
         transform.x = snap(transform.x, transform.w * tileset->align_x,
                            plain && transform.cell & CELL_FLIP_X);
         transform.y = snap(transform.y, transform.h * tileset->align_y,
@@ -230,8 +288,8 @@ bool place_object(struct loader *loader, const struct element *object,
     double x = floor(transform.x), y = floor(transform.y);
     transform.x = round((transform.x - x) * 65536) / 65536;
     transform.y = round((transform.y - y) * 65536) / 65536;
-    decal->x = (int64_t)x - loader->editor_origin;
-    decal->y = (int64_t)y;
-    decal->animation = share_animation(loader, object, &transform);
-    return decal->animation != NULL;
+    object->art_x = (int64_t)x - def->editor_origin;
+    object->art_y = (int64_t)y;
+    object->art = share_art(set, def, &transform, fault);
+    return object->art != NULL;
 }

@@ -118,8 +118,3 @@ static inline struct content_hash placed_hash(const struct placed_art *placed) {
     return (struct content_hash){hash, placed->animation->clock ? placed->animation->clock->bit : 0,
                                  1};
 }
-
-enum { DECAL_RUN = 32 }; /* how many decals share one of a layer's `run_boxes` */
-
-/* All that a decal can cover, with its repeats. */
-struct box decal_box(const struct layer *layer, const struct decal *decal);

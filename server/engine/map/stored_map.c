@@ -32,11 +32,13 @@ static bool no_height_range(const struct map *map, int32_t *lowest, int32_t *hig
     return false;
 }
 
-static struct box decals_box(const struct map_def *def, const struct layer *layer) {
+static struct box decals_box(const struct map *map, size_t index) {
+    const struct layer *layer = &map->def->layers[index];
+    const struct object_list *list = map_objects(map, index);
     struct box box = {0};
-    for (size_t first = 0; first < layer->decal_count; first += DECAL_RUN)
-        box = box_union(box, layer->run_boxes[first / DECAL_RUN]);
-    return layer->repeat_w || layer->repeat_h ? box_intersection(box, def->canvas) : box;
+    for (size_t first = 0; first < list->decal_count; first += DECAL_RUN)
+        box = box_union(box, list->run_boxes[first / DECAL_RUN]);
+    return layer->repeat_w || layer->repeat_h ? box_intersection(box, map->def->canvas) : box;
 }
 
 static struct box find_bounds(const struct map *map, const struct draw_params *params) {
@@ -46,7 +48,7 @@ static struct box find_bounds(const struct map *map, const struct draw_params *p
             continue;
         if (map->trees[i].root)
             bounds = box_union(bounds, map->trees[i].root->summary.extent.box);
-        bounds = box_union(bounds, decals_box(map->def, &map->def->layers[i]));
+        bounds = box_union(bounds, decals_box(map, i));
     }
     return box_is_empty(bounds) ? (struct box){0} : bounds;
 }

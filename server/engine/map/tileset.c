@@ -11,6 +11,10 @@ static void tile_destroy(struct tile *tile) {
         return;
     for (int flips = 0; flips < CELL_FLIPS; flips++)
         tile_animation_destroy(tile->animations[flips]);
+    for (size_t i = 0; i < tile->shape_count; i++)
+        object_unref(tile->shapes[i]);
+    free(tile->shapes);
+    free(tile->class_name);
     properties_finish(&tile->properties);
     free(tile->frame_ids);
     free(tile);

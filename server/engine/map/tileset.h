@@ -5,8 +5,7 @@
 #pragma once
 
 #include "base/fault.h"
-#include "engine/map/properties.h"
-#include "engine/map/tile_animation.h"
+#include "engine/map/object.h"
 
 /* A cell holds a tile's id, with Tiled's flip flags in its top bits. 0 is an empty cell. */
 #define CELL_FLIP_X 0x80000000u
@@ -28,7 +27,11 @@ struct tile {
     uint32_t *frame_ids; /* on the heap: the tile to show for each of the clock's frames */
 
     uint32_t cost; /* of walking over it; 0 blocks */
+    char *class_name;
     struct properties properties;
+    struct map_object **shapes; /* for collision, in the pixels of its image */
+    size_t shape_count, shape_capacity;
+    bool is_from_sheet; /* its image is a cell of its tileset's, not one of its own */
     _Atomic(struct tile_animation *) animations[CELL_FLIPS];
 };
 

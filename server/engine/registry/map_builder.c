@@ -55,7 +55,7 @@ bool map_build(struct built_map *built, const struct map_spec *spec, struct faul
 
     struct shared_string *names = NULL;
     bool ok = map && name_sorted_layers(spec, map->def, &names, fault) &&
-              sorted_layers_build(&built->sorted_layers, map->def, names, fault);
+              sorted_layers_build(&built->sorted_layers, map, names, fault);
     shared_string_unref(names);
     return ok;
 }

@@ -147,7 +147,8 @@ static void add_tiles(struct list_builder *builder, double *budget) {
 
 static void add_object(struct list_builder *builder, struct sorted_object object) {
     const struct map_def *def = builder->view->map->def;
-    const struct decal *decal = &def->layers[object.layer].decals[object.decal];
+    const struct decal *decal =
+        &map_objects(builder->view->map, object.layer)->decals[object.decal];
     struct draw_item item = {
         .layer = (int32_t)object.layer, .cell = decal->cell, .decal = object.decal};
     struct placed_art placed = {

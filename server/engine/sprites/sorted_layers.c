@@ -37,7 +37,8 @@ static bool asks_to_be_sorted(const struct layer *layer) {
 }
 
 /* Groups pass it on. Neither an image layer nor a palette's ground can stand anywhere. */
-static void settle_layers(struct sorted_layers *sorted_layers, const struct map_def *def) {
+static void settle_layers(struct sorted_layers *sorted_layers, const struct map *map) {
+    const struct map_def *def = map->def;
     struct layer_set chosen = {0};
     for (size_t i = 0; i < def->layer_count; i++) {
         const struct layer *layer = &def->layers[i];
@@ -48,14 +49,14 @@ static void settle_layers(struct sorted_layers *sorted_layers, const struct map_
                       (layer->kind == LAYER_TILES || layer->kind == LAYER_OBJECTS);
         layer_set_put(&sorted_layers->layers, i, sorted);
         sorted_layers->layer_count += sorted;
-        sorted_layers->object_count += sorted ? layer->decal_count : 0;
+        sorted_layers->object_count += sorted ? map_objects(map, i)->decal_count : 0;
     }
 }
 
-bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_def *def,
+bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map *map,
                          struct shared_string *names, struct fault *fault) {
     sorted_layers->names = shared_string_ref(names);
-    settle_layers(sorted_layers, def);
+    settle_layers(sorted_layers, map);
     if (!sorted_layers->object_count)
         return true;
     sorted_layers->objects = calloc(sorted_layers->object_count, sizeof *sorted_layers->objects);
@@ -64,12 +65,13 @@ bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_d
         !box_index_reserve(sorted_layers->index, sorted_layers->object_count))
         return fail_no_memory(fault);
     uint32_t key = 0;
-    for (uint32_t i = 0; i < def->layer_count; i++) {
-        const struct layer *layer = &def->layers[i];
-        for (uint32_t j = 0; layer_set_has(&sorted_layers->layers, i) && j < layer->decal_count;
+    for (uint32_t i = 0; i < map->def->layer_count; i++) {
+        const struct layer *layer = &map->def->layers[i];
+        const struct object_list *list = map_objects(map, i);
+        for (uint32_t j = 0; layer_set_has(&sorted_layers->layers, i) && j < list->decal_count;
              j++) {
             sorted_layers->objects[key] = (struct sorted_object){i, j};
-            box_index_set(sorted_layers->index, key++, decal_box(layer, &layer->decals[j]));
+            box_index_set(sorted_layers->index, key++, decal_box(layer, &list->decals[j]));
         }
     }
     box_index_build(sorted_layers->index);
@@ -134,6 +136,6 @@ isobake_box sorted_tile_box(const struct map_def *def, size_t layer,
 }
 
 isobake_box sorted_object_box(const struct map_def *def, size_t layer, const struct decal *decal) {
-    return box_behind(def, layer, decal->position, decal->cell, &decal->properties,
+    return box_behind(def, layer, decal->position, decal->cell, &decal->object->properties,
                       decal->y + decal->animation->extent.box.y0);
 }

@@ -1,6 +1,6 @@
 /* The layers of a map that are sorted with the sprites instead of being baked.
  *
- * Their objects never change, and are indexed once. Their tiles need no index of their own: the
+ * Their objects are indexed anew when they change. Their tiles need no index of their own: the
  * map's tree of blocks already is one, and each version of the map has its own. */
 #pragma once
 
@@ -32,7 +32,7 @@ bool map_def_has_layer(const struct map_def *def, struct text name);
 
 /* Fills a zeroed struct with the layers and groups that are named or whose `sorted` property is
  * true, and indexes their objects. It may take long. Finish the struct even if it fails. */
-bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map_def *def,
+bool sorted_layers_build(struct sorted_layers *sorted_layers, const struct map *map,
                          struct shared_string *names, struct fault *fault);
 void sorted_layers_finish(struct sorted_layers *sorted_layers);
 

@@ -35,7 +35,7 @@ static bool find_kind(const struct element *element, enum layer_kind *kind) {
     return false;
 }
 
-static bool inherit_offset(const struct element *element, const struct layer *layer,
+static bool inherit_offset(const struct element *element, struct layer *layer,
                            struct inherited *inherited, struct fault *fault) {
     const double most = MAP_MAX_OFFSET;
     /* Before layers had offsets, an image layer had a position in pixels. */
@@ -45,6 +45,8 @@ static bool inherit_offset(const struct element *element, const struct layer *la
     if (!element_number(element, old ? "x" : "offsetx", -most, most, &x, fault) ||
         !element_number(element, old ? "y" : "offsety", -most, most, &y, fault))
         return false;
+    layer->own.offset_x = x;
+    layer->own.offset_y = y;
     inherited->x += x;
     inherited->y += y;
     return (fabs(inherited->x) <= most && fabs(inherited->y) <= most) ||
@@ -53,16 +55,14 @@ static bool inherit_offset(const struct element *element, const struct layer *la
                    most);
 }
 
-static bool inherit_tint(const struct element *element, struct inherited *inherited,
-                         struct fault *fault) {
-    uint32_t color = PIXEL_WHITE;
-    double opacity = 1;
-    if (!element_color(element, "tintcolor", &color, fault) ||
-        !element_number(element, "opacity", -HUGE_VAL, HUGE_VAL, &opacity, fault))
+static bool inherit_tint(const struct element *element, struct layer_settings *own,
+                         struct inherited *inherited, struct fault *fault) {
+    if (!element_color(element, "tintcolor", &own->tint, fault) ||
+        !element_number(element, "opacity", -HUGE_VAL, HUGE_VAL, &own->opacity, fault))
         return false;
     for (int channel = 0; channel < 4; channel++)
-        inherited->tint[channel] *= (color >> 8 * channel & 0xff) / 255.0;
-    inherited->opacity *= fmax(0, fmin(opacity, 1));
+        inherited->tint[channel] *= (own->tint >> 8 * channel & 0xff) / 255.0;
+    inherited->opacity *= fmax(0, fmin(own->opacity, 1));
     return true;
 }
 
@@ -75,20 +75,21 @@ static uint32_t premultiplied(const struct inherited *inherited) {
     return pixel;
 }
 
-static bool warn_of_effects(struct loader *loader, const struct element *element,
-                            const struct layer *layer) {
-    double x = 1, y = 1;
-    if (!element_number(element, "parallaxx", -HUGE_VAL, HUGE_VAL, &x, loader->fault) ||
-        !element_number(element, "parallaxy", -HUGE_VAL, HUGE_VAL, &y, loader->fault))
+static bool read_effects(struct loader *loader, const struct element *element,
+                         struct layer *layer) {
+    struct layer_settings *own = &layer->own;
+    if (!element_number(element, "parallaxx", -HUGE_VAL, HUGE_VAL, &own->parallax_x,
+                        loader->fault) ||
+        !element_number(element, "parallaxy", -HUGE_VAL, HUGE_VAL, &own->parallax_y, loader->fault))
         return false;
-    if (x != 1 || y != 1)
+    if (own->parallax_x != 1 || own->parallax_y != 1)
         loader_warn(loader, WARNING_PARALLAX, element,
                     "layer '%s': parallax is not drawn; the layer moves with the map", layer->name);
     const char *mode = element_string(element, "mode", "normal");
     if (strcmp(mode, "normal"))
         loader_warn(loader, WARNING_BLEND_MODE, element,
                     "layer '%s': the blend mode '%.40s' is drawn as 'normal'", layer->name, mode);
-    return true;
+    return read_name(loader, element, "mode", &own->blend_mode);
 }
 
 static struct art *tiled_art(const struct image *image, int32_t w, int32_t h) {
@@ -122,20 +123,17 @@ static bool read_picture(struct loader *loader, const struct element *element,
     layer->repeat_w = across ? repeat_period(image.w) : 0;
     layer->repeat_h = down ? repeat_period(image.h) : 0;
     int32_t w = across ? layer->repeat_w : image.w, h = down ? layer->repeat_h : image.h;
-    if (!loader_charge_art(loader, element, w, h))
-        return false;
+    if (!object_art_set_charge(&loader->art, w, h, loader->fault))
+        return element_blame(element, loader->fault);
     struct art *art = tiled_art(&image, w, h);
     struct tile_animation *animation =
         art ? tile_animation_create(loader->def->grid, &art, NULL, NULL) : NULL;
     art_unref(art);
     if (!map_def_keep_animation(loader->def, animation, loader->fault))
         return false;
-    struct decal *decal = layer_add_decal(layer);
-    if (!decal)
-        return fail_no_memory(loader->fault);
-    decal->animation = animation;
-    decal->x = (int64_t)floor(layer->offset_x + 0.5) - loader->editor_origin;
-    decal->y = (int64_t)floor(layer->offset_y + 0.5);
+    layer->picture = (struct layer_picture){
+        image, animation, (int64_t)floor(layer->offset_x + 0.5) - loader->def->editor_origin,
+        (int64_t)floor(layer->offset_y + 0.5)};
     return true;
 }
 
@@ -147,17 +145,17 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
     if (!layer)
         return element_blame(element, fault);
     if (!inherit_offset(element, layer, inherited, fault) ||
-        !inherit_tint(element, inherited, fault) ||
+        !inherit_tint(element, &layer->own, inherited, fault) ||
         !element_bool(element, "visible", &layer->visible, fault) ||
-        !warn_of_effects(loader, element, layer) ||
+        !read_effects(loader, element, layer) ||
+        !read_name(loader, element, "class", &layer->class_name) ||
         !read_properties(loader, element, &layer->properties))
         return false;
     layer->parent = inherited->parent;
     layer->offset_x = inherited->x;
     layer->offset_y = inherited->y;
     layer->tint = premultiplied(inherited);
-    if (kind == LAYER_OBJECTS)
-        return read_objects(loader, element, layer);
+    layer->draws_in_file_order = !strcmp(element_string(element, "draworder", ""), "index");
     return kind != LAYER_IMAGE || read_picture(loader, element, layer);
 }
 

@@ -19,14 +19,6 @@ void loader_warn(struct loader *loader, enum warning kind, const struct element 
     loader->options->warn(loader->options->context, warning.message);
 }
 
-bool loader_charge_art(struct loader *loader, const struct element *where, int64_t w, int64_t h) {
-    loader->art_pixels += budget_pixels(w, h);
-    return loader->art_pixels <= TILED_MAX_ART_PIXELS ||
-           FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
-                   "tile objects and image layers cover more than %d pixels in all",
-                   TILED_MAX_ART_PIXELS);
-}
-
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes) {
     loader->property_bytes += bytes;
     return loader->property_bytes <= TILED_MAX_PROPERTY_BYTES ||
@@ -97,7 +89,7 @@ static void destroy_document(void *document) {
 void loader_finish(struct loader *loader) {
     tdestroy(loader->documents, destroy_document);
     tdestroy(loader->images, free);
-    tdestroy(loader->animations, free);
+    object_art_set_finish(&loader->art);
     free(loader->tilesets);
     map_unref(loader->map);
     map_def_unref(loader->def);

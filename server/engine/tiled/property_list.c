@@ -5,6 +5,17 @@
 #include <math.h>
 #include <stdio.h>
 
+bool read_name(struct loader *loader, const struct element *owner, const char *key, char **name) {
+    const struct element *value = element_child(owner, key);
+    return !value || !*value->text ||
+           (loader_charge_text(loader, value, strlen(value->text)) &&
+            (name_copy(name, value->text) || fail_no_memory(loader->fault)));
+}
+
+bool read_class(struct loader *loader, const struct element *owner, char **name) {
+    return read_name(loader, owner, "type", name) && read_name(loader, owner, "class", name);
+}
+
 static bool is_container(const struct element *value) {
     return value->kind == ELEMENT_OBJECT || value->kind == ELEMENT_ARRAY;
 }
@@ -37,11 +48,20 @@ static bool set_scalar(struct property *property, const char *type, const char *
     return true;
 }
 
-static bool add_property(struct loader *loader, const char *name, const char *type,
-                         const struct element *value, struct properties *out) {
-    if (out->count == TILED_MAX_PROPERTIES)
+static enum property_subtype subtype_of(const char *type) {
+    return !strcmp(type, "color")    ? SUBTYPE_COLOR
+           : !strcmp(type, "file")   ? SUBTYPE_FILE
+           : !strcmp(type, "object") ? SUBTYPE_OBJECT
+           : !strcmp(type, "list")   ? SUBTYPE_LIST
+                                     : SUBTYPE_NONE;
+}
+
+bool read_property(struct loader *loader, const char *name, const char *type,
+                   const struct element *item, const struct element *value,
+                   struct properties *out) {
+    if (out->count == MAX_PROPERTIES)
         return FAIL_AT(value, loader->fault, ISOBAKE_TOO_LARGE, "there are more than %d properties",
-                       TILED_MAX_PROPERTIES);
+                       MAX_PROPERTIES);
     /* Its name is compared with each earlier one, which a template's objects would multiply. */
     size_t cost = sizeof(struct property) + strlen(name) + strlen(value->text) + out->count;
     if (!loader_charge_text(loader, value, cost))
@@ -51,6 +71,9 @@ static bool add_property(struct loader *loader, const char *name, const char *ty
         return fail_no_memory(loader->fault);
     if (!type)
         type = implied_type(value);
+    property->subtype = subtype_of(type);
+    if (!read_name(loader, item, "propertytype", &property->custom_type))
+        return false;
     if (strcmp(type, "class") && strcmp(type, "list"))
         return set_scalar(property, type, value->text) || fail_no_memory(loader->fault);
     property->type = PROPERTY_CLASS;
@@ -64,8 +87,8 @@ bool read_property_list(struct loader *loader, const struct element *list,
                         const struct element *types, struct properties *out) {
     if (list && list->kind == ELEMENT_OBJECT) {
         for (const struct element *value = list->first; value; value = value->next)
-            if (!add_property(loader, value->name, element_string(types, value->name, NULL), value,
-                              out))
+            if (!read_property(loader, value->name, element_string(types, value->name, NULL), NULL,
+                               value, out))
                 return false;
         return true;
     }
@@ -74,9 +97,9 @@ bool read_property_list(struct loader *loader, const struct element *list,
         char index[24];
         snprintf(index, sizeof index, "%zu", out->count);
         const struct element *value = element_child(item, "value");
-        if (!add_property(loader, element_string(item, "name", index),
-                          element_string(item, "type", value ? NULL : "string"),
-                          value ? value : item, out))
+        if (!read_property(loader, element_string(item, "name", index),
+                           element_string(item, "type", value ? NULL : "string"), item,
+                           value ? value : item, out))
             return false;
     }
     return true;

@@ -45,6 +45,8 @@ static bool read_size(const struct element *map, struct map_def *def, struct fau
         !element_int(map, "height", least, most, &h, fault))
         return false;
     def->cells = (struct box){0, 0, w, h};
+    def->editor_width = w;
+    def->editor_height = h;
     return def->infinite || (int64_t)w * h <= MAP_MAX_CELLS ||
            FAIL_AT(map, fault, ISOBAKE_TOO_LARGE, "the map is %dx%d; the limit is %d cells", w, h,
                    MAP_MAX_CELLS);
@@ -52,33 +54,35 @@ static bool read_size(const struct element *map, struct map_def *def, struct fau
 
 static bool read_shape(struct loader *loader, const struct element *map) {
     enum stagger stagger;
+    isobake_grid editor_grid;
     if (!read_stagger(map, &stagger, loader->fault) ||
-        !read_grid(map, stagger ? 2 : 1, &loader->editor_grid, loader->fault))
+        !read_grid(map, stagger ? 2 : 1, &editor_grid, loader->fault))
         return false;
-    isobake_grid grid = loader->editor_grid;
+    isobake_grid grid = editor_grid;
     if (stagger)
         grid = (isobake_grid){grid.tile_w & ~1, grid.tile_h & ~1};
     struct map_def *def = loader->def = map_def_create(grid);
     if (!def)
         return fail_no_memory(loader->fault);
     def->stagger = stagger;
+    def->editor_grid = editor_grid;
     if (!read_size(map, def, loader->fault))
         return false;
-    loader->editor_origin =
+    def->editor_origin =
         stagger ? -map_def_stagger_shift(def) : (int32_t)(def->cells.y1 * grid.tile_w / 2);
     return element_color(map, "backgroundcolor", &def->background, loader->fault) &&
+           read_name(loader, map, "class", &def->class_name) &&
            read_properties(loader, map, &def->properties);
 }
 
 /* Around the map's cells, in the editor's pixels. */
-static struct box editor_canvas(const struct loader *loader, int64_t saved_height) {
-    const struct map_def *def = loader->def;
+static struct box editor_canvas(const struct map_def *def) {
     int64_t tw = def->grid.tile_w, th = def->grid.tile_h;
     int64_t x = def->cells.x0, y = def->cells.y0, w = def->cells.x1 - x, h = def->cells.y1 - y;
     switch (def->stagger) {
     case STAGGER_NONE:
         return box_moved((struct box){0, 0, (w + h) * tw / 2, (w + h) * th / 2},
-                         floor_div((x - y - h + saved_height) * tw, 2), (x + y) * th / 2);
+                         floor_div((x - y - h + def->editor_height) * tw, 2), (x + y) * th / 2);
     case STAGGER_Y_ODD:
     case STAGGER_Y_EVEN:
         return box_moved((struct box){0, 0, w * tw + (h > 1 ? tw / 2 : 0), (h + 1) * th / 2},
@@ -91,11 +95,10 @@ static struct box editor_canvas(const struct loader *loader, int64_t saved_heigh
 
 static void frame_map(struct loader *loader) {
     struct map_def *def = loader->def;
-    int64_t saved_height = def->cells.y1;
     if (def->infinite)
         def->cells =
             box_is_empty(loader->used_cells) ? (struct box){0, 0, 1, 1} : loader->used_cells;
-    struct box bare = box_moved(editor_canvas(loader, saved_height), -loader->editor_origin, 0);
+    struct box bare = box_moved(editor_canvas(def), -def->editor_origin, 0);
     def->canvas = bare;
     for (size_t i = 0; i < def->layer_count; i++) {
         const struct layer *layer = &def->layers[i];
@@ -115,6 +118,12 @@ static bool read_map(struct loader *loader, const struct element *map) {
     loader->map = map_create(map_def_ref(loader->def), loader->fault);
     if (!loader->map)
         return false;
+    for (size_t i = 0; i < loader->def->layer_count; i++) {
+        enum layer_kind kind = loader->def->layers[i].kind;
+        if ((kind == LAYER_OBJECTS || kind == LAYER_IMAGE) && !read_objects(loader, layers[i], i))
+            return false;
+    }
+    number_objects(loader, map);
     for (size_t i = 0; i < loader->def->layer_count; i++)
         if (loader->def->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i))
             return false;

@@ -7,14 +7,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-static struct tile *tile_in(struct loader *loader, const struct tiled_tileset *tileset,
+static const struct element *element_of(const struct loader *loader,
+                                        const struct editor_tileset *tileset) {
+    return loader->tilesets[tileset - loader->def->editor_tilesets];
+}
+
+static struct tile *tile_in(struct loader *loader, const struct editor_tileset *tileset,
                             int32_t local_id) {
     uint32_t id = tileset->first_id + (uint32_t)local_id;
     return id < tileset->end_id ? tileset_find(&loader->def->tileset, id) : NULL;
 }
 
 /* Scales the tile to the grid. What an unstretched tile leaves over is shared by both sides. */
-static void fit_to_grid(struct tile *tile, const struct tiled_tileset *tileset, isobake_grid grid) {
+static void fit_to_grid(struct tile *tile, const struct editor_tileset *tileset,
+                        isobake_grid grid) {
     double scale_x = (double)grid.tile_w / tile->image.w;
     double scale_y = (double)grid.tile_h / tile->image.h;
     if (tileset->keeps_aspect)
@@ -38,25 +44,26 @@ static bool charge_tile(struct loader *loader, const struct element *where,
 }
 
 /* An image that grew after the map was saved has tiles whose ids belong to the next tileset. */
-static bool add_tile(struct loader *loader, const struct tiled_tileset *tileset, int32_t local_id,
-                     struct image image) {
+static bool add_tile(struct loader *loader, const struct editor_tileset *tileset, int32_t local_id,
+                     struct image image, bool is_from_sheet) {
     uint32_t id = tileset->first_id + (uint32_t)local_id;
     if (id >= tileset->end_id)
         return true;
     struct tile *tile = tileset_add(&loader->def->tileset, id, loader->fault);
     if (!tile)
-        return element_blame(tileset->element, loader->fault);
+        return element_blame(element_of(loader, tileset), loader->fault);
     tile->image = image;
+    tile->is_from_sheet = is_from_sheet;
     tile->offset_x = tileset->offset_x;
     tile->offset_y = tileset->offset_y;
     if (tileset->fits_grid)
-        fit_to_grid(tile, tileset, loader->editor_grid);
-    return charge_tile(loader, tileset->element, tile);
+        fit_to_grid(tile, tileset, loader->def->editor_grid);
+    return charge_tile(loader, element_of(loader, tileset), tile);
 }
 
-static bool cut_sheet(struct loader *loader, const struct tiled_tileset *tileset,
-                      const struct image *image) {
-    const struct element *element = tileset->element;
+static bool cut_sheet(struct loader *loader, struct editor_tileset *tileset) {
+    const struct image *image = &tileset->sheet;
+    const struct element *element = element_of(loader, tileset);
     struct fault *fault = loader->fault;
     int32_t w = 1, h = 1, margin = 0, spacing = 0, saved_columns = 0;
     if (!element_require(element, "tilewidth", fault) ||
@@ -67,6 +74,10 @@ static bool cut_sheet(struct loader *loader, const struct tiled_tileset *tileset
         !element_int(element, "spacing", 0, IMAGE_MAX_SIDE, &spacing, fault) ||
         !element_int(element, "columns", INT32_MIN, INT32_MAX, &saved_columns, fault))
         return false;
+    tileset->tile_w = w;
+    tileset->tile_h = h;
+    tileset->margin = margin;
+    tileset->spacing = spacing;
     int32_t columns = (int32_t)max64(0, (image->w - margin + spacing) / (w + spacing));
     int32_t count = columns * (int32_t)max64(0, (image->h - margin + spacing) / (h + spacing));
     if (count > TILESET_MAX_ID)
@@ -79,7 +90,8 @@ static bool cut_sheet(struct loader *loader, const struct tiled_tileset *tileset
     for (int32_t i = 0; i < min64(count, tileset->end_id - tileset->first_id); i++)
         if (!add_tile(loader, tileset, i,
                       image_crop(image, margin + i % columns * (w + spacing),
-                                 margin + i / columns * (h + spacing), w, h)))
+                                 margin + i / columns * (h + spacing), w, h),
+                      true))
             return false;
     return true;
 }
@@ -95,7 +107,7 @@ static bool read_tile_id(const struct element *element, int32_t *id, struct faul
            element_int(element, "id", 0, TILESET_MAX_ID, id, fault);
 }
 
-static bool read_own_image(struct loader *loader, const struct tiled_tileset *tileset,
+static bool read_own_image(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *element, int32_t id) {
     struct image image;
     if (!read_image(loader, element, &image))
@@ -109,20 +121,20 @@ static bool read_own_image(struct loader *loader, const struct tiled_tileset *ti
         !element_int(element, "height", 0, image.h - y, &h, loader->fault))
         return false;
     return add_tile(loader, tileset, id,
-                    image_crop(&image, x, y, w ? w : image.w - x, h ? h : image.h - y));
+                    image_crop(&image, x, y, w ? w : image.w - x, h ? h : image.h - y), false);
 }
 
-static bool read_animation(struct loader *loader, const struct tiled_tileset *tileset,
+static bool read_animation(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *animation, struct tile *tile) {
-    uint32_t ids[TILED_MAX_FRAMES], durations[TILED_MAX_FRAMES], count = 0;
+    uint32_t ids[MAP_MAX_FRAMES], durations[MAP_MAX_FRAMES], count = 0;
     element_for_each (frame, animation, NULL, "frame") {
         int32_t id = 0, duration = 0;
         if (!element_int(frame, "tileid", 0, TILESET_MAX_ID, &id, loader->fault) ||
             !element_int(frame, "duration", 0, INT32_MAX, &duration, loader->fault))
             return false;
-        if (count == TILED_MAX_FRAMES)
+        if (count == MAP_MAX_FRAMES)
             return FAIL_AT(frame, loader->fault, ISOBAKE_TOO_LARGE,
-                           "the animation has more than %d frames", TILED_MAX_FRAMES);
+                           "the animation has more than %d frames", MAP_MAX_FRAMES);
         if (!tile_in(loader, tileset, id)) {
             loader_warn(loader, WARNING_ANIMATION, frame,
                         "an animation is not played: its tileset has no tile %d", id);
@@ -168,22 +180,45 @@ static void read_cost(struct loader *loader, const struct element *element, stru
                     PALETTE_MAX_COST);
 }
 
+static bool read_collision_shapes(struct loader *loader, const struct element *group,
+                                  struct tile *tile) {
+    element_for_each (element, group, "objects", "object") {
+        struct map_object *shape = object_create();
+        bool usable = false;
+        bool ok = shape && ARRAY_RESERVE(tile->shapes, tile->shape_capacity, tile->shape_count + 1)
+                      ? read_object(loader, NULL, element, shape, &usable)
+                      : fail_no_memory(loader->fault);
+        if (ok && usable) {
+            tile->shapes[tile->shape_count++] = object_ref(shape);
+            loader->def->tileset.bytes += object_bytes(shape);
+        }
+        object_unref(shape);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
 /* This comes after all images, since an animation may show a tile that is listed later. */
-static bool read_details(struct loader *loader, const struct tiled_tileset *tileset) {
+static bool read_details(struct loader *loader, const struct editor_tileset *tileset) {
     int32_t id = 0;
-    element_for_each (element, tileset->element, "tiles", "tile") {
+    element_for_each (element, element_of(loader, tileset), "tiles", "tile") {
         if (!read_tile_id(element, &id, loader->fault))
             return false;
         struct tile *tile = tile_in(loader, tileset, id);
         if (!tile)
             continue;
-        if (!read_properties(loader, element, &tile->properties) ||
+        if (!read_class(loader, element, &tile->class_name) ||
+            !read_properties(loader, element, &tile->properties) ||
+            !read_collision_shapes(loader, element_child(element, "objectgroup"), tile) ||
             !read_animation(loader, tileset, element_child(element, "animation"), tile))
             return false;
         read_cost(loader, element, tile);
     }
-    const struct element *old_types = element_child(tileset->element, "tilepropertytypes");
-    element_for_each (list, element_child(tileset->element, "tileproperties"), NULL, NULL) {
+    const struct element *old_types =
+        element_child(element_of(loader, tileset), "tilepropertytypes");
+    element_for_each (list, element_child(element_of(loader, tileset), "tileproperties"), NULL,
+                      NULL) {
         if (!read_tile_id(list, &id, loader->fault))
             return false;
         struct tile *tile = tile_in(loader, tileset, id);
@@ -197,14 +232,14 @@ static bool read_details(struct loader *loader, const struct tiled_tileset *tile
     return true;
 }
 
-static bool read_style(struct loader *loader, struct tiled_tileset *tileset) {
+static bool read_style(struct loader *loader, struct editor_tileset *tileset) {
     static const char *const alignments[] = {"topleft",     "top",         "topright",   "left",
                                              "center",      "right",       "bottomleft", "bottom",
                                              "bottomright", "unspecified", NULL};
     static const char *const sizes[] = {"tile", "grid", NULL};
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
     enum { BOTTOM_LEFT = 6, BOTTOM = 7, UNSPECIFIED = 9 };
-    const struct element *element = tileset->element,
+    const struct element *element = element_of(loader, tileset),
                          *offset = element_child(element, "tileoffset");
     struct fault *fault = loader->fault;
     int alignment = UNSPECIFIED, size = 0, fill = 0;
@@ -224,12 +259,26 @@ static bool read_style(struct loader *loader, struct tiled_tileset *tileset) {
     return true;
 }
 
-static bool read_tileset(struct loader *loader, struct tiled_tileset *tileset) {
-    struct image image;
-    if (!read_style(loader, tileset) || !read_image(loader, tileset->element, &image) ||
-        (image.w && !cut_sheet(loader, tileset, &image)))
+/* The grid changes no pixel, so one that makes no sense is taken for none. */
+static isobake_grid shape_grid_of(const struct element *element) {
+    isobake_grid grid = {0};
+    struct fault ignored;
+    bool ok = !strcmp(element_string(element, "orientation", ""), "isometric") &&
+              element_int(element, "width", 1, IMAGE_MAX_SIDE, &grid.tile_w, &ignored) &&
+              element_int(element, "height", 1, IMAGE_MAX_SIDE, &grid.tile_h, &ignored);
+    return ok && grid.tile_w && grid.tile_h ? grid : (isobake_grid){0};
+}
+
+static bool read_tileset(struct loader *loader, struct editor_tileset *tileset) {
+    const struct element *own = element_of(loader, tileset);
+    tileset->shape_grid = shape_grid_of(element_child(own, "grid"));
+    if (!read_name(loader, own, "name", &tileset->name) ||
+        !read_name(loader, own, "class", &tileset->class_name) ||
+        !read_properties(loader, own, &tileset->properties) || !read_style(loader, tileset) ||
+        !read_image(loader, own, &tileset->sheet) ||
+        (tileset->sheet.w && !cut_sheet(loader, tileset)))
         return false;
-    element_for_each (element, tileset->element, "tiles", "tile") {
+    element_for_each (element, element_of(loader, tileset), "tiles", "tile") {
         int32_t id = 0;
         if (!read_tile_id(element, &id, loader->fault) ||
             !read_own_image(loader, tileset, element, id))
@@ -238,88 +287,95 @@ static bool read_tileset(struct loader *loader, struct tiled_tileset *tileset) {
     return read_details(loader, tileset);
 }
 
+struct tileset_entry {
+    const struct element *element;
+    uint32_t first_id;
+    size_t order; /* in the file */
+};
+
 /* A map's entry for a tileset holds either the tileset or the name of its file. */
-static bool read_entry(struct loader *loader, const struct element *entry,
-                       struct tiled_tileset *tileset) {
-    const struct element *source = element_child(entry, "source");
+static bool read_entry(struct loader *loader, const struct element *element,
+                       struct tileset_entry *entry) {
+    const struct element *source = element_child(element, "source");
     int32_t first_id = 1;
-    if (!element_int(entry, "firstgid", 1, TILESET_MAX_ID, &first_id, loader->fault))
+    if (!element_int(element, "firstgid", 1, TILESET_MAX_ID, &first_id, loader->fault))
         return false;
-    *tileset = (struct tiled_tileset){source ? loader_follow(loader, source, "tileset") : entry,
-                                      (uint32_t)first_id, .end_id = CELL_ID_MASK};
-    return tileset->element != NULL;
+    entry->element = source ? loader_follow(loader, source, "tileset") : element;
+    entry->first_id = (uint32_t)first_id;
+    return entry->element != NULL;
 }
 
-static bool append_tileset(struct loader *loader, struct tiled_tileset tileset) {
-    if (!ARRAY_RESERVE(loader->tilesets, loader->tileset_capacity, loader->tileset_count + 1))
+/* It ends the ids of the tileset before it. */
+static bool append_tileset(struct loader *loader, const struct tileset_entry *entry) {
+    struct map_def *def = loader->def;
+    size_t count = def->editor_tileset_count;
+    if (!ARRAY_RESERVE(loader->tilesets, loader->tileset_capacity, count + 1) ||
+        !ARRAY_RESERVE(def->editor_tilesets, def->editor_tileset_capacity, count + 1))
         return fail_no_memory(loader->fault);
-    loader->tilesets[loader->tileset_count++] = tileset;
+    if (count)
+        def->editor_tilesets[count - 1].end_id = entry->first_id;
+    loader->tilesets[count] = entry->element;
+    def->editor_tilesets[def->editor_tileset_count++] =
+        (struct editor_tileset){.first_id = entry->first_id, .end_id = CELL_ID_MASK};
     return true;
 }
 
 /* Of two with the same first id, the later one has the tiles. */
-static int compare_tilesets(const void *left, const void *right) {
-    const struct tiled_tileset *a = left, *b = right;
+static int compare_entries(const void *left, const void *right) {
+    const struct tileset_entry *a = left, *b = right;
     if (a->first_id != b->first_id)
         return a->first_id < b->first_id ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 
 bool read_tilesets(struct loader *loader, const struct element *map) {
-    element_for_each (entry, map, "tilesets", "tileset") {
-        struct tiled_tileset tileset;
-        if (!read_entry(loader, entry, &tileset))
-            return false;
-        tileset.order = loader->tileset_count;
-        if (!append_tileset(loader, tileset))
-            return false;
+    struct tileset_entry *entries = NULL;
+    size_t count = 0, capacity = 0;
+    bool ok = true;
+    element_for_each (element, map, "tilesets", "tileset") {
+        struct tileset_entry entry = {.order = count};
+        ok = read_entry(loader, element, &entry) &&
+             (ARRAY_RESERVE(entries, capacity, count + 1) || fail_no_memory(loader->fault));
+        if (!ok)
+            break;
+        entries[count++] = entry;
     }
-    if (loader->tileset_count)
-        qsort(loader->tilesets, loader->tileset_count, sizeof *loader->tilesets, compare_tilesets);
-    for (size_t i = 0; i < loader->tileset_count; i++) {
-        if (i + 1 < loader->tileset_count)
-            loader->tilesets[i].end_id = loader->tilesets[i + 1].first_id;
-        if (!read_tileset(loader, &loader->tilesets[i]))
-            return false;
-    }
-    return true;
+    if (count)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = append_tileset(loader, &entries[i]);
+    free(entries);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_tileset(loader, &loader->def->editor_tilesets[i]);
+    return ok;
 }
 
-static uint32_t first_unused_id(const struct loader *loader) {
-    const struct tileset *set = &loader->def->tileset;
-    uint32_t id = (uint32_t)set->capacity;
-    while (id > 0 && !set->tiles[id - 1])
+static uint32_t first_unused_id(const struct map_def *def) {
+    uint32_t id = (uint32_t)def->tileset.capacity;
+    while (id > 0 && !def->tileset.tiles[id - 1])
         id--;
-    return (uint32_t)max64(
-        id, loader->tileset_count ? loader->tilesets[loader->tileset_count - 1].first_id + 1 : 1);
+    size_t count = def->editor_tileset_count;
+    return (uint32_t)max64(id, count ? def->editor_tilesets[count - 1].first_id + 1 : 1);
 }
 
 bool adopt_template_cell(struct loader *loader, const struct element *template, uint32_t *cell) {
-    struct tiled_tileset own;
+    struct map_def *def = loader->def;
+    struct tileset_entry own;
     if (!element_require(template, "tileset", loader->fault) ||
         !read_entry(loader, element_child(template, "tileset"), &own))
         return false;
     int32_t local_id = (int32_t)(*cell & CELL_ID_MASK) - (int32_t)own.first_id;
     size_t i = 0;
-    while (i < loader->tileset_count && loader->tilesets[i].element != own.element)
+    while (i < def->editor_tileset_count && loader->tilesets[i] != own.element)
         i++;
-    if (i == loader->tileset_count) {
-        own.first_id = first_unused_id(loader);
-        if (i)
-            loader->tilesets[i - 1].end_id = own.first_id;
-        if (!append_tileset(loader, own) || !read_tileset(loader, &loader->tilesets[i]))
+    if (i == def->editor_tileset_count) {
+        own.first_id = first_unused_id(def);
+        if (!append_tileset(loader, &own) || !read_tileset(loader, &def->editor_tilesets[i]))
             return false;
     }
-    if (local_id < 0 || !tile_in(loader, &loader->tilesets[i], local_id))
+    if (local_id < 0 || !tile_in(loader, &def->editor_tilesets[i], local_id))
         return FAIL_AT(template, loader->fault, ISOBAKE_BAD_MAP,
                        "tile id %u is outside the template's tileset", *cell & CELL_ID_MASK);
-    *cell = (*cell & ~CELL_ID_MASK) | (loader->tilesets[i].first_id + (uint32_t)local_id);
+    *cell = (*cell & ~CELL_ID_MASK) | (def->editor_tilesets[i].first_id + (uint32_t)local_id);
     return true;
-}
-
-const struct tiled_tileset *tileset_of(const struct loader *loader, uint32_t cell) {
-    const struct tiled_tileset *tileset = loader->tilesets;
-    while ((cell & CELL_ID_MASK) >= tileset->end_id)
-        tileset++;
-    return tileset;
 }

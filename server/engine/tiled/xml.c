@@ -16,7 +16,7 @@ struct xml_parser {
     XML_Index progress;     /* where the latest whole token began */
     enum encoding encoding; /* of the latest <data> */
     bool in_cell;           /* a <tile> of data, which becomes no element */
-    char *text;             /* of the latest <property> or <item> */
+    char *text;             /* of the latest <property>, <item> or <text> */
     size_t text_size, text_capacity;
 };
 
@@ -99,7 +99,8 @@ static bool add_text(struct xml_parser *parser, struct text text) {
         return payload_add_csv(element->payload, text, fault);
     if (element->payload && parser->encoding == ENCODING_BASE64)
         return payload_add_base64(element->payload, text, fault);
-    if (!text.size || (strcmp(element->name, "property") && strcmp(element->name, "item")))
+    if (!text.size || (strcmp(element->name, "property") && strcmp(element->name, "item") &&
+                       strcmp(element->name, "text")))
         return true;
     if (parser->text_size + text.size > TILED_MAX_TEXT_BYTES)
         return builder_refuse_long_text(parser->builder);

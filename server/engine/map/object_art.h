@@ -1,0 +1,45 @@
+/* The art of tile objects: stretched, flipped and turned by nearest neighbour, as Tiled does it. */
+#pragma once
+
+#include "engine/map/map_def.h"
+#include "util/budget.h"
+
+enum {
+    MAP_MAX_ART_PIXELS = BUDGET(28), /* of image layers and tile objects */
+    MAP_MAX_FRAMES = 4096,           /* of an animation */
+};
+
+/* What a picture counts for against the budgets. Thin art is mostly padding and masks. */
+static inline size_t budget_pixels(int64_t w, int64_t h) {
+    const int64_t least = 32;
+    return (size_t)(max64(w, least) * max64(h, least));
+}
+
+/* The art that one load or one edit has, so that equal objects share it. Zero is an empty one. */
+struct object_art_set {
+    void *tree;
+    size_t pixels;
+    bool has_snapped; /* an object was moved to a whole pixel, to save memory */
+};
+
+void object_art_set_finish(struct object_art_set *set);
+
+/* Counts art that is about to be made against the limit. */
+bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, struct fault *fault);
+
+/* Offers art that exists already. False without memory. */
+bool object_art_set_add(struct object_art_set *set, struct object_art *art);
+
+/* Gives a visible tile object its art and its position. Its tile must exist. */
+bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
+                  struct map_object *object, struct fault *fault);
+
+/* Takes the pixels of the image of an object's tile to the screen, from the object's position. */
+struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object);
+
+/* What a cell's flags do to an image, about its centre. */
+static inline struct affine affine_of_flips(uint32_t cell) {
+    struct affine flips = affine_scaling(cell & CELL_FLIP_X ? -1 : 1, cell & CELL_FLIP_Y ? -1 : 1);
+    return cell & CELL_TRANSPOSE ? (struct affine){flips.y_axis, flips.x_axis, flips.origin}
+                                 : flips;
+}

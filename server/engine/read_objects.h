@@ -1,0 +1,33 @@
+/* Finds a map's objects by layer, class, name or place. */
+#pragma once
+
+#include "engine/engine.h"
+
+/* A text with null bytes matches anything. */
+struct find_objects_request {
+    struct text map;
+    struct text layer; /* or a group */
+    struct text class_name, name;
+    bool has_area;
+    isobake_rect area;         /* of the grid */
+    bool area_in_editor_cells; /* it is of the editor's columns and rows instead */
+};
+
+struct found_object {
+    const struct layer *layer;
+    const struct map_object *object;
+};
+
+struct find_objects_result {
+    int64_t revision;
+    const struct map *map;
+    struct found_object *objects; /* in the file's order */
+    size_t count;
+};
+
+/* With many objects it ends on a background thread, so that a step ON_SAME_THREAD may take long. */
+bool engine_find_objects(struct task *task, const struct find_objects_request *request,
+                         struct find_objects_result *result);
+
+/* The editor's cell that holds the middle of an object's frame, or else its position. */
+isobake_tile object_editor_cell(const struct map_def *def, const struct grid_shape *placed);
