@@ -9,6 +9,7 @@
 #include <isobake/footprint.h>
 #include <isobake/hit.h>
 #include <isobake/path.h>
+#include <isobake/sight.h>
 #include <isobake/terrain.h>
 
 #endif
