@@ -10,3 +10,9 @@ bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *f
 
 /* Writes the member `moves`. They must have passed the check. */
 void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count);
+
+/* The same two for whole sprites. `name` is what a message calls the array. */
+bool sprites_check(const isobake_sprite *sprites, size_t count, const char *name,
+                   struct fault *fault);
+void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite *sprites,
+                 size_t count);

@@ -1,5 +1,6 @@
 #include "wire/reader.h"
 
+#include "base/color.h"
 #include "wire/msgpack_check.h"
 
 #include <inttypes.h>
@@ -123,28 +124,10 @@ bool wire_expect_map(const wire_value *value, const char *name, struct fault *fa
     return is(value, MSGPACK_OBJECT_MAP) || mismatch(value, name, "a map", fault);
 }
 
-static int hex_digit(char c) {
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    int lower = c | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 bool wire_as_color(const wire_value *value, const char *name, uint32_t *out, struct fault *fault) {
-    static const char kind[] = "a colour such as \"#3a7d44\"";
     struct text text;
-    if (!wire_as_text(value, name, &text, fault) || (text.size != 7 && text.size != 9) ||
-        text.bytes[0] != '#')
-        return mismatch(value, name, kind, fault);
-    uint32_t color = text.size == 7 ? 0xff000000u : 0;
-    for (size_t i = 1; i < text.size; i += 2) {
-        int high = hex_digit(text.bytes[i]), low = hex_digit(text.bytes[i + 1]);
-        if (high < 0 || low < 0)
-            return mismatch(value, name, kind, fault);
-        color |= (uint32_t)(high << 4 | low) << (i / 2 * 8);
-    }
-    *out = color;
-    return true;
+    return (wire_as_text(value, name, &text, fault) && color_parse(text, out)) ||
+           mismatch(value, name, "a colour such as \"#3a7d44\"", fault);
 }
 
 bool wire_optional_bool(const wire_value *map, const char *key, bool *out, struct fault *fault) {

@@ -7,6 +7,7 @@
 #define ISOBAKE_SPRITES_H
 
 #include <isobake/client.h>
+#include <isobake/sheet.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,6 +31,17 @@ typedef struct isobake_sprite {
     const char *image; /* The name of one of the map's images. */
     uint32_t tile;     /* A tile of the map, with its flip bits. */
     ISOBAKE_SKIP_PADDING;
+
+    double opacity;   /* Up to 1, or ISOBAKE_ZERO. Default: 1. */
+    const char *tint; /* "#rrggbb" or "#rrggbbaa", which multiplies its colours. Default: none. */
+    bool flip;        /* Mirror it left to right. */
+    bool hidden;      /* Neither draw nor pick it. */
+
+    /* The part of its image to show. Default: its sheet chooses by the next three. */
+    isobake_facing facing; /* See isobake_facing_of(). Default: ISOBAKE_NORTH. */
+    const char *animation; /* The name of one of the sheet's. Default: its first. */
+    double start_ms;       /* The view's `time_ms` at which that begins. Default: 0. */
+    isobake_area source;   /* Or any rectangle of the image's pixels. */
 } isobake_sprite;
 
 typedef struct isobake_move {
@@ -41,6 +53,17 @@ typedef struct isobake_move {
     /* Set at most one of these. Default: it looks as it did. */
     const char *image; /* The name of the image to show from now on. */
     uint32_t tile;     /* The tile to show from now on. */
+    ISOBAKE_SKIP_PADDING;
+
+    /* As in isobake_sprite, except that zero leaves each as it was. */
+    double opacity;
+    const char *tint;
+    int32_t flip, hidden; /* 1 to set, or ISOBAKE_ZERO to clear. */
+    const char *animation;
+    double start_ms;     /* It counts only with `animation`. */
+    isobake_area source; /* A `w` of ISOBAKE_ZERO lets the sheet choose again. */
+    bool has_facing;     /* Whether the next is set. */
+    isobake_facing facing;
     ISOBAKE_SKIP_PADDING;
 } isobake_move;
 
@@ -63,7 +86,7 @@ ISOBAKE_API isobake_status isobake_drop_all_sprites(isobake_client *client, cons
 
 typedef struct isobake_image {
     size_t size;           /* Set it to sizeof this struct. */
-    const char *map;       /* The map's name. Required. */
+    const char *map;       /* The map's name. Required, unless it is `shared`. */
     const char *name;      /* Up to 255 bytes, for sprites to refer to. Required. */
     isobake_format format; /* How `pixels` is encoded. Default: ISOBAKE_RGBA. */
     int32_t w, h;          /* The size in pixels. PNG and JPEG files need none. */
@@ -74,13 +97,32 @@ typedef struct isobake_image {
     bool has_anchor;            /* Whether the next two are set. */
     int32_t anchor_x, anchor_y; /* The image's pixel that goes on a footprint's centre. */
     ISOBAKE_SKIP_PADDING;
+
+    /* A sheet is cut into frames of this size, and its anchor is measured from a frame's corner.
+     * Default: the image is one frame. */
+    int32_t frame_w, frame_h;
+    /* The facings that it has art for, in its order. Any other gets the nearest, mirrored if that
+     * is nearer. Default: one for all. */
+    const isobake_facing *facings;
+    /* The length of `facings`. */
+    size_t facing_count;
+    /* Default: none, and each facing shows the first frame of a row. */
+    const isobake_animation *animations;
+    /* The length of `animations`. */
+    size_t animation_count;
+
+    /* It serves every map, present or future, that has no image of its own by that name. */
+    bool shared;
+    ISOBAKE_SKIP_PADDING;
 } isobake_image;
 
 /* Adds an image. It replaces one of the same name, in the sprites that show it too. */
 ISOBAKE_API isobake_status isobake_put_image(isobake_client *client, const isobake_image *image,
                                              isobake_ticket *ticket);
 
-/* Removes an image. That fails while a sprite shows it. */
+/* These two remove an image. That fails while a sprite shows it. */
+ISOBAKE_API isobake_status isobake_drop_shared_image(isobake_client *client, const char *name,
+                                                     isobake_ticket *ticket);
 ISOBAKE_API isobake_status isobake_drop_image(isobake_client *client, const char *map,
                                               const char *name, isobake_ticket *ticket);
 

@@ -14,6 +14,7 @@ struct sprite_edit_kind {
     bool (*check)(struct task *task, struct sprite_edit *edit);
     /* False without memory, and then the set is as it was. */
     bool (*write)(const struct sprite_edit *edit, struct sprite_set *set);
+    bool allows_no_map; /* it then does nothing */
 };
 
 struct sprite_edit {
@@ -27,6 +28,7 @@ struct sprite_edit {
     struct sprite_set *copy; /* null while the change fits in place */
     bool holds_lock;
     struct sprite_batch batch;
+    struct sprite_image *shared_image; /* a reference to the one that the request names, or null */
     struct sprite_edit_cost {
         size_t writes, added_sprites, added_bytes;
         bool clears; /* it starts from a set without sprites */
@@ -41,10 +43,12 @@ static void release_base(struct task *task, void *state) {
     map_registry_release_sprites(maps, edit->base);
     map_registry_release_sprites(maps, edit->copy);
     map_def_unref(edit->def);
+    sprite_image_unref(edit->shared_image);
     if (edit->holds_lock)
         map_registry_unlock(maps, task);
     edit->base = edit->copy = NULL;
     edit->def = NULL;
+    edit->shared_image = NULL;
     edit->holds_lock = false;
 }
 
@@ -53,6 +57,12 @@ static task_step take_base;
 static bool start_over(struct task *task, struct sprite_edit *edit) {
     release_base(task, edit);
     return task_add(task, ON_FRAME_THREAD, take_base, edit);
+}
+
+/* What a step returns when its map is gone. */
+static bool end_without_map(struct task *task, struct sprite_edit *edit) {
+    release_base(task, edit);
+    return edit->kind->allows_no_map;
 }
 
 static bool is_current(const struct sprite_edit *edit, const struct map_entry *entry) {
@@ -64,7 +74,7 @@ static bool commit(struct task *task, void *state) {
     struct map_registry *maps = &engine_of(task)->maps;
     struct map_entry *entry = require_map(task, edit->target->name);
     if (!entry || !is_current(edit, entry))
-        return entry && start_over(task, edit);
+        return entry ? start_over(task, edit) : end_without_map(task, edit);
 
     struct sprite_set *set = edit->copy ? edit->copy : edit->base;
     size_t bytes = sprite_set_bytes(set) + (edit->copy ? 0 : edit->cost.added_bytes);
@@ -74,7 +84,9 @@ static bool commit(struct task *task, void *state) {
     if (!edit->copy && !edit->kind->write(edit, set))
         return fail_no_memory(&task->fault);
     map_registry_put_sprites(maps, entry, set);
-    *edit->count = set->count;
+    if (edit->count)
+        *edit->count = set->count;
+    release_base(task, edit); /* the task may go on to other maps */
     return true;
 }
 
@@ -123,7 +135,7 @@ static bool write_change(struct task *task, void *state) {
     struct sprite_edit *edit = state;
     struct map_entry *entry = require_map(task, edit->target->name);
     if (!entry || !is_current(edit, entry))
-        return entry && start_over(task, edit);
+        return entry ? start_over(task, edit) : end_without_map(task, edit);
     if (!needs_copy(edit))
         return commit(task, edit);
     if ((edit->base ? edit->base->used : 0) + edit->cost.writes <= COPIES_AT_ONCE)
@@ -144,10 +156,10 @@ static bool take_base(struct task *task, void *state) {
     struct sprite_edit *edit = state;
     struct map_entry *entry = require_map(task, edit->target->name);
     if (!entry)
-        return false;
+        return end_without_map(task, edit);
     if (entry->lock_holders[LOCK_SPRITES])
         return map_registry_await_unlock(&engine_of(task)->maps, task);
-    if (!map_target_check(edit->target, entry, &task->fault))
+    if (!edit->kind->allows_no_map && !map_target_check(edit->target, entry, &task->fault))
         return false;
 
     edit->base = sprite_set_ref(entry->sprites);
@@ -198,7 +210,8 @@ static bool write_updates(const struct sprite_edit *edit, struct sprite_set *set
 
 bool engine_put_sprites(struct task *task, const struct put_sprites_request *request,
                         size_t *count) {
-    static const struct sprite_edit_kind kind = {updates_are_long, check_updates, write_updates};
+    static const struct sprite_edit_kind kind = {updates_are_long, check_updates,
+                                                 .write = write_updates};
     return add_edit(task, &kind, request, &request->target, count);
 }
 
@@ -219,21 +232,21 @@ static bool write_drops(const struct sprite_edit *edit, struct sprite_set *set) 
 
 bool engine_drop_sprites(struct task *task, const struct drop_sprites_request *request,
                          size_t *count) {
-    static const struct sprite_edit_kind kind = {NULL, check_drops, write_drops};
+    static const struct sprite_edit_kind kind = {NULL, check_drops, .write = write_drops};
     return add_edit(task, &kind, request, &request->target, count);
 }
 
 static bool has_same_image(const struct sprite_set *set, const struct image_request *request) {
     const struct sprite_image *held = sprite_set_image(set, request->name);
-    return held && held->art->hash == request->image->art->hash &&
-           held->centred == request->image->centred;
+    return held && !held->is_shared && held->hash == request->image->hash;
 }
 
 static bool check_new_image(struct task *task, struct sprite_edit *edit) {
     const struct image_request *request = edit->request;
     const struct sprite_set *set = edit->base;
     const struct sprite_image *former = sprite_set_image(set, request->name);
-    size_t bytes = request->image->art->bytes, freed = former ? former->art->bytes : 0;
+    size_t bytes = sprite_image_bytes(request->image);
+    size_t freed = former && !former->is_shared ? sprite_image_bytes(former) : 0;
     if (set && !former && set->image_count >= SPRITE_MAX_IMAGES)
         return FAIL(&task->fault, ISOBAKE_TOO_LARGE, "the map holds its limit of %d images",
                     SPRITE_MAX_IMAGES);
@@ -247,33 +260,104 @@ static bool write_new_image(const struct sprite_edit *edit, struct sprite_set *s
     return has_same_image(set, request) || sprite_set_put_image(set, request->image, edit->def);
 }
 
+static bool find_shared_image(struct task *task, struct sprite_edit *edit) {
+    const struct image_request *request = edit->request;
+    const struct sprite_image *held = sprite_set_image(edit->base, request->name);
+    const struct sprite_image *shared =
+        sprite_set_image(engine_of(task)->maps.shared_images, request->name);
+    edit->shared_image = shared ? sprite_image_ref((struct sprite_image *)shared) : NULL;
+    edit->cost.writes =
+        held && held->is_shared && held != shared ? sprite_set_count(edit->base) : 0;
+    return true;
+}
+
+/* A dropped image stays for a sprite that began to show it since the drop was checked. */
+static bool write_shared_image(const struct sprite_edit *edit, struct sprite_set *set) {
+    const struct image_request *request = edit->request;
+    const struct sprite_image *held = sprite_set_image(set, request->name);
+    if (held == edit->shared_image || (held && !held->is_shared))
+        return true;
+    if (edit->shared_image)
+        return sprite_set_put_image(set, edit->shared_image, edit->def);
+    if (!sprite_set_find_user(set, held))
+        sprite_set_drop_image(set, request->name);
+    return true;
+}
+
+/* Gives a map the shared image of the request's name as it is by then, or takes it away. */
+static const struct sprite_edit_kind follow_shared_image = {
+    NULL, find_shared_image, write_shared_image, .allows_no_map = true};
+
+static bool add_edit_of_each_map(struct task *task, const struct sprite_edit_kind *kind,
+                                 const struct image_request *request) {
+    list_for_each (link, &engine_of(task)->maps.maps) {
+        const struct map_entry *entry = container_of(link, struct map_entry, link);
+        size_t size = strlen(entry->name);
+        struct map_target *target = task_new_state(task, sizeof *target + size, NULL);
+        if (!target)
+            return false;
+        target->name = (struct text){memcpy(target + 1, entry->name, size), size};
+        if (!add_edit(task, kind, request, target, NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool change_shared_image(struct task *task, void *state) {
+    const struct image_request *request = state;
+    return map_registry_share_image(&engine_of(task)->maps, request->name, request->image,
+                                    &task->fault) &&
+           add_edit_of_each_map(task, &follow_shared_image, request);
+}
+
 bool engine_put_image(struct task *task, const struct image_request *request, size_t *count) {
-    static const struct sprite_edit_kind kind = {NULL, check_new_image, write_new_image};
-    return add_edit(task, &kind, request, &request->target, count);
+    static const struct sprite_edit_kind kind = {NULL, check_new_image, .write = write_new_image};
+    return request->is_shared
+               ? task_add(task, ON_FRAME_THREAD, change_shared_image, (void *)request)
+               : add_edit(task, &kind, request, &request->target, count);
 }
 
 static bool scan_is_long(const struct sprite_edit *edit) {
     return sprite_set_count(edit->base) > SCANS_AT_ONCE;
 }
 
+/* Neither a map's own image nor a shared one is dropped in the other's place. */
+static const struct sprite_image *image_to_drop(const struct sprite_set *set,
+                                                const struct image_request *request) {
+    const struct sprite_image *image = sprite_set_image(set, request->name);
+    return image && image->is_shared == request->is_shared ? image : NULL;
+}
+
 static bool check_image_unused(struct task *task, struct sprite_edit *edit) {
     const struct image_request *request = edit->request;
-    const struct sprite_image *image = sprite_set_image(edit->base, request->name);
+    const struct sprite_image *image = image_to_drop(edit->base, request);
     const struct sprite *user = image ? sprite_set_find_user(edit->base, image) : NULL;
     if (!user)
         return true;
     fault_set(&task->fault, ISOBAKE_BAD_REQUEST, "it still shows image '%.*s'",
               TEXT_ARG(request->name));
-    return sprite_blame(sprite_id(user), &task->fault);
+    sprite_blame(sprite_id(user), &task->fault);
+    if (request->is_shared)
+        fault_prefix(&task->fault, "map '%.*s'", TEXT_ARG(edit->target->name));
+    return false;
 }
 
+/* A shared image goes only once every map has passed the check. */
 static bool write_image_drop(const struct sprite_edit *edit, struct sprite_set *set) {
-    sprite_set_drop_image(set, ((const struct image_request *)edit->request)->name);
+    const struct image_request *request = edit->request;
+    if (!request->is_shared && image_to_drop(set, request))
+        sprite_set_drop_image(set, request->name);
     return true;
 }
 
 bool engine_drop_image(struct task *task, const struct image_request *request, size_t *count) {
-    static const struct sprite_edit_kind kind = {scan_is_long, check_image_unused,
-                                                 write_image_drop};
-    return add_edit(task, &kind, request, &request->target, count);
+    static const struct sprite_edit_kind own = {scan_is_long, check_image_unused,
+                                                .write = write_image_drop};
+    static const struct sprite_edit_kind shared = {scan_is_long, check_image_unused,
+                                                   write_image_drop, .allows_no_map = true};
+    if (request->is_shared)
+        return add_edit_of_each_map(task, &shared, request) &&
+               task_add(task, ON_FRAME_THREAD, change_shared_image, (void *)request);
+    return add_edit(task, &own, request, &request->target, count) &&
+           add_edit(task, &follow_shared_image, request, &request->target, NULL);
 }

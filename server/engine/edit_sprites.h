@@ -23,7 +23,8 @@ struct drop_sprites_request {
 };
 
 struct image_request {
-    struct map_target target;
+    struct map_target target; /* unless it is shared */
+    bool is_shared;           /* by every map that has no image of its own by that name */
     struct text name;
     struct sprite_image *image; /* to put under that name, or null to drop the one that has it */
 };
@@ -34,6 +35,7 @@ bool engine_put_sprites(struct task *task, const struct put_sprites_request *req
 bool engine_drop_sprites(struct task *task, const struct drop_sprites_request *request,
                          size_t *count);
 
-/* The map takes a reference of its own to the image. */
+/* The map takes a reference of its own to the image. A change to a shared image reaches the maps
+ * one after another, and leaves `*count` alone. */
 bool engine_put_image(struct task *task, const struct image_request *request, size_t *count);
 bool engine_drop_image(struct task *task, const struct image_request *request, size_t *count);

@@ -18,23 +18,26 @@ struct frame_query {
 };
 
 uint64_t sprite_image_stamp(const struct screen_sprite *sprite) {
-    return hash_with(sprite->art->hash, sprite->color) >> 11 | 1;
+    uint64_t hash = hash_with(sprite->art->hash, sprite->color), source;
+    memcpy(&source, &sprite->source, sizeof source);
+    if (source || sprite->dimming || sprite->flip)
+        hash = hash_with(hash_with(hash, source), (uint64_t)sprite->flip << 32 | sprite->dimming);
+    return hash >> 11 | 1;
 }
 
 bool sprite_image_encode(const struct screen_sprite *sprite, enum pixel_format format,
                          uint8_t **bytes, size_t *size, struct fault *fault) {
-    const struct image *plain = &sprite->art->image;
-    if (sprite->color == PIXEL_WHITE)
-        return encode_image(plain, format, 0, bytes, size, fault);
+    struct image plain = screen_sprite_image(sprite), styled;
+    if (sprite->color == PIXEL_WHITE && !sprite->dimming && !sprite->flip)
+        return encode_image(&plain, format, 0, bytes, size, fault);
 
-    struct image tinted;
-    if (!image_init(&tinted, plain->w, plain->h))
+    if (!image_init(&styled, plain.w, plain.h))
         return fail_no_memory(fault);
-    for (int32_t y = 0; y < plain->h; y++)
-        for (int32_t x = 0; x < plain->w; x++)
-            image_row(&tinted, y)[x] = pixel_tint(image_row(plain, y)[x], sprite->color);
-    bool ok = encode_image(&tinted, format, 0, bytes, size, fault);
-    image_finish(&tinted);
+    for (int32_t y = 0; y < plain.h; y++)
+        screen_sprite_style_row(sprite, image_row(&styled, y), image_row(&plain, y),
+                                (size_t)plain.w);
+    bool ok = encode_image(&styled, format, 0, bytes, size, fault);
+    image_finish(&styled);
     return ok;
 }
 
@@ -62,7 +65,8 @@ static bool list_images(struct task *task, const struct frame_request *request,
         }
         if (!stamp_set_add(&listed, stamp))
             continue;
-        size_t pixels = (size_t)sprite->art->image.w * (size_t)sprite->art->image.h;
+        struct image image = screen_sprite_image(sprite);
+        size_t pixels = (size_t)image.w * (size_t)image.h;
         bool pending = result->image_count && total + pixels > MAX_PIXELS;
         result->images[result->image_count++] = (struct frame_image){stamp, sprite, pending};
         result->complete &= !pending;

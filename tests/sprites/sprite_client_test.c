@@ -15,8 +15,9 @@ static isobake_client *client_with_sprites(void) {
     isobake_client *client = isobake_client_create(
         &(isobake_options){sizeof(isobake_options), served.url, .timeout_ms = 60000}, NULL);
     isobake_map map = {sizeof map, "m", 1, 1, &tile, .biome = 1};
-    isobake_image image = {sizeof image, "m", "dot", ISOBAKE_RGBA, 2, 2, {pixels, sizeof pixels},
-                           true,         1,   1};
+    isobake_image image = {
+        sizeof image,       "m", "dot", ISOBAKE_RGBA, 2, 2, {pixels, sizeof pixels},
+        .has_anchor = true, 1,   1};
     isobake_sprite sprites[] = {
         {sizeof *sprites, {.name = "crate"}, 1, 1, .w = 2, .height = 30, .color = "#ff8000"},
         {sizeof *sprites, {.number = 5}, 0, 0, .image = "dot"}};

@@ -267,7 +267,8 @@ static struct sprite random_sprite(struct random *random, int id) {
                            .w = 1,
                            .d = 1,
                            .height = random_int(random, 0, 200),
-                           .kind = SPRITE_BOX};
+                           .kind = SPRITE_BOX,
+                           .style = PLAIN_STYLE};
 }
 
 static void the_index_never_changes_a_draw_list(void **state) {

@@ -23,8 +23,9 @@ static void send(isobake_client *client, const char *map, const char *name,
             }
         }
     }
-    isobake_image image = {sizeof image, map,    name,  ISOBAKE_RGBA, W, H, {pixels, sizeof pixels},
-                           true,         FOOT_X, FOOT_Y};
+    isobake_image image = {
+        sizeof image,       map,    name,  ISOBAKE_RGBA, W, H, {pixels, sizeof pixels},
+        .has_anchor = true, FOOT_X, FOOT_Y};
     isobake_ticket ticket;
     if (isobake_put_image(client, &image, &ticket) == ISOBAKE_PENDING)
         isobake_forget(client, ticket);

@@ -1,7 +1,7 @@
 #include "daemon/fields/sprite_fields.h"
 
+#include "base/array.h"
 #include "daemon/fields/map_fields.h"
-#include "engine/edit_sprites.h"
 
 #include <stdlib.h>
 
@@ -46,13 +46,69 @@ static bool decode_appearance(const wire_value *item, int64_t max_tile,
     return ok;
 }
 
+static bool decode_source(const wire_value *value, struct image_part *source, struct fault *fault) {
+    static const char *const keys[] = {"x", "y", "w", "h"};
+    bool is_list = value->type == MSGPACK_OBJECT_ARRAY && value->via.array.size == COUNT_OF(keys);
+    int64_t parts[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!wire_as_int(is_list ? &value->via.array.ptr[i] : wire_find(value, keys[i]), "source",
+                         INT32_MIN, INT32_MAX, &parts[i], fault))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "source must be [x, y, w, h], in whole pixels");
+    return image_part_read(parts[0], parts[1], parts[2], parts[3], source, fault);
+}
+
+static bool decode_style_field(const wire_value *value, enum style_field field, const char *key,
+                               struct sprite_update *update, struct fault *fault) {
+    struct sprite_style *style = &update->style;
+    struct text text;
+    double number;
+    bool visible = true;
+    switch (field) {
+    case STYLE_OPACITY:
+        return wire_as_double(value, key, &number, fault) &&
+               opacity_read(number, key, &style->opacity, fault);
+    case STYLE_TINT:
+        return wire_as_color(value, key, &style->tint, fault);
+    case STYLE_FLIP:
+        return wire_as_bool(value, key, &style->flip, fault);
+    case STYLE_HIDDEN:
+        if (!wire_as_bool(value, key, &visible, fault))
+            return false;
+        style->hidden = !visible;
+        return true;
+    case STYLE_SOURCE:
+        return decode_source(value, &style->source, fault);
+    case STYLE_FACING:
+        return wire_as_text(value, key, &text, fault) && facing_read(text, &style->facing, fault);
+    case STYLE_ANIMATION:
+        return wire_as_text(value, key, &update->animation, fault);
+    default:
+        return wire_as_double(value, key, &number, fault) &&
+               start_time_read(number, &style->start_ms, fault);
+    }
+}
+
+static bool decode_style(const wire_value *item, struct sprite_update *update,
+                         struct fault *fault) {
+    /* In the order of enum style_field. */
+    static const char *const keys[] = {"opacity", "tint",   "flip",      "visible",
+                                       "source",  "facing", "animation", "start_ms"};
+    for (unsigned i = 0; i < COUNT_OF(keys); i++) {
+        const wire_value *value = wire_find(item, keys[i]);
+        if (value && !decode_style_field(value, 1u << i, keys[i], update, fault))
+            return false;
+        update->styled |= value ? 1u << i : 0;
+    }
+    return true;
+}
+
 static bool is_triple(const wire_value *item) {
     return item->type == MSGPACK_OBJECT_ARRAY && item->via.array.size == 3;
 }
 
 static bool decode_fields(const wire_value *item, bool is_move, int64_t max_tile,
                           struct sprite_update *update, struct fault *fault) {
-    update->given = 0;
+    update->given = update->styled = 0;
     update->kind = SPRITE_NONE;
     if (is_triple(item))
         return decode_value(&item->via.array.ptr[1], SPRITE_X, update, fault) &&
@@ -64,7 +120,7 @@ static bool decode_fields(const wire_value *item, bool is_move, int64_t max_tile
         if ((value || is_required) && !decode_value(value, field, update, fault))
             return false;
     }
-    return decode_appearance(item, max_tile, update, fault);
+    return decode_appearance(item, max_tile, update, fault) && decode_style(item, update, fault);
 }
 
 static bool decode_id_of(const wire_value *item, bool is_move, struct sprite_id *id,
@@ -110,6 +166,17 @@ bool decode_view_moves(struct call *call, const struct map_entry *entry,
                     "moves may have %d sprites here: send more with move_sprites",
                     SPRITE_WRITES_AT_ONCE);
     return decode_sprite_updates(&call->task, list, max_tile_of(entry), moves);
+}
+
+bool decode_image_target(struct call *call, struct image_request *request) {
+    struct fault *fault = &call->task.fault;
+    if (!wire_optional_bool(call->request, "shared", &request->is_shared, fault))
+        return false;
+    if (request->is_shared &&
+        (wire_find(call->request, "map") || wire_find(call->request, "if_revision")))
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "a shared image takes neither map nor if_revision");
+    return (request->is_shared || decode_existing_target(call, &request->target)) &&
+           decode_image_name(wire_find(call->request, "image"), &request->name, fault);
 }
 
 bool encode_sprite_count(struct task *task, void *count) {

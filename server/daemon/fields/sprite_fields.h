@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/rpc/call.h"
-#include "engine/sprites/sprite_batch.h"
+#include "engine/edit_sprites.h"
 
 /* Fills in all of `updates` but `are_moves`, which it reads. Any thread. */
 bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
@@ -15,6 +15,9 @@ bool decode_view_moves(struct call *call, const struct map_entry *entry,
 /* Each borrows from the value. Any thread. */
 bool decode_sprite_id(const wire_value *value, struct sprite_id *id, struct fault *fault);
 bool decode_image_name(const wire_value *value, struct text *name, struct fault *fault);
+
+/* An image's name, and its `map` or that it is `shared`. */
+bool decode_image_target(struct call *call, struct image_request *request);
 
 /* A step that writes `count`. Its state is the size_t. */
 task_step encode_sprite_count;

@@ -1,6 +1,5 @@
 #include "daemon/ops/operations.h"
 
-#include "daemon/fields/map_fields.h"
 #include "daemon/fields/sprite_fields.h"
 #include "engine/edit_sprites.h"
 
@@ -12,8 +11,7 @@ struct drop_image_op {
 bool op_drop_image(struct call *call) {
     struct task *task = &call->task;
     struct drop_image_op *op = task_new_state(task, sizeof *op, NULL);
-    return op && decode_existing_target(call, &op->request.target) &&
-           decode_image_name(wire_find(call->request, "image"), &op->request.name, &task->fault) &&
+    return op && decode_image_target(call, &op->request) &&
            engine_drop_image(task, &op->request, &op->count) &&
            task_add(task, ON_FRAME_THREAD, encode_sprite_count, &op->count);
 }

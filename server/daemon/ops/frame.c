@@ -169,8 +169,8 @@ static bool encode_frame_image(struct call *call, const struct frame_image *imag
         return false;
     wire_open_map(reply, NULL);
     wire_put_int(reply, "stamp", (int64_t)image->stamp);
-    wire_put_int(reply, "w", image->sprite->art->image.w);
-    wire_put_int(reply, "h", image->sprite->art->image.h);
+    wire_put_int(reply, "w", screen_sprite_image(image->sprite).w);
+    wire_put_int(reply, "h", screen_sprite_image(image->sprite).h);
     wire_put_string(reply, "format", pixel_format_name(format));
     if (image->pending)
         wire_put_bool(reply, "pending", true);

@@ -1,10 +1,9 @@
 #include "daemon/ops/operations.h"
 
-#include "daemon/fields/map_fields.h"
 #include "daemon/fields/pixel_fields.h"
 #include "daemon/fields/sprite_fields.h"
 #include "engine/codecs/decode.h"
-#include "engine/edit_sprites.h"
+#include "wire/sheet_fields.h"
 
 #include <inttypes.h>
 
@@ -66,29 +65,18 @@ static bool decode_pixels(const wire_value *request, struct image *image, struct
            check_size(image->w, image->h, fault);
 }
 
-static bool decode_anchor(const wire_value *value, isobake_tile *anchor, struct fault *fault) {
-    struct wire_list pair;
-    int64_t x, y, most = SPRITE_MAX_HEIGHT;
-    if (!wire_as_list(value, "anchor", &pair, fault) || pair.count != 2)
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "anchor must be [x, y]");
-    if (!wire_as_int(&pair.items[0], "anchor's x", -most, most, &x, fault) ||
-        !wire_as_int(&pair.items[1], "anchor's y", -most, most, &y, fault))
-        return false;
-    *anchor = (isobake_tile){(int32_t)x, (int32_t)y};
-    return true;
-}
-
 static bool decode_sprite_image(struct task *task, void *state) {
     struct image_request *put = state;
-    const wire_value *request = call_of(task)->request, *field = wire_find(request, "anchor");
+    const wire_value *request = call_of(task)->request;
     struct image pixels = {0};
-    isobake_tile anchor;
-    if ((!field || decode_anchor(field, &anchor, &task->fault)) &&
-        decode_pixels(request, &pixels, &task->fault)) {
-        put->image = sprite_image_create(put->name, &pixels, field ? &anchor : NULL);
+    struct sprite_sheet sheet = {0};
+    if (decode_pixels(request, &pixels, &task->fault) &&
+        sheet_decode(request, pixels.w, pixels.h, &sheet, &task->fault)) {
+        put->image = sprite_image_create(put->name, &pixels, &sheet, put->is_shared);
         if (!put->image)
             fail_no_memory(&task->fault);
     }
+    sheet_finish(&sheet);
     image_finish(&pixels);
     return put->image != NULL;
 }
@@ -101,8 +89,7 @@ static void clean_up(struct task *task, void *state) {
 bool op_put_image(struct call *call) {
     struct task *task = &call->task;
     struct put_image_op *op = task_new_state(task, sizeof *op, clean_up);
-    return op && decode_existing_target(call, &op->request.target) &&
-           decode_image_name(wire_find(call->request, "image"), &op->request.name, &task->fault) &&
+    return op && decode_image_target(call, &op->request) &&
            task_add(task, ON_BACKGROUND, decode_sprite_image, &op->request) &&
            engine_put_image(task, &op->request, &op->count) &&
            task_add(task, ON_FRAME_THREAD, encode_sprite_count, &op->count);

@@ -6,32 +6,23 @@ enum {
     MAX_TAPS = 4,
 };
 
-/* Light in 255ths. It comes from the left, as it does for the ground. */
-enum { LIT_SIDE = 200, DARK_SIDE = 152 };
-
-static uint32_t shaded(uint32_t color, uint32_t light) {
-    return (pixel_scale(color, light) & 0x00ffffff) | (color & 0xff000000u);
+void screen_sprite_multiply(struct screen_sprite *sprite, uint32_t color) {
+    if (color == COLOR_WHITE)
+        return;
+    if (sprite->art)
+        sprite->dimming = ~color_multiply(~sprite->dimming, color_premultiply(color));
+    else
+        sprite->color = color_multiply(sprite->color, color);
 }
 
-static struct corner corner_at(const struct screen_sprite *sprite, int64_t x, int64_t y) {
-    struct box from = cuboid_box(sprite->cuboid), to = sprite->box;
-    return (struct corner){to.x0 + (2 * x * (to.x1 - to.x0) + from.x1) / (2 * from.x1),
-                           to.y0 + (2 * y * (to.y1 - to.y0) + from.y1) / (2 * from.y1)};
-}
-
-void screen_sprite_faces(const struct screen_sprite *sprite, struct face faces[CUBOID_FACES]) {
-    struct cuboid c = sprite->cuboid;
-    int64_t w = c.x_across + c.y_across, deep = c.x_down + c.y_down;
-    struct corner back = corner_at(sprite, c.y_across, 0), right = corner_at(sprite, w, c.x_down);
-    struct corner front = corner_at(sprite, c.x_across, deep);
-    struct corner left = corner_at(sprite, 0, c.y_down);
-    struct corner left_foot = corner_at(sprite, 0, c.y_down + c.height);
-    struct corner front_foot = corner_at(sprite, c.x_across, deep + c.height);
-    struct corner right_foot = corner_at(sprite, w, c.x_down + c.height);
-    faces[0] = (struct face){sprite->color, {left, back, right, front}};
-    faces[1] = (struct face){shaded(sprite->color, LIT_SIDE), {left, front, front_foot, left_foot}};
-    faces[2] =
-        (struct face){shaded(sprite->color, DARK_SIDE), {front, right, right_foot, front_foot}};
+void screen_sprite_style_row(const struct screen_sprite *sprite, uint32_t *out,
+                             const uint32_t *pixels, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = pixels[sprite->flip ? count - 1 - i : i];
+    for (size_t i = 0; sprite->color != PIXEL_WHITE && i < count; i++)
+        out[i] = pixel_tint(out[i], sprite->color);
+    for (size_t i = 0; sprite->dimming && i < count; i++)
+        out[i] = color_multiply(out[i], ~sprite->dimming);
 }
 
 /* The first row whose centre is not above the edge, in a column between its ends. */
@@ -86,11 +77,13 @@ struct stretch {
 };
 
 static struct stretch across(const struct screen_sprite *sprite) {
-    return (struct stretch){sprite->box.x0, sprite->box.x1 - sprite->box.x0, sprite->art->image.w};
+    return (struct stretch){sprite->box.x0, sprite->box.x1 - sprite->box.x0,
+                            screen_sprite_image(sprite).w};
 }
 
 static struct stretch down(const struct screen_sprite *sprite) {
-    return (struct stretch){sprite->box.y0, sprite->box.y1 - sprite->box.y0, sprite->art->image.h};
+    return (struct stretch){sprite->box.y0, sprite->box.y1 - sprite->box.y0,
+                            screen_sprite_image(sprite).h};
 }
 
 /* The art's pixel under one of `taps` points that are spread evenly over a screen pixel. */
@@ -106,40 +99,46 @@ static uint32_t blend_at(struct stretch stretch, int64_t place) {
     return (uint32_t)clamp64(centre - ONE / 2, 0, (stretch.source - 1) * ONE);
 }
 
+/* Art is sampled as if it were not flipped. This gives those columns for these of the screen, and
+ * these for those. */
+static struct box unflipped(const struct screen_sprite *sprite, struct box strip) {
+    return sprite->flip ? box_mirrored(strip, sprite->box.x0 + sprite->box.x1) : strip;
+}
+
 static void put_row(const struct screen_sprite *sprite, const struct render_target *target,
                     struct box strip, int64_t y, const uint32_t *pixels) {
-    uint32_t tinted[STRIP];
+    uint32_t styled[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
-    if (sprite->color != PIXEL_WHITE) {
-        for (size_t i = 0; i < count; i++)
-            tinted[i] = pixel_tint(pixels[i], sprite->color);
-        pixels = tinted;
+    if (sprite->color != PIXEL_WHITE || sprite->dimming || sprite->flip) {
+        screen_sprite_style_row(sprite, styled, pixels, count);
+        pixels = styled;
     }
-    target->kernels->over(target_pixel(target, strip.x0, y), pixels, count);
+    target->kernels->over(target_pixel(target, unflipped(sprite, strip).x0, y), pixels, count);
 }
 
 static void paint_unscaled(const struct screen_sprite *sprite, const struct render_target *target,
                            struct box strip) {
+    struct image image = screen_sprite_image(sprite);
     for (int64_t y = strip.y0; y < strip.y1; y++)
         put_row(sprite, target, strip, y,
-                image_row(&sprite->art->image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
+                image_row(&image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
 }
 
 /* For art that is shown at half its size or more. */
 static void paint_blended(const struct screen_sprite *sprite, const struct render_target *target,
                           struct box strip) {
-    const struct image *image = &sprite->art->image;
+    struct image image = screen_sprite_image(sprite);
     uint32_t positions[STRIP], line[2 * STRIP + 4], row[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
     uint32_t first = blend_at(across(sprite), strip.x0) / ONE;
-    /* The last may be the clear pixel after the art's row, which then has no weight. */
+    /* The last may be the pixel after the row, which then has no weight. */
     size_t used = blend_at(across(sprite), strip.x1 - 1) / ONE + 2 - first;
     for (size_t i = 0; i < count; i++)
         positions[i] = blend_at(across(sprite), strip.x0 + (int64_t)i) - first * ONE;
     for (int64_t y = strip.y0; y < strip.y1; y++) {
         uint32_t at = blend_at(down(sprite), y), weight = at % ONE;
-        target->kernels->mix(line, image_row(image, at / ONE) + first,
-                             image_row(image, at / ONE + (weight != 0)) + first, weight, used);
+        target->kernels->mix(line, image_row(&image, at / ONE) + first,
+                             image_row(&image, at / ONE + (weight != 0)) + first, weight, used);
         target->kernels->resample(row, line, positions, count);
         put_row(sprite, target, strip, y, row);
     }
@@ -150,6 +149,7 @@ static void paint_tapped(const struct screen_sprite *sprite, const struct render
                          struct box strip, int shift) {
     uint32_t columns[STRIP][MAX_TAPS], row[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
+    struct image image = screen_sprite_image(sprite);
     int taps = 1 << shift;
     uint32_t half = (uint32_t)(taps * taps / 2) * 0x00010001;
     for (size_t i = 0; i < count; i++)
@@ -158,7 +158,7 @@ static void paint_tapped(const struct screen_sprite *sprite, const struct render
     for (int64_t y = strip.y0; y < strip.y1; y++) {
         const uint32_t *lines[MAX_TAPS];
         for (int tap = 0; tap < taps; tap++)
-            lines[tap] = image_row(&sprite->art->image, tap_at(down(sprite), y, tap, taps));
+            lines[tap] = image_row(&image, tap_at(down(sprite), y, tap, taps));
         for (size_t i = 0; i < count; i++) {
             uint32_t even = half, odd = half;
             for (int tap = 0; tap < taps * taps; tap++) {
@@ -191,7 +191,7 @@ void screen_sprite_paint(const struct screen_sprite *sprite, const struct render
     for (int64_t x = part.x0; x < part.x1 && part.y0 < part.y1; x += STRIP) {
         struct box strip = {x, part.y0, min64(x + STRIP, part.x1), part.y1};
         if (sprite->art)
-            paint_art(sprite, target, strip);
+            paint_art(sprite, target, unflipped(sprite, strip));
         else
             paint_cuboid(sprite, target, strip);
     }
@@ -201,8 +201,12 @@ bool screen_sprite_covers(const struct screen_sprite *sprite, int64_t x, int64_t
     if (!box_contains(sprite->box, x, y))
         return false;
     if (sprite->art) {
-        const uint32_t *row = image_row(&sprite->art->image, tap_at(down(sprite), y, 0, 1));
-        return pixel_tint(row[tap_at(across(sprite), x, 0, 1)], sprite->color) != 0;
+        struct image image = screen_sprite_image(sprite);
+        int64_t column = unflipped(sprite, (struct box){x, y, x + 1, y + 1}).x0;
+        const uint32_t *row = image_row(&image, tap_at(down(sprite), y, 0, 1));
+        uint32_t pixel;
+        screen_sprite_style_row(sprite, &pixel, row + tap_at(across(sprite), column, 0, 1), 1);
+        return pixel != 0;
     }
     struct face faces[CUBOID_FACES];
     screen_sprite_faces(sprite, faces);

@@ -3,35 +3,37 @@
 
 #include "engine/map/art.h"
 #include "engine/raster/kernels.h"
-
-/* A box in world pixels: how far its sides along grid x and grid y run across and down. */
-struct cuboid {
-    int32_t x_across, x_down, y_across, y_down, height;
-};
+#include "geometry/sprite_sheet.h"
 
 struct screen_sprite {
     struct box box;        /* on the screen; never empty */
     const struct art *art; /* null for a cuboid */
-    uint32_t color;        /* art's tint, premultiplied; or a cuboid's top, not premultiplied */
+    uint32_t color;        /* a layer's tint, premultiplied; or a cuboid's top, not premultiplied */
+    uint32_t dimming;      /* art is then multiplied by the complement of this, so 0 leaves it */
+    struct image_part source; /* of the art's image; empty for all of it */
+    bool flip;
     struct cuboid cuboid;
 };
 
-enum { CUBOID_FACES = 3, FACE_CORNERS = 4 };
-
-struct face {
-    uint32_t color; /* not premultiplied */
-    struct corner {
-        int64_t x, y;
-    } corners[FACE_CORNERS];
-};
-
-static inline struct box cuboid_box(struct cuboid cuboid) {
-    return (struct box){0, 0, cuboid.x_across + cuboid.y_across,
-                        cuboid.x_down + cuboid.y_down + cuboid.height};
+/* The part of its art that it shows, before it is tinted or mirrored. */
+static inline struct image screen_sprite_image(const struct screen_sprite *sprite) {
+    struct image_part part = sprite->source;
+    return part.w ? image_crop(&sprite->art->image, part.x, part.y, part.w, part.h)
+                  : sprite->art->image;
 }
 
+/* Multiplies it by a colour that is not premultiplied. */
+void screen_sprite_multiply(struct screen_sprite *sprite, uint32_t color);
+
+/* Tints and mirrors a row of that image. `out` may not overlap it. */
+void screen_sprite_style_row(const struct screen_sprite *sprite, uint32_t *out,
+                             const uint32_t *pixels, size_t count);
+
 /* A cuboid's top, left side and right side on the screen. */
-void screen_sprite_faces(const struct screen_sprite *sprite, struct face faces[CUBOID_FACES]);
+static inline void screen_sprite_faces(const struct screen_sprite *sprite,
+                                       struct face faces[CUBOID_FACES]) {
+    cuboid_faces(sprite->cuboid, sprite->box, sprite->color, faces);
+}
 
 /* A part of a screen to paint on. */
 struct render_target {

@@ -17,6 +17,7 @@ void map_registry_init(struct map_registry *maps, struct task_runner *runner, si
 void map_registry_finish(struct map_registry *maps) {
     list_for_each (link, &maps->maps)
         map_registry_drop(maps, container_of(link, struct map_entry, link));
+    sprite_set_unref(maps->shared_images);
 }
 
 struct map_entry *map_registry_find(const struct map_registry *maps, struct text name) {
@@ -123,12 +124,38 @@ void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry
     entry->sprites = set;
 }
 
+bool map_registry_share_image(struct map_registry *maps, struct text name,
+                              struct sprite_image *image, struct fault *fault) {
+    const struct sprite_image *former = sprite_set_image(maps->shared_images, name);
+    size_t bytes = maps->bytes + (image ? sprite_image_bytes(image) : 0) -
+                   (former ? sprite_image_bytes(former) : 0);
+    if (image ? former && former->hash == image->hash : !former)
+        return true;
+    if (bytes > maps->bytes && bytes > maps->max_bytes)
+        return FAIL(fault, ISOBAKE_TOO_LARGE,
+                    "with image '%.*s', the maps would pass their limit of %zu MiB", TEXT_ARG(name),
+                    maps->max_bytes >> 20);
+    if (!maps->shared_images &&
+        !(maps->shared_images = sprite_set_copy(NULL, false, 0, NULL, fault)))
+        return false;
+    if (!former && maps->shared_images->image_count >= SPRITE_MAX_IMAGES)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "the daemon holds its limit of %d shared images",
+                    SPRITE_MAX_IMAGES);
+    if (!image)
+        sprite_set_drop_image(maps->shared_images, name);
+    else if (!sprite_set_put_image(maps->shared_images, image, NULL))
+        return fail_no_memory(fault);
+    maps->bytes = bytes;
+    return true;
+}
+
 /* The sprites that a map's successor starts with. Only those that show tiles depend on its art. */
-static bool inherit_sprites(const struct map_entry *entry, struct map_def *def,
-                            struct sprite_set **set, struct fault *fault) {
+static bool inherit_sprites(const struct map_registry *maps, const struct map_entry *entry,
+                            struct map_def *def, struct sprite_set **set, struct fault *fault) {
     *set = NULL;
     if (!entry || !entry->sprites)
-        return true;
+        return !maps->shared_images ||
+               (*set = sprite_set_copy(maps->shared_images, false, 0, def, fault));
     isobake_grid grid = entry->map->def->grid;
     bool fit = grid.tile_w == def->grid.tile_w && grid.tile_h == def->grid.tile_h;
     *set = fit && !entry->sprites->tile_count ? sprite_set_ref(entry->sprites)
@@ -143,11 +170,12 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
         return NULL;
     struct map_entry *entry = map_registry_find(maps, name);
     struct sprite_set *sprites;
-    if (!inherit_sprites(entry, map->def, &sprites, fault))
+    if (!inherit_sprites(maps, entry, map->def, &sprites, fault))
         return NULL;
     if (!entry) {
         entry = calloc(1, sizeof *entry);
         if (!entry) {
+            sprite_set_unref(sprites);
             fail_no_memory(fault);
             return NULL;
         }

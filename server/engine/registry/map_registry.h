@@ -34,6 +34,7 @@ struct map_registry {
     struct list maps; /* in the order in which their names were first used */
     size_t count, max_count, bytes, max_bytes;
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
+    struct sprite_set *shared_images; /* has no sprites; null until the first is put */
     struct list lock_waiters;
     struct task_runner *runner; /* whose background threads free what is large */
 };
@@ -78,6 +79,10 @@ bool map_registry_has_sprite_room(const struct map_registry *maps, const struct 
 /* Takes a reference to a set, which may be the one that the map has, and counts its memory. */
 void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry,
                               struct sprite_set *set);
+
+/* Puts the image that new maps start with under a name, or drops it if `image` is null. */
+bool map_registry_share_image(struct map_registry *maps, struct text name,
+                              struct sprite_image *image, struct fault *fault);
 
 /* Drops a reference to a set, on a background thread if the set is large. */
 void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set);

@@ -2,9 +2,8 @@
 
 #include "base/array.h"
 #include "engine/map/layer_walk.h"
-#include "engine/sprites/sprite_elevation.h"
+#include "engine/map/map_terrain.h"
 #include "geometry/art_box.h"
-#include "geometry/zoom.h"
 
 #include <stdlib.h>
 
@@ -52,16 +51,6 @@ static struct list_builder list_builder_of(struct draw_list *list,
     return (struct list_builder){.list = list, .view = view, .world = world};
 }
 
-static struct box to_screen(const struct viewport *viewport, struct box world) {
-    struct box box = {(int64_t)zoomed_edge((double)world.x0, viewport->zoom),
-                      (int64_t)zoomed_edge((double)world.y0, viewport->zoom),
-                      (int64_t)zoomed_edge((double)world.x1, viewport->zoom),
-                      (int64_t)zoomed_edge((double)world.y1, viewport->zoom)};
-    box.x1 = max64(box.x1, box.x0 + 1);
-    box.y1 = max64(box.y1, box.y0 + 1);
-    return box_moved(box, -viewport->left, -viewport->top);
-}
-
 static bool make_room(struct draw_list *list) {
     return (list->sorter || isobake_sorter_create(0, &list->sorter) == ISOBAKE_OK) &&
            ARRAY_RESERVE(list->items, list->capacity, list->count + 1) &&
@@ -73,7 +62,8 @@ static bool make_room(struct draw_list *list) {
 static bool add_if_visible(struct list_builder *builder, struct draw_item *item, isobake_box box) {
     const struct viewport *viewport = builder->view->viewport;
     struct draw_list *list = builder->list;
-    item->sprite.box = to_screen(viewport, item->world);
+    item->sprite.box =
+        box_moved(box_zoomed(item->world, viewport->zoom), -viewport->left, -viewport->top);
     if (box_is_empty(item->world) ||
         !box_meets(item->sprite.box, (struct box){0, 0, viewport->w, viewport->h}))
         return false;
@@ -201,25 +191,16 @@ bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_
 static void add_sprite(struct list_builder *builder, const struct sprite *sprite,
                        const isobake_terrain *terrain) {
     const struct draw_list_view *view = builder->view;
-    struct sprite_placement placement = sprite_place(sprite, view->map->def);
-    struct draw_item item = {.sprite = {.color = PIXEL_WHITE, .cuboid = placement.cuboid},
-                             .world = placement.reach,
-                             .layer = NO_LAYER,
+    struct draw_item item = {.layer = NO_LAYER,
+                             .cell = sprite->kind == SPRITE_TILE ? sprite->cell : 0,
                              .number = sprite->number,
                              .name = sprite->name};
-    if (placement.animation) {
-        item.cell = sprite->cell;
-        item.sprite.art = tile_animation_art(placement.animation, view->params->time_ms);
-        item.world = box_moved(art_box(item.sprite.art), placement.x, placement.y);
-    } else if (sprite->image) {
-        item.sprite.art = sprite->image->art;
-    } else {
-        item.sprite.color = sprite->color;
-    }
-    isobake_box box = {{sprite->x, sprite->y, sprite->w, sprite->d}, sprite->z, sprite->height};
+    const struct map_def *def = view->map->def;
+    item.world = sprite_show(sprite, def, view->params->time_ms, &item.sprite);
+    isobake_box box = {sprite_footprint(sprite), sprite->z, sprite->height};
     if (item.sprite.art)
-        box = box_of_art(view->map->def->grid, box.footprint, box.base, placement.reach.y0);
-    int32_t elevation = sprite_elevation(terrain, sprite);
+        box = box_of_art(def->grid, box.footprint, box.base, sprite_reach(sprite, def).y0);
+    int32_t elevation = footprint_elevation(terrain, box.footprint);
     box.base += elevation;
     item.world = box_moved(item.world, 0, -elevation);
     if (!add_if_visible(builder, &item, box))
@@ -240,6 +221,13 @@ static size_t thin_out(uint32_t *keys, size_t count, size_t limit) {
     return kept;
 }
 
+/* The index holds sprites as if the ground were at height 0. This is the box to query it with, to
+ * find every sprite that shows in `box` on the real ground. */
+static struct box search_box(const isobake_terrain *terrain, struct box box) {
+    return (struct box){box.x0, box.y0 + min64(terrain->source.lowest, 0), box.x1,
+                        box.y1 + max64(terrain->source.highest, 0)};
+}
+
 bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set) {
     if (!sprite_set_count(set) || !view->viewport->w)
@@ -247,7 +235,7 @@ bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *
     struct list_builder builder = list_builder_of(list, view);
     isobake_terrain terrain = map_terrain(view->map);
     uint32_t *keys;
-    size_t count = box_index_query(set->index, sprite_search_box(&terrain, builder.world), &keys);
+    size_t count = box_index_query(set->index, search_box(&terrain, builder.world), &keys);
     list->thinned = count > view->limit;
     if (list->thinned)
         count = thin_out(keys, count, view->limit);

@@ -1,6 +1,7 @@
 #include "engine/sprites/sprite.h"
 
-#include <math.h>
+#include "base/hash.h"
+
 #include <stdlib.h>
 
 struct shared_string *shared_string_allocate(size_t size) {
@@ -31,19 +32,30 @@ void shared_string_unref(struct shared_string *string) {
 }
 
 struct sprite_image *sprite_image_create(struct text name, const struct image *pixels,
-                                         const isobake_tile *anchor) {
+                                         struct sprite_sheet *sheet, bool is_shared) {
     struct sprite_image *image = calloc(1, sizeof *image);
     if (!image)
         return NULL;
-    isobake_tile at = anchor ? *anchor : (isobake_tile){pixels->w / 2, pixels->h};
+    isobake_tile at = sheet->has_anchor ? sheet->anchor : (isobake_tile){pixels->w / 2, pixels->h};
     atomic_init(&image->references, 1);
     image->name = shared_string_create(name);
     image->art = art_create(pixels, -at.x, -at.y);
-    image->centred = anchor != NULL;
-    if (image->name && image->art)
+    image->sheet = *sheet;
+    *sheet = (struct sprite_sheet){0};
+    image->is_shared = is_shared;
+    if (image->name && image->art && sheet_trim(&image->sheet, pixels->pixels, pixels->stride)) {
+        image->hash = hash_with(image->art->hash, sheet_hash(&image->sheet));
         return image;
+    }
     sprite_image_unref(image);
     return NULL;
+}
+
+size_t sprite_image_bytes(const struct sprite_image *image) {
+    const struct sprite_sheet *sheet = &image->sheet;
+    return sizeof *image + sizeof *image->name + image->name->size + image->art->bytes +
+           sheet->animation_count * sizeof *sheet->animations +
+           (size_t)sheet->frame_count * sizeof *sheet->frame_ink;
 }
 
 struct sprite_image *sprite_image_ref(struct sprite_image *image) {
@@ -56,43 +68,81 @@ void sprite_image_unref(struct sprite_image *image) {
         return;
     shared_string_unref(image->name);
     art_unref(image->art);
+    sheet_finish(&image->sheet);
     free(image);
 }
 
-static int64_t nearest(double value) {
-    return (int64_t)floor(value + 0.5);
+/* A tile is mirrored about the middle of its footprint. */
+static struct box tile_box(const struct sprite *sprite, const struct map_def *def, struct box box) {
+    return sprite->style.flip ? box_mirrored(box, def->grid.tile_w) : box;
 }
 
-/* Its sides are rounded apart from its place, so that it keeps its shape as it moves. */
-static struct sprite_placement place_box(const struct sprite *sprite, double half_w,
-                                         double half_h) {
-    struct cuboid cuboid = {
-        (int32_t)nearest(sprite->w * half_w), (int32_t)nearest(sprite->w * half_h),
-        (int32_t)nearest(sprite->d * half_w), (int32_t)nearest(sprite->d * half_h), sprite->height};
-    int64_t left = nearest((sprite->x - sprite->y) * half_w) - cuboid.y_across;
-    int64_t top = nearest((sprite->x + sprite->y) * half_h) - sprite->height - sprite->z;
-    return (struct sprite_placement){.reach = box_moved(cuboid_box(cuboid), left, top),
-                                     .cuboid = cuboid};
+static struct corner anchor_of(const struct sprite *sprite, const struct map_def *def) {
+    return sprite_anchor(def->grid, sprite_footprint(sprite), sprite->z,
+                         sprite->image ? sheet_anchor(&sprite->image->sheet) : ANCHOR_TILE);
 }
 
-struct sprite_placement sprite_place(const struct sprite *sprite, const struct map_def *def) {
-    double half_w = def->grid.tile_w / 2.0, half_h = def->grid.tile_h / 2.0;
+static const struct tile_animation *animation_of(const struct sprite *sprite,
+                                                 const struct map_def *def) {
+    return tileset_find(&def->tileset, sprite->cell)
+               ? tileset_animation(&def->tileset, sprite->cell)
+               : NULL;
+}
+
+struct box sprite_reach(const struct sprite *sprite, const struct map_def *def) {
     if (sprite->kind == SPRITE_BOX)
-        return place_box(sprite, half_w, half_h);
+        return cuboid_place(def->grid, sprite_footprint(sprite), sprite->z, sprite->height,
+                            &(struct cuboid){0});
+    struct corner anchor = anchor_of(sprite, def);
+    struct box box = {0};
+    if (sprite->image)
+        box = sheet_reach(&sprite->image->sheet, &sprite->style);
+    else if (animation_of(sprite, def))
+        box = tile_box(sprite, def, animation_of(sprite, def)->extent.box);
+    return box_moved(box, anchor.x, anchor.y);
+}
 
-    struct sprite_placement placement = {0};
-    double middle = (sprite->x - sprite->y + (sprite->w - sprite->d) / 2) * half_w;
-    double forward = sprite->w + sprite->d;
-    if (sprite->kind == SPRITE_IMAGE) {
-        placement.reach = art_box(sprite->image->art);
-        forward /= sprite->image->centred ? 2 : 1;
-    } else if (tileset_find(&def->tileset, sprite->cell)) {
-        placement.animation = tileset_animation(&def->tileset, sprite->cell);
-        placement.reach = placement.animation->extent.box;
-        middle -= half_w;
+static struct box show_image(const struct sprite *sprite, int64_t time_ms,
+                             struct screen_sprite *shown) {
+    const struct sprite_sheet *sheet = &sprite->image->sheet;
+    struct sheet_frame frame = sheet_frame(sheet, &sprite->style, time_ms);
+    shown->art = sprite->image->art;
+    shown->flip = frame.flip;
+    if (frame.source.w != sheet->ink.w || frame.source.h != sheet->ink.h) {
+        shown->source = frame.source;
+        shown->source.x -= sheet->ink.x;
+        shown->source.y -= sheet->ink.y;
     }
-    placement.x = nearest(middle);
-    placement.y = nearest((sprite->x + sprite->y + forward) * half_h) - sprite->z;
-    placement.reach = box_moved(placement.reach, placement.x, placement.y);
-    return placement;
+    return frame.box;
+}
+
+static struct box show_tile(const struct sprite *sprite, const struct map_def *def, int64_t time_ms,
+                            struct screen_sprite *shown) {
+    const struct tile_animation *animation = animation_of(sprite, def);
+    if (!animation)
+        return (struct box){0};
+    shown->art = tile_animation_art(animation, time_ms);
+    shown->flip = sprite->style.flip;
+    return tile_box(sprite, def, art_box(shown->art));
+}
+
+struct box sprite_show(const struct sprite *sprite, const struct map_def *def, int64_t time_ms,
+                       struct screen_sprite *shown) {
+    uint32_t color = sprite_style_color(&sprite->style);
+    struct box box = {0};
+    *shown = (struct screen_sprite){.color = PIXEL_WHITE};
+    if (sprite->style.hidden || !(color >> 24))
+        return box;
+    if (sprite->kind == SPRITE_BOX) {
+        shown->color = sprite->color;
+        box = cuboid_place(def->grid, sprite_footprint(sprite), sprite->z, sprite->height,
+                           &shown->cuboid);
+    } else {
+        struct corner anchor = anchor_of(sprite, def);
+        box = sprite->image ? show_image(sprite, time_ms, shown)
+                            : show_tile(sprite, def, time_ms, shown);
+        box = box_moved(box, anchor.x, anchor.y);
+    }
+    screen_sprite_multiply(shown, color);
+    return box;
 }

@@ -5,12 +5,7 @@
 #include "engine/map/map_def.h"
 #include "engine/raster/screen_sprite.h"
 
-enum {
-    SPRITE_MAX_SIDE = 4096,    /* of a footprint, in tiles */
-    SPRITE_MAX_HEIGHT = 65536, /* of a box, and of `z`, in pixels */
-    SPRITE_MAX_IMAGES = 16384, /* of one map */
-    SPRITE_MAX_IMAGE_SIDE = 4096,
-};
+enum { SPRITE_MAX_IMAGES = 16384 }; /* of one map, and shared by all */
 
 /* An immutable string that any thread may hold. */
 struct shared_string {
@@ -41,14 +36,16 @@ struct sprite_id {
 struct sprite_image {
     atomic_uint references;
     struct shared_string *name;
-    struct art *art;
-    bool centred; /* its anchor goes on the footprint's centre, not level with its front corner */
+    struct art *art; /* of the sheet's `ink` */
+    struct sprite_sheet sheet;
+    uint64_t hash;  /* of those two */
+    bool is_shared; /* by all maps */
 };
 
-/* `anchor` is the point of the image that goes on a footprint's centre. Without one, the image
- * stands on the footprint's front corner. Null without memory. */
+/* Takes over a prepared sheet, and leaves it zeroed. Null without memory. */
 struct sprite_image *sprite_image_create(struct text name, const struct image *pixels,
-                                         const isobake_tile *anchor);
+                                         struct sprite_sheet *sheet, bool is_shared);
+size_t sprite_image_bytes(const struct sprite_image *image);
 struct sprite_image *sprite_image_ref(struct sprite_image *image);
 void sprite_image_unref(struct sprite_image *image);
 
@@ -65,20 +62,23 @@ struct sprite {
         uint32_t cell;
     };
     const struct sprite_image *image; /* kept alive by the sprite's set */
+    struct sprite_style style;
 };
+
+static inline isobake_footprint sprite_footprint(const struct sprite *sprite) {
+    return (isobake_footprint){sprite->x, sprite->y, sprite->w, sprite->d};
+}
 
 static inline struct sprite_id sprite_id(const struct sprite *sprite) {
     return (struct sprite_id){sprite->number, shared_string_text(sprite->name)};
 }
 
-/* How a sprite is drawn where the ground's height is 0. */
-struct sprite_placement {
-    struct box reach;                       /* all the world pixels that it can ever cover */
-    int64_t x, y;                           /* the anchor of its art */
-    const struct tile_animation *animation; /* of a tile */
-    struct cuboid cuboid;                   /* of a box */
-};
+/* All the world pixels that it can ever cover, where the ground's height is 0. A tile that `def`
+ * lacks, as after the map was replaced, has none. Any other tile must have been through
+ * tileset_prepare(). */
+struct box sprite_reach(const struct sprite *sprite, const struct map_def *def);
 
-/* A tile that `def` lacks, as after the map was replaced, has an empty reach. Any other tile must
- * have been through tileset_prepare(). */
-struct sprite_placement sprite_place(const struct sprite *sprite, const struct map_def *def);
+/* Fills in all of `shown` but its box, and gives that box in world pixels, where the ground's
+ * height is 0. It is empty if nothing shows. */
+struct box sprite_show(const struct sprite *sprite, const struct map_def *def, int64_t time_ms,
+                       struct screen_sprite *shown);

@@ -73,6 +73,32 @@ static bool set_appearance(struct sprite *sprite, const struct sprite_update *up
     }
 }
 
+static bool set_style(struct sprite *sprite, const struct sprite_update *update,
+                      struct fault *fault) {
+    struct sprite_style *style = &sprite->style;
+    const struct sprite_style *given = &update->style;
+    unsigned styled = update->styled;
+    if (!styled)
+        return true;
+    style->opacity = styled & STYLE_OPACITY ? given->opacity : style->opacity;
+    style->tint = styled & STYLE_TINT ? given->tint : style->tint;
+    style->flip = styled & STYLE_FLIP ? given->flip : style->flip;
+    style->hidden = styled & STYLE_HIDDEN ? given->hidden : style->hidden;
+    style->source = styled & STYLE_SOURCE ? given->source : style->source;
+    style->facing = styled & STYLE_FACING ? given->facing : style->facing;
+    style->start_ms = styled & STYLE_START ? given->start_ms : style->start_ms;
+    style->animation =
+        styled & STYLE_ANIMATION ? animation_key(update->animation) : style->animation;
+
+    struct text animation = styled & STYLE_ANIMATION ? update->animation : (struct text){0};
+    struct image_part source = styled & STYLE_SOURCE ? given->source : (struct image_part){0};
+    if (!sprite->image)
+        return (!animation.size && !source.w) ||
+               FAIL(fault, ISOBAKE_BAD_REQUEST, "only an image has an animation or a source");
+    return sheet_check_animation(&sprite->image->sheet, animation, fault) &&
+           sheet_check_source(&sprite->image->sheet, source, fault);
+}
+
 static bool add_name(struct sprite_batch *batch, struct sprite *sprite, struct sprite_id id,
                      const struct sprite *known, struct fault *fault) {
     if (!id.name.size)
@@ -90,8 +116,12 @@ static bool add_sprite(struct sprite_batch *batch, const struct sprite_update *u
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "the map has no such sprite");
 
     struct sprite *sprite = &batch->sprites[batch->count];
-    *sprite = is_move ? *known : (struct sprite){.number = update->id.number, .w = 1, .d = 1};
-    if (!set_values(sprite, update, fault) || !set_appearance(sprite, update, set, def, fault))
+    *sprite =
+        is_move
+            ? *known
+            : (struct sprite){.number = update->id.number, .w = 1, .d = 1, .style = PLAIN_STYLE};
+    if (!set_values(sprite, update, fault) || !set_appearance(sprite, update, set, def, fault) ||
+        !set_style(sprite, update, fault))
         return false;
     if (!known && sprite_set_count(set) + ++batch->added > limit)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "the map would pass its limit of %zu sprites", limit);

@@ -16,6 +16,17 @@ enum sprite_field {
 
 extern const char *const sprite_field_names[SPRITE_FIELDS];
 
+enum style_field {
+    STYLE_OPACITY = 1 << 0,
+    STYLE_TINT = 1 << 1,
+    STYLE_FLIP = 1 << 2,
+    STYLE_HIDDEN = 1 << 3,
+    STYLE_SOURCE = 1 << 4,
+    STYLE_FACING = 1 << 5,
+    STYLE_ANIMATION = 1 << 6,
+    STYLE_START = 1 << 7,
+};
+
 /* A new sprite, or the fields to change in a known one. Its strings are borrowed. */
 struct sprite_update {
     struct sprite_id id;
@@ -27,6 +38,9 @@ struct sprite_update {
         uint32_t cell;
         struct text image;
     };
+    unsigned styled;           /* the members of `style` that count, as enum style_field */
+    struct sprite_style style; /* without the animation's key */
+    struct text animation;
 };
 
 struct sprite_updates {

@@ -45,7 +45,7 @@ static size_t name_bytes(const struct shared_string *name) {
 }
 
 static void locate(struct sprite_set *set, const struct sprite *sprite, const struct map_def *def) {
-    box_index_set(set->index, (uint32_t)(sprite - set->sprites), sprite_place(sprite, def).reach);
+    box_index_set(set->index, (uint32_t)(sprite - set->sprites), sprite_reach(sprite, def));
 }
 
 void sprite_set_put(struct sprite_set *set, const struct sprite *sprite,
@@ -109,8 +109,9 @@ const struct sprite *sprite_set_find_user(const struct sprite_set *set,
     return NULL;
 }
 
+/* The registry counts the shared ones, once. */
 static size_t image_bytes(const struct sprite_image *image) {
-    return sizeof *image + name_bytes(image->name) + image->art->bytes;
+    return image->is_shared ? sizeof(struct sprite_image *) : sprite_image_bytes(image);
 }
 
 void sprite_set_drop_image(struct sprite_set *set, struct text name) {
