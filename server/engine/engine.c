@@ -45,12 +45,21 @@ bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_opt
                                              .capacity = ENGINE_MAX_BACKGROUND_JOBS,
                                              .background = true};
     engine->runner.background = thread_pool_create(loop, &background, fault);
-    return engine->runner.background != NULL;
+    if (!engine->runner.background)
+        return false;
+
+    struct thread_pool_options search = background;
+    search.name = "isobake-search";
+    search.without_scratch = true;
+    engine->runner.search = thread_pool_create(loop, &search, fault);
+    return engine->runner.search != NULL;
 }
 
 void engine_close(struct engine *engine) {
     thread_pool_destroy(engine->runner.background);
     engine->runner.background = NULL;
+    thread_pool_destroy(engine->runner.search);
+    engine->runner.search = NULL;
     map_watcher_stop_all(&engine->watchers);
     bake_scheduler_close(&engine->bakes);
     task_runner_close(&engine->runner);

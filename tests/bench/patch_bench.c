@@ -20,7 +20,7 @@ static void bake_each(struct edits *edits, bool patch) {
         if (patch)
             assert_true(content_hash_of_box(map, &edits->params, chunk_box(edits->keys[i])).count);
         assert_ok(bake_chunk(edits->baker, map, &edits->params, edits->keys[i],
-                             patch ? &map->changed : NULL, chunk_buffer((size_t)i), &fault),
+                             patch ? &map->changed.bounds : NULL, chunk_buffer((size_t)i), &fault),
                   fault);
     }
 }

@@ -122,14 +122,14 @@ static void a_content_hash_changes_whenever_a_pixel_does(void **state) {
     int changes = 0;
     for (int i = 0; i < 400; i++) {
         struct map *next = edited(map, &random, i % 2);
-        int64_t x = next->changed.x0 + random_int(&random, -50, 70);
-        int64_t y = next->changed.y0 + random_int(&random, -50, 70);
+        int64_t x = next->changed.bounds.x0 + random_int(&random, -50, 70);
+        int64_t y = next->changed.bounds.y0 + random_int(&random, -50, 70);
         struct box box = {x, y, x + 48, y + 48};
         struct image before = plain_render(map, box), after = plain_render(next, box);
         bool same_survey = content_hash_of_box(map, &params, box).sum ==
                            content_hash_of_box(next, &params, box).sum;
         changes += memcmp(before.pixels, after.pixels, sizeof(uint32_t[48][48])) != 0;
-        if (same_survey || !box_meets(box, next->changed))
+        if (same_survey || !box_meets(box, next->changed.bounds))
             assert_same_picture(&after, &before);
         image_finish(&before);
         image_finish(&after);

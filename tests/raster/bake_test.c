@@ -131,7 +131,7 @@ static void a_patch_equals_a_whole_bake_at_every_level(void **state) {
                   fault);
         map_seal(next);
         bake(*state, map, key, NULL);
-        bake(*state, next, key, &next->changed);
+        bake(*state, next, key, &next->changed.bounds);
         memcpy(patched, pixels, sizeof patched);
         bake(*state, next, key, NULL);
         assert_same_picture(&(struct image){patched, CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE}, &baked);

@@ -7,17 +7,18 @@
 
 #include "engine/raster/bake.h"
 
-enum { EDIT_HISTORY_LENGTH = 128 };
+enum { EDIT_HISTORY_LENGTH = 8 * CHANGE_LIST_LENGTH };
 
 /* Where the latest edits to a map fell. */
 struct edit_history {
     uint64_t load_id; /* differs for every map that the daemon has held */
-    uint64_t edits;
+    uint64_t edits;   /* counts boxes, of which one request may add many */
     struct box changes[EDIT_HISTORY_LENGTH];
 };
 
-static inline void edit_history_add(struct edit_history *history, struct box changed) {
-    history->changes[history->edits++ % EDIT_HISTORY_LENGTH] = changed;
+static inline void edit_history_add(struct edit_history *history, const struct change_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        history->changes[history->edits++ % EDIT_HISTORY_LENGTH] = list->boxes[i];
 }
 
 struct stamp {

@@ -20,11 +20,13 @@ struct worker;
 struct job {
     void (*run)(struct job *job, struct worker *worker); /* on a worker */
     void (*done)(struct job *job);                       /* afterwards, on the frame thread */
+    bool has_more; /* set by a `run` that did only a slice of the work, to be run again */
 
     /* The queue's and the pool's own. */
     enum priority priority;
     uint64_t turn, arrival;
     uint64_t series; /* the same for the jobs that one request queued in a row */
+    bool is_resumed; /* it has had a slice */
     size_t slot;     /* its place in the heap, from 1; 0 if it is not queued */
     struct list finished;
 };
@@ -48,4 +50,10 @@ void job_queue_promote(struct job_queue *queue, struct job *job, enum priority p
                        unsigned place);
 
 void job_queue_remove(struct job_queue *queue, struct job *job);
+
+/* Null if it is empty. */
+static inline const struct job *job_queue_first(const struct job_queue *queue) {
+    return queue->count ? queue->heap[1] : NULL;
+}
+
 struct job *job_queue_pop(struct job_queue *queue);

@@ -128,24 +128,59 @@ static bool submit(struct task *task, struct thread_pool *pool) {
     return FAIL(&task->fault, ISOBAKE_BUSY, "the queue of work is full");
 }
 
+static bool try_turn(struct turn *turn, struct task *task) {
+    if (!turn->holder)
+        turn->holder = task;
+    return turn->holder == task;
+}
+
+static void pass_turn(struct turn *turn, const struct task *task) {
+    if (turn->holder != task)
+        return;
+    turn->holder = NULL;
+    if (list_is_empty(&turn->waiters))
+        return;
+    turn->holder = container_of(turn->waiters.next, struct task, link);
+    wake(turn->holder);
+}
+
+/* False if it must wait, or has failed. */
+static bool submit_in_turn(struct task *task, struct thread_pool *pool, struct turn *turn) {
+    if (try_turn(turn, task))
+        return submit(task, pool);
+    task_wait(task, &turn->waiters, NO_DEADLINE);
+    return false;
+}
+
+/* True if the task is now another thread's. */
+static bool take_next_step(struct task *task) {
+    struct task_group *group = task->group;
+    switch (task->steps->thread) {
+    case ON_WORKER:
+        return submit(task, group->runner->workers);
+    case ON_BACKGROUND:
+        return submit_in_turn(task, group->runner->background, &group->background_turn);
+    case ON_SEARCH_THREAD:
+        task_pass_turn(task);
+        return submit_in_turn(task, group->runner->search, &group->search_turn);
+    default:
+        run_next_step(task);
+        return false;
+    }
+}
+
 static void end(struct task *task) {
     for (; task->cleanups; task->cleanups = task->cleanups->earlier)
         task->cleanups->run(task, task->cleanups->state);
     task_pass_turn(task);
+    pass_turn(&task->group->search_turn, task);
     task->done(task);
 }
 
 static void advance(struct task *task) {
-    struct task_runner *runner = task->group->runner;
-    while (can_go_on(task)) {
-        enum task_thread thread = task->steps->thread;
-        if (thread == ON_FRAME_THREAD || thread == ON_SAME_THREAD)
-            run_next_step(task);
-        else if (thread == ON_BACKGROUND && !task_try_turn(task))
-            task_await_turn(task);
-        else if (submit(task, thread == ON_WORKER ? runner->workers : runner->background))
+    while (can_go_on(task))
+        if (take_next_step(task))
             return;
-    }
     if (!task->waits)
         end(task);
 }
@@ -238,29 +273,21 @@ bool task_yield(struct task *task) {
 }
 
 bool task_try_turn(struct task *task) {
-    if (!task->group->turn)
-        task->group->turn = task;
-    return task->group->turn == task;
+    return try_turn(&task->group->background_turn, task);
 }
 
 bool task_await_turn(struct task *task) {
-    return task_wait(task, &task->group->turn_waiters, NO_DEADLINE);
+    return task_wait(task, &task->group->background_turn.waiters, NO_DEADLINE);
 }
 
 void task_pass_turn(struct task *task) {
-    struct task_group *group = task->group;
-    if (group->turn != task)
-        return;
-    group->turn = NULL;
-    if (list_is_empty(&group->turn_waiters))
-        return;
-    group->turn = container_of(group->turn_waiters.next, struct task, link);
-    wake(group->turn);
+    pass_turn(&task->group->background_turn, task);
 }
 
 void task_group_init(struct task_group *group, struct task_runner *runner) {
     *group = (struct task_group){.runner = runner};
-    list_init(&group->turn_waiters);
+    list_init(&group->background_turn.waiters);
+    list_init(&group->search_turn.waiters);
 }
 
 void task_group_cancel(struct task_group *group) {

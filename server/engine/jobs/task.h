@@ -15,16 +15,17 @@
 #include <stdatomic.h>
 
 enum task_thread {
-    ON_FRAME_THREAD, /* for about a millisecond at most */
-    ON_WORKER,       /* among the bakes, so for no longer than a few of those */
-    ON_BACKGROUND,   /* for as long as it takes, when its group's turn comes */
-    ON_SAME_THREAD,  /* wherever the step before it ran */
+    ON_FRAME_THREAD,  /* for about a millisecond at most */
+    ON_WORKER,        /* among the bakes, so for no longer than a few of those */
+    ON_BACKGROUND,    /* for as long as it takes, when its group's turn comes */
+    ON_SEARCH_THREAD, /* likewise, for what has proved to be long. Nothing else waits for these. */
+    ON_SAME_THREAD,   /* wherever the step before it ran */
 };
 
 /* Runs the tasks of all groups. */
 struct task_runner {
     uv_loop_t *loop;
-    struct thread_pool *workers, *background;
+    struct thread_pool *workers, *background, *search;
     struct list ready;   /* tasks that were woken */
     struct list waiting; /* every task that waits, by `waiting_link` */
     struct list yielded; /* a wait queue, of which one task is woken in each turn of the loop */
@@ -33,13 +34,18 @@ struct task_runner {
     uv_idle_t idle;
 };
 
-/* The tasks of one client. They take turns at the background threads, so that no client can fill
- * them, and they are cancelled together. */
+/* Lets one task of a group at a time use a pool. */
+struct turn {
+    struct task *holder; /* from its first step there until it ends */
+    struct list waiters;
+};
+
+/* The tasks of one client. They take turns at the background and search threads, so that no client
+ * can fill them, and they are cancelled together. */
 struct task_group {
     struct task_runner *runner;
     atomic_bool is_cancelled; /* any thread may look, to give up early */
-    struct task *turn;        /* it keeps the turn from its first background step until it ends */
-    struct list turn_waiters;
+    struct turn background_turn, search_turn;
     size_t reserved_bytes; /* the sum of its tasks' */
 };
 

@@ -2,9 +2,13 @@
 
 #include "platform/thread.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 enum { STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
+
+/* How many new jobs may go before a slice that is as urgent, so that long jobs never starve. */
+enum { MAX_OVERTAKES = 8 };
 
 struct thread {
     struct worker worker;
@@ -16,9 +20,10 @@ struct thread_pool {
     struct thread_pool_options options;
     uv_async_t jobs_finished;
 
-    uv_mutex_t lock; /* guards the next four */
+    uv_mutex_t lock; /* guards the rest of this group */
     uv_cond_t work_arrived;
-    struct job_queue queue;
+    struct job_queue queue, resumed; /* jobs that have not run yet, and those that have */
+    unsigned overtakes;              /* since the last slice */
     struct list finished;
     bool stopping;
 
@@ -26,14 +31,46 @@ struct thread_pool {
     struct thread threads[];
 };
 
+static struct job_queue *queue_of(struct thread_pool *pool, const struct job *job) {
+    return job->is_resumed ? &pool->resumed : &pool->queue;
+}
+
+/* Null if none is waiting. */
+static struct job *next_job(struct thread_pool *pool) {
+    const struct job *fresh = job_queue_first(&pool->queue);
+    const struct job *resumed = job_queue_first(&pool->resumed);
+    bool resumes =
+        resumed && (!fresh || resumed->priority < fresh->priority ||
+                    (resumed->priority == fresh->priority && ++pool->overtakes > MAX_OVERTAKES));
+    if (resumes)
+        pool->overtakes = 0;
+    return job_queue_pop(resumes ? &pool->resumed : &pool->queue);
+}
+
 /* Null once the pool is stopping and has run dry. */
 static struct job *await_job(struct thread_pool *pool) {
     uv_mutex_lock(&pool->lock);
-    while (!pool->queue.count && !pool->stopping)
+    while (!pool->queue.count && !pool->resumed.count && !pool->stopping)
         uv_cond_wait(&pool->work_arrived, &pool->lock);
-    struct job *job = job_queue_pop(&pool->queue);
+    struct job *job = next_job(pool);
     uv_mutex_unlock(&pool->lock);
     return job;
+}
+
+/* Runs one slice, and says whether that was the last. It returns with the lock held. */
+static bool run_slice(struct thread *thread, struct job *job) {
+    struct thread_pool *pool = thread->pool;
+    for (;;) {
+        job->has_more = false;
+        job->run(job, &thread->worker);
+        if (job->has_more)
+            sched_yield(); /* the frame thread or the game may be waiting for this core */
+        uv_mutex_lock(&pool->lock);
+        job->is_resumed = job->has_more;
+        if (!job->has_more || job_queue_push(&pool->resumed, job, job->priority, 0))
+            return !job->has_more;
+        uv_mutex_unlock(&pool->lock);
+    }
 }
 
 static void work(void *argument) {
@@ -46,15 +83,16 @@ static void work(void *argument) {
     uint64_t reported_ns = 0;
     for (struct job *job = await_job(pool); job;) {
         uint64_t series = job->series;
-        job->run(job, &thread->worker);
-        uv_mutex_lock(&pool->lock);
-        list_append(&pool->finished, &job->finished);
-        job = job_queue_pop(&pool->queue);
+        if (run_slice(thread, job))
+            list_append(&pool->finished, &job->finished);
+        bool has_finished = !list_is_empty(&pool->finished);
+        job = next_job(pool);
         uv_mutex_unlock(&pool->lock);
         /* A request waits for all of its jobs, so while they are short, one wake-up does for many.
          */
         uint64_t now_ns = uv_hrtime();
-        if (!job || job->series != series || now_ns - reported_ns > REPORT_EVERY_NS) {
+        if (has_finished &&
+            (!job || job->series != series || now_ns - reported_ns > REPORT_EVERY_NS)) {
             uv_async_send(&pool->jobs_finished);
             reported_ns = now_ns;
         }
@@ -76,11 +114,15 @@ static void collect(uv_async_t *handle) {
     }
 }
 
+static bool allocate_scratch(struct worker *worker) {
+    *worker = (struct worker){baker_create(), composer_create(),
+                              aligned_alloc(CHUNK_ALIGNMENT, CHUNK_BYTES)};
+    return worker->baker && worker->composer && worker->pixels;
+}
+
 static bool start_thread(struct thread_pool *pool, struct thread *thread, struct fault *fault) {
     thread->pool = pool;
-    thread->worker = (struct worker){baker_create(), composer_create(),
-                                     aligned_alloc(CHUNK_ALIGNMENT, CHUNK_BYTES)};
-    if (!thread->worker.baker || !thread->worker.composer || !thread->worker.pixels)
+    if (!pool->options.without_scratch && !allocate_scratch(&thread->worker))
         return fail_no_memory(fault);
     uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = STACK_BYTES};
     int error = uv_thread_create_ex(&thread->id, &options, work, thread);
@@ -94,9 +136,12 @@ struct thread_pool *thread_pool_create(uv_loop_t *loop, const struct thread_pool
                                        struct fault *fault) {
     struct thread_pool *pool = calloc(1, sizeof *pool + options->threads * sizeof(struct thread));
     if (!pool || !job_queue_init(&pool->queue, options->capacity) ||
+        !job_queue_init(&pool->resumed, options->capacity) ||
         uv_async_init(loop, &pool->jobs_finished, collect)) {
-        if (pool)
+        if (pool) {
             job_queue_finish(&pool->queue);
+            job_queue_finish(&pool->resumed);
+        }
         free(pool);
         fail_no_memory(fault);
         return NULL;
@@ -123,6 +168,7 @@ static void free_pool(uv_handle_t *handle) {
         free(pool->threads[i].worker.pixels);
     }
     job_queue_finish(&pool->queue);
+    job_queue_finish(&pool->resumed);
     uv_cond_destroy(&pool->work_arrived);
     uv_mutex_destroy(&pool->lock);
     free(pool);
@@ -144,6 +190,7 @@ void thread_pool_destroy(struct thread_pool *pool) {
 bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority priority,
                         unsigned place) {
     uv_mutex_lock(&pool->lock);
+    job->is_resumed = false;
     bool queued = !pool->stopping && job_queue_push(&pool->queue, job, priority, place);
     uv_mutex_unlock(&pool->lock);
     if (queued)
@@ -155,7 +202,9 @@ void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priorit
                          unsigned place) {
     uv_mutex_lock(&pool->lock);
     if (job->slot)
-        job_queue_promote(&pool->queue, job, priority, place);
+        job_queue_promote(queue_of(pool, job), job, priority, place);
+    else if (priority < job->priority)
+        job->priority = priority; /* for its next slice */
     uv_mutex_unlock(&pool->lock);
 }
 
@@ -163,14 +212,14 @@ bool thread_pool_cancel(struct thread_pool *pool, struct job *job) {
     uv_mutex_lock(&pool->lock);
     bool queued = job->slot != 0;
     if (queued)
-        job_queue_remove(&pool->queue, job);
+        job_queue_remove(queue_of(pool, job), job);
     uv_mutex_unlock(&pool->lock);
     return queued;
 }
 
 size_t thread_pool_queued(struct thread_pool *pool) {
     uv_mutex_lock(&pool->lock);
-    size_t count = pool->queue.count;
+    size_t count = pool->queue.count + pool->resumed.count;
     uv_mutex_unlock(&pool->lock);
     return count;
 }

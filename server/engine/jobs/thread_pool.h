@@ -1,7 +1,11 @@
 /* Worker threads on one queue.
  *
+ * A long job runs in slices. Between them it waits with the other long jobs, which take turns and
+ * give way to jobs that have not run yet. So a short job waits for a slice, not for a long job.
+ *
  * The frame thread calls all of these, and never waits for more than the queue's lock. A job that
- * was submitted and not cancelled runs once and then has its `done` called once, from the loop. */
+ * was submitted and not cancelled runs to its end and then has its `done` called once, from the
+ * loop. */
 #pragma once
 
 #include "engine/jobs/job_queue.h"
@@ -22,7 +26,8 @@ struct thread_pool_options {
     const char *name; /* for its threads */
     unsigned threads;
     size_t capacity;
-    bool background; /* gives way to the daemon's other threads */
+    bool background;      /* gives way to the daemon's other threads */
+    bool without_scratch; /* its jobs never paint */
 };
 
 struct thread_pool *thread_pool_create(uv_loop_t *loop, const struct thread_pool_options *options,
@@ -38,7 +43,8 @@ bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority
 void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priority priority,
                          unsigned place);
 
-/* True if the job had not started: then it never will, and its `done` is not called. */
+/* True if the job was waiting, for its first slice or a later one. Then it runs no more, and its
+ * `done` is not called. */
 bool thread_pool_cancel(struct thread_pool *pool, struct job *job);
 
 size_t thread_pool_queued(struct thread_pool *pool);

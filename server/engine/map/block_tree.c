@@ -153,21 +153,22 @@ bool block_tree_graft(struct block_tree *tree, const struct block *block) {
     return slot != NULL;
 }
 
-static void seal_node(struct node *node, void (*summarise)(struct block *, const void *),
-                      const void *context) {
-    if (!node || !node->unsealed)
-        return;
-    node->unsealed = false;
-    if (node->level == 0) {
-        summarise((struct block *)node, context);
-        return;
-    }
+/* Whether the map is the same without it: a generated block whose edits were all undone, or a
+ * stored one that was cleared. */
+static bool is_needless(const struct block *block) {
+    static const uint32_t no_cells[BLOCK_CELLS];
+    if (block->origin)
+        return !block->node.summary.edits;
+    return !block->heights && !memcmp(block->cells, no_cells, sizeof no_cells);
+}
+
+/* False if it has no children. */
+static bool summarise_branch(struct branch *branch) {
     struct summary total = {.bytes = sizeof(struct branch)};
     for (int i = 0; i < BRANCH_CHILDREN; i++) {
-        struct node *child = ((struct branch *)node)->children[i];
+        const struct node *child = branch->children[i];
         if (!child)
             continue;
-        seal_node(child, summarise, context);
         extent_add(&total.extent, &child->summary.extent);
         content_hash_add(&total.hash, &child->summary.hash);
         total.overhang = box_union(total.overhang, child->summary.overhang);
@@ -175,13 +176,31 @@ static void seal_node(struct node *node, void (*summarise)(struct block *, const
         total.features |= child->summary.features;
         total.bytes += child->summary.bytes;
     }
-    node->summary = total;
+    branch->node.summary = total;
+    return total.bytes > sizeof(struct branch);
+}
+
+static void seal_node(struct node **slot, void (*summarise)(struct block *, const void *),
+                      const void *context) {
+    struct node *node = *slot;
+    if (!node || !node->unsealed)
+        return;
+    node->unsealed = false;
+    if (node->level == 0)
+        summarise((struct block *)node, context);
+    for (int i = 0; node->level > 0 && i < BRANCH_CHILDREN; i++)
+        seal_node(&((struct branch *)node)->children[i], summarise, context);
+    if (node->level ? !summarise_branch((struct branch *)node)
+                    : is_needless((struct block *)node)) {
+        node_unref(node);
+        *slot = NULL;
+    }
 }
 
 void block_tree_seal(struct block_tree *tree,
                      void (*summarise)(struct block *block, const void *context),
                      const void *context) {
-    seal_node(tree->root, summarise, context);
+    seal_node(&tree->root, summarise, context);
     tree->recent = NULL;
 }
 

@@ -107,7 +107,8 @@ struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by);
 /* Adds a reference to a sealed block where the tree has none. False without memory. */
 bool block_tree_graft(struct block_tree *tree, const struct block *block);
 
-/* Brings the summaries up to date, through `summarise` for each block that was written to. */
+/* Brings the summaries up to date, through `summarise` for each block that was written to, and
+ * drops those that no longer say anything. */
 void block_tree_seal(struct block_tree *tree,
                      void (*summarise)(struct block *block, const void *context),
                      const void *context);

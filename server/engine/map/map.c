@@ -68,7 +68,7 @@ static void note_change(struct map *draft, size_t layer, int32_t x, int32_t y) {
     struct placed_art placed;
     draft->differs = true;
     if (block && place_cell(&layout, block, x, y, &placed))
-        draft->changed = box_union(draft->changed, placed_extent(&layout, &placed).box);
+        change_list_add(&draft->changed, placed_extent(&layout, &placed).box);
 }
 
 bool map_set_cell(struct map *draft, size_t layer, int32_t x, int32_t y, uint32_t cell,

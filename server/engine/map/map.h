@@ -5,6 +5,7 @@
  * simply dropped: nothing is ever half changed. */
 #pragma once
 
+#include "engine/map/change_list.h"
 #include "engine/map/map_ops.h"
 #include "engine/map/object_list.h"
 
@@ -16,7 +17,7 @@ struct map {
     uint32_t least_cost;          /* of any walkable tile ever set in it; 0 before any */
     bool drafted;                 /* it was made by map_draft() from an earlier version */
     bool differs;                 /* from that version, in any way */
-    struct box changed;           /* the world pixels that may differ from it */
+    struct change_list changed;   /* the world pixels that may differ from it */
     uint32_t next_object_id;      /* above that of every object that it has had */
     struct object_list **objects; /* one for each layer, or null; see map_objects() */
     struct block_tree trees[];    /* one for each layer; only tile layers fill theirs */

@@ -202,7 +202,7 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
     if (!map_registry_has_room(maps, text_of(entry->name), map_bytes(edited), fault))
         return false;
     map_unref(set_version(maps, entry, edited));
-    edit_history_add(&entry->history, edited->changed);
+    edit_history_add(&entry->history, &edited->changed);
     return true;
 }
 
