@@ -7,34 +7,67 @@
 
 #include <math.h>
 
+/* Looking at more cells and objects than this takes too long for the frame thread. */
+enum { ART_WORK_AT_ONCE = 4096 };
+
 struct pick_query {
     const struct pick_request *request;
     struct pick_result *result;
     struct map *map;
-    int64_t x, y; /* the pixel, on the screen that `list` was made for */
+    int64_t x, y;                 /* the pixel, on the screen that `list` was made for */
+    isobake_point world;          /* the same pixel */
+    struct draw_params in_chunks; /* the layers that are not in `list` */
     struct draw_list list;
     struct draw_list
         baked; /* the sorted layers at that pixel, if the view has them in its chunks */
 };
 
-static bool find_tile(const struct view *view, isobake_point screen, isobake_tile *tile) {
-    if (!view->viewport.w ||
-        (view->map->def->has_palette && !layer_set_has(&view->params.layers, 0)))
-        return false;
+static isobake_point world_under(const struct view *view, isobake_point screen) {
     isobake_camera camera = isobake_camera_make(view->map->def->grid, view->w, view->h);
     isobake_camera_zoom_at(&camera, (isobake_point){0, 0}, view->viewport.zoom);
     isobake_camera_center_on_world(&camera, view->centre);
-    isobake_terrain terrain = map_terrain(view->map);
-    return isobake_hit_world(&terrain, isobake_pixel_to_world(&camera, screen), tile);
+    return isobake_pixel_to_world(&camera, screen);
 }
 
-static bool find_sprite(struct task *task, void *state) {
+static bool find_tile(const struct view *view, isobake_point world, isobake_tile *tile) {
+    if (!view->viewport.w ||
+        (view->map->def->has_palette && !layer_set_has(&view->params.layers, 0)))
+        return false;
+    isobake_terrain terrain = map_terrain(view->map);
+    return isobake_hit_world(&terrain, world, tile);
+}
+
+/* Sorted layers are painted over baked ones. Clients' sprites are looked through. */
+static struct art_hit find_art(const struct pick_query *query) {
+    const struct pick_result *result = query->result;
+    const struct map *map = query->map;
+    if (map->def->has_palette)
+        return (struct art_hit){result->has_tile ? map_cell(map, 0, result->tile.x, result->tile.y)
+                                                 : 0,
+                                .tile = result->tile};
+    for (size_t place = query->list.count; place-- > 0;) {
+        const struct draw_item *item = draw_list_at(&query->list, place);
+        if (item->layer == NO_LAYER || !screen_sprite_covers(&item->sprite, query->x, query->y))
+            continue;
+        size_t layer = (size_t)item->layer;
+        return map->def->layers[layer].kind == LAYER_TILES
+                   ? (struct art_hit){item->cell, layer, item->tile, NULL}
+                   : art_hit_of_decal(layer, &map_objects(map, layer)->decals[item->decal]);
+    }
+    isobake_point world = query->world;
+    if (!result->view.viewport.w || !(fmax(fabs(world.x), fabs(world.y)) < WORLD_REACH))
+        return (struct art_hit){0};
+    return art_hit_at(map, &query->in_chunks, (int64_t)floor(world.x), (int64_t)floor(world.y));
+}
+
+static bool find_sprite_and_art(struct task *task, void *state) {
     struct pick_query *query = state;
     (void)task;
     draw_list_sort(&query->list);
     draw_list_sort(&query->baked);
     const struct draw_item *hit = draw_list_pick(&query->list, query->x, query->y);
     query->result->sprite = hit ? hit : draw_list_pick(&query->baked, 0, 0);
+    query->result->art = find_art(query);
     return true;
 }
 
@@ -58,8 +91,10 @@ static bool list_sprites(struct pick_query *query, const struct map_entry *entry
     struct view pixel = narrowed(*view, x, y), whole = on_screen ? *view : pixel;
     query->x = on_screen ? x : 0;
     query->y = on_screen ? y : 0;
-    return view_list_sorted_layers(&whole, entry, &query->list, fault) &&
-           view_list_sprites(&whole, entry, &query->list, fault) &&
+    if (!view_list_sorted_layers(&whole, entry, &query->list, fault))
+        return false;
+    query->in_chunks = whole.params;
+    return view_list_sprites(&whole, entry, &query->list, fault) &&
            (!query->list.baked || view_list_sorted_layers(&pixel, entry, &query->baked, fault));
 }
 
@@ -70,11 +105,13 @@ static bool begin(struct task *task, void *state) {
     if (!entry || !view_resolve(&result->view, &query->request->view, entry, &task->fault))
         return false;
     query->map = map_ref(entry->map);
-    result->has_tile = find_tile(&result->view, query->request->screen, &result->tile);
+    query->world = world_under(&result->view, query->request->screen);
+    result->has_tile = find_tile(&result->view, query->world, &result->tile);
     if (!list_sprites(query, entry, &task->fault))
         return false;
-    bool is_short = query->list.count + query->baked.count <= SPRITES_SORTED_AT_ONCE;
-    return task_add(task, is_short ? ON_FRAME_THREAD : ON_WORKER, find_sprite, query);
+    bool is_short = query->list.count + query->baked.count <= SPRITES_SORTED_AT_ONCE &&
+                    art_hit_work(query->map) <= ART_WORK_AT_ONCE;
+    return task_add(task, is_short ? ON_FRAME_THREAD : ON_WORKER, find_sprite_and_art, query);
 }
 
 static void clean_up(struct task *task, void *state) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/map/art_hit.h"
 
 struct pick_request {
     struct view_request view;
@@ -13,6 +14,7 @@ struct pick_result {
     bool has_tile;
     isobake_tile tile;
     const struct draw_item *sprite; /* the last that is painted there, or null */
+    struct art_hit art;             /* the last of the map's own tiles that is */
 };
 
 bool engine_pick(struct task *task, const struct pick_request *request, struct pick_result *result);

@@ -9,10 +9,47 @@
 struct pick_op {
     struct pick_request request;
     struct pick_result result;
+    bool tiled_cells;
 };
 
-static void encode_sprite(struct wire_writer *reply, const struct map *map,
-                          const struct draw_item *item) {
+static void encode_cell(struct wire_writer *reply, const char *key, const struct pick_op *op,
+                        isobake_tile tile) {
+    if (op->tiled_cells)
+        tile = map_def_tile_to_cell(op->result.view.map->def, tile.x, tile.y);
+    wire_put_pair(reply, key, tile.x, tile.y);
+}
+
+static void encode_object_id(struct wire_writer *reply, const struct map_object *object) {
+    if (!object)
+        return;
+    wire_open_map(reply, "object");
+    wire_put_int(reply, "id", object->id);
+    wire_put_string(reply, "name", name_or_empty(object->name));
+    wire_close(reply);
+}
+
+static void encode_art(struct wire_writer *reply, const struct pick_op *op) {
+    const struct map_def *def = op->result.view.map->def;
+    const struct art_hit *art = &op->result.art;
+    if (!art->cell) {
+        wire_put_nil(reply, "art");
+        return;
+    }
+    const struct tile *tile = tileset_find(&def->tileset, art->cell);
+    wire_open_map(reply, "art");
+    wire_put_string(reply, "layer", def->layers[art->layer].name);
+    encode_cell(reply, "cell", op, art->tile);
+    wire_put_int(reply, "tile", art->cell);
+    wire_put_string(reply, "class",
+                    art->object ? object_class(def, art->object) : name_or_empty(tile->class_name));
+    encode_merged_properties(reply, tile, art->object);
+    encode_object_id(reply, art->object);
+    wire_close(reply);
+}
+
+static void encode_sprite(struct wire_writer *reply, const struct pick_op *op) {
+    const struct draw_item *item = op->result.sprite;
+    const struct map *map = op->result.view.map;
     const struct map_def *def = map->def;
     if (!item) {
         wire_put_nil(reply, "sprite");
@@ -32,24 +69,21 @@ static void encode_sprite(struct wire_writer *reply, const struct map *map,
     if (item->cell)
         wire_put_int(reply, "sprite_tile", item->cell);
     if (layer && !object)
-        wire_put_pair(reply, "sprite_cell", item->tile.x, item->tile.y);
-    if (object) {
-        wire_open_map(reply, "object");
-        wire_put_int(reply, "id", object->id);
-        wire_put_string(reply, "name", name_or_empty(object->name));
-        wire_close(reply);
-    }
+        encode_cell(reply, "sprite_cell", op, item->tile);
+    encode_object_id(reply, object);
 }
 
 static bool encode_result(struct task *task, void *state) {
-    const struct pick_result *result = state;
+    const struct pick_op *op = state;
+    const struct pick_result *result = &op->result;
     struct wire_writer *reply = &call_of(task)->reply;
     wire_put_int(reply, "revision", result->view.revision);
     if (result->has_tile)
-        wire_put_pair(reply, "tile", result->tile.x, result->tile.y);
+        encode_cell(reply, "tile", op, result->tile);
     else
         wire_put_nil(reply, "tile");
-    encode_sprite(reply, result->view.map, result->sprite);
+    encode_sprite(reply, op);
+    encode_art(reply, op);
     return true;
 }
 
@@ -61,6 +95,7 @@ bool op_pick(struct call *call) {
                           &task->fault) &&
            wire_as_finite(wire_find(call->request, "y"), "y", &op->request.screen.y,
                           &task->fault) &&
+           decode_tiled_cells(call, &op->tiled_cells) &&
            engine_pick(task, &op->request, &op->result) &&
-           task_add(task, ON_SAME_THREAD, encode_result, &op->result);
+           task_add(task, ON_SAME_THREAD, encode_result, op);
 }
