@@ -1,7 +1,5 @@
 #include "engine/edit_map.h"
 
-#include "engine/read_map.h"
-
 #include <inttypes.h>
 
 enum {

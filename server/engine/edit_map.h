@@ -4,7 +4,7 @@
  * the map as it was and other edits of it wait. */
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/read_map.h"
 
 struct tile_write {
     int32_t x, y;
@@ -13,7 +13,7 @@ struct tile_write {
 
 struct set_tiles_request {
     struct map_target target;
-    struct text layer; /* null bytes for the first tile layer */
+    struct layer_choice layer;
     const struct tile_write *writes;
     size_t count;
 };

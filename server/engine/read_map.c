@@ -11,8 +11,13 @@ struct map_read {
     size_t layer;
 };
 
-bool find_tile_layer(const struct map_def *def, struct text name, size_t *layer,
+bool find_tile_layer(const struct map_def *def, struct layer_choice choice, size_t *layer,
                      struct fault *fault) {
+    struct text name = choice.name;
+    *layer = choice.index;
+    if (choice.has_index)
+        return (*layer < def->layer_count && def->layers[*layer].kind == LAYER_TILES) ||
+               FAIL(fault, ISOBAKE_BAD_REQUEST, "layer_index: layer %zu is no tile layer", *layer);
     for (*layer = 0; *layer < def->layer_count; ++*layer)
         if (def->layers[*layer].kind == LAYER_TILES &&
             (!name.bytes || text_is(name, def->layers[*layer].name)))

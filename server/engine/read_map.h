@@ -6,11 +6,18 @@
 
 enum { READ_MAX_VALUES = BUDGET(22), READ_GENERATED_MAX_SIDE = 4096 };
 
+/* A tile layer: the one with that index, else the first of that name. Zero is the first of all. */
+struct layer_choice {
+    struct text name;
+    bool has_index;
+    size_t index;
+};
+
 struct read_map_request {
     struct text map;
-    bool heights;      /* of corners, in place of a layer's cells */
-    struct text layer; /* null bytes for the first tile layer */
-    struct box box;    /* of the grid: not empty, and within GRID_LIMIT */
+    bool heights; /* of corners, in place of a layer's cells */
+    struct layer_choice layer;
+    struct box box; /* of the grid: not empty, and within GRID_LIMIT */
 };
 
 struct read_map_result {
@@ -24,6 +31,5 @@ struct read_map_result {
 bool engine_read_map(struct task *task, const struct read_map_request *request,
                      struct read_map_result *result);
 
-/* The tile layer of that name, or the first if the name has null bytes. */
-bool find_tile_layer(const struct map_def *def, struct text name, size_t *layer,
+bool find_tile_layer(const struct map_def *def, struct layer_choice choice, size_t *layer,
                      struct fault *fault);

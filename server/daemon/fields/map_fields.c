@@ -48,6 +48,16 @@ bool decode_optional_text(struct call *call, const char *key, struct text *text)
     return !field || wire_as_text(field, key, text, &call->task.fault);
 }
 
+bool decode_layer_choice(struct call *call, struct layer_choice *choice) {
+    int64_t index = -1;
+    bool ok = decode_optional_text(call, "layer", &choice->name) &&
+              wire_optional_int(call->request, "layer_index", 0, MAP_MAX_LAYERS - 1, &index,
+                                &call->task.fault);
+    choice->has_index = index >= 0;
+    choice->index = (size_t)index;
+    return ok;
+}
+
 bool encode_revision(struct task *task, void *revision) {
     wire_put_int(&call_of(task)->reply, "revision", *(const int64_t *)revision);
     return true;

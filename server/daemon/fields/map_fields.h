@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/rpc/call.h"
+#include "engine/read_map.h"
 #include "util/budget.h"
 
 /* The map that the request's `map` names. Null on failure. Frame thread only. */
@@ -17,6 +18,9 @@ const struct map_entry *decode_existing_target(struct call *call, struct map_tar
 static inline int64_t max_tile_of(const struct map_entry *entry) {
     return entry->map->def->has_palette ? UINT8_MAX : UINT32_MAX;
 }
+
+/* The request's `layer` and `layer_index`. */
+bool decode_layer_choice(struct call *call, struct layer_choice *choice);
 
 /* A list under `key` that may be missing. */
 bool decode_layer_names(struct call *call, const char *key, struct text_list *names);

@@ -26,6 +26,29 @@ static bool decode_viewport(const wire_value *viewport, struct view_request *vie
                          decode_number(viewport, "h", "viewport.h", &view->h, fault));
 }
 
+static bool decode_visible_layers(struct call *call, const struct map_def *def,
+                                  struct view_request *view) {
+    const wire_value *field = wire_find(call->request, "visible_layers");
+    struct wire_list list;
+    if (!field)
+        return true;
+    struct layer_set *layers = task_new_state(&call->task, sizeof *layers, NULL);
+    if (!layers || !wire_as_list(field, "visible_layers", &list, &call->task.fault))
+        return false;
+    if (list.count > MAP_MAX_LAYERS)
+        return FAIL(&call->task.fault, ISOBAKE_TOO_LARGE,
+                    "visible_layers names more than %d layers", MAP_MAX_LAYERS);
+    for (size_t i = 0; i < list.count; i++) {
+        int64_t index;
+        if (!wire_as_int(&list.items[i], "each of visible_layers", 0, (int64_t)def->layer_count - 1,
+                         &index, &call->task.fault))
+            return false;
+        layer_set_put(layers, (size_t)index, true);
+    }
+    view->layers = layers;
+    return true;
+}
+
 const struct map_entry *decode_view(struct call *call, struct view_request *view) {
     const wire_value *request = call->request;
     struct fault *fault = &call->task.fault;
@@ -36,6 +59,7 @@ const struct map_entry *decode_view(struct call *call, struct view_request *view
               decode_viewport(wire_find(request, "viewport"), view, fault) &&
               wire_optional_bool(request, "sprites", &sprites, fault) &&
               wire_optional_finite(request, "time_ms", &view->time_ms, fault) &&
+              decode_visible_layers(call, entry->map->def, view) &&
               decode_layer_names(call, "show", &view->show) &&
               decode_layer_names(call, "hide", &view->hide);
     view->without_sprites = !sprites;

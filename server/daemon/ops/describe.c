@@ -52,6 +52,7 @@ static void encode_layers(struct wire_writer *reply, const struct map_entry *ent
         wire_put_string(reply, "class", name_or_empty(layer->class_name));
         wire_put_string(reply, "kind", kinds[layer->kind]);
         wire_put_bool(reply, "visible", layer_set_has(&entry->params.layers, i));
+        wire_put_bool(reply, "own_visible", layer->visible);
         wire_put_bool(reply, "sorted", layer_set_has(&entry->sorted_layers.layers, i));
         if (layer->parent != LAYER_NO_PARENT)
             wire_put_int(reply, "parent", layer->parent);
@@ -95,11 +96,13 @@ bool op_describe(struct call *call) {
     const struct map_def *def = entry->map->def;
     struct wire_writer *reply = &call->reply;
     wire_put_int(reply, "revision", entry->revision);
+    wire_put_int(reply, "load_revision", (int64_t)entry->history.load_id);
     encode_orientation(reply, def->stagger);
     wire_put_int(reply, "width", def->cells.x1 - def->cells.x0);
     wire_put_int(reply, "height", def->cells.y1 - def->cells.y0);
     wire_put_int(reply, "tile_width", def->grid.tile_w);
     wire_put_int(reply, "tile_height", def->grid.tile_h);
+    wire_put_bool(reply, "animated", def->tileset.clocks != NULL);
     wire_put_bool(reply, "infinite", def->infinite);
     wire_put_bool(reply, "endless", map_is_generated(entry->map));
     if (map_is_generated(entry->map))

@@ -8,6 +8,7 @@ const struct operation operations[] = {
     {"hello", op_hello, OP_READS},
     {"stats", op_stats, OP_READS},
     {"describe", op_describe, OP_READS},
+    {"get_thumbnails", op_get_thumbnails, OP_READS},
     {"get_tiles", op_get_tiles, OP_READS},
     {"set_tiles", op_set_tiles, OP_CHANGES},
     {"get_objects", op_get_objects, OP_READS},

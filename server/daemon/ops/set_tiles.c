@@ -45,7 +45,7 @@ bool op_set_tiles(struct call *call) {
     if (!op || !wire_as_list(wire_find(call->request, "tiles"), "tiles", &op->list, &task->fault))
         return false;
     const struct map_entry *entry = decode_existing_target(call, &op->request.target);
-    if (!entry || !decode_optional_text(call, "layer", &op->request.layer))
+    if (!entry || !decode_layer_choice(call, &op->request.layer))
         return false;
     op->max_tile = max_tile_of(entry);
     return task_add(task, thread_for_list(op->list.count), decode_writes, op) &&

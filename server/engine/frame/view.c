@@ -56,6 +56,8 @@ bool view_resolve(struct view *view, const struct view_request *request,
                                                           finite_or_zero(request->elevation)),
                           .zoom_clamped = zoom != request->zoom,
                           .shows_sprites = !request->without_sprites};
+    if (request->layers)
+        view->params.layers = *request->layers;
     if (!set_size(view, request->w, request->h, fault) ||
         !set_time(view, request->time_ms, fault) ||
         !show_layers(view, request->show, true, fault) ||

@@ -12,8 +12,9 @@ struct view_request {
     double zoom;
     double w, h; /* of the screen, in pixels */
     double time_ms;
-    struct text_list show, hide; /* names of layers or groups */
-    bool without_sprites;        /* then sorted layers are baked like any other */
+    const struct layer_set *layers; /* those to draw, in place of the map's choice; or null */
+    struct text_list show, hide;    /* names of layers or groups */
+    bool without_sprites;           /* then sorted layers are baked like any other */
 };
 
 /* A request applied to one version of a map. */
