@@ -24,17 +24,34 @@ const wire_value *wire_parse(struct wire_parser *parser, const void *bytes, size
 void wire_parser_clear(struct wire_parser *parser);
 void wire_parser_finish(struct wire_parser *parser);
 
+/* The type of a string key that is watched and has not been read. See unread_keys.h. */
+#define WIRE_UNREAD_KEY ((msgpack_object_type)0x0f)
+
+/* The key of one of a map's members, for a map whose keys are data. It is a string's value. */
+static inline const wire_value *wire_key(msgpack_object_kv *member) {
+    if (member->key.type == WIRE_UNREAD_KEY)
+        member->key.type = MSGPACK_OBJECT_STR;
+    return &member->key;
+}
+
 /* A member of a map. Null if it is missing or nil, or if `map` is null or no map. */
 static inline const wire_value *wire_find(const wire_value *map, const char *key) {
     if (!map || map->type != MSGPACK_OBJECT_MAP)
         return NULL;
     for (uint32_t i = 0; i < map->via.map.size; i++) {
-        const msgpack_object_kv *member = &map->via.map.ptr[i];
-        if (member->key.type == MSGPACK_OBJECT_STR &&
-            text_is((struct text){member->key.via.str.ptr, member->key.via.str.size}, key))
+        msgpack_object_kv *member = &map->via.map.ptr[i];
+        if ((member->key.type == MSGPACK_OBJECT_STR || member->key.type == WIRE_UNREAD_KEY) &&
+            text_is((struct text){member->key.via.str.ptr, member->key.via.str.size}, key)) {
+            wire_key(member);
             return member->val.type == MSGPACK_OBJECT_NIL ? NULL : &member->val;
+        }
     }
     return NULL;
+}
+
+/* Counts a key as read. It is for one that is valid, but that this request has no use for. */
+static inline void wire_accept(const wire_value *map, const char *key) {
+    wire_find(map, key);
 }
 
 struct wire_list {

@@ -49,6 +49,7 @@ bool decode_grid_heights(struct call *call, struct palette_grid *grid) {
     const wire_value *field = wire_find(call->request, "heights");
     size_t stride = (size_t)grid->width + 1, corners = stride * ((size_t)grid->height + 1);
     double scale;
+    wire_accept(call->request, "height_scale");
     if (!field)
         return true;
     if (!decode_height_scale(call->request, &scale, fault) || !check_count(field, corners, fault))

@@ -10,6 +10,7 @@ bool decode_encoding(const wire_value *request, struct encoding *encoding, struc
     struct text name;
     int64_t quality = 0;
     *encoding = (struct encoding){FORMAT_RGBA, 0};
+    wire_accept(request, "quality");
     if (!format)
         return true;
     if (!wire_as_text(format, "format", &name, fault))

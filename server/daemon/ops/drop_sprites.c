@@ -27,6 +27,7 @@ static bool decode_ids(struct task *task, void *state) {
 bool op_drop_sprites(struct call *call) {
     struct task *task = &call->task;
     struct drop_sprites_op *op = task_new_state(task, sizeof *op, NULL);
+    wire_accept(call->request, "ids");
     return op && wire_optional_bool(call->request, "all", &op->request.all, &task->fault) &&
            (op->request.all ||
             wire_as_list(wire_find(call->request, "ids"), "ids", &op->list, &task->fault)) &&

@@ -4,6 +4,7 @@
 #include "daemon/rpc/token.h"
 #include "engine/jobs/deferred_free.h"
 #include "wire/msgpack_check.h"
+#include "wire/unread_keys.h"
 
 #include <stdlib.h>
 
@@ -120,11 +121,31 @@ static void drop_request(struct call *call) {
     wire_parser_clear(&call->parser);
 }
 
+/* Without the memory for the list, the reply goes without it: a change that was made is reported.
+ */
+static void encode_ignored(struct call *call) {
+    struct text keys[MAX_UNREAD_KEYS];
+    size_t count = wire_unread_keys(call->request, keys);
+    if (!count)
+        return;
+    struct wire_writer *reply = &call->reply, before = *reply;
+    wire_open_array(reply, "ignored");
+    for (size_t i = 0; i < count; i++)
+        wire_put_text(reply, NULL, keys[i]);
+    wire_close(reply);
+    before.bytes = reply->bytes;
+    before.capacity = reply->capacity;
+    if (reply->failed)
+        *reply = before;
+}
+
 static void end(struct task *task) {
     struct call *call = call_of(task);
     struct request_counters *counters = &call->service->counters;
     bool ok = !task->failed && (!call->reply.failed || fail_no_memory(&task->fault));
-    if (!ok) {
+    if (ok) {
+        encode_ignored(call);
+    } else {
         counters->errors[task->fault.status] += !task->group->is_cancelled;
         begin_reply(call, false);
         wire_put_string(&call->reply, "error", isobake_status_name(task->fault.status));
@@ -180,7 +201,11 @@ static bool unpack(struct task *task, void *state) {
     if (!check_token(call, &task->fault))
         return false;
     call->request = wire_parse(&call->parser, call->body.bytes, call->body.size, &task->fault);
-    return call->request != NULL;
+    if (!call->request)
+        return false;
+    wire_watch_keys(call->request);
+    wire_accept(call->request, "token");
+    return true;
 }
 
 static bool receive(struct task *task, void *state) {
