@@ -80,6 +80,29 @@ bool builder_attach_payload(struct builder *builder) {
     return true;
 }
 
+bool builder_add_data(struct builder *builder, struct text bytes) {
+    if (!builder_open(builder, ELEMENT_STRING, "data") || !builder_attach_payload(builder))
+        return false;
+    struct payload *payload = builder_element(builder, 0)->payload;
+    builder_close(builder);
+    payload->bytes = malloc(bytes.size + 1);
+    if (!payload->bytes)
+        return fail_no_memory(builder->fault);
+    memcpy(payload->bytes, bytes.bytes, bytes.size);
+    payload->size = payload->capacity = bytes.size;
+    return true;
+}
+
+bool builder_start(struct builder *builder, const char *name, struct fault *fault) {
+    struct document *document = builder->document = calloc(1, sizeof *document);
+    builder->max_bytes = TILED_MAX_DOCUMENT_BYTES;
+    builder->fault = fault;
+    if (!document)
+        return fail_no_memory(fault);
+    document->path = document->name = builder_keep(builder, text_of(name));
+    return document->name && builder_open(builder, ELEMENT_OBJECT, "");
+}
+
 bool builder_read_input(struct builder *builder) {
     builder->input.bytes = builder->buffer;
     return source_read(builder->descriptor, builder->buffer, sizeof builder->buffer,

@@ -1,4 +1,4 @@
-/* What the two parsers share: a file that is read a buffer at a time, and a tree that grows. */
+/* A document that grows, and for the two parsers a file that is read a buffer at a time. */
 #pragma once
 
 #include "engine/tiled/document.h"
@@ -32,6 +32,10 @@ struct builder {
     char buffer[1 << 16];
 };
 
+/* Starts a document that comes from no file, in a zeroed builder. Messages call it `name`. The
+ * caller destroys `builder->document`, even on failure. */
+bool builder_start(struct builder *builder, const char *name, struct fault *fault);
+
 bool builder_read_input(struct builder *builder);
 
 /* The element that is open, or with `up` above 0 an ancestor. Null beyond the root. */
@@ -54,6 +58,9 @@ static inline void builder_close(struct builder *builder) {
 
 /* Gives the open element an empty payload. */
 bool builder_attach_payload(struct builder *builder);
+
+/* Adds a child "data" whose payload is a copy of the bytes. */
+bool builder_add_data(struct builder *builder, struct text bytes);
 
 static inline bool builder_refuse_long_text(struct builder *builder) {
     return FAIL(builder->fault, ISOBAKE_TOO_LARGE, "a value is longer than %d MiB",

@@ -74,9 +74,13 @@ bool element_word(const struct element *parent, const char *name, const char *co
 
 bool element_require(const struct element *parent, const char *name, struct fault *fault);
 
-/* Puts the element's file and line before the fault's message, and gives false. */
+/* Puts the element's file and line before the fault's message, and gives false. A document
+ * from memory has no lines, and may have no name. */
 static inline bool element_blame(const struct element *element, struct fault *fault) {
-    fault_prefix(fault, "%s:%u", element->document->name, element->line);
+    if (element->line)
+        fault_prefix(fault, "%s:%u", element->document->name, element->line);
+    else if (*element->document->name)
+        fault_prefix(fault, "%s", element->document->name);
     return false;
 }
 

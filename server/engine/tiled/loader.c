@@ -72,6 +72,11 @@ const struct element *loader_open(struct loader *loader, const char *path, const
 
 const struct element *loader_follow(struct loader *loader, const struct element *reference,
                                     const char *kind) {
+    if (loader->in_memory) {
+        const struct document *tileset =
+            loader->in_memory->tilesets[strtoul(reference->text, NULL, 10)];
+        return charge_reuse(loader, tileset) ? tileset->root : NULL;
+    }
     char path[PATH_MAX];
     const struct element *root = NULL;
     if (source_locate(&loader->sources, reference->document->path, reference->text, path,

@@ -21,6 +21,7 @@ struct loader {
     const struct tiled_options *options;
     struct fault *fault;
     struct sources sources;
+    const struct map_documents *in_memory; /* null for a file */
     unsigned warnings_given;
 
     struct map_def *def;

@@ -85,6 +85,8 @@ static void match_case(char *path, size_t from) {
 
 bool source_locate(const struct sources *sources, const char *referrer, const char *name,
                    char path[PATH_MAX], struct fault *fault) {
+    if (sources->has_no_files)
+        return FAIL(fault, ISOBAKE_BAD_MAP, "a map from memory cannot use the file '%.80s'", name);
     const char *base = referrer ? referrer : sources->root, *slash = strrchr(base, '/');
     int kept = slash && *name != '/' ? (int)(slash + 1 - base) : 0;
     if (snprintf(path, PATH_MAX, "%.*s%s", kept, base, name) >= PATH_MAX)

@@ -10,6 +10,7 @@
 struct sources {
     char root[PATH_MAX]; /* with a last slash; empty if they may come from anywhere */
     struct file_list *files;
+    bool has_no_files; /* the map came from a client, so it may name none */
 };
 
 bool sources_init(struct sources *sources, const char *root, struct file_list *files,

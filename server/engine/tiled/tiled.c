@@ -145,6 +145,17 @@ struct map *tiled_load(const char *path, const struct tiled_options *options, st
     return map;
 }
 
+struct map *tiled_load_documents(const struct map_documents *documents,
+                                 const struct tiled_options *options, struct fault *fault) {
+    struct loader loader = {
+        .options = options, .fault = fault, .sources.has_no_files = true, .in_memory = documents};
+    struct map *map = read_map(&loader, documents->map->root) ? map_ref(loader.map) : NULL;
+    loader_finish(&loader);
+    if (!map && fault->status == ISOBAKE_BAD_MAP)
+        fault->status = ISOBAKE_BAD_REQUEST;
+    return map;
+}
+
 void tiled_log_warning(void *context, const char *message) {
     (void)context;
     log_warning("%s", message);
