@@ -12,10 +12,7 @@
 
 struct change_log;
 
-/* Whether an operation of that name changes what the daemon holds. */
-bool is_change_operation(struct text op);
-
-/* Whether a request does. It uses the parser. */
+/* Whether a request changes what the daemon holds. It uses the parser. */
 bool is_change(struct wire_parser *parser, isobake_bytes request);
 
 /* `budget` is in bytes. Null if there is no memory. */
@@ -25,9 +22,6 @@ void change_log_clear(struct change_log *log);
 
 /* After a failure the log may hold a part of the request, so clear it. */
 bool change_log_add(struct change_log *log, const wire_value *request, struct fault *fault);
-
-/* What the log takes of its budget. */
-size_t change_log_bytes(const struct change_log *log);
 
 /* A place among the requests that rebuild the state. Any change to the log invalidates it. */
 struct change_cursor {

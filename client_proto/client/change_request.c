@@ -35,3 +35,15 @@ void request_put_palette(struct wire_writer *out, const isobake_palette_entry *p
     }
     wire_close(out);
 }
+
+void request_put_flag(struct wire_writer *out, const char *key, bool value) {
+    if (value)
+        wire_put_bool(out, key, true);
+}
+
+void request_put_area(struct wire_writer *out, isobake_area area) {
+    wire_put_int(out, "x", area.x);
+    wire_put_int(out, "y", area.y);
+    wire_put_int(out, "w", area.w);
+    wire_put_int(out, "h", area.h);
+}

@@ -12,3 +12,9 @@ isobake_status request_submit_change(isobake_client *client, int64_t if_revision
 
 void request_put_palette(struct wire_writer *out, const isobake_palette_entry *palette,
                          size_t count);
+
+/* Writes `true`, or leaves the member out. */
+void request_put_flag(struct wire_writer *out, const char *key, bool value);
+
+/* Writes the members `x`, `y`, `w` and `h`. */
+void request_put_area(struct wire_writer *out, isobake_area area);

@@ -23,10 +23,6 @@ static void deallocate(struct change_store *store, void *memory, size_t size) {
     free(memory);
 }
 
-static struct change_record *record_of(struct list *link) {
-    return container_of(link, struct change_record, in_group);
-}
-
 void change_store_init(struct change_store *store, size_t budget) {
     *store = (struct change_store){.budget = budget};
     for (int i = 0; i < CHANGE_GROUP_COUNT; i++)
@@ -36,7 +32,7 @@ void change_store_init(struct change_store *store, size_t budget) {
 void change_store_clear(struct change_store *store) {
     for (int i = 0; i < CHANGE_GROUP_COUNT; i++)
         list_for_each (link, &store->groups[i])
-            change_store_remove(store, record_of(link));
+            change_store_remove(store, change_record_of(link));
     free(store->buckets);
     change_store_init(store, store->budget);
 }
@@ -89,7 +85,7 @@ static bool reserve_bucket(struct change_store *store, struct fault *fault) {
     store->bucket_count = count;
     for (int i = 0; i < CHANGE_GROUP_COUNT; i++)
         list_for_each (link, &store->groups[i])
-            add_to_bucket(store, record_of(link));
+            add_to_bucket(store, change_record_of(link));
     return true;
 }
 
@@ -116,6 +112,12 @@ bool change_store_put(struct change_store *store, uint64_t key, struct change_he
     return true;
 }
 
+void change_store_rekey(struct change_store *store, struct change_record *record, uint64_t key) {
+    *slot_of(store, record->key) = record->next_in_bucket;
+    record->key = key;
+    add_to_bucket(store, record);
+}
+
 void change_store_remove(struct change_store *store, struct change_record *record) {
     if (!record)
         return;
@@ -128,6 +130,6 @@ void change_store_remove(struct change_store *store, struct change_record *recor
 
 void change_store_remove_map(struct change_store *store, enum change_group group, uint64_t map) {
     list_for_each (link, &store->groups[group])
-        if (record_of(link)->header->map == map)
-            change_store_remove(store, record_of(link));
+        if (change_record_of(link)->header->map == map)
+            change_store_remove(store, change_record_of(link));
 }

@@ -12,8 +12,10 @@ enum change_group { CHANGES_TO_MAPS, CHANGES_TO_IMAGES, CHANGES_TO_SPRITES, CHAN
 struct change_header {
     size_t users;
     enum change_group group;
-    uint64_t map;     /* the hash of the map's name */
-    const char *list; /* the key of the list, or null if the header is the whole request */
+    uint64_t map;         /* the hash of the map's name */
+    uint64_t serial;      /* tells the order of requests */
+    uint64_t replaced_at; /* of a tileset: the serial of the next request for its name, or 0 */
+    const char *list;     /* the key of the list, or null if the header is the whole request */
     uint32_t member_count;
     size_t size;
     uint8_t members[]; /* msgpack */
@@ -27,6 +29,10 @@ struct change_record {
     size_t size;
     uint8_t item[]; /* msgpack */
 };
+
+static inline struct change_record *change_record_of(struct list *link) {
+    return container_of(link, struct change_record, in_group);
+}
 
 struct change_store {
     struct list groups[CHANGE_GROUP_COUNT];
@@ -53,6 +59,9 @@ struct change_record *change_store_find(const struct change_store *store, uint64
  * it stands. `item` may be null. */
 bool change_store_put(struct change_store *store, uint64_t key, struct change_header *header,
                       const struct wire_writer *item, struct fault *fault);
+
+/* `key` must be no other record's. */
+void change_store_rekey(struct change_store *store, struct change_record *record, uint64_t key);
 
 /* Accepts null. */
 void change_store_remove(struct change_store *store, struct change_record *record);

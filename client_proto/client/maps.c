@@ -1,4 +1,4 @@
-/* The operations that make, change and describe maps. */
+/* The operations that make and change maps. */
 #include "client/change_request.h"
 #include "client/sized_struct.h"
 #include "client/view_fields.h"
@@ -61,6 +61,7 @@ isobake_status isobake_load_map(isobake_client *client, const isobake_map_file *
     request_put_string(out, "map", known.name);
     request_put_string(out, "file", known.file);
     put_layer_names(out, "sorted", known.sorted);
+    request_put_flag(out, "allow_missing", known.allow_missing);
     return request_submit_change(client, known.if_revision, revision, ticket);
 }
 
@@ -89,44 +90,4 @@ isobake_status isobake_set_tiles(isobake_client *client, const isobake_edit *edi
     }
     wire_close(out);
     return request_submit_change(client, known.if_revision, revision, ticket);
-}
-
-static bool read_rect(const wire_value *map, isobake_rect *rect, struct fault *fault) {
-    return wire_optional_finite(map, "x", &rect->x, fault) &&
-           wire_optional_finite(map, "y", &rect->y, fault) &&
-           wire_optional_finite(map, "w", &rect->w, fault) &&
-           wire_optional_finite(map, "h", &rect->h, fault);
-}
-
-static bool read_area(const wire_value *map, isobake_area *area, struct fault *fault) {
-    return !map || (reply_int32(map, "x", INT32_MIN, INT32_MAX, &area->x, fault) &&
-                    reply_int32(map, "y", INT32_MIN, INT32_MAX, &area->y, fault) &&
-                    reply_int32(map, "w", 0, INT32_MAX, &area->w, fault) &&
-                    reply_int32(map, "h", 0, INT32_MAX, &area->h, fault));
-}
-
-static bool read_description(isobake_client *client, struct reply *reply, void *result,
-                             struct fault *fault) {
-    (void)client;
-    const wire_value *body = reply->body;
-    isobake_map_info info = {0};
-    if (!reply_int32(body, "tile_width", 1, INT32_MAX, &info.grid.tile_w, fault) ||
-        !reply_int32(body, "tile_height", 1, INT32_MAX, &info.grid.tile_h, fault) ||
-        !reply_int(body, "revision", 0, INT64_MAX, &info.revision, fault) ||
-        !wire_optional_bool(body, "endless", &info.endless, fault) ||
-        !read_rect(wire_find(body, "bounds"), &info.bounds, fault) ||
-        !read_area(wire_find(body, "tile_bounds"), &info.tile_bounds, fault))
-        return false;
-    if (result)
-        sized_write(result, &info, sizeof info);
-    return true;
-}
-
-isobake_status isobake_describe(isobake_client *client, const char *map, isobake_map_info *info,
-                                isobake_ticket *ticket) {
-    if (info && !sized_check(info, "info", &client->fault))
-        return client->fault.status;
-    request_put_string(request_begin(client, "describe"), "map", map);
-    return request_submit(
-        client, (struct request_options){.read = read_description, .result = info}, ticket);
 }

@@ -1,5 +1,7 @@
 #include "client/sized_struct.h"
 
+#include "wire/protocol.h"
+
 #include <string.h>
 
 enum { MAX_STRUCT_BYTES = 4096 };
@@ -30,4 +32,25 @@ void sized_write(void *theirs, const void *ours, size_t size) {
     memset(theirs, 0, their_size);
     memcpy(theirs, ours, size < their_size ? size : their_size);
     *(size_t *)theirs = their_size;
+}
+
+static const void *member_of(const void *array, size_t index) {
+    return (const char *)array + index * size_of(array);
+}
+
+bool sized_array_check(const void *theirs, size_t count, const char *name, struct fault *fault) {
+    if (count > PROTOCOL_MAX_VALUES)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "%s has more members than fit a request", name);
+    if (count && !sized_check(theirs, name, fault))
+        return false;
+    for (size_t i = 1; i < count; i++)
+        if (size_of(member_of(theirs, i)) != size_of(theirs))
+            return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s[%zu].size must be set to the struct's size",
+                        name, i);
+    return true;
+}
+
+void sized_array_read(void *ours, size_t size, const void *theirs, size_t index) {
+    memset(ours, 0, size);
+    memcpy(ours, member_of(theirs, index), size < size_of(theirs) ? size : size_of(theirs));
 }

@@ -12,3 +12,9 @@ bool sized_read(void *ours, size_t size, const void *theirs, const char *name, s
 
 /* Copies ours to the caller's, which was checked before. Members that we lack become 0. */
 void sized_write(void *theirs, const void *ours, size_t size);
+
+/* Checks a caller's array of such structs, whose members must all have the same `size`. */
+bool sized_array_check(const void *theirs, size_t count, const char *name, struct fault *fault);
+
+/* Copies a member of an array that was checked. */
+void sized_array_read(void *ours, size_t size, const void *theirs, size_t index);

@@ -5,28 +5,6 @@
 #include "client/sized_struct.h"
 #include "geometry/sprite_style.h"
 
-/* An array's members lie as far apart as the caller's release made them. */
-static const void *member_at(const void *items, size_t index) {
-    return (const char *)items + index * *(const size_t *)items;
-}
-
-static bool check_members(const void *items, size_t count, const char *name, struct fault *fault) {
-    if (!request_check_array(items, count, name, fault))
-        return false;
-    if (count && !sized_check(items, name, fault))
-        return false;
-    for (size_t i = 1; i < count; i++)
-        if (memcmp(member_at(items, i), items, sizeof(size_t)))
-            return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s[%zu].size must be set to the struct's size",
-                        name, i);
-    return true;
-}
-
-static void read_member(void *ours, size_t size, const void *items, size_t index) {
-    struct fault checked;
-    sized_read(ours, size, member_at(items, index), "", &checked);
-}
-
 static void put_id(struct wire_writer *out, const char *key, isobake_sprite_id id) {
     if (id.name)
         wire_put_string(out, key, id.name);
@@ -116,7 +94,7 @@ static isobake_move move_of(const isobake_sprite *sprite) {
 
 bool sprites_check(const isobake_sprite *sprites, size_t count, const char *name,
                    struct fault *fault) {
-    return check_members(sprites, count, name, fault);
+    return sized_array_check(sprites, count, name, fault);
 }
 
 void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite *sprites,
@@ -124,7 +102,7 @@ void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite 
     wire_open_array(out, key);
     for (size_t i = 0; i < count; i++) {
         isobake_sprite known;
-        read_member(&known, sizeof known, sprites, i);
+        sized_array_read(&known, sizeof known, sprites, i);
         isobake_move shared = move_of(&known);
         open_sprite(out, &shared);
         put_unless_zero(out, "w", known.w);
@@ -148,14 +126,14 @@ isobake_status isobake_put_sprites(isobake_client *client, const char *map,
 }
 
 bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *fault) {
-    return check_members(moves, count, "moves", fault);
+    return sized_array_check(moves, count, "moves", fault);
 }
 
 void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count) {
     wire_open_array(out, "moves");
     for (size_t i = 0; i < count; i++) {
         isobake_move known;
-        read_member(&known, sizeof known, moves, i);
+        sized_array_read(&known, sizeof known, moves, i);
         open_sprite(out, &known);
         wire_close(out);
     }
@@ -194,7 +172,8 @@ static bool read_image(isobake_image *known, const isobake_image *image, struct 
     return sized_read(known, sizeof *known, image, "image", fault) &&
            request_check_array(known->pixels.data, known->pixels.size, "image.pixels", fault) &&
            request_check_array(known->facings, known->facing_count, "image.facings", fault) &&
-           check_members(known->animations, known->animation_count, "image.animations", fault) &&
+           sized_array_check(known->animations, known->animation_count, "image.animations",
+                             fault) &&
            (format_word(known->format) ||
             FAIL(fault, ISOBAKE_BAD_REQUEST, "image.format %d is no format", (int)known->format));
 }
@@ -218,7 +197,7 @@ static void put_sheet(struct wire_writer *out, const isobake_image *image) {
     wire_open_array(out, "animations");
     for (size_t i = 0; i < image->animation_count; i++) {
         isobake_animation known;
-        read_member(&known, sizeof known, image->animations, i);
+        sized_array_read(&known, sizeof known, image->animations, i);
         wire_open_map(out, NULL);
         request_put_string(out, "name", known.name);
         put_count(out, "first", known.first);

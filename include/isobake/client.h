@@ -349,6 +349,10 @@ typedef struct isobake_map_file {
     const char *const *sorted;
     /* Fail unless the map is at this revision. Default: any revision. */
     int64_t if_revision;
+    /* Draw a marker in place of art that is missing. isobake_describe_map() gives the warnings.
+     * Default: refuse such a map. */
+    bool allow_missing;
+    ISOBAKE_SKIP_PADDING;
 } isobake_map_file;
 
 typedef struct isobake_tile_change {
@@ -432,6 +436,9 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 #endif
 
 /* More operations, which build on all of the above. */
+#include <isobake/export.h>
+#include <isobake/map_data.h>
+#include <isobake/map_edit.h>
 #include <isobake/queries.h>
 #include <isobake/sidecar.h>
 #include <isobake/sprites.h>

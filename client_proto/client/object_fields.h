@@ -1,0 +1,19 @@
+/* Objects and collision shapes, to and from the wire. */
+#pragma once
+
+#include "client/result.h"
+#include "wire/writer.h"
+
+#include <isobake/map_edit.h>
+
+/* A linked list of the objects. */
+const isobake_object *result_objects(struct result *result, struct wire_list objects);
+
+/* The members `objects` and `shapes`, from a caller's array. They fail on a caller's mistake. */
+bool put_objects(struct wire_writer *out, const isobake_object_def *objects, size_t count,
+                 struct fault *fault);
+bool put_tile_shapes(struct wire_writer *out, const isobake_object_def *shapes, size_t count,
+                     struct fault *fault);
+
+/* Writes [x, y]. */
+void put_point(struct wire_writer *out, const char *key, double x, double y);

@@ -1,0 +1,253 @@
+/* Reading what a served map holds: its layers, cells, tiles and objects. The rules of client.h
+ * hold.
+ *
+ * A result that is handed out by pointer belongs to the caller, with all that it points to, and
+ * outlives the client. Its strings are never null unless they say so. */
+
+/* Outside the guard, since client.h ends by including headers that need all of this one. */
+#include <isobake/client.h>
+
+#ifndef ISOBAKE_MAP_DATA_H
+#define ISOBAKE_MAP_DATA_H
+
+#include <isobake/properties.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Frees a result that belongs to the caller. Accepts null. Any thread may call it. */
+ISOBAKE_API void isobake_free(const void *result);
+
+/* The daemon */
+
+typedef struct isobake_daemon_info {
+    const char *version;     /* Such as "0.1.0". */
+    bool read_only;          /* It refuses every change. */
+    const char *const *maps; /* An array of the names of its maps. */
+    size_t map_count;        /* The length of that array. */
+} isobake_daemon_info;
+
+ISOBAKE_API isobake_status isobake_hello(isobake_client *client, const isobake_daemon_info **info,
+                                         isobake_ticket *ticket);
+
+/* A map */
+
+/* Which columns (X) or rows (Y) of a staggered map are shifted. */
+typedef enum isobake_stagger {
+    ISOBAKE_NOT_STAGGERED = 0,
+    ISOBAKE_STAGGER_X_ODD = 1,
+    ISOBAKE_STAGGER_X_EVEN = 2,
+    ISOBAKE_STAGGER_Y_ODD = 3,
+    ISOBAKE_STAGGER_Y_EVEN = 4,
+} isobake_stagger;
+
+/* The values never change, and later releases may add more. */
+typedef enum isobake_layer_kind {
+    ISOBAKE_TILE_LAYER = 0,
+    ISOBAKE_OBJECT_LAYER = 1,
+    ISOBAKE_IMAGE_LAYER = 2,
+    ISOBAKE_GROUP_LAYER = 3,
+    ISOBAKE_OTHER_LAYER = 4, /* a kind that this library does not know */
+} isobake_layer_kind;
+
+typedef struct isobake_layer {
+    const struct isobake_layer *next;   /* The next in paint order, or null. */
+    const struct isobake_layer *parent; /* Its group, or null. */
+    const char *name;                   /* Two layers may have the same. */
+    const char *class_name;             /* Tiled's class, or empty. */
+    isobake_layer_kind kind;            /* What it holds. */
+    bool visible;                       /* It is drawn unless a view hides it. */
+    bool sorted;                        /* It is sorted with the sprites, and not baked. */
+    isobake_properties properties;      /* Its custom properties. */
+} isobake_layer;
+
+/* Something that a map's file has and the daemon does not draw as Tiled would. */
+typedef struct isobake_map_warning {
+    const struct isobake_map_warning *next; /* The next, or null. */
+    const char *kind;                       /* A stable word. */
+    const char *message;                    /* A sentence that names the cause. */
+} isobake_map_warning;
+
+typedef struct isobake_map_details {
+    int64_t revision;                     /* Rises with every change to the map. */
+    isobake_grid grid;                    /* A tile's size in world pixels. */
+    int32_t width, height;                /* The size in Tiled's columns and rows. */
+    isobake_rect bounds;                  /* Around the visible art, in world pixels. */
+    isobake_area tile_bounds;             /* Around the cells, on the grid. */
+    isobake_stagger stagger;              /* How Tiled lays out its cells. */
+    bool infinite;                        /* Edits may go beyond its size. */
+    bool endless;                         /* It is generated and has no edge. */
+    const char *class_name;               /* Tiled's class, or empty. */
+    const char *background;               /* "#rrggbb", "#rrggbbaa", or empty. */
+    isobake_properties properties;        /* Its custom properties. */
+    const isobake_layer *layers;          /* A linked list in paint order, or null. */
+    size_t layer_count;                   /* The length of that list. */
+    const isobake_palette_entry *palette; /* An array of a palette map's entries, or null. */
+    size_t palette_count;                 /* The length of that array. */
+    int64_t sprite_count;                 /* How many sprites clients have put on it. */
+    int64_t next_object_id;               /* Above the id of every object that it has had. */
+    const isobake_map_warning *warnings;  /* A linked list from its last load, or null. */
+    int64_t warnings_omitted;             /* How many more there were. */
+    const char *reload_error;             /* Why its changed file did not load, or empty. */
+} isobake_map_details;
+
+/* All that the daemon says of a map. isobake_describe() gives a part, and allocates nothing. */
+ISOBAKE_API isobake_status isobake_describe_map(isobake_client *client, const char *map,
+                                                const isobake_map_details **details,
+                                                isobake_ticket *ticket);
+
+/* Cells */
+
+/* The bits of a cell's value, as in Tiled. */
+#define ISOBAKE_TILE_ID_MASK 0x0fffffffu
+#define ISOBAKE_TILE_FLIP_X 0x80000000u
+#define ISOBAKE_TILE_FLIP_Y 0x40000000u
+#define ISOBAKE_TILE_TRANSPOSE 0x20000000u
+
+typedef struct isobake_tiles {
+    /* The caller sets these. */
+    size_t size;        /* Set it to sizeof this struct. */
+    const char *layer;  /* The layer's name. Default: the first tile layer. */
+    isobake_area cells; /* The cells to read. */
+    uint32_t *tiles;    /* The caller's room for their tiles, row by row, with flip bits. */
+    bool tiled_cells;   /* `cells` counts Tiled's columns and rows. Default: the grid's. */
+
+    int64_t revision; /* Written by the call: the revision of the map that was read. */
+} isobake_tiles;
+
+/* Fills the caller's `tiles->tiles`, which must hold `cells.w` * `cells.h` values. */
+ISOBAKE_API isobake_status isobake_get_tiles(isobake_client *client, const char *map,
+                                             isobake_tiles *tiles, isobake_ticket *ticket);
+
+/* Objects */
+
+/* The values never change, and later releases may add more. */
+typedef enum isobake_shape {
+    ISOBAKE_SHAPE_UNSET = 0, /* in a result, a shape that this library does not know */
+    ISOBAKE_SHAPE_RECTANGLE = 1,
+    ISOBAKE_SHAPE_ELLIPSE = 2,
+    ISOBAKE_SHAPE_CAPSULE = 3,
+    ISOBAKE_SHAPE_TEXT = 4,
+    ISOBAKE_SHAPE_POINT = 5,
+    ISOBAKE_SHAPE_POLYGON = 6,
+    ISOBAKE_SHAPE_POLYLINE = 7,
+    ISOBAKE_SHAPE_TILE = 8,
+} isobake_shape;
+
+/* Places and sizes are in tiles of the grid, with the layer's offset. */
+typedef struct isobake_object {
+    const struct isobake_object *next; /* The next in the file's order, or null. */
+    int64_t id;                        /* Unique within its map. */
+    const char *name;                  /* Or empty. */
+    const char *class_name;            /* Tiled's class or type, or its tile's, or empty. */
+    const char *layer;                 /* Its layer's name. Empty for a tile's shape. */
+    isobake_shape shape;               /* What the next members describe. */
+    double x, y;                       /* Its position, or the back corner around its frame. */
+    double w, d;                       /* The sides around its frame. 0 without one. */
+    const isobake_point *points;       /* An array of its points or slanted corners, or null. */
+    size_t point_count;                /* The length of that array. */
+    double rotation;                   /* Degrees clockwise, applied to the above already. */
+    isobake_tile cell;                 /* The cell that holds (x, y), counted as was asked. */
+    uint32_t tile;                     /* The tile that it shows, with flip bits, or 0. */
+    bool visible;                      /* Its own flag, whatever its layer's says. */
+    double image_w, image_h;           /* A tile object's size in pixels. */
+    double opacity;                    /* A tile object's, from 0 to 1. */
+    const char *text;                  /* A text object's, or empty. */
+    isobake_properties properties;     /* Its own, over its template's and its tile's. */
+} isobake_object;
+
+typedef struct isobake_objects {
+    const isobake_object *first; /* A linked list, or null. */
+    size_t count;                /* Its length. */
+    int64_t revision;            /* The revision of the map that was read. */
+} isobake_objects;
+
+/* Each member that is set narrows the result. */
+typedef struct isobake_object_query {
+    size_t size;            /* Set it to sizeof this struct. */
+    const char *map;        /* The map's name. Required. */
+    const char *layer;      /* The name of an object layer or a group. */
+    const char *class_name; /* Exactly this class. */
+    const char *name;       /* Exactly this name. */
+    double x, y, w, d;      /* A rectangle of the grid to meet, if `w` or `d` is not 0. */
+    bool tiled_cells;       /* It and `cell` count Tiled's columns and rows. Default: the grid's. */
+    ISOBAKE_SKIP_PADDING;
+} isobake_object_query;
+
+/* Hidden objects are listed too. */
+ISOBAKE_API isobake_status isobake_get_objects(isobake_client *client,
+                                               const isobake_object_query *query,
+                                               const isobake_objects **objects,
+                                               isobake_ticket *ticket);
+
+/* Tiles */
+
+typedef struct isobake_tile_info {
+    const struct isobake_tile_info *next; /* The next that was asked for, or null. */
+    uint32_t tile;                        /* As it was asked for. */
+    int32_t cost;                         /* For paths. 0 blocks. */
+    const char *class_name;               /* Tiled's class, or empty. */
+    isobake_properties properties;        /* Its custom properties. */
+    const isobake_object *shapes; /* A linked list of its collision shapes, as in cell (0, 0). */
+} isobake_tile_info;
+
+typedef struct isobake_tile_infos {
+    const isobake_tile_info *first; /* A linked list, or null. */
+    size_t count;                   /* Its length. */
+    int64_t revision;               /* The revision of the map that was read. */
+} isobake_tile_infos;
+
+/* `tiles` are values of cells: 0 and flip bits are allowed. */
+ISOBAKE_API isobake_status isobake_describe_tiles(isobake_client *client, const char *map,
+                                                  const uint32_t *tiles, size_t count,
+                                                  const isobake_tile_infos **infos,
+                                                  isobake_ticket *ticket);
+
+/* What is under the pointer */
+
+/* The topmost tile with ink on a pixel, baked or sorted. */
+typedef struct isobake_picked_art {
+    const char *layer;             /* Its layer's name. */
+    isobake_tile cell;             /* Where it stands, which for tall art is not under the pixel. */
+    uint32_t tile;                 /* With flip bits. */
+    const char *class_name;        /* The tile's class, or empty. */
+    isobake_properties properties; /* The tile's custom properties. */
+} isobake_picked_art;
+
+typedef struct isobake_picked_sprite {
+    int64_t number;                /* Its id, if `name` is null. */
+    const char *name;              /* Its id if that is a string, or else null. */
+    const char *layer;             /* The sorted layer that it belongs to, or null. */
+    uint32_t tile;                 /* The tile that it shows, or 0. */
+    bool has_cell;                 /* It is a cell of a tile layer. */
+    isobake_tile cell;             /* That cell. */
+    int64_t object_id;             /* The id of the object that it is, or 0. */
+    const char *object_name;       /* That object's name, or empty. */
+    isobake_properties properties; /* Its object's, over its tile's. */
+} isobake_picked_sprite;
+
+typedef struct isobake_inspection {
+    int64_t revision;                    /* The revision of the map that was looked at. */
+    bool has_tile;                       /* Whether there is ground at that pixel. */
+    isobake_tile tile;                   /* That ground's cell. */
+    const isobake_picked_art *art;       /* Or null. */
+    const isobake_picked_sprite *sprite; /* Or null. */
+    const int64_t *objects; /* An array of the ids of the shapes there, topmost first. */
+    size_t object_count;    /* The length of that array. */
+} isobake_inspection;
+
+/* Flags for isobake_inspect(). */
+#define ISOBAKE_TILED_CELLS 1u /* give cells as Tiled's columns and rows */
+
+/* All that the view shows at the pixel which holds `screen`. isobake_pick() gives a part, and
+ * allocates nothing. */
+ISOBAKE_API isobake_status isobake_inspect(isobake_client *client, const isobake_view *view,
+                                           isobake_point screen, uint32_t flags,
+                                           const isobake_inspection **inspection,
+                                           isobake_ticket *ticket);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

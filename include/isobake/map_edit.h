@@ -1,0 +1,181 @@
+/* Making a map of tilesets and layers in memory, and changing its layers and objects.
+ *
+ * The rules of client.h hold here. In an array, every member must have the same `size`. Members
+ * have the meanings that Tiled gives them. Each change makes all of its batch or none. */
+#ifndef ISOBAKE_MAP_EDIT_H
+#define ISOBAKE_MAP_EDIT_H
+
+#include <isobake/map_data.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Cells */
+
+/* Its size never changes. */
+typedef struct isobake_fill {
+    const char *layer;  /* The layer's name. Default: the first tile layer. */
+    isobake_area cells; /* The rectangle to fill. Default, if both sides are 0: one cell. */
+    uint32_t tile;      /* With flip bits. 0 empties the cells. */
+} isobake_fill;
+
+typedef struct isobake_fill_edit {
+    size_t size;               /* Set it to sizeof this struct. */
+    const char *map;           /* The map's name. Required. */
+    const isobake_fill *fills; /* They are made in this order. */
+    size_t fill_count;         /* The length of `fills`. */
+    bool tiled_cells;          /* Count Tiled's columns and rows. Default: the grid's. */
+    int64_t if_revision;       /* Fail unless the map is at this revision. Default: any. */
+} isobake_fill_edit;
+
+/* Sets cells and rectangles on any number of layers, as for a door that is art and collision. */
+ISOBAKE_API isobake_status isobake_fill_tiles(isobake_client *client, const isobake_fill_edit *edit,
+                                              int64_t *revision, isobake_ticket *ticket);
+
+/* Objects */
+
+/* Flags for `even_if_zero`. */
+#define ISOBAKE_OBJECT_POSITION 1u /* x and y */
+#define ISOBAKE_OBJECT_SIDES 2u    /* w and d */
+#define ISOBAKE_OBJECT_ROTATION 4u
+#define ISOBAKE_OBJECT_OPACITY 8u
+#define ISOBAKE_OBJECT_HIDDEN 16u
+
+/* An object to add or change, with the meanings of isobake_object. A member that is null or 0 keeps
+ * the object's value, or for a new object the default. So does a pair of which both are 0. */
+typedef struct isobake_object_def {
+    size_t size;                   /* Set it to sizeof this struct. */
+    int64_t id;                    /* Required in isobake_put_objects(). See `next_object_id`. */
+    const char *name;              /* Default: empty. */
+    const char *class_name;        /* Default: empty. */
+    const char *layer;             /* Default: the first object layer. */
+    isobake_shape shape;           /* Default: a tile object if it has a tile, else a rectangle. */
+    double x, y;                   /* In tiles of the grid. */
+    double w, d;                   /* Likewise. */
+    const isobake_point *points;   /* Of a polygon or a polyline, on the grid. */
+    size_t point_count;            /* The length of `points`. */
+    double rotation;               /* Degrees clockwise on the screen. */
+    uint32_t tile;                 /* The tile to show, with flip bits. */
+    bool hidden;                   /* Default: visible. */
+    double image_w, image_h;       /* A tile object's size in pixels. Default: its tile's. */
+    double opacity;                /* A tile object's, up to 1. Default: 1. */
+    const char *text;              /* A text object's. */
+    isobake_properties properties; /* They are added to those that it has. */
+    uint64_t even_if_zero;         /* Flags of the members that are set although they are 0. */
+} isobake_object_def;
+
+typedef struct isobake_object_edit {
+    size_t size;                       /* Set it to sizeof this struct. */
+    const char *map;                   /* The map's name. Required. */
+    const isobake_object_def *objects; /* One with a known id changes that object. */
+    size_t object_count;               /* The length of `objects`. */
+    int64_t if_revision;               /* Fail unless the map is at this revision. Default: any. */
+} isobake_object_edit;
+
+ISOBAKE_API isobake_status isobake_put_objects(isobake_client *client,
+                                               const isobake_object_edit *edit, int64_t *revision,
+                                               isobake_ticket *ticket);
+
+/* An id that the map has never had is an error. */
+ISOBAKE_API isobake_status isobake_drop_objects(isobake_client *client, const char *map,
+                                                const int64_t *ids, size_t count, int64_t *revision,
+                                                isobake_ticket *ticket);
+
+/* Tilesets */
+
+/* Its size never changes. */
+typedef struct isobake_tile_frame {
+    uint32_t id;         /* The tile to show, from 0 within the tileset. */
+    int32_t duration_ms; /* For how long. */
+} isobake_tile_frame;
+
+/* What one tile of a tileset has beyond its part of the tileset's image. */
+typedef struct isobake_tile_def {
+    size_t size;                         /* Set it to sizeof this struct. */
+    uint32_t id;                         /* From 0 within the tileset. */
+    isobake_bytes image;                 /* A file of its own, if the tileset has none. */
+    const char *class_name;              /* Default: none. */
+    isobake_properties properties;       /* Default: none. */
+    const isobake_tile_frame *animation; /* Default: none. */
+    size_t frame_count;                  /* The length of `animation`. */
+    const isobake_object_def *shapes;    /* For collision, in pixels of the tile's image. */
+    size_t shape_count;                  /* The length of `shapes`. */
+} isobake_tile_def;
+
+typedef struct isobake_tileset {
+    size_t size;         /* Set it to sizeof this struct. */
+    const char *name;    /* Required in isobake_put_tileset(), and with `shared`. */
+    uint32_t first_tile; /* The id in the map of its first tile. Default: 1. */
+    bool shared;         /* It was sent by isobake_put_tileset(), so the rest is not read. */
+
+    isobake_bytes image;           /* A PNG or JPEG file to cut into tiles. */
+    int32_t tile_w, tile_h;        /* A tile's size in pixels. */
+    int32_t margin, spacing;       /* Pixels around and between the tiles. Default: 0. */
+    int32_t offset_x, offset_y;    /* Pixels by which its tiles are drawn shifted. Default: 0. */
+    const char *transparent_color; /* "#rrggbb". Default: none. */
+    const char *object_alignment;  /* Tiled's word, such as "bottom". Default: unspecified. */
+    bool scale_to_grid;            /* Draw tiles at the map's tile size. Default: their own. */
+    bool keep_aspect;              /* Fit a scaled tile. Default: stretch it. */
+    const char *class_name;        /* Default: none. */
+    isobake_properties properties; /* Default: none. */
+    const isobake_tile_def *tiles; /* Only the tiles that have something to add. */
+    size_t tile_count;             /* The length of `tiles`. */
+} isobake_tileset;
+
+/* Sends a tileset once, for many maps to use. Maps that were made before keep the one they had. */
+ISOBAKE_API isobake_status isobake_put_tileset(isobake_client *client,
+                                               const isobake_tileset *tileset,
+                                               isobake_ticket *ticket);
+ISOBAKE_API isobake_status isobake_drop_tileset(isobake_client *client, const char *name,
+                                                isobake_ticket *ticket);
+
+/* Maps */
+
+typedef struct isobake_layer_def {
+    size_t size;             /* Set it to sizeof this struct. */
+    const char *name;        /* Default: empty. */
+    isobake_layer_kind kind; /* Which of the next members are read. Default: a tile layer. */
+
+    const uint32_t *tiles;                  /* The map's `width` * `height` cells, row by row. */
+    const isobake_object_def *objects;      /* An object layer's. */
+    size_t object_count;                    /* The length of `objects`. */
+    isobake_bytes image;                    /* An image layer's PNG or JPEG file. */
+    const struct isobake_layer_def *layers; /* A group's. */
+    size_t layer_count;                     /* The length of `layers`. */
+
+    bool hidden;                   /* Default: visible. */
+    bool sorted;                   /* Sort it with the sprites. Default: bake it. */
+    double opacity;                /* Up to 1, or ISOBAKE_ZERO. Default: 1. */
+    const char *tint;              /* "#rrggbb" or "#rrggbbaa". Default: none. */
+    double offset_x, offset_y;     /* In pixels. Default: 0. */
+    const char *class_name;        /* Default: none. */
+    isobake_properties properties; /* Default: none. */
+} isobake_layer_def;
+
+typedef struct isobake_layered_map {
+    size_t size;                     /* Set it to sizeof this struct. */
+    const char *name;                /* From 1 to 255 bytes of UTF-8. Required. */
+    int32_t width, height;           /* The size in Tiled's columns and rows. Required. */
+    isobake_grid grid;               /* A tile's size in world pixels. Default: 64 by 32. */
+    const isobake_tileset *tilesets; /* Required. */
+    size_t tileset_count;            /* The length of `tilesets`. */
+    const isobake_layer_def *layers; /* In paint order. Required. */
+    size_t layer_count;              /* The length of `layers`. */
+    isobake_stagger stagger;         /* Default: not staggered. */
+    bool infinite;                   /* Edits may go beyond its size. Default: they may not. */
+    const char *background;          /* "#rrggbb" or "#rrggbbaa". Default: none. */
+    const char *class_name;          /* Default: none. */
+    isobake_properties properties;   /* Default: none. */
+    int64_t if_revision;             /* Fail unless the map is at this revision. Default: any. */
+} isobake_layered_map;
+
+/* Replaces any map of the same name. It is drawn as the same map from a Tiled file would be. */
+ISOBAKE_API isobake_status isobake_put_layered_map(isobake_client *client,
+                                                   const isobake_layered_map *map,
+                                                   int64_t *revision, isobake_ticket *ticket);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
