@@ -83,15 +83,18 @@ static bool list_images(struct task *task, const struct frame_request *request,
 static struct frame_chunk list_chunk(const struct view_chunks *chunks,
                                      const struct view_chunk *item, struct drawn_chunks *drawn,
                                      uint64_t serial) {
-    struct cached_chunk *cached = item->cached;
+    struct cached_chunk *stand_in = view_chunk_stand_in(item);
+    struct cached_chunk *cached = stand_in ? stand_in : item->cached;
     struct frame_chunk chunk = {
         .key = item->key,
         .box = viewport_chunk_on_screen(&chunks->view->viewport, item->key.cx, item->key.cy),
-        .stamp = item->stamp.value,
+        .stamp = stand_in ? stand_in->stamp : item->stamp.value,
+        .is_stand_in = stand_in != NULL,
         .pending = cached && !cached->pixels};
     if (chunk.pending) {
         chunk.fallback = find_fallback(drawn, chunks, item->key);
-    } else if (cached && cached->last_frame != serial) {
+    } else if (cached && cached->last_frame != serial &&
+               !stamp_set_has(&chunks->have, chunk.stamp)) {
         cached->last_frame = serial;
         chunk.pixels = cached->pixels;
     }
@@ -149,6 +152,7 @@ static bool begin(struct task *task, void *state) {
     frame->chunks.range = viewport_chunks(&frame->view.viewport, 0);
     frame->chunks.encoding = query->request->encoding;
     frame->chunks.have = query->request->have;
+    frame->chunks.stand_ins = query->request->stand_ins;
     if (!view_chunks_hash(&frame->chunks))
         return task_yield(task);
 

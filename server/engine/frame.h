@@ -11,6 +11,7 @@ struct frame_request {
     struct encoding encoding;
     struct stamp_set have; /* the pictures that the client holds */
     uint64_t wait_ms;      /* for bakes */
+    enum stand_ins stand_ins;
 };
 
 struct frame_chunk {
@@ -19,6 +20,8 @@ struct frame_chunk {
     uint64_t stamp;
     struct blob *pixels; /* null if the client has them, or an earlier chunk of the frame does */
     bool pending;        /* it is not baked yet */
+    bool is_stand_in; /* the same, but `stamp` and `pixels` are those of an older or rougher picture
+                       */
     struct drawn_chunk fallback; /* to show meanwhile, unless its stamp is 0 */
 };
 
@@ -32,7 +35,7 @@ struct frame_image {
 struct frame_result {
     const struct view *view;
     struct draw_params shown;   /* with the sorted layers too */
-    bool complete;              /* nothing is pending */
+    bool complete;              /* nothing is pending or a stand-in */
     struct frame_chunk *chunks; /* row by row, without the empty ones */
     size_t chunk_count;
     struct draw_list *sprites; /* not sorted yet */

@@ -1,5 +1,7 @@
 #include "engine/frame_state.h"
 
+#include "engine/frame/stand_ins.h"
+
 static void clean_up(struct task *task, void *state) {
     struct frame_state *frame = state;
     struct engine_session *session = session_of(task);
@@ -78,6 +80,7 @@ bool frame_state_order_chunks(struct frame_state *frame) {
     prefetch_follow(&session->prefetch, chunks, uv_now(session->engine->runner.loop));
     if (!view_chunks_order(chunks))
         return false;
+    stand_ins_find(chunks, &session->prefetch.pending, &session->drawn);
     prefetch_order(&session->prefetch, chunks);
     return true;
 }

@@ -148,5 +148,7 @@ void local_free_workers(struct local *local, struct blockade *blockade) {
 }
 
 void local_settle(struct local *local) {
-    local_free_workers(local, local_hold_workers(local));
+    do
+        local_free_workers(local, local_hold_workers(local));
+    while (local->service->engine.bakes.jobs);
 }

@@ -59,7 +59,6 @@ size_t hoard_take(struct hoard *hoard, const wire_value *reply) {
 struct image hoard_stitch(struct hoard *hoard, const wire_value *reply, int32_t w, int32_t h) {
     struct wire_list chunks = field_list(reply, "chunks");
     struct image image;
-    assert_true(field_bool(reply, "complete"));
     assert_true(image_init(&image, w, h));
     for (size_t i = 0; i < chunks.count; i++) {
         const wire_value *chunk = &chunks.items[i];
@@ -67,6 +66,7 @@ struct image hoard_stitch(struct hoard *hoard, const wire_value *reply, int32_t 
         int64_t x0 = field_int(chunk, "x"), y0 = field_int(chunk, "y");
         int64_t wide = field_int(chunk, "w"), high = field_int(chunk, "h");
         assert_non_null(pixels);
+        assert_true(field_bool(reply, "complete") || wire_find(chunk, "stand_in"));
         for (int64_t y = max64(y0, 0); y < min64(y0 + high, h); y++) {
             const uint32_t *row =
                 pixels + (2 * (y - y0) + 1) * CHUNK_SIZE / (2 * high) * CHUNK_SIZE;

@@ -20,5 +20,5 @@ void hoard_name(const struct hoard *hoard, struct wire_writer *request);
 /* Keeps a reply's new chunks, and says how many there were. */
 size_t hoard_take(struct hoard *hoard, const wire_value *reply);
 
-/* The picture of a complete reply that was taken, scaled by the nearest pixel. */
+/* The picture of a reply that was taken, complete or all stand-ins, scaled by the nearest pixel. */
 struct image hoard_stitch(struct hoard *hoard, const wire_value *reply, int32_t w, int32_t h);

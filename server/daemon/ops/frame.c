@@ -48,6 +48,19 @@ static bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fau
     return true;
 }
 
+/* A client that will wait longer than by default means to have the exact picture. */
+static bool decode_stand_ins(const wire_value *body, struct frame_request *request,
+                             struct fault *fault) {
+    bool allowed = request->wait_ms <= DEFAULT_WAIT_MS, asked = false;
+    if (!wire_optional_bool(body, "stand_ins", &asked, fault))
+        return false;
+    if (wire_find(body, "stand_ins"))
+        request->stand_ins = asked ? STAND_INS_AT_ONCE : STAND_INS_NEVER;
+    else
+        request->stand_ins = allowed ? STAND_INS_AT_DEADLINE : STAND_INS_NEVER;
+    return true;
+}
+
 static bool decode_request(struct call *call, struct frame_op *op) {
     struct frame_request *request = &op->request;
     struct fault *fault = &call->task.fault;
@@ -56,7 +69,8 @@ static bool decode_request(struct call *call, struct frame_op *op) {
            decode_view_moves(call, entry, &request->moves) &&
            decode_have(&call->task, wire_find(call->request, "have"), &request->have) &&
            wire_optional_bool(call->request, "blocks", &op->lists_blocks, fault) &&
-           decode_wait(call->request, &request->wait_ms, fault);
+           decode_wait(call->request, &request->wait_ms, fault) &&
+           decode_stand_ins(call->request, request, fault);
 }
 
 static void encode_place(struct wire_writer *reply, struct box box) {
@@ -88,6 +102,8 @@ static void encode_chunk(struct call *call, const struct frame_chunk *chunk) {
     wire_put_int(reply, "stamp", (int64_t)chunk->stamp);
     if (chunk->pending)
         wire_put_bool(reply, "pending", true);
+    if (chunk->is_stand_in)
+        wire_put_bool(reply, "stand_in", true);
     if (chunk->fallback.stamp)
         encode_fallback(reply, chunk->fallback, chunk->key);
     if (chunk->pixels)

@@ -24,6 +24,8 @@ static void encode_bakes(struct wire_writer *reply, struct bake_scheduler *bakes
     encode_count(reply, "patches", bakes->counters.patches);
     encode_count(reply, "prefetches", bakes->counters.prefetches);
     encode_count(reply, "encodes", bakes->counters.encodes);
+    encode_count(reply, "previews", bakes->counters.previews);
+    encode_count(reply, "slices", bakes->counters.slices);
     encode_count(reply, "bake_us", bakes->counters.bake_time.sum_ns / 1000);
     encode_count(reply, "queued", thread_pool_queued(bakes->pool));
     encode_count(reply, "merged", bakes->counters.merged);

@@ -1,7 +1,11 @@
 /* Has the workers make the pictures that the cache lacks. Frame thread only.
  *
  * A picture has at most one job, however many want it. A more urgent order promotes that job, and
- * it is dropped from the queue when the last hold on its picture goes. */
+ * it is dropped from the queue when the last hold on its picture goes.
+ *
+ * A job may wait for one other picture, which it holds: the raw one that it is to encode, or the
+ * one from before an edit that it is to patch. So a slow bake outlives the stamp that it was
+ * ordered under, and however fast the edits come, it is finished once and patched from then on. */
 #pragma once
 
 #include "engine/cache/buffer_pool.h"
@@ -14,7 +18,8 @@ struct bake_counters {
     uint64_t bakes;      /* chunks painted, whole or in part */
     uint64_t patches;    /* those of them that only brought an earlier picture up to date */
     uint64_t prefetches; /* those of them that were ordered ahead of a camera */
-    uint64_t encodes;
+    uint64_t encodes, previews;
+    uint64_t slices;          /* turns that workers have taken at all of those */
     uint64_t hits, misses;    /* chunks that a view needed, by whether the cache had them */
     uint64_t merged, dropped; /* jobs */
     struct histogram bake_time;
@@ -25,6 +30,7 @@ struct bake_scheduler {
     struct buffer_pool buffers;
     struct stamps *stamps;
     struct thread_pool *pool;
+    size_t jobs; /* that wait or run */
     struct list spare_jobs;
     struct list pending; /* of memory_pressure.h */
     struct bake_counters counters;
@@ -46,10 +52,10 @@ bool bake_scheduler_init(struct bake_scheduler *bakes, uv_loop_t *loop,
 void bake_scheduler_close(struct bake_scheduler *bakes);
 
 struct bake_order {
-    struct map *map;
-    const struct draw_params *params;
+    const struct stamp_source *source;
     struct chunk_key key;
-    struct stamp stamp;
+    struct stamp stamp; /* of the exact picture, even in an order for its preview */
+    bool is_preview;
     enum priority priority;
     unsigned place; /* how many jobs the same request has ordered */
 };
@@ -58,6 +64,9 @@ struct bake_order {
  * rather than evict anything that is held. */
 bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *chunk,
                           const struct bake_order *order, struct fault *fault);
+
+/* Whether a picture is waiting for a whole bake, and not only for a patch or an encoding. */
+bool bake_scheduler_is_slow(const struct cached_chunk *chunk);
 
 /* The counterpart of chunk_cache_hold(). */
 void bake_scheduler_release(struct bake_scheduler *bakes, struct cached_chunk *chunk,

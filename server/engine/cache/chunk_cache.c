@@ -115,7 +115,7 @@ void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, str
 
 struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *chunk) {
     struct blob *pixels = chunk->pixels;
-    if (!pixels || pixels->references > 1 || chunk->holds[HOLD_REQUIRED])
+    if (!pixels || pixels->references > 1 || chunk->holds[HOLD_REQUIRED] > 1)
         return NULL;
     set_contents(cache, chunk, NULL, NULL, 0);
     return pixels;

@@ -66,6 +66,6 @@ void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
  * afterwards unless it is held. */
 void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, struct blob *pixels);
 
-/* Takes a picture's pixels out of the cache, to be painted over. Null if anything else uses them.
- */
+/* Takes the pixels out of a picture on which the caller has a HOLD_REQUIRED, to paint over them.
+ * Null if anything else uses them. */
 struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *chunk);

@@ -5,7 +5,7 @@
 enum { LARGE_VIEW_BYTES = 64 << 20 };
 
 bool pending_chunks_add(struct pending_chunks *pending, struct bake_scheduler *bakes,
-                        struct cached_chunk *chunk) {
+                        struct pending_chunk chunk) {
     if (!ARRAY_RESERVE(pending->items, pending->capacity, pending->count + 1))
         return false;
     if (!pending->count)
@@ -18,7 +18,7 @@ void pending_chunks_release(struct pending_chunks *pending, struct bake_schedule
     if (pending->count)
         list_remove(&pending->link);
     while (pending->count)
-        bake_scheduler_release(bakes, pending->items[--pending->count], HOLD_REQUIRED);
+        bake_scheduler_release(bakes, pending->items[--pending->count].cached, HOLD_REQUIRED);
 }
 
 static void release_all_pending(struct bake_scheduler *bakes) {

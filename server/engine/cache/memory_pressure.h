@@ -3,17 +3,23 @@
 
 #include "engine/cache/bake_scheduler.h"
 
+struct pending_chunk {
+    struct cached_chunk *cached;
+    uint64_t map_id;
+    struct chunk_key key;
+};
+
 /* Chunks that a frame left pending, which stay on order for that client's next frame. The client
  * may never ask again, so they are the first thing to go. Zero is an empty list. */
 struct pending_chunks {
     struct list link; /* in the scheduler's `pending`, unless it is empty */
-    struct cached_chunk **items;
+    struct pending_chunk *items;
     size_t count, capacity;
 };
 
 /* Takes over a HOLD_REQUIRED. False without memory. */
 bool pending_chunks_add(struct pending_chunks *pending, struct bake_scheduler *bakes,
-                        struct cached_chunk *chunk);
+                        struct pending_chunk chunk);
 void pending_chunks_release(struct pending_chunks *pending, struct bake_scheduler *bakes);
 
 /* Each of these releases every client's pending chunks before it fails with `busy`. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "engine/map/content_hash.h"
+#include "engine/raster/preview.h"
 
 #include <stdlib.h>
 
@@ -10,10 +11,21 @@ enum { DRAWING_RULES = 1 };
 
 enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
-struct hash_memo {
+/* With fewer tiles than this, about 16 bakes' worth, a chunk is soon baked exactly. */
+enum { COSTLY_TILES = 4096 };
+
+/* A chunk as it was at some moment. Zero is none. */
+struct version {
+    struct content_hash hash;
     uint64_t edits; /* how many of the history's edits it accounts for */
-    struct content_hash now, earlier;
-    struct box changed;
+};
+
+/* The earlier versions that may have a picture, the latest first. */
+enum { BEFORE_LAST_EDIT, LAST_ORDERED, BASE_OF_LAST_ORDERED, EARLIER_VERSIONS };
+
+struct hash_memo {
+    struct version now, earlier[EARLIER_VERSIONS];
+    bool is_edited;
 };
 
 struct memo_set {
@@ -46,16 +58,23 @@ static uint64_t hash_key(struct chunk_key key) {
     return hash_with(hash_mix((uint64_t)key.cx << 3 | (uint64_t)key.level), (uint64_t)key.cy);
 }
 
+static uint64_t shortened(uint64_t hash) {
+    uint64_t stamp = hash >> (64 - STAMP_BITS);
+    return stamp ? stamp : 1;
+}
+
 static uint64_t stamp_of(const struct stamp_source *source, const struct content_hash *hash,
                          uint64_t place) {
     if (!hash->count)
         return 0;
     uint64_t frames =
         hash_of_animation_frames(source->map->def, hash->clocks, source->params->time_ms);
-    uint64_t stamp = hash_with(hash->sum + frames,
-                               (content_hash_is_uniform(*hash) ? 0 : place) + DRAWING_RULES) >>
-                     (64 - STAMP_BITS);
-    return stamp ? stamp : 1;
+    return shortened(hash_with(hash->sum + frames,
+                               (content_hash_is_uniform(*hash) ? 0 : place) + DRAWING_RULES));
+}
+
+uint64_t stamp_of_preview(const struct stamp_source *source, struct stamp stamp) {
+    return shortened(hash_with(stamp.value, preview_hash(source->map, source->params)));
 }
 
 static struct hash_memo *remembered(struct memo_set *set, uint64_t name) {
@@ -66,15 +85,26 @@ static struct hash_memo *remembered(struct memo_set *set, uint64_t name) {
 }
 
 /* The part of a chunk that edits have touched, leaving out the first `edits` of them. */
-static struct box changed_since(const struct edit_history *history, uint64_t edits,
-                                struct box chunk) {
-    if (history->edits - edits > EDIT_HISTORY_LENGTH)
-        return chunk;
-    struct box changed = {0};
+static struct dirty_cells changed_since(const struct stamp_source *source, uint64_t edits,
+                                        struct chunk_key key) {
+    const struct edit_history *history = source->history;
+    struct dirty_cells dirty = {.key = key};
+    if (history->edits - edits > EDIT_HISTORY_LENGTH) {
+        dirty_cells_mark(&dirty, chunk_box(key));
+        return dirty;
+    }
     for (; edits < history->edits; edits++)
-        changed = box_union(changed,
-                            box_intersection(history->changes[edits % EDIT_HISTORY_LENGTH], chunk));
-    return changed;
+        dirty_cells_mark(&dirty, source->map->ops->change_reach(
+                                     history->changes[edits % EDIT_HISTORY_LENGTH], key.level));
+    return dirty;
+}
+
+static bool is_touched_since(const struct stamp_source *source, uint64_t edits,
+                             struct chunk_key key) {
+    if (edits == source->history->edits)
+        return false;
+    struct dirty_cells changed = changed_since(source, edits, key);
+    return dirty_cells_count(&changed) != 0;
 }
 
 static struct content_hash hash_chunk(const struct stamp_source *source, struct chunk_key key) {
@@ -83,19 +113,15 @@ static struct content_hash hash_chunk(const struct stamp_source *source, struct 
 
 static void catch_up(struct hash_memo *memo, const struct stamp_source *source,
                      struct chunk_key key) {
-    struct box chunk = chunk_box(key);
-    struct box reach = source->map->ops->chunk_reach(chunk, key.level);
-    struct box changed = changed_since(source->history, memo->edits, reach);
-    memo->edits = source->history->edits;
-    if (box_is_empty(changed))
+    struct version before = memo->now;
+    memo->now.edits = source->history->edits;
+    if (!is_touched_since(source, before.edits, key))
         return;
-    struct content_hash now = hash_chunk(source, key);
-    if (now.sum == memo->now.sum)
+    memo->now.hash = hash_chunk(source, key);
+    if (memo->now.hash.sum == before.hash.sum)
         return;
-    /* Neither an overview nor a picture that other chunks share can be patched. */
-    bool patchable = !content_hash_is_uniform(memo->now) && box_encloses(chunk, reach);
-    *memo = (struct hash_memo){memo->edits, now, patchable ? memo->now : (struct content_hash){0},
-                               changed};
+    memo->earlier[BEFORE_LAST_EDIT] = before;
+    memo->is_edited = true;
 }
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
@@ -109,26 +135,49 @@ struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *sourc
         unsigned way = set->next_out++ % WAYS;
         set->names[way] = name;
         memo = &set->memos[way];
-        *memo = (struct hash_memo){.edits = source->history->edits, .now = hash_chunk(source, key)};
+        *memo = (struct hash_memo){.now = {hash_chunk(source, key), source->history->edits}};
     }
-    return (struct stamp){stamp_of(source, &memo->now, place),
-                          stamp_of(source, &memo->earlier, place), memo->changed};
+    bool is_costly = key.level >= PREVIEW_MIN_LEVEL && !map_is_generated(source->map) &&
+                     memo->now.hash.count >= COSTLY_TILES;
+    return (struct stamp){stamp_of(source, &memo->now.hash, place), is_costly, memo->is_edited};
 }
 
-static const struct hash_memo *recall(struct stamps *stamps, const struct stamp_source *source,
-                                      struct chunk_key key) {
+static struct hash_memo *recall(struct stamps *stamps, const struct stamp_source *source,
+                                struct chunk_key key) {
     uint64_t name = hash_with(source->identity, hash_key(key));
     return remembered(&stamps->sets[name % SETS], name);
+}
+
+bool stamps_find_base(struct stamps *stamps, const struct stamp_source *source,
+                      struct chunk_key key, bool (*is_available)(uint64_t stamp, void *context),
+                      void *context, struct patch_base *base) {
+    struct hash_memo *memo = recall(stamps, source, key);
+    if (!memo)
+        return false;
+    struct version found = {0};
+    for (int i = 0; memo->is_edited && !found.hash.count && i < EARLIER_VERSIONS; i++) {
+        const struct version *version = &memo->earlier[i];
+        uint64_t stamp = stamp_of(source, &version->hash, hash_key(key));
+        if (!stamp || !is_available(stamp, context))
+            continue;
+        *base = (struct patch_base){stamp, content_hash_is_uniform(version->hash),
+                                    changed_since(source, version->edits, key)};
+        if (dirty_cells_count(&base->dirty) <= DIRTY_CELLS * 3 / 4)
+            found = *version;
+    }
+    memo->earlier[LAST_ORDERED] = memo->now;
+    memo->earlier[BASE_OF_LAST_ORDERED] = found;
+    return found.hash.count != 0;
 }
 
 bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
                         struct chunk_key key) {
     const struct hash_memo *memo = recall(stamps, source, key);
-    return memo && memo->edits == source->history->edits;
+    return memo && !is_touched_since(source, memo->now.edits, key);
 }
 
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,
                        struct chunk_key key) {
     const struct hash_memo *memo = recall(stamps, source, key);
-    return memo ? stamp_of(source, &memo->now, hash_key(key)) : 0;
+    return memo ? stamp_of(source, &memo->now.hash, hash_key(key)) : 0;
 }

@@ -5,7 +5,7 @@
  * thread only. */
 #pragma once
 
-#include "engine/raster/bake.h"
+#include "engine/cache/dirty_cells.h"
 
 enum { EDIT_HISTORY_LENGTH = 8 * CHANGE_LIST_LENGTH };
 
@@ -22,9 +22,9 @@ static inline void edit_history_add(struct edit_history *history, const struct c
 }
 
 struct stamp {
-    uint64_t value;   /* below 2^53; 0 for a chunk with nothing in it */
-    uint64_t earlier; /* the stamp of an earlier picture that differs only within `changed`, or 0 */
-    struct box changed;
+    uint64_t value; /* below 2^53; 0 for a chunk with nothing in it */
+    bool is_costly; /* to bake, so that a preview is worth while */
+    bool is_edited; /* since its stamp was first found */
 };
 
 struct stamps;
@@ -45,6 +45,22 @@ struct stamp_source stamp_source_of(const struct map *map, const struct draw_par
 
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);
+
+/* Names the preview of a chunk. */
+uint64_t stamp_of_preview(const struct stamp_source *source, struct stamp stamp);
+
+/* An earlier picture of a chunk, from which the current one can be patched. */
+struct patch_base {
+    uint64_t stamp;
+    bool is_shared;           /* other chunks have the same picture */
+    struct dirty_cells dirty; /* all that differs */
+};
+
+/* For a chunk whose stamp was just found, and whose picture is about to be made. Finds the latest
+ * earlier picture that is available and mostly still right, and says whether there is one. */
+bool stamps_find_base(struct stamps *stamps, const struct stamp_source *source,
+                      struct chunk_key key, bool (*is_available)(uint64_t stamp, void *context),
+                      void *context, struct patch_base *base);
 
 /* Whether stamps_find() is sure to compute no content hash. */
 bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,

@@ -7,13 +7,13 @@
 enum { MAX_AHEAD = 48 };
 
 static void release_all(struct prefetch *prefetch, struct bake_scheduler *bakes) {
-    pending_chunks_release(&prefetch->pending, bakes);
     for (size_t i = 0; i < prefetch->wanted.count; i++)
         bake_scheduler_release(bakes, prefetch->wanted.items[i].cached, HOLD_VISIBLE);
     prefetch->wanted.count = 0;
 }
 
 void prefetch_finish(struct prefetch *prefetch, struct bake_scheduler *bakes) {
+    pending_chunks_release(&prefetch->pending, bakes);
     release_all(prefetch, bakes);
     free(prefetch->wanted.items);
     free(prefetch->spare.items);
@@ -33,12 +33,18 @@ static void want(struct wanted_chunks *wanted, const struct view_chunks *chunks,
 
 /* Adds the chunks of `range` outside `covered` that the client lacks. */
 static void want_ahead(struct wanted_chunks *wanted, const struct view_chunks *chunks,
-                       struct box range, struct box covered, enum priority priority) {
+                       struct box range, struct box covered, enum priority priority,
+                       size_t *hashes_left) {
     for (int64_t cy = range.y0; cy < range.y1; cy++) {
         for (int64_t cx = range.x0; cx < range.x1; cx++) {
             if (box_contains(covered, cx, cy) || wanted->count >= chunks->count + MAX_AHEAD)
                 continue;
             struct chunk_key key = {cx, cy, chunks->view->viewport.level};
+            if (!stamps_are_current(chunks->bakes->stamps, &chunks->source, key)) {
+                if (!*hashes_left)
+                    continue; /* until a later frame */
+                --*hashes_left;
+            }
             struct stamp stamp = stamps_find(chunks->bakes->stamps, &chunks->source, key);
             if (!stamp_set_has(&chunks->have, stamp.value))
                 want(wanted, chunks, key, stamp, priority);
@@ -53,8 +59,9 @@ void prefetch_follow(struct prefetch *prefetch, const struct view_chunks *chunks
 
     struct chunks_ahead ahead;
     if (camera_motion_follow(&prefetch->motion, chunks->view, now_ms, &ahead)) {
-        want_ahead(&next, chunks, ahead.soon, chunks->range, PRIORITY_SOON);
-        want_ahead(&next, chunks, ahead.later, ahead.soon, PRIORITY_LATER);
+        size_t hashes_left = hashes_at_once(chunks);
+        want_ahead(&next, chunks, ahead.soon, chunks->range, PRIORITY_SOON, &hashes_left);
+        want_ahead(&next, chunks, ahead.later, ahead.soon, PRIORITY_LATER, &hashes_left);
     }
 
     /* Only now, so that a job which is wanted before and after is not dropped in between. */
@@ -64,13 +71,15 @@ void prefetch_follow(struct prefetch *prefetch, const struct view_chunks *chunks
 }
 
 void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks) {
+    /* Not before the view's own orders, which may want to patch what the last frame waited for. */
+    pending_chunks_release(&prefetch->pending, chunks->bakes);
+
     unsigned place = 0;
     for (size_t i = 0; i < prefetch->wanted.count; i++) {
         const struct wanted_chunk *chunk = &prefetch->wanted.items[i];
         if (chunk->priority == PRIORITY_NOW || chunk->cached->pixels)
             continue;
-        struct bake_order order = {.map = chunks->view->map,
-                                   .params = &chunks->view->params,
+        struct bake_order order = {.source = &chunks->source,
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = chunk->priority,

@@ -29,5 +29,6 @@ void prefetch_finish(struct prefetch *prefetch, struct bake_scheduler *bakes);
 /* Moves on to a view whose chunks are held, and releases what the camera has left behind. */
 void prefetch_follow(struct prefetch *prefetch, const struct view_chunks *chunks, uint64_t now_ms);
 
-/* Orders what prefetch_follow() found ahead of the camera, as far as the cache's budget goes. */
+/* Releases what the last frame left pending, and orders what prefetch_follow() found ahead of the
+ * camera, as far as the cache's budget goes. */
 void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks);

@@ -1,7 +1,5 @@
 #include "engine/frame/view_chunks.h"
 
-enum { HASHES_AT_ONCE = 128 }; /* at full size, where they take about a millisecond */
-
 static struct chunk_key key_at(const struct view_chunks *chunks, size_t index) {
     struct box range = chunks->range;
     int64_t w = range.x1 - range.x0;
@@ -12,8 +10,7 @@ static struct chunk_key key_at(const struct view_chunks *chunks, size_t index) {
 bool view_chunks_hash(struct view_chunks *chunks) {
     struct stamps *stamps = chunks->bakes->stamps;
     size_t count = chunk_range_count(chunks->range);
-    size_t cost = 1 + (1u << chunks->view->viewport.level) / 4; /* a coarser one cuts more blocks */
-    for (size_t left = HASHES_AT_ONCE / cost; chunks->hashed + left < count; chunks->hashed++) {
+    for (size_t left = hashes_at_once(chunks); chunks->hashed + left < count; chunks->hashed++) {
         struct chunk_key key = key_at(chunks, chunks->hashed);
         if (stamps_are_current(stamps, &chunks->source, key))
             continue;
@@ -41,13 +38,40 @@ bool reserve_pixels(struct task *task, const struct bake_scheduler *bakes, size_
     return true;
 }
 
+/* Whether some chunk has a stand-in and nothing better, and none has nothing. */
+static bool stand_ins_fill_the_holes(const struct view_chunks *chunks) {
+    bool has_holes = false;
+    for (size_t i = 0; i < chunks->count; i++) {
+        const struct view_chunk *chunk = &chunks->items[i];
+        if (!chunk->cached || chunk->cached->pixels || chunk->has_fallback)
+            continue;
+        if (!chunk->stand_in || !chunk->stand_in->pixels)
+            return false;
+        has_holes = true;
+    }
+    return has_holes;
+}
+
+static bool wait_is_over(const struct view_chunks *chunks) {
+    return !chunks->missing || chunks->bake_failed ||
+           (chunks->stand_ins == STAND_INS_AT_ONCE && stand_ins_fill_the_holes(chunks));
+}
+
+static void on_stand_in_settled(struct waiter *waiter, const struct fault *fault) {
+    struct view_chunks *chunks = container_of(waiter, struct view_chunk, stand_in_waiter)->owner;
+    (void)fault;
+    if (wait_is_over(chunks))
+        task_wake_all(&chunks->wait_queue);
+}
+
 static void on_chunk_settled(struct waiter *waiter, const struct fault *fault) {
     struct view_chunks *chunks = container_of(waiter, struct view_chunk, waiter)->owner;
     if (fault) {
         chunks->task->fault = *fault;
         chunks->bake_failed = true;
     }
-    if (fault || --chunks->missing == 0)
+    chunks->missing--;
+    if (wait_is_over(chunks))
         task_wake_all(&chunks->wait_queue);
 }
 
@@ -66,8 +90,10 @@ bool view_chunks_hold(struct view_chunks *chunks) {
         *chunk = (struct view_chunk){.key = key,
                                      .stamp = stamps_find(bakes->stamps, &chunks->source, key),
                                      .waiter.settled = on_chunk_settled,
+                                     .stand_in_waiter.settled = on_stand_in_settled,
                                      .owner = chunks};
         list_init(&chunk->waiter.link);
+        list_init(&chunk->stand_in_waiter.link);
         if (!chunk->stamp.value || stamp_set_has(&chunks->have, chunk->stamp.value))
             continue;
         chunk->cached =
@@ -91,8 +117,7 @@ bool view_chunks_order(struct view_chunks *chunks) {
             counters->hits++;
             continue;
         }
-        struct bake_order order = {.map = chunks->view->map,
-                                   .params = &chunks->view->params,
+        struct bake_order order = {.source = &chunks->source,
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = PRIORITY_NOW,
@@ -107,24 +132,38 @@ bool view_chunks_order(struct view_chunks *chunks) {
 }
 
 static void stop_listening(struct view_chunks *chunks) {
-    for (size_t i = 0; i < chunks->count; i++)
+    for (size_t i = 0; i < chunks->count; i++) {
         list_remove(&chunks->items[i].waiter.link);
+        list_remove(&chunks->items[i].stand_in_waiter.link);
+    }
 }
 
 bool view_chunks_await(struct view_chunks *chunks, uint64_t deadline_ms) {
     struct task *task = chunks->task;
-    if (chunks->missing && !chunks->bake_failed && uv_now(task->group->runner->loop) < deadline_ms)
+    if (!wait_is_over(chunks) && uv_now(task->group->runner->loop) < deadline_ms)
         return task_wait(task, &chunks->wait_queue, deadline_ms);
     stop_listening(chunks);
+    for (size_t i = 0; i < chunks->count; i++) {
+        struct view_chunk *chunk = &chunks->items[i];
+        chunk->was_missing = chunk->cached && !chunk->cached->pixels;
+        chunk->stand_in_was_missing = chunk->stand_in && !chunk->stand_in->pixels;
+    }
     return !chunks->bake_failed;
+}
+
+static void release(const struct view_chunks *chunks, struct chunk_key key,
+                    struct cached_chunk *cached, struct pending_chunks *pending) {
+    struct pending_chunk kept = {cached, chunks->view->map_id, key};
+    if (cached && !(pending && pending_chunks_add(pending, chunks->bakes, kept)))
+        bake_scheduler_release(chunks->bakes, cached, HOLD_REQUIRED);
 }
 
 void view_chunks_release(struct view_chunks *chunks, struct pending_chunks *pending) {
     stop_listening(chunks);
     for (size_t i = 0; i < chunks->count; i++) {
-        struct cached_chunk *cached = chunks->items[i].cached;
-        if (cached &&
-            !(pending && !cached->pixels && pending_chunks_add(pending, chunks->bakes, cached)))
-            bake_scheduler_release(chunks->bakes, cached, HOLD_REQUIRED);
+        const struct view_chunk *chunk = &chunks->items[i];
+        struct pending_chunks *keeper = chunk->was_missing ? pending : NULL;
+        release(chunks, chunk->key, chunk->stand_in, chunk->stand_in_was_missing ? keeper : NULL);
+        release(chunks, chunk->key, chunk->cached, keeper);
     }
 }

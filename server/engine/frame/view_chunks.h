@@ -8,11 +8,21 @@
 
 enum { MAX_UNREAD_BYTES = 256 << 20 }; /* of pixels, in one client's results together */
 
+/* When a chunk that is not ready may have a stand-in (stand_ins.h). */
+enum stand_ins {
+    STAND_INS_NEVER,
+    STAND_INS_AT_DEADLINE,
+    STAND_INS_AT_ONCE, /* the wait ends early if they fill every hole in the picture */
+};
+
 struct view_chunk {
     struct chunk_key key;
     struct stamp stamp;
-    struct cached_chunk *cached; /* held; null if the chunk is empty or the client has it */
-    struct waiter waiter;
+    struct cached_chunk *cached;   /* held; null if the chunk is empty or the client has it */
+    struct cached_chunk *stand_in; /* held, or null */
+    bool has_fallback;
+    bool was_missing, stand_in_was_missing; /* when the wait ended */
+    struct waiter waiter, stand_in_waiter;
     struct view_chunks *owner;
 };
 
@@ -25,6 +35,7 @@ struct view_chunks {
     struct box range;           /* of cx and cy */
     struct encoding encoding;
     struct stamp_set have; /* chunks that need no pixels */
+    enum stand_ins stand_ins;
 
     struct view_chunk *items; /* row by row */
     size_t count, missing;
@@ -35,6 +46,11 @@ struct view_chunks {
 
 static inline size_t chunk_range_count(struct box range) {
     return (size_t)((range.x1 - range.x0) * (range.y1 - range.y0));
+}
+
+/* How many content hashes take about a millisecond. A coarser chunk's border cuts more blocks. */
+static inline size_t hashes_at_once(const struct view_chunks *chunks) {
+    return 128 >> chunks->view->viewport.level;
 }
 
 /* Finds as many of the stamps as the frame thread can afford at once. True when the rest are few
@@ -52,5 +68,10 @@ bool view_chunks_order(struct view_chunks *chunks);
 /* The body of a step that waits until no chunk is missing, or the deadline. */
 bool view_chunks_await(struct view_chunks *chunks, uint64_t deadline_ms);
 
-/* Unless `pending` is null, chunks that are still missing move to it and stay on order. */
+/* After the wait: the picture to send for a chunk that is still missing, or null. */
+static inline struct cached_chunk *view_chunk_stand_in(const struct view_chunk *chunk) {
+    return chunk->was_missing && !chunk->stand_in_was_missing ? chunk->stand_in : NULL;
+}
+
+/* Unless `pending` is null, chunks that were still missing move to it and stay on order. */
 void view_chunks_release(struct view_chunks *chunks, struct pending_chunks *pending);

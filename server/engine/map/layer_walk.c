@@ -74,17 +74,26 @@ static void walk_repeats(const struct layer *layer, const struct decal *decal, s
                   context);
 }
 
+struct decal_search {
+    const struct layer *layer;
+    const struct decal *decals;
+    struct box box;
+    layer_walk_visitor *visit;
+    void *context;
+};
+
+static void visit_decal(size_t number, void *context) {
+    const struct decal_search *search = context;
+    const struct decal *decal = &search->decals[number];
+    if (box_meets(decal_box(search->layer, decal), search->box))
+        walk_repeats(search->layer, decal, search->box, search->visit, search->context);
+}
+
 static void walk_decals(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
-    const struct layer *layer = &walk->map->def->layers[walk->layer];
     const struct object_list *list = map_objects(walk->map, walk->layer);
-    struct box box = walk->area.box;
-    for (size_t first = 0; first < list->decal_count; first += DECAL_RUN) {
-        if (!box_meets(list->run_boxes[first / DECAL_RUN], box))
-            continue;
-        for (size_t i = first; i < first + DECAL_RUN && i < list->decal_count; i++)
-            if (box_meets(decal_box(layer, &list->decals[i]), box))
-                walk_repeats(layer, &list->decals[i], box, visit, context);
-    }
+    struct decal_search search = {&walk->map->def->layers[walk->layer], list->decals,
+                                  walk->area.box, visit, context};
+    decal_index_search(list->index, search.box, visit_decal, &search);
 }
 
 void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {

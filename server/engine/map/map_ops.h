@@ -38,13 +38,15 @@ struct map_ops {
     /* Identifies the pixels of the chunk that shows this box of the world at this level. */
     struct content_hash (*chunk_hash)(const struct map *map, const struct draw_params *params,
                                       struct box chunk, int level);
-    /* An edit can change the chunk only if the edit's `changed` meets this box. */
-    struct box (*chunk_reach)(struct box chunk, int level);
+    /* The part of this level's picture that can change with the tiles in a box of the world. */
+    struct box (*change_reach)(struct box changed, int level);
 
     /* The first step of every bake of a chunk. False if the chunk is to be painted from tiles
-     * instead. `scratch` and `pixels` are each as large as a chunk. */
+     * instead. It paints at least the box `wanted`. `scratch` and `pixels` are each as large as a
+     * chunk. */
     bool (*paint_overview)(const struct map *map, const struct draw_params *params,
-                           struct box chunk, int level, uint32_t *scratch, uint32_t *pixels);
+                           struct box chunk, int level, struct box wanted, uint32_t *scratch,
+                           uint32_t *pixels);
     /* A new reference to a stored map that draws the same within the box. Null on failure. */
     struct map *(*stored_region)(const struct map *map, const struct draw_params *params,
                                  struct box box, struct fault *fault);

@@ -23,7 +23,7 @@ void object_list_unref(struct object_list *list) {
         return;
     for (size_t i = 0; i < list->count; i++)
         object_unref(list->objects[i]);
-    free(list->run_boxes);
+    decal_index_destroy(list->index);
     free(list->decals);
     free(list->objects);
     free(list);
@@ -109,6 +109,16 @@ static bool make_decals(struct object_list *list, const struct layer *layer) {
     return list->decals != NULL;
 }
 
+struct placed_decals {
+    const struct layer *layer;
+    const struct decal *decals;
+};
+
+static struct box box_of_decal(const void *context, size_t number) {
+    const struct placed_decals *placed = context;
+    return decal_box(placed->layer, &placed->decals[number]);
+}
+
 bool object_list_seal(struct object_list *list, const struct layer *layer) {
     if (!make_decals(list, layer))
         return false;
@@ -117,15 +127,13 @@ bool object_list_seal(struct object_list *list, const struct layer *layer) {
                                                            .x = layer->picture.x,
                                                            .y = layer->picture.y,
                                                            .opacity = 255};
-    list->run_boxes = calloc(list->decal_count / DECAL_RUN + 1, sizeof(struct box));
-    if (!list->run_boxes)
+    list->index = decal_index_create(list->decal_count, box_of_decal,
+                                     &(struct placed_decals){layer, list->decals});
+    if (!list->index)
         return false;
-    for (size_t i = 0; i < list->decal_count; i++) {
-        struct box *run = &list->run_boxes[i / DECAL_RUN];
-        *run = box_union(*run, decal_box(layer, &list->decals[i]));
-    }
     for (size_t i = 0; i < list->count; i++)
         list->data_bytes += object_bytes(list->objects[i]);
-    list->bytes += list->data_bytes + list->decal_count * sizeof(struct decal);
+    list->bytes += list->data_bytes + list->decal_count * sizeof(struct decal) +
+                   decal_index_bytes(list->index);
     return true;
 }

@@ -2,9 +2,8 @@
  * share it until an edit changes that layer. */
 #pragma once
 
+#include "engine/map/decal_index.h"
 #include "engine/map/map_def.h"
-
-enum { DECAL_RUN = 32 }; /* how many decals share one of a list's `run_boxes` */
 
 /* Art at a fixed place: a tile object, or the picture of an image layer. */
 struct decal {
@@ -26,7 +25,7 @@ struct object_list {
     /* Sealing makes the rest. */
     struct decal *decals; /* in paint order */
     size_t decal_count;
-    struct box *run_boxes;    /* the bounds of each DECAL_RUN decals */
+    struct decal_index *index;
     size_t bytes, data_bytes; /* with and without art */
 };
 

@@ -34,10 +34,7 @@ static bool no_height_range(const struct map *map, int32_t *lowest, int32_t *hig
 
 static struct box decals_box(const struct map *map, size_t index) {
     const struct layer *layer = &map->def->layers[index];
-    const struct object_list *list = map_objects(map, index);
-    struct box box = {0};
-    for (size_t first = 0; first < list->decal_count; first += DECAL_RUN)
-        box = box_union(box, list->run_boxes[first / DECAL_RUN]);
+    struct box box = decal_index_bounds(map_objects(map, index)->index);
     return layer->repeat_w || layer->repeat_h ? box_intersection(box, map->def->canvas) : box;
 }
 
@@ -98,14 +95,14 @@ static struct content_hash chunk_hash(const struct map *map, const struct draw_p
     return content_hash_of_box(map, params, chunk);
 }
 
-static struct box chunk_reach(struct box chunk, int level) {
+static struct box change_reach(struct box changed, int level) {
     (void)level;
-    return chunk;
+    return changed;
 }
 
 static bool no_overview(const struct map *map, const struct draw_params *params, struct box chunk,
-                        int level, uint32_t *scratch, uint32_t *pixels) {
-    (void)map, (void)params, (void)chunk, (void)level, (void)scratch, (void)pixels;
+                        int level, struct box wanted, uint32_t *scratch, uint32_t *pixels) {
+    (void)map, (void)params, (void)chunk, (void)level, (void)wanted, (void)scratch, (void)pixels;
     return false;
 }
 
@@ -127,7 +124,7 @@ const struct map_ops stored_map_ops = {
     .bounds = find_bounds,
     .find_blocks = find_blocks,
     .chunk_hash = chunk_hash,
-    .chunk_reach = chunk_reach,
+    .change_reach = change_reach,
     .paint_overview = no_overview,
     .stored_region = whole_map,
 };

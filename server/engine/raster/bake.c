@@ -1,6 +1,7 @@
 #include "engine/raster/bake.h"
 
 #include "engine/map/content_hash.h"
+#include "engine/raster/preview.h"
 #include "engine/raster/sampler.h"
 #include "engine/raster/slopes.h"
 
@@ -153,16 +154,37 @@ static int sampling_shift(const struct map *map, int level) {
     return level == map->ops->overview_level - 1 ? level - 1 : sampler_shift(map->def->grid, level);
 }
 
+int64_t bake_part_side(const struct map *map, int level) {
+    if (level >= map->ops->overview_level)
+        return (int64_t)CHUNK_SIZE << level;
+    return sampling_shift(map, level) ? 2 * CHUNK_SIZE : CHUNK_SIZE;
+}
+
+void bake_preview(struct baker *baker, const struct map *map, const struct draw_params *params,
+                  struct chunk_key key, uint32_t *pixels) {
+    struct image half = {baker->fine, CHUNK_SIZE / 2, CHUNK_SIZE / 2, CHUNK_SIZE / 2};
+    preview_paint(map, params, chunk_box(key), key.level + 1, &half);
+    for (int32_t y = 0; y < half.h; y++) {
+        uint32_t *row = pixels + (size_t)y * 2 * CHUNK_SIZE;
+        for (size_t x = 0; x < CHUNK_SIZE / 2; x++)
+            row[2 * x] = row[2 * x + 1] = image_row(&half, y)[x];
+        memcpy(row + CHUNK_SIZE, row, CHUNK_SIZE * sizeof *row);
+    }
+}
+
 bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_params *params,
                 struct chunk_key key, const struct box *changed, uint32_t *pixels,
                 struct fault *fault) {
     struct box chunk = chunk_box(key), wanted = changed ? box_intersection(*changed, chunk) : chunk;
     if (box_is_empty(wanted))
         return true;
-    if (map->ops->paint_overview(map, params, chunk, key.level, baker->fine, pixels))
+    if (map->ops->paint_overview(map, params, chunk, key.level, wanted, baker->fine, pixels))
         return true;
-    /* Painting goes a little beyond `wanted`, so even a patch needs all of the chunk's blocks. */
-    struct map *region = map->ops->stored_region(map, params, chunk, fault);
+    /* Painting goes on to the next whole pixel of the level, or cell of the painter. */
+    int64_t step = max64(INT64_C(1) << key.level, CELL_W);
+    struct box painted = {wanted.x0 & -step, wanted.y0 & -step, (wanted.x1 + step - 1) & -step,
+                          (wanted.y1 + step - 1) & -step};
+    struct map *region = map->ops->stored_region(map, params, painted, fault);
     if (!region)
         return false;
     bake_tiles(baker, region, params, key, sampling_shift(map, key.level), wanted, pixels);

@@ -32,8 +32,16 @@ void baker_destroy(struct baker *baker);
 bool bake_box(struct baker *baker, const struct map *map, const struct draw_params *params,
               struct box box, uint32_t *pixels, struct fault *fault);
 
-/* Paints a chunk of any level. With `changed`, `pixels` already holds the chunk as it was before
- * those world pixels changed, and only they are painted again. */
+/* The side, in world pixels, of a part of a chunk that takes about as long as one full-size bake.
+ */
+int64_t bake_part_side(const struct map *map, int level);
+
+/* Paints a rough picture of a stored map's chunk: see preview.h. */
+void bake_preview(struct baker *baker, const struct map *map, const struct draw_params *params,
+                  struct chunk_key key, uint32_t *pixels);
+
+/* Paints a chunk of any level. With `changed`, it paints those world pixels and perhaps some around
+ * them, and leaves the rest of `pixels` as it is. */
 bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_params *params,
                 struct chunk_key key, const struct box *changed, uint32_t *pixels,
                 struct fault *fault);

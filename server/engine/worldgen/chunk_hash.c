@@ -100,7 +100,7 @@ struct box overview_ground(const struct map *map, struct box box, int level) {
                                        -overhang.y0 + world->rise + world->sink));
 }
 
-struct box generated_chunk_reach(struct box box, int level) {
+struct box generated_change_reach(struct box box, int level) {
     if (level < WORLD_OVERVIEW_LEVEL)
         return box;
     int64_t aside = (sample_padding(level) + 1) * ROTATED_STEP_X;

@@ -11,5 +11,5 @@ struct content_hash generated_chunk_hash(const struct map *map, struct box box, 
 /* A rotated box around all the ground that an overview of this box can show, edited or not. */
 struct box overview_ground(const struct map *map, struct box box, int level);
 
-/* An edit can change a chunk only if its `changed` meets this box of the world. */
-struct box generated_chunk_reach(struct box box, int level);
+/* The part of a level's picture that can change with the tiles in a box of the world. */
+struct box generated_change_reach(struct box box, int level);

@@ -34,12 +34,14 @@ static struct content_hash chunk_hash(const struct map *map, const struct draw_p
 }
 
 static bool paint_overview(const struct map *map, const struct draw_params *params,
-                           struct box chunk, int level, uint32_t *scratch, uint32_t *pixels) {
-    block_cache_count(world_of(map)->cache, CHUNKS_UNIFORM_BAKED,
-                      content_hash_is_uniform(generated_chunk_hash(map, chunk, level)));
+                           struct box chunk, int level, struct box wanted, uint32_t *scratch,
+                           uint32_t *pixels) {
+    if (box_contains(wanted, chunk.x0, chunk.y0)) /* so that a bake in parts counts once */
+        block_cache_count(world_of(map)->cache, CHUNKS_UNIFORM_BAKED,
+                          content_hash_is_uniform(generated_chunk_hash(map, chunk, level)));
     if (level < WORLD_OVERVIEW_LEVEL || !layer_is_baked(params, map->def, 0))
         return false;
-    overview_paint(map, chunk, level, scratch, pixels);
+    overview_paint(map, chunk, level, wanted, scratch, pixels);
     return true;
 }
 
@@ -63,7 +65,7 @@ static const struct map_ops generated_map_ops = {
     .bounds = find_bounds,
     .find_blocks = find_blocks,
     .chunk_hash = chunk_hash,
-    .chunk_reach = generated_chunk_reach,
+    .change_reach = generated_change_reach,
     .paint_overview = paint_overview,
     .stored_region = stored_region,
 };

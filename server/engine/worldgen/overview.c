@@ -20,6 +20,7 @@ struct overview {
     const struct map *map;
     int level, shift; /* samples are 2^shift steps of the rotated grid apart */
     int64_t first_column, top_row;
+    size_t columns; /* of samples: COLUMNS for a whole chunk */
     struct distant_tile distant_tiles[PALETTE_MAX_TILE + 1];
     int32_t unpainted[COLUMNS]; /* how many rows, from the top of each column */
 };
@@ -58,7 +59,7 @@ static void apply_edit(const struct tile_edit *edit, void *context) {
 static void sample_row(const struct overview *overview, int64_t index, struct samples *row) {
     int64_t pitch = sample_pitch(overview->level);
     int64_t left = (overview->first_column - 1) * pitch, down = index * pitch;
-    size_t count = row->count = COLUMNS + 2;
+    size_t count = row->count = overview->columns + 2;
     for (size_t i = 0; i < count; i++) {
         row->x[i] = down + left + (int64_t)i * pitch;
         row->y[i] = down - left - (int64_t)i * pitch;
@@ -92,7 +93,7 @@ static bool paint_row(struct overview *restrict overview, int64_t index, const s
                       const struct samples *front, uint32_t *restrict samples) {
     int32_t flat = (int32_t)(index - overview->top_row), left = 0;
     int shift = HEIGHT_SHIFT + overview->level;
-    for (size_t column = 0; column < COLUMNS; column++) {
+    for (size_t column = 0; column < overview->columns; column++) {
         size_t i = column + 1;
         int32_t lift = row->heights[i] + overview->distant_tiles[row->tiles[i]].elevation;
         int32_t top = (int32_t)max64(flat - ((lift + (1 << shift >> 1)) >> shift), 0);
@@ -111,21 +112,24 @@ static bool paint_row(struct overview *restrict overview, int64_t index, const s
     return left != 0;
 }
 
-static void widen_row(const uint32_t *restrict from, uint32_t *restrict to) {
-    for (size_t i = 0; i < SIZE / 2; i++) {
+static void widen_row(const uint32_t *restrict from, uint32_t *restrict to, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t a = from[i], b = from[i + 1];
         to[2 * i] = a;
         to[2 * i + 1] = (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f);
     }
 }
 
-void overview_paint(const struct map *map, struct box box, int level, uint32_t *scratch,
-                    uint32_t *pixels) {
+void overview_paint(const struct map *map, struct box box, int level, struct box wanted,
+                    uint32_t *scratch, uint32_t *pixels) {
+    int64_t pair = INT64_C(2) << level; /* the world pixels from one sample to the next */
+    int64_t skipped = (wanted.x0 - box.x0) / pair, end = ceil_div(wanted.x1 - box.x0, pair);
     struct overview overview = {.map = map,
                                 .level = level,
                                 .shift = level - WORLD_OVERVIEW_LEVEL,
-                                .first_column = box.x0 >> (level + 1),
-                                .top_row = box.y0 >> level};
+                                .first_column = (box.x0 >> (level + 1)) + skipped,
+                                .top_row = box.y0 >> level,
+                                .columns = (size_t)(end - skipped) + 1};
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++)
         overview.distant_tiles[id] =
             distant_tile_of(map->def->grid, tileset_find(&map->def->tileset, id));
@@ -141,5 +145,5 @@ void overview_paint(const struct map *map, struct box box, int level, uint32_t *
         sample_row(&overview, index, &rows[index & 1]);
     } while (paint_row(&overview, index, &rows[index & 1], &rows[~index & 1], scratch));
     for (size_t y = 0; y < SIZE; y++)
-        widen_row(scratch + y * COLUMNS, pixels + y * SIZE);
+        widen_row(scratch + y * COLUMNS, pixels + y * SIZE + 2 * skipped, overview.columns - 1);
 }

@@ -8,6 +8,7 @@
 #include "engine/map/map.h"
 
 /* Paints the chunk that has this box of the world, at a level from WORLD_OVERVIEW_LEVEL on.
- * `scratch` is as large as a chunk too. */
-void overview_paint(const struct map *map, struct box box, int level, uint32_t *scratch,
-                    uint32_t *pixels);
+ * Only the columns that meet `wanted`, a part of the box, are painted. `scratch` is as large as a
+ * chunk too. */
+void overview_paint(const struct map *map, struct box box, int level, struct box wanted,
+                    uint32_t *scratch, uint32_t *pixels);

@@ -1,0 +1,14 @@
+/* Pictures to send in place of chunks that are not baked yet, so that a view always makes progress.
+ *
+ * One kind is the picture that the client's last frame left pending. An edit has given the chunk a
+ * new stamp since, and if edits never stop, no picture is ever both current and ready. The other is
+ * a preview, for a costly chunk of which the client has nothing to show. A stand-in has a stamp of
+ * its own. It is all advice, so running out of memory here costs time and nothing else. */
+#pragma once
+
+#include "engine/frame/fallback.h"
+
+/* After view_chunks_order(), and before `pending` is released: holds a stand-in for each missing
+ * chunk that can have one, and orders the previews. */
+void stand_ins_find(struct view_chunks *chunks, const struct pending_chunks *pending,
+                    const struct drawn_chunks *drawn);
