@@ -24,6 +24,7 @@ struct channel {
     enum channel_state state;
     struct list waiting;
     struct transaction *active; /* null if it was withdrawn meanwhile */
+    int connection;             /* of its last reply */
 };
 
 struct client_socket {
@@ -61,11 +62,16 @@ static void send_transaction(struct channel *channel, struct transaction *transa
 }
 
 static void advance(struct channel *channel) {
+    bool sends = true;
     while (channel->state == IDLE && !list_is_empty(&channel->waiting)) {
         struct transaction *next =
             container_of(channel->waiting.next, struct transaction, in_channel);
         list_remove(&next->in_channel);
-        send_transaction(channel, next);
+        sends &= !next->connection || next->connection == channel->connection;
+        if (sends)
+            send_transaction(channel, next);
+        else
+            end_transaction(next, NNG_EAGAIN, NULL);
     }
 }
 
@@ -74,6 +80,8 @@ static void end_active(struct channel *channel, int error) {
     nng_msg *reply = channel->state == RECEIVING && !error ? nng_aio_get_msg(channel->aio) : NULL;
     if (channel->state == SENDING && error)
         nng_msg_free(nng_aio_get_msg(channel->aio));
+    if (reply)
+        channel->connection = connection_of(reply);
     channel->state = IDLE;
     channel->active = NULL;
     if (!transaction)

@@ -24,6 +24,9 @@ struct transaction {
     enum channel_id channel;
     const void *bytes;
     size_t size;
+    /* Unless this is 0, the transaction ends unsent, with NNG_EAGAIN, if the channel's last reply
+     * came over another connection. All that wait behind it then end likewise. */
+    int connection;
 
     struct list in_channel;
     bool ended;
@@ -31,6 +34,11 @@ struct transaction {
     nng_msg *reply; /* for the owner to free */
     int64_t ended_at;
 };
+
+/* The connection that a reply came over. */
+static inline int connection_of(const nng_msg *reply) {
+    return nng_pipe_id(nng_msg_get_pipe(reply));
+}
 
 struct client_socket;
 

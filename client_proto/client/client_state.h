@@ -27,6 +27,7 @@ struct isobake_client {
     bool change_lost; /* one has timed out, so the next daemon is owed it by the game */
 
     struct restore *restore; /* null unless the options ask for it */
+    int connection;          /* with a restore: that of the last call whose epoch was looked at */
     struct sidecar *sidecar; /* null unless the client started the daemon */
     struct warnings warnings;
 

@@ -49,16 +49,24 @@ static void recycle(isobake_client *client, struct request *request) {
     client->request_count--;
 }
 
-static void send_request(isobake_client *client, struct request *request) {
+static void send_over(isobake_client *client, struct request *request, int connection) {
     request->transaction = (struct transaction){.channel = request->options.channel,
                                                 .bytes = request->writer.bytes,
-                                                .size = request->writer.size};
+                                                .size = request->writer.size,
+                                                .connection = connection};
+    request->logged = false;
     list_init(&request->transaction.in_channel);
     /* A restore uses the channel of calls, so those queue up behind it by themselves. */
     request->held =
         request->options.channel != CHANNEL_CALLS && restore_is_running(client->restore);
     if (!request->held)
         client_socket_start(client->socket, &request->transaction);
+}
+
+/* Calls stop after the first reply over a new connection, until its epoch has been looked at. A new
+ * daemon would otherwise make them all before the restore, and then again on top of themselves. */
+static void send_request(isobake_client *client, struct request *request) {
+    send_over(client, request, request->options.channel == CHANNEL_CALLS ? client->connection : 0);
 }
 
 static isobake_bytes bytes_of(const struct request *request) {
@@ -83,7 +91,6 @@ static void start_restore(isobake_client *client, int64_t old_daemon_seen_at) {
         if (has_ended(client, request) && request->transaction.ended_at <= old_daemon_seen_at)
             continue;
         nng_msg_free(request->transaction.reply);
-        request->logged = false;
         request->deadline = clock_now() + client->timeout_ms * NS_PER_MS;
         send_request(client, request);
     }
@@ -132,22 +139,48 @@ static bool note_epoch(isobake_client *client, int64_t epoch, int64_t arrival) {
     return false;
 }
 
-/* Logs the changes that have been accepted, in the order of the calls and not that of the polls. */
+static void log_reply(isobake_client *client, struct request *request) {
+    nng_msg *message = request->transaction.reply;
+    request->logged = true;
+    if (!message)
+        return;
+    bool changes = is_change(&client->parser, bytes_of(request));
+    bool is_new_connection =
+        request->options.channel == CHANNEL_CALLS && connection_of(message) != client->connection;
+    if (is_new_connection)
+        client->connection = connection_of(message);
+    struct reply reply;
+    struct fault ignored;
+    isobake_bytes bytes = {nng_msg_body(message), nng_msg_len(message)};
+    if ((changes || is_new_connection) && reply_open(&reply, &client->parser, bytes, &ignored) &&
+        note_epoch(client, reply.epoch, request->transaction.ended_at) && changes && reply.ok)
+        restore_log(client->restore, bytes_of(request));
+}
+
+static bool was_stopped(isobake_client *client, struct request *request) {
+    return has_ended(client, request) && request->transaction.error == NNG_EAGAIN;
+}
+
+/* Logs the changes that have been accepted, in the order of the calls and not that of the polls,
+ * and sends on the calls that a new connection stopped. */
 static void log_changes(isobake_client *client) {
+    bool is_calling = false, is_resending = false;
     list_for_each (link, &client->requests) {
         struct request *request = request_of(link);
-        if (request->logged || !has_ended(client, request))
+        bool is_call = request->options.channel == CHANNEL_CALLS;
+        if (request->logged || (is_call && is_calling))
             continue;
-        request->logged = true;
-        nng_msg *message = request->transaction.reply;
-        struct reply reply;
-        struct fault ignored;
-        if (!message || !is_change(&client->parser, bytes_of(request)) ||
-            !reply_open(&reply, &client->parser,
-                        (isobake_bytes){nng_msg_body(message), nng_msg_len(message)}, &ignored))
-            continue;
-        if (note_epoch(client, reply.epoch, request->transaction.ended_at) && reply.ok)
-            restore_log(client->restore, bytes_of(request));
+        if (!has_ended(client, request)) {
+            is_calling |= is_call; /* no later call may be seen to end before this one */
+        } else if (was_stopped(client, request)) {
+            /* The first goes in any case, since the reply that stopped it may be gone. */
+            send_over(client, request, is_resending ? client->connection : 0);
+            is_resending = true;
+        } else {
+            log_reply(client, request);
+            if (!request->logged)
+                return; /* a restore has begun */
+        }
     }
 }
 
@@ -181,7 +214,7 @@ static isobake_status handle_reply(isobake_client *client, struct request *reque
         log_changes(client);
         continue_restore(client, 0);
         if (!request->logged)
-            return ISOBAKE_PENDING; /* a restore has begun, and it was sent again */
+            return ISOBAKE_PENDING; /* it was sent again */
     }
     bool ok = open_reply(client, &request->transaction, &reply, fault);
     if (ok && !note_epoch(client, reply.epoch, request->transaction.ended_at))
@@ -234,6 +267,8 @@ static isobake_status collect_reply(isobake_client *client, struct request *requ
 
 void requests_tend(isobake_client *client) {
     struct fault ignored;
+    if (client->restore)
+        log_changes(client);
     continue_restore(client, 0);
     list_for_each (link, &client->requests)
         if (!request_of(link)->ticket)

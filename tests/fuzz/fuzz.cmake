@@ -30,4 +30,4 @@ foreach(source IN LISTS fuzzers)
   set_tests_properties(fuzz/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-target_sources(replies_fuzzer PRIVATE fuzz/scripted_socket.c)
+target_sources(replies_fuzzer PRIVATE fuzz/data_replies.c fuzz/scripted_socket.c)

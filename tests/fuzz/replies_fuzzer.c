@@ -1,12 +1,13 @@
 /* A series of replies to a new client, as messages.h describes. A reply's word names the call that
  * gets it. After a first byte of '+' the client uploads its pictures and uses shared memory, and
- * "MEMORY" stands for the path of a sealed region whose id is 7.
+ * "MEMORY" stands for the path of a sealed region whose id is 7. After '=' it restores its changes.
  *
  * Keywords: client_proto/client client_proto/geometry/outcome.c client_proto/base/fault.c */
 #include <isobake/queries.h>
 #include <isobake/sprites.h>
 
 #include "base/array.h"
+#include "fuzz/data_replies.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/scripted_socket.h"
 
@@ -166,13 +167,22 @@ static isobake_status call(struct fuzzed_client *game, struct text word) {
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (text_is(word, calls[i].word))
             return calls[i].run(game);
-    return call_any(game);
+    isobake_status status;
+    return call_for_data(game->client, word, &status) ? status : call_any(game);
+}
+
+static void check_warning(void *context, const char *message) {
+    (void)context;
+    EXPECT(*message && !strchr(message, '\n'));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct text input = {(const char *)bytes, size};
     isobake_options options = {sizeof options, "ipc://none", .cache_bytes = 3 * SIDE * SIDE * 4};
-    if (fuzz_take_byte(&input) == '+') {
+    int mode = fuzz_take_byte(&input);
+    options.warn = check_warning;
+    options.restore = mode == '=';
+    if (mode == '+') {
         options.upload = upload;
         options.release = release;
         options.shared_memory = true;
