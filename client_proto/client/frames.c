@@ -1,6 +1,7 @@
 /* `frame` and `render`. */
 #include "client/request.h"
 #include "client/sprite_moves.h"
+#include "client/view_effects.h"
 #include "client/view_fields.h"
 #include "geometry/box.h"
 
@@ -111,6 +112,8 @@ isobake_status isobake_render(isobake_client *client, const isobake_view *view,
     view_put_format(out, &known);
     if (known.move_count)
         sprite_moves_put(out, known.moves, known.move_count);
+    view_put_presence(out, &known);
+    view_put_colors(out, &known);
     request_put_string(out, "filter", known.nearest ? "nearest" : NULL);
     request_put_string(out, "background", known.background);
     if (known.fresh)

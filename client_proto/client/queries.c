@@ -3,6 +3,7 @@
 
 #include "client/change_request.h"
 #include "client/sized_struct.h"
+#include "client/view_effects.h"
 #include "client/view_fields.h"
 #include "geometry/outcome.h"
 
@@ -62,6 +63,7 @@ isobake_status isobake_pick(isobake_client *client, const isobake_view *view, is
         return client->fault.status;
     struct wire_writer *out = request_begin(client, "pick");
     view_put(out, &known);
+    view_put_presence(out, &known);
     wire_put_double(out, "x", screen.x);
     wire_put_double(out, "y", screen.y);
     return request_submit(client, (struct request_options){.read = read_picked, .result = picked},

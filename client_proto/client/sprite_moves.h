@@ -11,8 +11,8 @@ bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *f
 /* Writes the member `moves`. They must have passed the check. */
 void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count);
 
-/* The same two for whole sprites. `name` is what a message calls the array. */
-bool sprites_check(const isobake_sprite *sprites, size_t count, const char *name,
-                   struct fault *fault);
+/* The same for whole sprites, which must have passed sized_array_check(). */
 void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite *sprites,
                  size_t count);
+
+void sprite_id_put(struct wire_writer *out, const char *key, isobake_sprite_id id);

@@ -5,7 +5,7 @@
 #include "client/sized_struct.h"
 #include "geometry/sprite_style.h"
 
-static void put_id(struct wire_writer *out, const char *key, isobake_sprite_id id) {
+void sprite_id_put(struct wire_writer *out, const char *key, isobake_sprite_id id) {
     if (id.name)
         wire_put_string(out, key, id.name);
     else
@@ -53,7 +53,7 @@ static void put_style(struct wire_writer *out, const isobake_move *fields) {
 
 static void open_sprite(struct wire_writer *out, const isobake_move *fields) {
     wire_open_map(out, NULL);
-    put_id(out, "id", fields->id);
+    sprite_id_put(out, "id", fields->id);
     wire_put_double(out, "x", fields->x);
     wire_put_double(out, "y", fields->y);
     wire_put_double(out, "z", fields->z);
@@ -92,11 +92,6 @@ static isobake_move move_of(const isobake_sprite *sprite) {
                           .facing = sprite->facing};
 }
 
-bool sprites_check(const isobake_sprite *sprites, size_t count, const char *name,
-                   struct fault *fault) {
-    return sized_array_check(sprites, count, name, fault);
-}
-
 void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite *sprites,
                  size_t count) {
     wire_open_array(out, key);
@@ -108,6 +103,7 @@ void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite 
         put_unless_zero(out, "w", known.w);
         put_unless_zero(out, "d", known.d);
         put_unless_zero(out, "height", known.height);
+        put_switch(out, "scenery", known.scenery, false);
         if (!known.animation)
             put_unless_zero(out, "start_ms", known.start_ms);
         request_put_string(out, "color", known.color);
@@ -119,7 +115,7 @@ void sprites_put(struct wire_writer *out, const char *key, const isobake_sprite 
 isobake_status isobake_put_sprites(isobake_client *client, const char *map,
                                    const isobake_sprite *sprites, size_t count,
                                    isobake_ticket *ticket) {
-    if (!sprites_check(sprites, count, "sprites", &client->fault))
+    if (!sized_array_check(sprites, count, "sprites", &client->fault))
         return client->fault.status;
     sprites_put(begin(client, "put_sprites", map), "sprites", sprites, count);
     return submit(client, ticket);
@@ -157,7 +153,7 @@ isobake_status isobake_drop_sprites(isobake_client *client, const char *map,
     struct wire_writer *out = begin(client, "drop_sprites", map);
     wire_open_array(out, "ids");
     for (size_t i = 0; i < count; i++)
-        put_id(out, NULL, ids[i]);
+        sprite_id_put(out, NULL, ids[i]);
     wire_close(out);
     return submit(client, ticket);
 }

@@ -3,6 +3,7 @@
 #include "client/reply.h"
 #include "client/sized_struct.h"
 #include "client/sprite_moves.h"
+#include "client/view_effects.h"
 
 enum { DEFAULT_WIDTH = 390, DEFAULT_HEIGHT = 844 };
 
@@ -22,7 +23,9 @@ void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
 
 bool view_copy_with_defaults(isobake_view *view, const isobake_view *given, struct fault *fault) {
     if (!sized_read(view, sizeof *view, given, "view", fault) ||
-        !sprite_moves_check(view->moves, view->move_count, fault))
+        !sprite_moves_check(view->moves, view->move_count, fault) ||
+        !sized_array_check(view->actors, view->actor_count, "actors", fault) ||
+        !view_check_effects(view, fault))
         return false;
     if (view->zoom == 0)
         view->zoom = 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* [x0, x1) by [y0, y1). A zeroed box is empty. */
@@ -32,6 +33,10 @@ static inline int64_t ceil_div(int64_t a, int64_t b) {
 
 static inline bool box_is_empty(struct box box) {
     return box.x0 >= box.x1 || box.y0 >= box.y1;
+}
+
+static inline size_t box_area(struct box box) {
+    return box_is_empty(box) ? 0 : (size_t)((box.x1 - box.x0) * (box.y1 - box.y0));
 }
 
 static inline bool box_contains(struct box box, int64_t x, int64_t y) {

@@ -18,6 +18,7 @@ struct sprite_style {
     uint8_t opacity;
     uint8_t facing; /* an isobake_facing */
     bool flip, hidden;
+    bool is_scenery; /* fog dims it, but does not hide it */
 };
 
 #define PLAIN_STYLE ((struct sprite_style){.tint = COLOR_WHITE, .opacity = 255})

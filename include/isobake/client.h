@@ -17,6 +17,7 @@
 #define ISOBAKE_CLIENT_H
 
 #include <isobake/geometry.h>
+#include <isobake/light.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -191,6 +192,27 @@ typedef struct isobake_view {
     /* Show no sprites, and bake the sorted layers like any other. Default: show them. */
     bool without_sprites;
     ISOBAKE_SKIP_PADDING;
+
+    /* Sprites of this view alone (sprites.h), which are not put on the map. Default: none. */
+    const struct isobake_sprite *actors;
+    /* The length of `actors`. */
+    size_t actor_count;
+
+    /* Default: everything is fully lit. */
+    const isobake_light *light;
+    /* Fog of war, as from isobake_explored_fog(). Sprites and actors out of sight are neither drawn
+     * nor picked. Default: everything is in sight. */
+    const isobake_fog *fog;
+    /* Default: none. */
+    const isobake_tint *tints;
+    /* The length of `tints`. */
+    size_t tint_count;
+    /* Actors or sprites to keep in sight: whatever hides one fades. Default: none. */
+    const struct isobake_sprite_id *reveal;
+    /* The length of `reveal`. */
+    size_t reveal_count;
+    /* What that fades to: up to 1, or ISOBAKE_ZERO. Default: 0.35. */
+    double reveal_opacity;
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */

@@ -36,6 +36,7 @@ typedef struct isobake_sprite {
     const char *tint; /* "#rrggbb" or "#rrggbbaa", which multiplies its colours. Default: none. */
     bool flip;        /* Mirror it left to right. */
     bool hidden;      /* Neither draw nor pick it. */
+    bool scenery;     /* It stays when fog has it out of sight, as a house would. */
 
     /* The part of its image to show. Default: its sheet chooses by the next three. */
     isobake_facing facing; /* See isobake_facing_of(). Default: ISOBAKE_NORTH. */

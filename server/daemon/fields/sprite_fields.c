@@ -71,6 +71,8 @@ static bool decode_style_field(const wire_value *value, enum style_field field, 
         return wire_as_color(value, key, &style->tint, fault);
     case STYLE_FLIP:
         return wire_as_bool(value, key, &style->flip, fault);
+    case STYLE_SCENERY:
+        return wire_as_bool(value, key, &style->is_scenery, fault);
     case STYLE_HIDDEN:
         if (!wire_as_bool(value, key, &visible, fault))
             return false;
@@ -91,8 +93,8 @@ static bool decode_style_field(const wire_value *value, enum style_field field, 
 static bool decode_style(const wire_value *item, struct sprite_update *update,
                          struct fault *fault) {
     /* In the order of enum style_field. */
-    static const char *const keys[] = {"opacity", "tint",   "flip",      "visible",
-                                       "source",  "facing", "animation", "start_ms"};
+    static const char *const keys[] = {"opacity", "tint",      "flip",     "visible", "source",
+                                       "facing",  "animation", "start_ms", "scenery"};
     for (unsigned i = 0; i < COUNT_OF(keys); i++) {
         const wire_value *value = wire_find(item, keys[i]);
         if (value && !decode_style_field(value, 1u << i, keys[i], update, fault))

@@ -84,6 +84,7 @@ static bool set_style(struct sprite *sprite, const struct sprite_update *update,
     style->tint = styled & STYLE_TINT ? given->tint : style->tint;
     style->flip = styled & STYLE_FLIP ? given->flip : style->flip;
     style->hidden = styled & STYLE_HIDDEN ? given->hidden : style->hidden;
+    style->is_scenery = styled & STYLE_SCENERY ? given->is_scenery : style->is_scenery;
     style->source = styled & STYLE_SOURCE ? given->source : style->source;
     style->facing = styled & STYLE_FACING ? given->facing : style->facing;
     style->start_ms = styled & STYLE_START ? given->start_ms : style->start_ms;

@@ -25,6 +25,7 @@ enum style_field {
     STYLE_FACING = 1 << 5,
     STYLE_ANIMATION = 1 << 6,
     STYLE_START = 1 << 7,
+    STYLE_SCENERY = 1 << 8,
 };
 
 /* A new sprite, or the fields to change in a known one. Its strings are borrowed. */
