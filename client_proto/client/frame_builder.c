@@ -76,6 +76,7 @@ static bool read_chunks(const struct reply *reply, struct frame_contents *conten
         if (!read_place(item, &chunk->blit, fault) ||
             !reply_int(item, "stamp", 0, MAX_SAFE_INTEGER, &stamp, fault) ||
             !reply_pixels(reply, item, &chunk->sent, fault) ||
+            !wire_optional_bool(item, "stand_in", &chunk->blit.stand_in, fault) ||
             !read_fallback(wire_find(item, "fallback"), chunk, fault))
             return false;
         chunk->sent.stamp = (uint64_t)stamp;

@@ -157,5 +157,5 @@ const struct command load_command = {
     "load", "[OPTION]...",
     "Put a daemon under the load of scripted clients, and measure it.\n\n"
     "Latency counts from when a frame was due. The exit status is 1 if a threshold is missed, a\n"
-    "frame is wrong, or none comes. The edit script changes the daemon's map.",
+    "frame is wrong, or none comes. The edit and strategy scripts change the daemon's map.",
     run};

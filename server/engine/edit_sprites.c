@@ -1,7 +1,10 @@
 #include "engine/edit_sprites.h"
 
 /* Each is about a millisecond's work. */
-enum { CHECKS_AT_ONCE = 2048, COPIES_AT_ONCE = 4096, SCANS_AT_ONCE = 1 << 17 };
+enum { CHECKS_AT_ONCE = 2048, LOOSENINGS_AT_ONCE = 2048, SCANS_AT_ONCE = 1 << 17 };
+
+/* A copy costs as much as all of the set, so a batch for a smaller share of it is made in place. */
+enum { IN_PLACE_SHARE = 8 };
 
 enum { SHRINK_FROM_CAPACITY = 4096, SHRINK_RATIO = 8 };
 
@@ -28,6 +31,7 @@ struct sprite_edit {
     struct sprite_set *copy; /* null while the change fits in place */
     bool holds_lock;
     struct sprite_batch batch;
+    size_t loosened;                   /* how many of the batch */
     struct sprite_image *shared_image; /* a reference to the one that the request names, or null */
     struct sprite_edit_cost {
         size_t writes, added_sprites, added_bytes;
@@ -50,6 +54,7 @@ static void release_base(struct task *task, void *state) {
     edit->def = NULL;
     edit->shared_image = NULL;
     edit->holds_lock = false;
+    edit->loosened = 0;
 }
 
 static task_step take_base;
@@ -109,7 +114,8 @@ static bool write_large_copy(struct task *task, void *state) {
 static bool needs_copy(const struct sprite_edit *edit) {
     const struct sprite_set *set = edit->base;
     return !sprite_set_has_room(set, edit->cost.added_sprites) || edit->cost.clears ||
-           edit->cost.writes > SPRITE_WRITES_AT_ONCE ||
+           (edit->cost.writes > SPRITE_WRITES_AT_ONCE &&
+            edit->cost.writes > set->count / IN_PLACE_SHARE) ||
            (set->capacity > SHRINK_FROM_CAPACITY &&
             (set->count + edit->cost.added_sprites) * SHRINK_RATIO < set->capacity);
 }
@@ -131,14 +137,31 @@ static bool start_over_in_turn(struct task *task, struct sprite_edit *edit) {
     return task_add(task, ON_FRAME_THREAD, await_turn, NULL) && start_over(task, edit);
 }
 
+/* Most of the cost of moving a sprite that was at rest is in the index. That part shows in no
+ * frame, so it is done in slices, between other requests. */
+static void loosen_some(struct sprite_edit *edit) {
+    struct sprite_set *set = edit->base;
+    for (int i = 0; i < LOOSENINGS_AT_ONCE && edit->loosened < edit->batch.count; i++) {
+        const struct sprite *held =
+            sprite_set_find(set, sprite_id(&edit->batch.sprites[edit->loosened++]));
+        if (held)
+            box_index_loosen(set->index, (uint32_t)(held - set->sprites));
+    }
+}
+
 static bool write_change(struct task *task, void *state) {
     struct sprite_edit *edit = state;
     struct map_entry *entry = require_map(task, edit->target->name);
     if (!entry || !is_current(edit, entry))
         return entry ? start_over(task, edit) : end_without_map(task, edit);
+    if (!needs_copy(edit) && edit->batch.count > SPRITE_WRITES_AT_ONCE &&
+        edit->loosened < edit->batch.count) {
+        loosen_some(edit);
+        return task_yield(task);
+    }
     if (!needs_copy(edit))
         return commit(task, edit);
-    if ((edit->base ? edit->base->used : 0) + edit->cost.writes <= COPIES_AT_ONCE)
+    if ((edit->base ? edit->base->used : 0) + edit->cost.writes <= SPRITE_COPIES_AT_ONCE)
         return write_copy(task, edit) && commit(task, edit);
     if (!task_try_turn(task))
         return start_over_in_turn(task, edit);

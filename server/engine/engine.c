@@ -10,6 +10,7 @@ static struct engine_options with_defaults(struct engine_options options) {
     options.workers = (unsigned)or_default(options.workers, uv_available_parallelism());
     options.cache_bytes = or_default(options.cache_bytes, (size_t)ENGINE_CACHE_MB << 20);
     options.block_bytes = or_default(options.block_bytes, (size_t)BLOCK_CACHE_DEFAULT_MB << 20);
+    options.watch_quiet_ms = (unsigned)or_default(options.watch_quiet_ms, ENGINE_WATCH_QUIET_MS);
     options.max_maps = or_default(options.max_maps, ENGINE_MAX_MAPS);
     options.max_map_bytes = or_default(options.max_map_bytes, (size_t)ENGINE_MAX_MAP_MB << 20);
     options.max_sprites = or_default(options.max_sprites, ENGINE_MAX_SPRITES);

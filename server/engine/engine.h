@@ -12,6 +12,7 @@
 
 enum {
     ENGINE_CACHE_MB = 256,
+    ENGINE_WATCH_QUIET_MS = 100,
     ENGINE_MAX_MAPS = 256,
     ENGINE_MAX_MAP_MB = 4096,
     ENGINE_MAX_SPRITES = 1 << 20,
@@ -30,6 +31,7 @@ struct engine_options {
     bool without_verdicts;   /* takes no shortcuts on generated maps */
     const char *maps_folder; /* where clients may load maps from. Default: nowhere. */
     bool watch;              /* reloads a map when its files change */
+    unsigned watch_quiet_ms; /* and have then been left alone for this long */
     struct text_list sorted; /* the layers to sort in a map from a file that names none */
 
     size_t max_maps, max_map_bytes;

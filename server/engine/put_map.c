@@ -1,10 +1,12 @@
 #include "engine/put_map.h"
 
 #include "engine/registry/map_watcher.h"
+#include "engine/registry/sprite_handover.h"
 
 struct put_map {
     const struct put_map_request *request;
     int64_t *revision;
+    size_t least_bytes;
     struct map_spec spec;
     struct built_map built;
 };
@@ -37,7 +39,8 @@ static const struct map_entry *install(struct put_map *put, struct engine *engin
     const struct map_entry *entry =
         map_registry_put(&engine->maps, target->name, &put->built, fault);
     if (entry && put->built.files.count)
-        map_watcher_start(&engine->watchers, &engine->maps, entry, &put->spec, &put->built.files);
+        map_watcher_start(&engine->watchers, &engine->maps, entry, &put->spec, &put->built.files,
+                          engine->options.watch_quiet_ms);
     return entry;
 }
 
@@ -49,6 +52,18 @@ const struct map_entry *engine_put_map_now(struct engine *engine,
         build(&put, engine, fault) ? install(&put, engine, fault) : NULL;
     built_map_finish(&put.built);
     return entry;
+}
+
+static bool estimate(struct task *task, void *state) {
+    struct put_map *put = state;
+    (void)task;
+    put->least_bytes = map_spec_least_bytes(&put->request->spec);
+    return true;
+}
+
+static bool check_estimate(struct task *task, void *state) {
+    const struct put_map *put = state;
+    return may_put(&engine_of(task)->maps, &put->request->target, put->least_bytes, &task->fault);
 }
 
 static bool build_step(struct task *task, void *put) {
@@ -73,7 +88,10 @@ bool engine_put_map(struct task *task, const struct put_map_request *request, in
     if (!put)
         return false;
     *put = (struct put_map){.request = request, .revision = revision};
-    return task_add(task, ON_BACKGROUND, build_step, put) &&
+    return task_add(task, ON_BACKGROUND, estimate, put) &&
+           task_add(task, ON_FRAME_THREAD, check_estimate, put) &&
+           task_add(task, ON_BACKGROUND, build_step, put) &&
+           sprite_handover_add(task, &engine_of(task)->maps, request->target.name, &put->built) &&
            task_add(task, ON_FRAME_THREAD, install_step, put);
 }
 

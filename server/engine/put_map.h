@@ -13,7 +13,7 @@ struct put_map_request {
 bool engine_may_put_map(const struct engine *engine, const struct map_target *target,
                         struct fault *fault);
 
-/* Builds the map on a background thread. */
+/* Builds the map on a background thread, unless it is sure to be too large. */
 bool engine_put_map(struct task *task, const struct put_map_request *request, int64_t *revision);
 
 /* The same on the calling thread, for before any client is served. */

@@ -17,11 +17,12 @@ static void bake_all(void *context) {
     struct bake_run *run = context;
     const struct bake_scene *scene = run->scene;
     struct cached_chunk *pictures[MOST_CHUNKS];
+    struct stamp_source source = {.map = scene->map, .params = &scene->params};
     struct fault fault;
     assert_in_range(scene->chunk_count, 1, MOST_CHUNKS);
     for (size_t i = 0; i < scene->chunk_count; i++) {
-        struct bake_order order = {scene->map,       &scene->params, scene->chunks[i].key,
-                                   {.value = i + 1}, PRIORITY_NOW,   (unsigned)i};
+        struct bake_order order = {&source, scene->chunks[i].key, .stamp.value = i + 1,
+                                   .priority = PRIORITY_NOW, .place = (unsigned)i};
         pictures[i] =
             chunk_cache_hold(&run->bakes.cache, i + 1, (struct encoding){0}, HOLD_REQUIRED);
         assert_ok(bake_scheduler_order(&run->bakes, pictures[i], &order, &fault), fault);

@@ -47,6 +47,20 @@ static void a_script_that_takes_no_time_runs_once_a_frame(void **state) {
     assert_true(actor.changes[9].tile == 7 || actor.changes[9].tile == 9);
 }
 
+static void scattered_edits_spread_with_the_view_and_stay_on_the_map(void **state) {
+    (void)state;
+    cast("jump 0 25\nzoom 0.0625\nscatter 60 3\nwait 9", 1);
+    actor_advance(&actor, 1);
+    assert_int_equal(actor.change_count, 60);
+    int far = 0;
+    for (size_t i = 0; i < actor.change_count; i++) {
+        assert_in_range(actor.changes[i].x + 10, 0, 119);
+        assert_in_range(actor.changes[i].y, 20, 109);
+        far += actor.changes[i].x >= 50;
+    }
+    assert_in_range(far, 15, 45);
+}
+
 static void a_fault_names_its_line(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -60,6 +74,7 @@ static void a_fault_names_its_line(void **state) {
         {"jump 101% 0", "X must be"},
         {"jump 1", "Y is missing"},
         {"edit 1.5", "TILE must be a whole number"},
+        {"scatter 65", "COUNT must be"},
         {"# nothing", "no steps"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -72,7 +87,8 @@ static void a_fault_names_its_line(void **state) {
 
 static void built_in_scripts_stay_on_the_map(void **state) {
     (void)state;
-    static const char *const names[] = {"rest", "walk", "pan", "teleport", "zoom", "edit"};
+    static const char *const names[] = {"rest", "walk", "pan",     "teleport",
+                                        "zoom", "edit", "strategy"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         cast(script_built_in(names[i]), i);
         isobake_point start = actor.position;
@@ -82,8 +98,9 @@ static void built_in_scripts_stay_on_the_map(void **state) {
             assert_true(actor.position.y >= 20 && actor.position.y <= 110);
         }
         assert_int_equal(actor.position.x == start.x, !strcmp(names[i], "rest"));
-        assert_int_equal(actor.zoom != 1, !strcmp(names[i], "zoom"));
-        assert_int_equal(actor.change_count > 0, !strcmp(names[i], "edit"));
+        bool is_strategy = !strcmp(names[i], "strategy");
+        assert_int_equal(actor.zoom != 1, is_strategy || !strcmp(names[i], "zoom"));
+        assert_int_equal(actor.change_count > 0, is_strategy || !strcmp(names[i], "edit"));
     }
 }
 
@@ -119,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_is_played_in_order_and_repeats),
         cmocka_unit_test(a_script_that_takes_no_time_runs_once_a_frame),
+        cmocka_unit_test(scattered_edits_spread_with_the_view_and_stay_on_the_map),
         cmocka_unit_test(a_fault_names_its_line),
         cmocka_unit_test(built_in_scripts_stay_on_the_map),
         cmocka_unit_test(the_pan_covers_the_whole_map),

@@ -1,4 +1,4 @@
-foreach(program IN ITEMS service_memory_test library_memory_test)
+foreach(program IN ITEMS service_memory_test library_memory_test watch_memory_test)
   target_link_options(${program} PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup)
 endforeach()

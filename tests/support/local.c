@@ -139,6 +139,11 @@ struct blockade *local_hold_background(struct local *local, unsigned spared) {
                 local->service->engine.options.workers + ENGINE_EXTRA_BACKGROUND_THREADS - spared);
 }
 
+struct blockade *local_hold_searches(struct local *local) {
+    return hold(local->service->engine.runner.search,
+                local->service->engine.options.workers + ENGINE_EXTRA_BACKGROUND_THREADS);
+}
+
 void local_free_workers(struct local *local, struct blockade *blockade) {
     uv_barrier_wait(&blockade->barrier);
     while (blockade->unfinished)

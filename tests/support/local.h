@@ -37,6 +37,9 @@ struct blockade *local_hold_workers(struct local *local);
 
 /* Likewise all but `spared` of the background threads. */
 struct blockade *local_hold_background(struct local *local, unsigned spared);
+
+/* Likewise every search thread. */
+struct blockade *local_hold_searches(struct local *local);
 void local_free_workers(struct local *local, struct blockade *blockade);
 
 /* Runs the loop until no chunk is queued or being baked. */

@@ -6,7 +6,8 @@
 
 enum {
     SWEEP_GAP = 8, /* tiles from one pass to the next, which a phone's screen spans twice over */
-    EDIT_REACH = 4
+    EDIT_REACH = 4,
+    SCATTER_REACH = 16 /* at zoom 1, which is about a desktop's screen */
 };
 
 static double draw(struct actor *actor, struct random_range range) {
@@ -44,10 +45,11 @@ void actor_init(struct actor *actor, const struct load_script *script,
     turn(actor, M_PI);
 }
 
-static int32_t draw_nearby(struct actor *actor, double position, double start, double span) {
-    double tile =
-        floor(position) + draw_whole(actor, (struct random_range){-EDIT_REACH, EDIT_REACH});
-    return (int32_t)fmin(fmax(tile, start), start + span - 1);
+static int32_t draw_nearby(struct actor *actor, double position, double reach, double start,
+                           double span) {
+    double last = start + span - 1, centre = fmin(fmax(floor(position), start), last);
+    return (int32_t)draw_whole(
+        actor, (struct random_range){fmax(centre - reach, start), fmin(centre + reach, last)});
 }
 
 static uint32_t draw_tile(struct actor *actor, const struct script_step *step) {
@@ -58,14 +60,19 @@ static uint32_t draw_tile(struct actor *actor, const struct script_step *step) {
     return facts->tiles[(size_t)draw_whole(actor, index)];
 }
 
-static void edit(struct actor *actor, const struct script_step *step) {
+static void edit(struct actor *actor, const struct script_step *step, double reach) {
     isobake_area area = actor->facts->area;
     isobake_tile_change change;
-    change.x = draw_nearby(actor, actor->position.x, area.x, area.w);
-    change.y = draw_nearby(actor, actor->position.y, area.y, area.h);
+    change.x = draw_nearby(actor, actor->position.x, reach, area.x, area.w);
+    change.y = draw_nearby(actor, actor->position.y, reach, area.y, area.h);
     change.tile = draw_tile(actor, step);
     if (actor->change_count < ACTOR_MAX_CHANGES)
         actor->changes[actor->change_count++] = change;
+}
+
+static void scatter(struct actor *actor, const struct script_step *step) {
+    for (int left = (int)draw_whole(actor, step->count); left > 0; left--)
+        edit(actor, step, floor(SCATTER_REACH / actor->zoom));
 }
 
 /* Bouncing at a shallow angle zigzags over all of the map. */
@@ -88,7 +95,9 @@ static void begin_step(struct actor *actor, const struct script_step *step) {
     else if (step->kind == STEP_SWEEP)
         aim_sweep(actor);
     else if (step->kind == STEP_EDIT)
-        edit(actor, step);
+        edit(actor, step, EDIT_REACH);
+    else if (step->kind == STEP_SCATTER)
+        scatter(actor, step);
 }
 
 /* Reflects a position back into the range, once for each time that it has passed an end. */

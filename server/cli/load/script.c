@@ -20,6 +20,7 @@ const char *script_built_in(const char *name) {
         {"teleport", "wait 0.25..0.75\njump random"},
         {"zoom", "zoom 0.05..0.2 1..2\nzoom 1..4 1..2\njump random"},
         {"edit", "walk 0.1..0.4 4\nedit"},
+        {"strategy", "zoom 0.0625\nwalk 0.0167 30\nscatter 10"},
     };
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
         if (!strcmp(name, scripts[i][0]))
@@ -120,6 +121,9 @@ static bool take_arguments(struct text *line, struct script_step *step, struct f
     case STEP_ZOOM:
         return read_range(take_word(line), "ZOOM", MIN_ZOOM, MAX_ZOOM, &step->zoom, fault) &&
                (!has_word(line) || take_seconds(line, step, fault));
+    case STEP_SCATTER:
+        return read_range(take_word(line), "COUNT", 1, SCRIPT_MAX_SCATTER, &step->count, fault) &&
+               (!has_word(line) || take_tile(line, step, fault));
     default:
         return !has_word(line) || take_tile(line, step, fault);
     }
@@ -127,8 +131,9 @@ static bool take_arguments(struct text *line, struct script_step *step, struct f
 
 static bool read_step(struct text line, struct script_step *step, struct fault *fault) {
     static const char *const names[] = {
-        [STEP_WAIT] = "wait",   [STEP_JUMP] = "jump", [STEP_MOVE] = "move", [STEP_WALK] = "walk",
-        [STEP_SWEEP] = "sweep", [STEP_ZOOM] = "zoom", [STEP_EDIT] = "edit"};
+        [STEP_WAIT] = "wait", [STEP_JUMP] = "jump",      [STEP_MOVE] = "move",
+        [STEP_WALK] = "walk", [STEP_SWEEP] = "sweep",    [STEP_ZOOM] = "zoom",
+        [STEP_EDIT] = "edit", [STEP_SCATTER] = "scatter"};
     struct text name = take_word(&line);
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
         if (text_is(name, names[kind])) {
@@ -140,7 +145,8 @@ static bool read_step(struct text line, struct script_step *step, struct fault *
         }
     }
     return FAIL(fault, ISOBAKE_BAD_REQUEST,
-                "'%.*s' is none of wait, jump, move, walk, sweep, zoom and edit", TEXT_ARG(name));
+                "'%.*s' is none of wait, jump, move, walk, sweep, zoom, edit and scatter",
+                TEXT_ARG(name));
 }
 
 static bool add_line(struct load_script *script, struct text line, struct fault *fault) {

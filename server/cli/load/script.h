@@ -6,7 +6,16 @@
 
 #include <stdint.h>
 
-enum step_kind { STEP_WAIT, STEP_JUMP, STEP_MOVE, STEP_WALK, STEP_SWEEP, STEP_ZOOM, STEP_EDIT };
+enum step_kind {
+    STEP_WAIT,
+    STEP_JUMP,
+    STEP_MOVE,
+    STEP_WALK,
+    STEP_SWEEP,
+    STEP_ZOOM,
+    STEP_EDIT,
+    STEP_SCATTER
+};
 
 /* A value is picked from it at random each time that its step begins. */
 struct random_range {
@@ -18,10 +27,12 @@ struct coordinate {
     bool is_percent; /* of the map, else in tiles */
 };
 
+enum { SCRIPT_MAX_SCATTER = 64 };
+
 struct script_step {
     enum step_kind kind;
     struct coordinate x, y;
-    struct random_range seconds, speed, zoom, tile;
+    struct random_range seconds, speed, zoom, tile, count;
     bool has_tile;
 };
 
@@ -37,4 +48,4 @@ void script_finish(struct load_script *script);
 /* The source of a built-in script, or null. */
 const char *script_built_in(const char *name);
 
-#define SCRIPT_BUILT_IN_NAMES "rest, walk, pan, teleport, zoom, edit"
+#define SCRIPT_BUILT_IN_NAMES "rest, walk, pan, teleport, zoom, edit, strategy"

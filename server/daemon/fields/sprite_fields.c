@@ -135,8 +135,8 @@ static bool decode_id_of(const wire_value *item, bool is_move, struct sprite_id 
     return decode_sprite_id(wire_find(item, "id"), id, fault);
 }
 
-bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
-                           struct sprite_updates *updates) {
+static bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
+                                  struct sprite_updates *updates) {
     updates->items = task_new_array(task, list.count, sizeof *updates->items);
     updates->count = list.count;
     for (size_t i = 0; updates->items && i < list.count; i++) {
@@ -149,6 +149,40 @@ bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max
             return sprite_blame(update->id, &task->fault);
     }
     return updates->items != NULL;
+}
+
+struct list_decoding {
+    struct wire_list list;
+    int64_t max_tile;
+    struct sprite_updates *updates;
+};
+
+static bool decode_list(struct task *task, void *state) {
+    const struct list_decoding *decoding = state;
+    return decode_sprite_updates(task, decoding->list, decoding->max_tile, decoding->updates);
+}
+
+/* Looking up a field reads every key, known or not, so the time follows the bytes. */
+static enum task_thread thread_for_updates(const struct call *call, size_t count) {
+    enum { BYTES_AT_ONCE = 64 << 10, BYTES_ON_WORKER = 1 << 20 };
+    if (call->body.size > BYTES_ON_WORKER)
+        return ON_BACKGROUND;
+    return call->body.size <= BYTES_AT_ONCE && thread_for_list(count) == ON_FRAME_THREAD
+               ? ON_FRAME_THREAD
+               : ON_WORKER;
+}
+
+bool add_sprite_decoding(struct call *call, struct wire_list list, const struct map_entry *entry,
+                         struct sprite_updates *updates) {
+    struct task *task = &call->task;
+    enum task_thread thread = thread_for_updates(call, list.count);
+    if (thread == ON_FRAME_THREAD)
+        return decode_sprite_updates(task, list, max_tile_of(entry), updates);
+    struct list_decoding *decoding = task_new_state(task, sizeof *decoding, NULL);
+    if (!decoding)
+        return false;
+    *decoding = (struct list_decoding){list, max_tile_of(entry), updates};
+    return task_add(task, thread, decode_list, decoding);
 }
 
 bool decode_view_moves(struct call *call, const struct map_entry *entry,
@@ -167,7 +201,7 @@ bool decode_view_moves(struct call *call, const struct map_entry *entry,
         return FAIL(fault, ISOBAKE_TOO_LARGE,
                     "moves may have %d sprites here: send more with move_sprites",
                     SPRITE_WRITES_AT_ONCE);
-    return decode_sprite_updates(&call->task, list, max_tile_of(entry), moves);
+    return add_sprite_decoding(call, list, entry, moves);
 }
 
 bool decode_image_target(struct call *call, struct image_request *request) {

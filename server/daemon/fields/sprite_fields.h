@@ -4,11 +4,12 @@
 #include "daemon/rpc/call.h"
 #include "engine/edit_sprites.h"
 
-/* Fills in all of `updates` but `are_moves`, which it reads. Any thread. */
-bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
-                           struct sprite_updates *updates);
+/* Fills in all of `updates` but `are_moves`, which it reads: at once, or for a long list in a step
+ * that it adds. */
+bool add_sprite_decoding(struct call *call, struct wire_list list, const struct map_entry *entry,
+                         struct sprite_updates *updates);
 
-/* The `moves` that may come with a view. */
+/* Likewise, the `moves` that may come with a view. */
 bool decode_view_moves(struct call *call, const struct map_entry *entry,
                        struct sprite_updates *moves);
 

@@ -7,15 +7,9 @@
 
 struct updates_op {
     struct wire_list list;
-    int64_t max_tile;
     struct put_sprites_request request;
     size_t count;
 };
-
-static bool decode_list(struct task *task, void *state) {
-    struct updates_op *op = state;
-    return decode_sprite_updates(task, op->list, op->max_tile, &op->request.updates);
-}
 
 static bool update_sprites(struct call *call, bool are_moves) {
     struct task *task = &call->task;
@@ -26,9 +20,8 @@ static bool update_sprites(struct call *call, bool are_moves) {
     const struct map_entry *entry = decode_existing_target(call, &op->request.target);
     if (!entry)
         return false;
-    op->max_tile = max_tile_of(entry);
     op->request.updates.are_moves = are_moves;
-    return task_add(task, thread_for_list(op->list.count), decode_list, op) &&
+    return add_sprite_decoding(call, op->list, entry, &op->request.updates) &&
            engine_put_sprites(task, &op->request, &op->count) &&
            task_add(task, ON_FRAME_THREAD, encode_sprite_count, &op->count);
 }

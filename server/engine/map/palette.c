@@ -1,5 +1,7 @@
 #include "engine/map/palette.h"
 
+#include <string.h>
+
 static bool add_tiles(struct map_def *def, const struct palette *palette, struct fault *fault) {
     for (uint32_t id = 1; id <= PALETTE_MAX_TILE; id++) {
         const struct palette_entry *entry = &palette->tiles[id];
@@ -49,6 +51,32 @@ static bool fill_heights(struct map *map, const struct palette_grid *source, str
             if (!map_set_height(map, x, y, *height++, fault))
                 return false;
     return true;
+}
+
+/* Whether any of `rows` runs of `size` bytes, which lie `stride` apart, is not all zero. */
+static bool has_any(const void *first, size_t size, size_t stride, int64_t rows) {
+    static const uint8_t zeros[(BLOCK_SIZE + 1) * sizeof(int16_t)];
+    for (int64_t row = 0; row < rows; row++)
+        if (memcmp((const uint8_t *)first + (size_t)row * stride, zeros, size) != 0)
+            return true;
+    return false;
+}
+
+size_t palette_grid_least_bytes(const struct palette_grid *source) {
+    size_t bytes = 0, width = (size_t)source->width;
+    for (int64_t y = 0; y < source->height; y += BLOCK_SIZE) {
+        for (int64_t x = 0; x < source->width; x += BLOCK_SIZE) {
+            size_t columns = (size_t)min64(BLOCK_SIZE, source->width - x);
+            int64_t rows = min64(BLOCK_SIZE, source->height - y);
+            if (source->heights &&
+                has_any(source->heights + y * (source->width + 1) + x,
+                        (columns + 1) * sizeof(int16_t), (width + 1) * sizeof(int16_t), rows + 1))
+                bytes += sizeof(struct block) + BLOCK_CORNERS * sizeof(int16_t);
+            else if (has_any(source->tiles + y * source->width + x, columns, width, rows))
+                bytes += sizeof(struct block);
+        }
+    }
+    return bytes;
 }
 
 struct map *palette_map_create(const struct palette_grid *source, const struct palette *palette,

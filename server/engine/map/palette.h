@@ -29,3 +29,6 @@ struct palette_grid {
 /* A sealed map. */
 struct map *palette_map_create(const struct palette_grid *source, const struct palette *palette,
                                struct fault *fault);
+
+/* The memory that the blocks of such a map will take. */
+size_t palette_grid_least_bytes(const struct palette_grid *source);

@@ -48,6 +48,10 @@ static bool name_sorted_layers(const struct map_spec *spec, const struct map_def
     return true;
 }
 
+size_t map_spec_least_bytes(const struct map_spec *spec) {
+    return spec->origin == MAP_FROM_GRID ? palette_grid_least_bytes(&spec->grid) : 0;
+}
+
 bool map_build(struct built_map *built, const struct map_spec *spec, struct fault *fault) {
     struct map *map = built->map = create_map(spec, &built->files, fault);
     if (spec->origin == MAP_FROM_FILE || (map && map_bytes(map) > LARGE_MAP_BYTES))
@@ -63,6 +67,8 @@ bool map_build(struct built_map *built, const struct map_spec *spec, struct faul
 void built_map_finish(struct built_map *built) {
     sorted_layers_finish(&built->sorted_layers);
     file_list_finish(&built->files);
+    sprite_set_unref(built->former_sprites);
+    sprite_set_unref(built->sprites);
     map_unref(built->map);
     *built = (struct built_map){0};
 }

@@ -3,6 +3,7 @@
 
 #include "engine/map/palette.h"
 #include "engine/sprites/sorted_layers.h"
+#include "engine/sprites/sprite_set.h"
 #include "engine/tiled/file_list.h"
 #include "engine/worldgen/block_cache.h"
 #include "engine/worldgen/worldgen_params.h"
@@ -31,10 +32,16 @@ struct built_map {
     struct map *map;
     struct sorted_layers sorted_layers;
     struct file_list files; /* those that were read or looked for, even by a load that failed */
+
+    /* Null, or the sprites of the map that it replaces, and their copy with its art. */
+    struct sprite_set *former_sprites, *sprites;
 };
 
 /* What a MAP on the command line means: a file, or the built-in demo. */
 struct map_spec map_spec_of_path(const char *path);
+
+/* Bytes that the map is sure to take, found much faster than it is built. */
+size_t map_spec_least_bytes(const struct map_spec *spec);
 
 /* Fills a zeroed `built`, which must be finished even on failure. It may take long. */
 bool map_build(struct built_map *built, const struct map_spec *spec, struct fault *fault);

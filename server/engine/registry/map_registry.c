@@ -151,13 +151,20 @@ bool map_registry_share_image(struct map_registry *maps, struct text name,
 
 /* The sprites that a map's successor starts with. Only those that show tiles depend on its art. */
 static bool inherit_sprites(const struct map_registry *maps, const struct map_entry *entry,
-                            struct map_def *def, struct sprite_set **set, struct fault *fault) {
+                            struct built_map *built, struct sprite_set **set, struct fault *fault) {
+    struct map_def *def = built->map->def;
     *set = NULL;
     if (!entry || !entry->sprites)
         return !maps->shared_images ||
                (*set = sprite_set_copy(maps->shared_images, false, 0, def, fault));
-    isobake_grid grid = entry->map->def->grid;
-    bool fit = grid.tile_w == def->grid.tile_w && grid.tile_h == def->grid.tile_h;
+    if (built->sprites && built->former_sprites == entry->sprites) {
+        /* This leaves the last reference to the entry, which frees it on another thread. */
+        sprite_set_unref(built->former_sprites);
+        built->former_sprites = NULL;
+        *set = sprite_set_ref(built->sprites);
+        return true;
+    }
+    bool fit = map_entry_keeps_sprites(entry, def);
     *set = fit && !entry->sprites->tile_count ? sprite_set_ref(entry->sprites)
                                               : sprite_set_copy(entry->sprites, fit, 0, def, fault);
     return *set != NULL;
@@ -170,7 +177,7 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
         return NULL;
     struct map_entry *entry = map_registry_find(maps, name);
     struct sprite_set *sprites;
-    if (!inherit_sprites(maps, entry, map->def, &sprites, fault))
+    if (!inherit_sprites(maps, entry, built, &sprites, fault))
         return NULL;
     if (!entry) {
         entry = calloc(1, sizeof *entry);
@@ -201,7 +208,14 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
         return true;
     if (!map_registry_has_room(maps, text_of(entry->name), map_bytes(edited), fault))
         return false;
-    map_unref(set_version(maps, entry, edited));
+    size_t before = entry->bytes;
+    struct map *former = set_version(maps, entry, edited);
+    maps->freed_bytes += before > entry->bytes ? before - entry->bytes : 0;
+    size_t garbage = maps->freed_bytes;
+    for (size_t layer = 0; layer < edited->def->layer_count; layer++)
+        garbage += edited->trees[layer].new_bytes;
+    maps->freed_bytes = garbage >= LARGE_BYTES ? 0 : maps->freed_bytes;
+    deferred_free(pool_for_freeing(maps, garbage), unref_map, former);
     edit_history_add(&entry->history, &edited->changed);
     return true;
 }

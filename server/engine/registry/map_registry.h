@@ -35,6 +35,7 @@ struct map_registry {
     size_t count, max_count, bytes, max_bytes;
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
     struct sprite_set *shared_images; /* has no sprites; null until the first is put */
+    size_t freed_bytes;               /* by edits, since memory was last given back to the system */
     struct list lock_waiters;
     struct task_runner *runner; /* whose background threads free what is large */
 };
@@ -62,6 +63,13 @@ bool map_target_check(const struct map_target *target, const struct map_entry *e
 /* Whether a map of this name and size could be put now. */
 bool map_registry_has_room(const struct map_registry *maps, struct text name, size_t bytes,
                            struct fault *fault);
+
+/* Whether its sprites would stay on a map of this definition that replaced it. */
+static inline bool map_entry_keeps_sprites(const struct map_entry *entry,
+                                           const struct map_def *def) {
+    isobake_grid grid = entry->map->def->grid;
+    return grid.tile_w == def->grid.tile_w && grid.tile_h == def->grid.tile_h;
+}
 
 /* Adds or replaces a map. It takes a reference to the built map, and takes over its sorted layers.
  * Sprites stay unless the size of a tile changes. */

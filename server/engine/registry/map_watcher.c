@@ -5,12 +5,11 @@
  * change that came before those watches did. With no events, nothing runs. */
 #include "engine/registry/map_watcher.h"
 
+#include "engine/registry/sprite_handover.h"
 #include "util/log.h"
 
 #include <stdlib.h>
 #include <strings.h>
-
-enum { QUIET_MS = 100 };
 
 /* Why the files should be looked at, from the weakest reason to the strongest. */
 enum trigger {
@@ -36,6 +35,7 @@ struct map_watcher {
     struct file_list files;
     struct watched_folder *folders;
     uv_timer_t timer;
+    unsigned quiet_ms;
     enum trigger trigger;
 
     /* While it is busy, the task owns `reload` and reads `files`. */
@@ -89,7 +89,7 @@ static void schedule(struct map_watcher *watcher, enum trigger trigger) {
     if (trigger > watcher->trigger)
         watcher->trigger = trigger;
     if (trigger == TRIGGER_FILE || !uv_is_active((uv_handle_t *)&watcher->timer))
-        uv_timer_start(&watcher->timer, on_quiet, QUIET_MS, 0);
+        uv_timer_start(&watcher->timer, on_quiet, watcher->quiet_ms, 0);
 }
 
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
@@ -149,7 +149,8 @@ static void watch_folders(struct map_watcher *watcher) {
     if (failure)
         log_warning("map '%s': cannot watch all of its files: %s", watcher->name,
                     uv_strerror(failure));
-    schedule(watcher, TRIGGER_GAP);
+    /* No event would come from a folder that is not watched, so it is tried again. */
+    schedule(watcher, failure == UV_ENOMEM ? TRIGGER_FOLDER : TRIGGER_GAP);
 }
 
 static bool load_if_changed(struct task *task, void *state) {
@@ -160,8 +161,10 @@ static bool load_if_changed(struct task *task, void *state) {
     return !reload->tried || map_build(&reload->built, &watcher->spec, &task->fault);
 }
 
-static bool begin_reload(struct task *task, void *watcher) {
-    return task_add(task, ON_BACKGROUND, load_if_changed, watcher);
+static bool begin_reload(struct task *task, void *state) {
+    struct map_watcher *watcher = state;
+    return task_add(task, ON_BACKGROUND, load_if_changed, watcher) &&
+           sprite_handover_add(task, watcher->maps, text_of(watcher->name), &watcher->reload.built);
 }
 
 static void install(struct map_watcher *watcher) {
@@ -245,7 +248,7 @@ static bool keep_spec(struct map_watcher *watcher, const struct map_spec *spec) 
 
 void map_watcher_start(struct list *watchers, struct map_registry *maps,
                        const struct map_entry *entry, const struct map_spec *spec,
-                       struct file_list *files) {
+                       struct file_list *files, unsigned quiet_ms) {
     list_for_each (link, watchers) {
         struct map_watcher *other = container_of(link, struct map_watcher, link);
         if (!other->busy && !is_wanted(other))
@@ -259,6 +262,7 @@ void map_watcher_start(struct list *watchers, struct map_registry *maps,
         return;
     }
     watcher->maps = maps;
+    watcher->quiet_ms = quiet_ms;
     watcher->load_id = entry->history.load_id;
     watcher->files = *files;
     *files = (struct file_list){0};

@@ -8,7 +8,7 @@
  * failure is only logged. `watchers` is a list that starts empty. */
 void map_watcher_start(struct list *watchers, struct map_registry *maps,
                        const struct map_entry *entry, const struct map_spec *spec,
-                       struct file_list *files);
+                       struct file_list *files, unsigned quiet_ms);
 
 /* After the background threads have ended. */
 void map_watcher_stop_all(struct list *watchers);

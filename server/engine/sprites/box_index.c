@@ -78,6 +78,14 @@ bool box_index_set_outside_scan(struct box_index *index, uint32_t key, struct bo
     return true;
 }
 
+void box_index_loosen(struct box_index *index, uint32_t key) {
+    if (!box_tree_contains(&index->tree, key))
+        return;
+    box_tree_remove(&index->tree, key);
+    box_scan_add(&index->scan, key, &index->bounds[key]);
+    index->rest_timers[key] = (struct rest_timer){checksum_of(index->bounds[key]), index->now};
+}
+
 void box_index_remove(struct box_index *index, uint32_t key) {
     if (box_scan_contains(&index->scan, key))
         box_scan_remove(&index->scan, key);

@@ -46,6 +46,9 @@ static inline bool box_index_set(struct box_index *index, uint32_t key, struct b
     return true;
 }
 
+/* Moves a key from the tree to the scan, where setting it is quick. No query's answer changes. */
+void box_index_loosen(struct box_index *index, uint32_t key);
+
 /* Does nothing to a key that is not held. */
 void box_index_remove(struct box_index *index, uint32_t key);
 

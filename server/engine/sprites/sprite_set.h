@@ -9,6 +9,8 @@
 #include "engine/sprites/box_index.h"
 #include "engine/sprites/sprite.h"
 
+enum { SPRITE_COPIES_AT_ONCE = 4096 }; /* about a millisecond's work */
+
 struct sprite_set {
     atomic_uint references;
     struct sprite *sprites; /* by key; SPRITE_NONE where one was dropped */

@@ -1,0 +1,108 @@
+/* Work costs what it is about, and the small never waits for the large. */
+#include "faults/requests.h"
+
+static int start(void **state) {
+    *state = party_start((struct service_options){0});
+    return 0;
+}
+
+static int end(void **state) {
+    party_end(*state);
+    return 0;
+}
+
+static struct map_entry *entry_of(struct party *party) {
+    return map_registry_find(&party->local.service->engine.maps, text_of("m"));
+}
+
+static int64_t sprites_near(struct peer *peer, int x, int y) {
+    const wire_value *reply = peer_call(peer,
+                                        "{'op': 'frame', 'map': 'm', 'wait_ms': 0, 'camera': {'x': "
+                                        "%d, 'y': %d}, 'viewport': {'w': 64, 'h': 64}}",
+                                        x, y);
+    return (int64_t)field_list(reply, "sprites").count;
+}
+
+static void a_batch_of_moves_copies_no_large_set_and_shows_all_at_once(void **state) {
+    enum { MOVES = 17000 };
+    struct party *party = *state;
+    put_meadow(&party->a, "m", 4);
+    add_sprites(peer_begin(&party->a, "{'op': 'put_sprites', 'map': 'm'}"), 8 * MOVES);
+    assert_succeeded(peer_send(&party->a));
+    const struct sprite *before = entry_of(party)->sprites->sprites;
+
+    struct wire_writer *request = peer_begin(&party->a, "{'op': 'move_sprites', 'map': 'm'}");
+    wire_open_array(request, "moves");
+    for (int id = 0; id < MOVES; id++) {
+        wire_open_array(request, NULL);
+        wire_put_int(request, NULL, id);
+        wire_put_int(request, NULL, id == 0 || id == MOVES - 1 ? -100 : 500);
+        wire_put_int(request, NULL, -100);
+        wire_close(request);
+    }
+    wire_close(request);
+    peer_post(&party->a);
+    int64_t first = sprites_near(&party->b, 0, 0);
+    while (!party->a.exchange.ended) {
+        assert_int_equal(sprites_near(&party->b, -100, -100), 0);
+        assert_int_equal(sprites_near(&party->b, 0, 0), first);
+        uv_run(&party->local.loop, UV_RUN_ONCE);
+    }
+    assert_succeeded(peer_await(&party->a));
+    assert_int_equal(sprites_near(&party->b, -100, -100), 2);
+    assert_int_equal(sprites_near(&party->b, 0, 0), 0);
+    assert_ptr_equal(entry_of(party)->sprites->sprites, before);
+    assert_null(box_index_validate(entry_of(party)->sprites->index));
+}
+
+static void many_sprites_take_a_new_maps_art_off_the_frame_thread(void **state) {
+    struct party *party = *state;
+    put_meadow(&party->a, "m", 4);
+    add_sprites(peer_begin(&party->a, "{'op': 'put_sprites', 'map': 'm'}"), 5000);
+    assert_succeeded(peer_send(&party->a));
+    peer_call(&party->a, "{'op': 'put_sprites', 'map': 'm', 'sprites': [{'id': 'tower', 'x': -9, "
+                         "'y': -9, 'tile': 16}]}");
+    add_tiles(peer_begin(&party->a, "{'op': 'put_map', 'map': 'm', 'biome': 4}"), 4);
+    peer_post(&party->a);
+    peer_ask(&party->b, "{'op': 'move_sprites', 'map': 'm', 'moves': [['tower', -20, -20]]}");
+    assert_succeeded(peer_await(&party->a));
+    assert_succeeded(peer_await(&party->b));
+
+    /* Only a copy on a background thread has its tree built. */
+    assert_int_equal(entry_of(party)->sprites->count, 5001);
+    assert_int_equal(entry_of(party)->sprites->index->tree.count, 5001);
+    assert_int_equal(sprites_near(&party->b, -20, -20), 1);
+}
+
+/* Tile 99 is in no palette, which building would find at the first cell. */
+static void a_map_that_cannot_fit_is_refused_before_it_is_built(void **state) {
+    enum { SIDE = 1200 };
+    struct party *party = party_start((struct service_options){.engine.max_map_bytes = 4 << 20});
+    (void)state;
+    uint8_t *tiles = calloc(SIDE, SIDE);
+    for (int sparse = 0; sparse < 2; sparse++) {
+        memset(tiles, sparse ? 0 : 99, (size_t)SIDE * SIDE);
+        tiles[SIDE] = 1;
+        struct wire_writer *request = peer_begin(
+            &party->a, "{'op': 'put_map', 'map': 'm', 'biome': 1, 'width': %d, 'height': %d}", SIDE,
+            SIDE);
+        wire_put_bin(request, "tiles", tiles, (size_t)SIDE * SIDE);
+        if (sparse)
+            assert_succeeded(peer_send(&party->a));
+        else
+            assert_refused(peer_send(&party->a), "too_large", "limit of 4 MiB");
+    }
+    free(tiles);
+    party_end(party);
+}
+
+#define with_party(test) cmocka_unit_test_setup_teardown(test, start, end)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        with_party(a_batch_of_moves_copies_no_large_set_and_shows_all_at_once),
+        with_party(many_sprites_take_a_new_maps_art_off_the_frame_thread),
+        cmocka_unit_test(a_map_that_cannot_fit_is_refused_before_it_is_built),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
