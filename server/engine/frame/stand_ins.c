@@ -41,10 +41,23 @@ static struct cached_chunk *order_preview(const struct view_chunks *chunks,
     return NULL;
 }
 
+/* Bakes take turns, so beside a costly chunk even a sparse one comes late. */
+static bool has_costly_bakes(const struct view_chunks *chunks) {
+    for (size_t i = 0; i < chunks->count; i++) {
+        const struct view_chunk *chunk = &chunks->items[i];
+        if (chunk->stamp.is_costly && chunk->cached && bake_scheduler_is_slow(chunk->cached))
+            return true;
+    }
+    return false;
+}
+
 void stand_ins_find(struct view_chunks *chunks, const struct pending_chunks *pending,
                     const struct drawn_chunks *drawn) {
+    if (chunks->stand_ins == STAND_INS_NEVER || !chunks->missing)
+        return;
+    bool wants_previews = has_costly_bakes(chunks);
     unsigned previews = 0;
-    for (size_t i = 0; chunks->stand_ins != STAND_INS_NEVER && i < chunks->count; i++) {
+    for (size_t i = 0; i < chunks->count; i++) {
         struct view_chunk *chunk = &chunks->items[i];
         if (!chunk->cached || chunk->cached->pixels)
             continue;
@@ -52,8 +65,7 @@ void stand_ins_find(struct view_chunks *chunks, const struct pending_chunks *pen
         uint64_t outdated = find_outdated(pending, chunks, chunk);
         if (outdated)
             chunk->stand_in = hold(chunks, outdated);
-        else if (!chunk->has_fallback && chunk->stamp.is_costly &&
-                 bake_scheduler_is_slow(chunk->cached))
+        else if (wants_previews && !chunk->has_fallback && bake_scheduler_is_slow(chunk->cached))
             chunk->stand_in = order_preview(chunks, chunk, previews++);
         if (chunk->stand_in && !chunk->stand_in->pixels)
             list_append(&chunk->stand_in->waiters, &chunk->stand_in_waiter.link);
