@@ -4,7 +4,7 @@
 #include "engine/raster/sampler.h"
 
 /* Raise this with any change to a preview's pixels: clients keep stamps across upgrades. */
-enum { PREVIEW_RULES = 1 };
+enum { PREVIEW_RULES = 2 };
 
 enum { SAMPLES_IN_A_TILES_BOX = 8 };
 
@@ -28,9 +28,19 @@ struct thinned_layer {
     const struct block_tree *tree;
     struct cell_layout layout;
     int skip;
+    bool is_ground;   /* the lowest that is shown */
     struct box cells; /* ranges of x - y and x + y */
     struct sample_grid grid;
 };
+
+/* Ground that is laid in tiles of 2 by 2 cells fills one cell in four, and must not get holes. */
+static uint32_t cell_near(const struct thinned_layer *layer, const struct block *block, int64_t x,
+                          int64_t y) {
+    uint32_t cell = block->cells[block_cell_index(x, y)];
+    for (int i = 1; !cell && layer->is_ground && layer->skip && i < 4; i++)
+        cell = block->cells[block_cell_index(x + i % 2, y + i / 2)];
+    return cell;
+}
 
 static void paint_cells(const struct thinned_layer *layer, bool backdrops) {
     struct box cells = layer->cells;
@@ -42,7 +52,7 @@ static void paint_cells(const struct thinned_layer *layer, bool backdrops) {
             int32_t bx = (int32_t)(real_x >> BLOCK_SHIFT), by = (int32_t)(real_y >> BLOCK_SHIFT);
             if (!block || block->node.bx != bx || block->node.by != by)
                 block = block_tree_find(layer->tree, bx, by);
-            uint32_t cell = block ? block->cells[block_cell_index(real_x, real_y)] : 0;
+            uint32_t cell = block ? cell_near(layer, block, real_x, real_y) : 0;
             if (!cell)
                 continue;
             const struct tile_animation *animation = tileset_animation(layer->layout.tileset, cell);
@@ -54,11 +64,11 @@ static void paint_cells(const struct thinned_layer *layer, bool backdrops) {
     }
 }
 
-static void paint_tile_layer(const struct map *map, size_t index, struct box box,
+static void paint_tile_layer(const struct map *map, size_t index, bool is_ground, struct box box,
                              struct sample_grid grid) {
     isobake_grid tile = map->def->grid;
     struct thinned_layer layer = {&map->trees[index], cell_layout_of(map->def, index),
-                                  .grid = grid};
+                                  .is_ground = is_ground, .grid = grid};
     while (layer.grid.shift > 0 && (int64_t)tile.tile_w * tile.tile_h <
                                        (int64_t)SAMPLES_IN_A_TILES_BOX << 2 * layer.grid.shift) {
         layer.skip++;
@@ -87,12 +97,14 @@ static void paint_decal(const struct placed_art *placed, void *grid) {
 void preview_paint(const struct map *map, const struct draw_params *params, struct box box,
                    int shift, const struct image *samples) {
     struct sample_grid grid = sampler_begin(samples, box, shift);
+    bool is_ground = true;
     for (size_t layer = 0; layer < map->def->layer_count; layer++) {
         if (!layer_is_baked(params, map->def, layer))
             continue;
         grid.tint = map->def->layers[layer].tint;
         if (map->trees[layer].root) {
-            paint_tile_layer(map, layer, box, grid);
+            paint_tile_layer(map, layer, is_ground, box, grid);
+            is_ground = false;
         } else {
             struct layer_walk walk = layer_walk_prepare(map, layer, box);
             layer_walk_forward(&walk, paint_decal, &grid);
