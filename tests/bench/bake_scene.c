@@ -27,7 +27,6 @@ struct blit_lister {
     struct bake_scene *scene;
     struct scene_chunk *chunk;
     struct box box;
-    struct cell_layout layout;
 };
 
 static int image_index(struct bake_scene *scene, const struct art *art) {
@@ -55,17 +54,8 @@ static void list_tile(const struct placed_art *placed, void *lister) {
     add_blit(lister, placed, placed->animation->frames[0]);
 }
 
-static int32_t elevation_at(const struct blit_lister *lister, int32_t x, int32_t y) {
-    const struct tile *tile =
-        tileset_find(lister->layout.tileset, map_cell(lister->scene->map, 0, x, y));
-    return tile ? tile->elevation : 0;
-}
-
-/* A pit's far walls are hidden where both tiles behind it are as deep, so peers skip them there. */
 static void list_pit_walls(const struct placed_art *placed, void *lister) {
-    int32_t x = placed->tile.x, y = placed->tile.y, own = elevation_at(lister, x, y);
-    if (elevation_at(lister, x - 1, y) > own || elevation_at(lister, x, y - 1) > own)
-        add_blit(lister, placed, placed->animation->backdrop);
+    add_blit(lister, placed, placed->animation->backdrop);
 }
 
 static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
@@ -75,7 +65,7 @@ static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chun
     chunk->key = key;
     for (size_t layer = 0; layer < def->layer_count; layer++) {
         struct layer_walk walk = layer_walk_prepare(scene->map, layer, chunk_box(key));
-        struct blit_lister lister = {scene, chunk, chunk_box(key), walk.layout};
+        struct blit_lister lister = {scene, chunk, chunk_box(key)};
         if (!layer_is_baked(&scene->params, def, layer))
             continue;
         layer_walk_backdrops(&walk, list_pit_walls, &lister);

@@ -31,6 +31,28 @@ static struct box reaching_cells(const struct layer_walk *walk) {
                                           box.x1 - overhang.x0, box.y1 - overhang.y0});
 }
 
+/* Whether the tile at (x, y) is sunk as deep as `cell`, on level ground. */
+static bool is_as_deep(const struct layer_walk *walk, const struct block *block, int64_t x,
+                       int64_t y, uint32_t cell) {
+    int32_t bx = (int32_t)(x >> BLOCK_SHIFT), by = (int32_t)(y >> BLOCK_SHIFT);
+    if (bx != block->node.bx || by != block->node.by)
+        block = block_tree_find(&walk->map->trees[walk->layer], bx, by);
+    if (!block || block->node.summary.features & NODE_HAS_SLOPES)
+        return false;
+    const struct tileset *tileset = walk->layout.tileset;
+    uint32_t other = block->cells[block_cell_index(x, y)];
+    return other == cell || (other && tileset_find(tileset, other)->elevation <=
+                                          tileset_find(tileset, cell)->elevation);
+}
+
+/* Where both tiles behind a pit are as deep, their walls and floors cover all of its walls. */
+static bool backdrop_shows(const struct layer_walk *walk, const struct block *block, int64_t x,
+                           int64_t y) {
+    uint32_t cell = block->cells[block_cell_index(x, y)];
+    return cell && tileset_animation(walk->layout.tileset, cell)->backdrop &&
+           !(is_as_deep(walk, block, x - 1, y, cell) && is_as_deep(walk, block, x, y - 1, cell));
+}
+
 /* One row of the screen, from the left: the cells with x + y == sum. */
 static void walk_row(const struct layer_walk *walk, struct box cells, int64_t sum, bool backdrops,
                      layer_walk_visitor *visit, void *context) {
@@ -46,8 +68,8 @@ static void walk_row(const struct layer_walk *walk, struct box cells, int64_t su
             x = stop;
         for (; x < stop; x++) {
             struct placed_art placed;
-            if (place_cell(&walk->layout, block, (int32_t)x, (int32_t)(sum - x), &placed) &&
-                (!backdrops || placed.animation->backdrop))
+            if ((!backdrops || backdrop_shows(walk, block, x, sum - x)) &&
+                place_cell(&walk->layout, block, (int32_t)x, (int32_t)(sum - x), &placed))
                 visit(&placed, context);
         }
     }

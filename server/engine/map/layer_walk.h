@@ -19,6 +19,6 @@ struct layer_walk layer_walk_prepare(const struct map *map, size_t layer, struct
 /* Visits all that has ink in the box, and perhaps a little that only comes close. */
 void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit, void *context);
 
-/* Visits the cells that have a backdrop, in the order for painting those: nearest first, so that
+/* Visits the cells whose backdrop may show, in the order for painting those: nearest first, so that
  * the walls between two sunken tiles end up under the real wall behind them. */
 void layer_walk_backdrops(const struct layer_walk *walk, layer_walk_visitor *visit, void *context);
