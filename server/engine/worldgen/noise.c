@@ -74,7 +74,7 @@ void fractal_scalar(const struct fractal *fractal, const uint64_t *x, const uint
     }
 }
 
-#if !defined(__x86_64__)
+#if !defined(__x86_64__) && !defined(__aarch64__)
 fractal_kernel *fractal_simd(void) {
     return NULL;
 }
