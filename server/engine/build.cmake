@@ -13,3 +13,8 @@ endif()
 
 # A recent Expat deprecates two calls in favour of ones that older releases lack.
 set_property(SOURCE engine/tiled/xml.c APPEND PROPERTY COMPILE_OPTIONS -Wno-deprecated-declarations)
+
+# Otherwise the speed of these loops depends on where the linker happens to put them.
+file(GLOB hot_sources engine/raster/kernels_*.c engine/raster/*painter.c)
+set_source_files_properties(${hot_sources} PROPERTIES
+  COMPILE_OPTIONS "-falign-functions=64;-falign-loops=32")

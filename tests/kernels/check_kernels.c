@@ -1,6 +1,7 @@
 /* Checks every SIMD kernel against the scalar one, on random input and at every small size.
  * It needs only libc, so that it can be built for another processor and run under an emulator. */
 #include "engine/raster/kernels.h"
+#include "engine/worldgen/noise.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -14,8 +15,10 @@ enum {
 };
 
 struct trial {
-    uint32_t source[SOURCE_PIXELS], hard_edged[SOURCE_PIXELS];
+    _Alignas(64) uint32_t source[SOURCE_PIXELS], hard_edged[SOURCE_PIXELS];
     uint32_t places[64], positions[MOST_COUNT];
+    const uint32_t *pieces[MERGE_MOST];
+    struct piece_pair pairs[TARGET_STRIDE / PIECE_W];
     struct columns columns;
     size_t count, stride, skew;
     uint64_t mask;
@@ -28,6 +31,11 @@ static uint32_t random_pixel(struct random *random) {
     uint32_t bits = (uint32_t)random_next(random);
     const uint32_t kinds[] = {0, PIXEL_WHITE, bits | 0xff000000, bits | 0x00ffffff, bits, bits};
     return pixel_premultiply(kinds[random_int(random, 0, 5)]);
+}
+
+/* There are so few that a pair often has the same one twice. */
+static const uint32_t *random_piece(const struct trial *trial, struct random *random) {
+    return trial->source + (size_t)random_int(random, 0, 4) * 128;
 }
 
 static void make_trial(struct trial *trial, struct random *random, int index) {
@@ -45,6 +53,11 @@ static void make_trial(struct trial *trial, struct random *random, int index) {
         trial->columns.y0[i] = random_int(random, -2, CELL_H);
         trial->columns.y1[i] = random_int(random, -2, CELL_H + 2);
     }
+    for (int i = 0; i < MERGE_MOST; i++)
+        trial->pieces[i] = random_piece(trial, random);
+    for (int i = 0; i < TARGET_STRIDE / PIECE_W; i++)
+        trial->pairs[i] =
+            (struct piece_pair){random_piece(trial, random), random_piece(trial, random)};
     trial->count = (size_t)index % (MOST_COUNT + 1);
     trial->stride = (size_t)random_int(random, 8, 120);
     trial->skew = (size_t)random_int(random, 0, 9);
@@ -67,6 +80,12 @@ CALL(copy, out, in, t->places, t->mask)
 CALL(blend, out, in, t->places, t->mask)
 CALL(stencil, out, t->hard_edged + t->skew, t->places, t->mask)
 CALL(blend_tinted, out, in, t->places, t->mask, t->color)
+CALL(write_pairs, out, t->pairs, t->count % 17, t->weight % PIECE_H)
+CALL(stream_pairs, out, t->pairs, t->count % 17, t->weight % PIECE_H)
+CALL(merge, out, t->pieces, 1 + t->count % MERGE_MOST)
+CALL(overlay, out, t->count % 2 ? t->hard_edged : t->source,
+     t->count % 2 ? ~t->mask << t->count % 64 & ~t->mask : 0, t->mask)
+CALL(overlay_tinted, out, t->source, t->mask, t->color)
 CALL(fill_columns, out, &t->columns, t->first, t->end, t->color, in[0])
 CALL(over, out + t->stride, in, t->count)
 CALL(halve, out + t->stride, in, in + 301, t->count)
@@ -81,9 +100,11 @@ CALL(stream, out + t->stride, in, t->count)
 static const struct check {
     const char *name;
     void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
-} checks[] = {CHECK(clear),        CHECK(copy),         CHECK(blend),    CHECK(stencil),
-              CHECK(blend_tinted), CHECK(fill_columns), CHECK(over),     CHECK(halve),
-              CHECK(mix),          CHECK(resample),     CHECK(copy_row), CHECK(stream)};
+} checks[] = {CHECK(clear),         CHECK(copy),         CHECK(blend),    CHECK(stencil),
+              CHECK(blend_tinted),  CHECK(fill_columns), CHECK(over),     CHECK(halve),
+              CHECK(mix),           CHECK(resample),     CHECK(copy_row), CHECK(stream),
+              CHECK(write_pairs),   CHECK(stream_pairs), CHECK(merge),    CHECK(overlay),
+              CHECK(overlay_tinted)};
 
 enum { CHECKS = sizeof checks / sizeof *checks };
 
@@ -114,15 +135,39 @@ static bool agrees(const struct check *check, const struct kernels *simd) {
     return changes > TRIALS / 4;
 }
 
+static bool noise_agrees(fractal_kernel *simd) {
+    struct random random = {1};
+    for (int index = 0; index < TRIALS; index++) {
+        int octaves = random_int(&random, 1, FRACTAL_MAX_OCTAVES);
+        struct fractal fractal = fractal_make(
+            random_next(&random), random_int(&random, 0, 32 - octaves), octaves, 0.6, index % 2);
+        fractal_coarsen(&fractal, random_int(&random, 0, 60));
+        uint64_t x[MOST_COUNT], y[MOST_COUNT];
+        int32_t expected[MOST_COUNT] = {0}, actual[MOST_COUNT] = {0};
+        for (int i = 0; i < MOST_COUNT; i++) {
+            x[i] = random_next(&random) >> index % 64;
+            y[i] = -(random_next(&random) >> index % 61);
+        }
+        size_t count = (size_t)index % (MOST_COUNT + 1);
+        fractal_scalar(&fractal, x, y, expected, count);
+        simd(&fractal, x, y, actual, count);
+        if (memcmp(actual, expected, sizeof expected) != 0) {
+            printf("the noise differs in trial %d\n", index);
+            return false;
+        }
+    }
+    return true;
+}
+
 int main(void) {
     const struct kernels *simd = simd_kernels();
     if (!simd) {
         puts("skipped: this processor has only the scalar kernels");
         return 77;
     }
-    int passed = 0;
+    int passed = noise_agrees(fractal_simd()), count = CHECKS + 1;
     for (int i = 0; i < CHECKS; i++)
         passed += agrees(&checks[i], simd);
-    printf("%s: %d passed, %d failed\n", simd->name, passed, CHECKS - passed);
-    return passed != CHECKS;
+    printf("%s: %d passed, %d failed\n", simd->name, passed, count - passed);
+    return passed != count;
 }

@@ -121,8 +121,18 @@ struct art *art_ref(struct art *art) {
 }
 
 void art_unref(struct art *art) {
-    if (art && atomic_fetch_sub(&art->references, 1) == 1)
+    if (art && atomic_fetch_sub(&art->references, 1) == 1) {
+        art_pieces_destroy(art->pieces);
         free(art);
+    }
+}
+
+const struct art_pieces *art_cut(const struct art *art) {
+    struct art_pieces *published = NULL, *cut = art_pieces_create(&art->image, art->x, art->y);
+    if (!cut || atomic_compare_exchange_strong(&((struct art *)art)->pieces, &published, cut))
+        return cut;
+    art_pieces_destroy(cut); /* another thread was quicker */
+    return published;
 }
 
 struct extent art_extent(const struct art *art, isobake_grid grid) {

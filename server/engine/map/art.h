@@ -5,7 +5,7 @@
  * which are opaque. Art is immutable, so any thread may use it. */
 #pragma once
 
-#include "engine/map/image.h"
+#include "engine/map/art_pieces.h"
 #include "geometry/extent.h"
 
 #include <stdatomic.h>
@@ -21,6 +21,7 @@ struct art {
     atomic_uint references;
     int32_t x, y;       /* the image's top left corner, from the art's anchor */
     struct image image; /* 0 by 0 if there is no ink; a vector before and after each row is clear */
+    _Atomic(struct art_pieces *) pieces; /* null until art_pieces() makes them */
     struct image averages; /* the ink's mean colour, opaque, for levels that skip pixels */
     bool hard_edged;       /* every pixel is opaque or clear */
     uint32_t places[64];   /* offsets in pixels of 8 rows of 8 vectors */
@@ -34,6 +35,14 @@ struct art {
 struct art *art_create(const struct image *image, int32_t x, int32_t y);
 struct art *art_ref(struct art *art);
 void art_unref(struct art *art);
+
+const struct art_pieces *art_cut(const struct art *art);
+
+/* The art's pieces, cut if need be, on any thread. Null if it cannot be cut. */
+static inline const struct art_pieces *art_pieces(const struct art *art) {
+    const struct art_pieces *pieces = atomic_load_explicit(&art->pieces, memory_order_acquire);
+    return pieces ? pieces : art_cut(art);
+}
 
 static inline struct box art_box(const struct art *art) {
     return (struct box){art->x, art->y, art->x + art->image.w, art->y + art->image.h};

@@ -21,7 +21,7 @@ static inline struct box chunk_box(struct chunk_key key) {
     return (struct box){key.cx * size, key.cy * size, (key.cx + 1) * size, (key.cy + 1) * size};
 }
 
-/* One thread's scratch memory. Baking itself allocates only for a generated map. */
+/* One thread's scratch memory. Baking allocates only to cut art, and for a generated map. */
 struct baker;
 
 struct baker *baker_create(void);

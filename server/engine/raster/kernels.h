@@ -2,7 +2,7 @@
  * them bit for bit. */
 #pragma once
 
-#include "engine/map/image.h"
+#include "engine/map/art_pieces.h"
 
 /* Here a cell is not a map's, but 8 rows of 8 vectors of 8 pixels. Bit 8 * row + vector of a mask
  * picks one vector. */
@@ -16,7 +16,18 @@ struct columns {
 typedef void cell_kernel(uint32_t *target, const uint32_t *source, const uint32_t *places,
                          uint64_t mask);
 
-/* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Nothing else need be aligned. */
+enum { MERGE_MOST = 4 };
+
+/* What a square shows: `back`, under the pixels of `front` whose alpha is 128 or more. */
+struct piece_pair {
+    const uint32_t *back, *front;
+};
+
+/* Writes row `y` of `count` squares that lie side by side. */
+typedef void pair_kernel(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y);
+
+/* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Pieces and squares are
+ * PIECE_PIXELS, and aligned too. Nothing else need be. */
 struct kernels {
     const char *name;
 
@@ -26,6 +37,16 @@ struct kernels {
     cell_kernel *stencil; /* `blend`, for a source whose every pixel is opaque or clear */
     void (*blend_tinted)(uint32_t *target, const uint32_t *source, const uint32_t *places,
                          uint64_t mask, uint32_t tint);
+
+    pair_kernel *write_pairs;
+    pair_kernel *stream_pairs; /* the same, as `stream` does it */
+
+    /* Lays from 1 to MERGE_MOST pieces on one another, as those of a pair lie. */
+    void (*merge)(uint32_t *square, const uint32_t *const *pieces, size_t count);
+
+    /* Blend the masked vectors of a piece. In the `hard` ones every pixel is opaque or clear. */
+    void (*overlay)(uint32_t *square, const uint32_t *piece, uint64_t hard, uint64_t blended);
+    void (*overlay_tinted)(uint32_t *square, const uint32_t *piece, uint64_t mask, uint32_t tint);
 
     /* Within rows [first, end), fills each column with `fill`, and its two ends with `ends`. */
     void (*fill_columns)(uint32_t *target, const struct columns *columns, int32_t first,
@@ -60,3 +81,12 @@ extern const uint32_t target_places[64];
 static inline size_t vector_place(const uint32_t *places, uint64_t mask) {
     return places[(unsigned)__builtin_ctzll(mask)];
 }
+
+/* The same in a piece. */
+static inline size_t piece_place(uint64_t mask) {
+    return (size_t)(unsigned)__builtin_ctzll(mask) * VECTOR_PIXELS;
+}
+
+/* For loops whose count is a constant wherever they are inlined. */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define UNROLLED _Pragma("GCC unroll 8")

@@ -45,10 +45,20 @@ AVX2 static inline __m256i source_over(__m256i source, __m256i under) {
     return _mm256_add_epi32(source, join(scale(even(under), clear), scale(odd(under), clear)));
 }
 
-/* The first step of pixel_tint(). */
-AVX2 static inline __m256i lighten(__m256i pixels) {
-    __m256i alpha = alphas(pixels), on_white = source_over(pixels, _mm256_set1_epi8(-1));
-    return join(scale(even(on_white), alpha), scale(odd(on_white), alpha));
+/* The top bit of alpha is where a float keeps its sign. */
+AVX2 static inline __m256i opaque_over(__m256i source, __m256i under) {
+    __m256 in = _mm256_castsi256_ps(source);
+    __asm__("" : "+x"(in)); /* or GCC loads it twice */
+    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(under), in, in));
+}
+
+AVX2 static inline __m256i tinted(__m256i pixels, uint32_t tint) {
+    __m256i tints = _mm256_set1_epi32((int)tint);
+    if (tint_has_color(tint)) {
+        __m256i alpha = alphas(pixels), on_white = source_over(pixels, _mm256_set1_epi8(-1));
+        pixels = join(scale(even(on_white), alpha), scale(odd(on_white), alpha));
+    }
+    return join(scale(even(pixels), even(tints)), scale(odd(pixels), odd(tints)));
 }
 
 AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
@@ -86,22 +96,92 @@ AVX2 static void stencil(uint32_t *target, const uint32_t *source, const uint32_
                          uint64_t mask) {
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
-        __m256 in = _mm256_castsi256_ps(load(source + vector_place(places, mask)));
-        /* The top bit of alpha is where a float keeps its sign. */
-        store(out, _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(load(out)), in, in)));
+        store(out, opaque_over(load(source + vector_place(places, mask)), load(out)));
     }
 }
 
 AVX2 static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
                               uint64_t mask, uint32_t tint) {
-    __m256i tints = _mm256_set1_epi32((int)tint);
     for (; mask; mask &= mask - 1) {
         uint32_t *out = target + vector_place(target_places, mask);
-        __m256i in = load(source + vector_place(places, mask));
-        if (tint_has_color(tint))
-            in = lighten(in);
-        in = join(scale(even(in), even(tints)), scale(odd(in), odd(tints)));
-        store(out, source_over(in, load(out)));
+        store(out, source_over(tinted(load(source + vector_place(places, mask)), tint), load(out)));
+    }
+}
+
+AVX2 ALWAYS_INLINE void put(uint32_t *out, __m256i pixels, bool streams) {
+    if (streams)
+        _mm256_stream_si256((__m256i *)out, pixels);
+    else
+        store(out, pixels);
+}
+
+AVX2 ALWAYS_INLINE void put_pairs(uint32_t *out, const struct piece_pair *pair, size_t count,
+                                  size_t y, bool streams) {
+    for (const struct piece_pair *end = pair + count; pair < end; pair++, out += PIECE_W) {
+        const uint32_t *back = pair->back + y * PIECE_W, *front = pair->front + y * PIECE_W;
+        if (back == front) {
+            UNROLLED for (int x = 0; x < PIECE_W; x += VECTOR_PIXELS)
+                put(out + x, load(back + x), streams);
+        } else {
+            UNROLLED for (int x = 0; x < PIECE_W; x += VECTOR_PIXELS)
+                put(out + x, opaque_over(load(front + x), load(back + x)), streams);
+        }
+    }
+}
+
+AVX2 static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count,
+                             size_t y) {
+    put_pairs(target, pairs, count, y, false);
+}
+
+AVX2 static void stream_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count,
+                              size_t y) {
+    put_pairs(target, pairs, count, y, true);
+}
+
+AVX2 ALWAYS_INLINE void merge_some(uint32_t *square, const uint32_t *const *pieces, size_t count) {
+    const uint32_t *from[MERGE_MOST]; /* a copy that no store can change */
+    UNROLLED for (size_t i = 0; i < count; i++) from[i] = pieces[i];
+    UNROLLED for (size_t at = 0; at < PIECE_PIXELS; at += VECTOR_PIXELS) {
+        __m256i pixels = load(from[0] + at);
+        UNROLLED for (size_t i = 1; i < count; i++) pixels =
+            opaque_over(load(from[i] + at), pixels);
+        store(square + at, pixels);
+    }
+}
+
+AVX2 static void merge(uint32_t *square, const uint32_t *const *pieces, size_t count) {
+    if (count == 2)
+        merge_some(square, pieces, 2);
+    else if (count == 1)
+        merge_some(square, pieces, 1);
+    else if (count == 3)
+        merge_some(square, pieces, 3);
+    else
+        merge_some(square, pieces, MERGE_MOST);
+}
+
+AVX2 static void overlay(uint32_t *square, const uint32_t *piece, uint64_t hard, uint64_t blended) {
+    enum { FEW = 10 }; /* blending so many costs less than the end of another loop */
+    if (__builtin_popcountll(hard) < FEW) {
+        blended |= hard;
+        hard = 0;
+    }
+    for (; hard; hard &= hard - 1) {
+        size_t at = piece_place(hard);
+        store(square + at, opaque_over(load(piece + at), load(square + at)));
+    }
+    for (; blended; blended &= blended - 1) {
+        size_t at = piece_place(blended);
+        store(square + at, source_over(load(piece + at), load(square + at)));
+    }
+}
+
+AVX2 static void overlay_tinted(uint32_t *square, const uint32_t *piece, uint64_t mask,
+                                uint32_t tint) {
+    for (; mask; mask &= mask - 1) {
+        size_t at = piece_place(mask);
+        store(square + at, source_over(tinted(load(piece + at), tint), load(square + at)));
     }
 }
 
@@ -221,8 +301,9 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2", clear, copy, blend,    stencil,  blend_tinted, fill_columns,
-        over,   halve, mix,  resample, copy_row, stream,       stream_fence,
+        "avx2",       clear,    copy,     blend,          stencil,      blend_tinted, write_pairs,
+        stream_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
+        mix,          resample, copy_row, stream,         stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

@@ -74,6 +74,62 @@ static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_
     }
 }
 
+/* Four pixels. The top bit of each, spread over all of it, chooses. */
+static inline uint32x4_t opaque_over(uint32x4_t source, uint32x4_t under) {
+    return vbslq_u32(vcltzq_s32(vreinterpretq_s32_u32(source)), source, under);
+}
+
+ALWAYS_INLINE void merge_some(uint32_t *out, const uint32_t *const *sources, size_t count,
+                              size_t pixel_count) {
+    const uint32_t *from[MERGE_MOST]; /* a copy that no store can change */
+    UNROLLED for (size_t i = 0; i < count; i++) from[i] = sources[i];
+    UNROLLED for (size_t at = 0; at < pixel_count; at += HALF) {
+        uint32x4_t pixels = vld1q_u32(from[0] + at);
+        UNROLLED for (size_t i = 1; i < count; i++) pixels =
+            opaque_over(vld1q_u32(from[i] + at), pixels);
+        vst1q_u32(out + at, pixels);
+    }
+}
+
+static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y) {
+    for (size_t i = 0; i < count; i++, target += PIECE_W) {
+        const uint32_t *rows[] = {pairs[i].back + y * PIECE_W, pairs[i].front + y * PIECE_W};
+        if (rows[0] == rows[1])
+            merge_some(target, rows, 1, PIECE_W);
+        else
+            merge_some(target, rows, 2, PIECE_W);
+    }
+}
+
+static void merge(uint32_t *square, const uint32_t *const *pieces, size_t count) {
+    if (count == 2)
+        merge_some(square, pieces, 2, PIECE_PIXELS);
+    else if (count == 1)
+        merge_some(square, pieces, 1, PIECE_PIXELS);
+    else if (count == 3)
+        merge_some(square, pieces, 3, PIECE_PIXELS);
+    else
+        merge_some(square, pieces, MERGE_MOST, PIECE_PIXELS);
+}
+
+static void overlay(uint32_t *square, const uint32_t *piece, uint64_t hard, uint64_t blended) {
+    for (; hard; hard &= hard - 1) {
+        size_t at = piece_place(hard);
+        merge_some(square + at, (const uint32_t *[]){square + at, piece + at}, 2, VECTOR_PIXELS);
+    }
+    for (; blended; blended &= blended - 1) {
+        size_t at = piece_place(blended);
+        store(square + at, source_over(load(piece + at), load(square + at)));
+    }
+}
+
+static void overlay_tinted(uint32_t *square, const uint32_t *piece, uint64_t mask, uint32_t tint) {
+    for (; mask; mask &= mask - 1) {
+        size_t at = piece_place(mask);
+        store(square + at, source_over(tinted(load(piece + at), tint), load(square + at)));
+    }
+}
+
 static void fill_columns(uint32_t *target, const struct columns *columns, int32_t first,
                          int32_t end, uint32_t fill, uint32_t ends) {
     for (int x = 0; x < VECTOR_PIXELS; x += HALF) {
@@ -148,8 +204,9 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon", clear, copy, blend,    blend,    blend_tinted, fill_columns,
-        over,   halve, mix,  resample, copy_row, copy_row,     stream_fence,
+        "neon",      clear,    copy,     blend,          blend,        blend_tinted, write_pairs,
+        write_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
+        mix,         resample, copy_row, copy_row,       stream_fence,
     };
     return &neon;
 }

@@ -33,14 +33,46 @@ static void blend(uint32_t *target, const uint32_t *source, const uint32_t *plac
              VECTOR_PIXELS);
 }
 
+static void over_tinted(uint32_t *out, const uint32_t *in, uint32_t tint) {
+    for (int i = 0; i < VECTOR_PIXELS; i++)
+        out[i] = pixel_over(pixel_tint(in[i], tint), out[i]);
+}
+
 static void blend_tinted(uint32_t *target, const uint32_t *source, const uint32_t *places,
                          uint64_t mask, uint32_t tint) {
-    for (; mask; mask &= mask - 1) {
-        uint32_t *out = target + vector_place(target_places, mask);
-        const uint32_t *in = source + vector_place(places, mask);
-        for (int i = 0; i < VECTOR_PIXELS; i++)
-            out[i] = pixel_over(pixel_tint(in[i], tint), out[i]);
+    for (; mask; mask &= mask - 1)
+        over_tinted(target + vector_place(target_places, mask), source + vector_place(places, mask),
+                    tint);
+}
+
+static inline void opaque_over(uint32_t *restrict out, const uint32_t *restrict in, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t kept = (in[i] >> 31) - 1;
+        out[i] = (in[i] & ~kept) | (out[i] & kept);
     }
+}
+
+static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y) {
+    for (size_t i = 0; i < count; i++, target += PIECE_W) {
+        memcpy(target, pairs[i].back + y * PIECE_W, PIECE_W * sizeof *target);
+        opaque_over(target, pairs[i].front + y * PIECE_W, PIECE_W);
+    }
+}
+
+static void merge(uint32_t *square, const uint32_t *const *pieces, size_t count) {
+    memcpy(square, pieces[0], PIECE_PIXELS * sizeof *square);
+    for (size_t i = 1; i < count; i++)
+        opaque_over(square, pieces[i], PIECE_PIXELS);
+}
+
+static void overlay(uint32_t *square, const uint32_t *piece, uint64_t hard, uint64_t blended) {
+    for (uint64_t mask = hard | blended; mask; mask &= mask - 1)
+        over(square + piece_place(mask), piece + piece_place(mask), VECTOR_PIXELS);
+}
+
+static void overlay_tinted(uint32_t *square, const uint32_t *piece, uint64_t mask, uint32_t tint) {
+    for (; mask; mask &= mask - 1)
+        over_tinted(square + piece_place(mask), piece + piece_place(mask), tint);
 }
 
 static void fill_columns(uint32_t *target, const struct columns *columns, int32_t first,
@@ -91,6 +123,7 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar", clear, copy, blend,    blend,    blend_tinted, fill_columns,
-    over,     halve, mix,  resample, copy_row, copy_row,     stream_fence,
+    "scalar",    clear,    copy,     blend,          blend,        blend_tinted, write_pairs,
+    write_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
+    mix,         resample, copy_row, copy_row,       stream_fence,
 };

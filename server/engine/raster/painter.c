@@ -7,8 +7,8 @@ _Static_assert((int)ART_VECTOR == VECTOR_PIXELS && (int)ART_STRIP == CELL_W &&
                "art's masks are laid out for these cells");
 
 struct box painter_snap(struct box box) {
-    return (struct box){box.x0 & -CELL_W, box.y0 & -CELL_H, (box.x1 + CELL_W - 1) & -CELL_W,
-                        (box.y1 + CELL_H - 1) & -CELL_H};
+    return (struct box){box.x0 & -CELL_W, box.y0 & -PIECE_H, (box.x1 + CELL_W - 1) & -CELL_W,
+                        (box.y1 + PIECE_H - 1) & -PIECE_H};
 }
 
 void painter_begin(struct painter *painter, uint32_t *target, struct box clip) {
@@ -16,7 +16,6 @@ void painter_begin(struct painter *painter, uint32_t *target, struct box clip) {
     painter->target = target;
     painter->clip = clip;
     painter->draw_count = 0;
-    memset(painter->most_fragments, 0, sizeof painter->most_fragments);
     memset(painter->written, 0, sizeof painter->written);
 }
 
@@ -34,20 +33,30 @@ static inline uint64_t cell_mask(const uint8_t *rows, size_t strip_bytes, unsign
     return (left >> shift & keep) | (right << (8 - shift) & ~keep);
 }
 
+/* The cells that a draw lies on. */
+static struct box cells_of(const struct painter *painter, const struct draw *draw) {
+    struct box box =
+        box_intersection(box_moved(art_box(draw->art), draw->x, draw->y), painter->clip);
+    return (struct box){(uint32_t)box.x0 / CELL_W, (uint32_t)box.y0 / CELL_H,
+                        (uint32_t)(box.x1 + CELL_W - 1) / CELL_W,
+                        (uint32_t)(box.y1 + CELL_H - 1) / CELL_H};
+}
+
 /* Adds the fragments of a draw that nothing in front of it hides. */
-static void cut(struct occlusion *occlusion, struct draw draw, uint16_t index) {
+static void cut(struct occlusion *occlusion, struct draw draw, struct box cells, uint16_t index) {
     const struct art *art = draw.art;
-    ptrdiff_t stride = (ptrdiff_t)art->image.stride, y = draw.row * CELL_H - draw.y;
+    int32_t x = draw.x + art->x;
+    ptrdiff_t stride = (ptrdiff_t)art->image.stride, y = cells.y0 * CELL_H - (draw.y + art->y);
     size_t strip_bytes = art->strip_bytes, plane_bytes = art->plane_bytes;
     uint64_t can_hide = draw.tint >> 24 == 255 ? UINT64_MAX : 0;
-    unsigned shift = (unsigned)-(draw.x >> 3) % 8;
-    for (ptrdiff_t column = draw.column; column < draw.end_column; column++) {
-        ptrdiff_t strip = (column * 8 - (draw.x >> 3)) >> 3;
+    unsigned shift = (unsigned)-(x >> 3) % 8;
+    for (ptrdiff_t column = cells.x0; column < cells.x1; column++) {
+        ptrdiff_t strip = (column * 8 - (x >> 3)) >> 3;
         const uint8_t *rows =
-            art_masks(art, (unsigned)draw.x % VECTOR_PIXELS) + strip * (ptrdiff_t)strip_bytes + y;
+            art_masks(art, (unsigned)x % VECTOR_PIXELS) + strip * (ptrdiff_t)strip_bytes + y;
         /* A cell's corner may lie outside the art, but no masked vector does. */
-        const uint32_t *source = art->image.pixels + y * stride + (column * CELL_W - draw.x);
-        for (size_t row = draw.row; row < draw.end_row; row++) {
+        const uint32_t *source = art->image.pixels + y * stride + (column * CELL_W - x);
+        for (int64_t row = cells.y0; row < cells.y1; row++) {
             uint64_t *hidden = &occlusion->hidden[row][column];
             uint64_t visible = cell_mask(rows, strip_bytes, shift) & ~*hidden;
             uint64_t opaque = cell_mask(rows + plane_bytes, strip_bytes, shift);
@@ -99,12 +108,14 @@ static void clear_the_rest(struct painter *painter, int64_t row, uint32_t *pixel
     }
 }
 
-static void flush(struct painter *painter, bool completes, bool streams) {
+/* Paints draws [first, end), whose fragments fit the bands. */
+static void paint_batch(struct painter *painter, size_t first, size_t end, bool completes,
+                        bool streams) {
     struct occlusion occlusion = {0};
     for (size_t row = 0; row < PAINTER_ROWS; row++)
         occlusion.ends[row] = painter->bands[row].fragments;
-    for (size_t i = painter->draw_count; i-- > 0;)
-        cut(&occlusion, painter->draws[i], (uint16_t)i);
+    for (size_t i = end; i-- > first;)
+        cut(&occlusion, painter->draws[i], cells_of(painter, &painter->draws[i]), (uint16_t)i);
 
     for (int64_t row = painter->clip.y0 / CELL_H; row < painter->clip.y1 / CELL_H; row++) {
         uint32_t *home = painter->target + row * PAINTER_BAND_PIXELS;
@@ -115,36 +126,55 @@ static void flush(struct painter *painter, bool completes, bool streams) {
         if (streams)
             painter->kernels->stream(home, pixels, PAINTER_BAND_PIXELS);
     }
-    painter->kernels->stream_fence();
     painter->blank = false;
+}
+
+/* Where the batch that starts with this draw must end, lest a band run out of fragments. */
+static size_t batch_end(const struct painter *painter, size_t first) {
+    int64_t most_fragments[PAINTER_ROWS] = {0};
+    size_t end = first;
+    for (bool full = false; !full && end < painter->draw_count; end++) {
+        struct box cells = cells_of(painter, &painter->draws[end]);
+        for (int64_t row = cells.y0; row < cells.y1; row++) {
+            most_fragments[row] += cells.x1 - cells.x0;
+            full |= most_fragments[row] > PAINTER_BAND_FRAGMENTS - PAINTER_COLUMNS;
+        }
+    }
+    return end;
+}
+
+static void flush(struct painter *painter, bool completes, bool streams) {
+    size_t first = 0;
+    do {
+        size_t end = batch_end(painter, first);
+        bool is_last = end == painter->draw_count;
+        paint_batch(painter, first, end, completes && is_last,
+                    streams && is_last && painter->blank);
+        first = end;
+    } while (first < painter->draw_count);
     painter->draw_count = 0;
-    memset(painter->most_fragments, 0, sizeof painter->most_fragments);
 }
 
 void painter_draw(struct painter *painter, const struct art *art, int64_t x, int64_t y,
                   uint32_t tint) {
-    struct box box = box_intersection(box_moved(art_box(art), x, y), painter->clip);
-    if (box_is_empty(box))
+    if (!box_meets(box_moved(art_box(art), x, y), painter->clip))
         return;
-    struct draw draw = {art,
-                        (int32_t)(x + art->x),
-                        (int32_t)(y + art->y),
-                        tint,
-                        (uint8_t)((size_t)box.x0 / CELL_W),
-                        (uint8_t)((size_t)(box.x1 + CELL_W - 1) / CELL_W),
-                        (uint8_t)((size_t)box.y0 / CELL_H),
-                        (uint8_t)((size_t)(box.y1 + CELL_H - 1) / CELL_H)};
-    bool full = false;
-    for (size_t row = draw.row; row < draw.end_row; row++) {
-        painter->most_fragments[row] += draw.end_column - draw.column;
-        full |= painter->most_fragments[row] > PAINTER_BAND_FRAGMENTS - PAINTER_COLUMNS;
-    }
-    painter->draws[painter->draw_count++] = draw;
-    if (full || painter->draw_count == PAINTER_MAX_DRAWS)
+    painter->draws[painter->draw_count++] = (struct draw){art, (int32_t)x, (int32_t)y, tint};
+    if (painter->draw_count == PAINTER_MAX_DRAWS)
         flush(painter, false, false);
 }
 
 void painter_complete(struct painter *painter, enum destination destination) {
-    bool whole_bands = painter->blank && painter->clip.x1 - painter->clip.x0 == PAINTER_SIZE;
-    flush(painter, true, destination == DESTINATION_STREAMED && whole_bands);
+    struct box clip = painter->clip;
+    bool streams = destination == DESTINATION_STREAMED && clip.x1 - clip.x0 == PAINTER_SIZE;
+    if (painter->blank &&
+        lattice_list(&painter->lattice, painter->draws, painter->draw_count, clip)) {
+        lattice_paint(&painter->lattice, painter->kernels, painter->target, clip, streams);
+        memset(painter->written, 0xff, sizeof painter->written);
+        painter->blank = false;
+        painter->draw_count = 0;
+    } else {
+        flush(painter, true, streams);
+    }
+    painter->kernels->stream_fence();
 }

@@ -3,11 +3,13 @@
  * Draws are collected first. A pass from front to back over their masks drops every vector that
  * something opaque will cover. A pass from back to front then paints the rest, and since the first
  * write to a vector is a copy, only what nothing was drawn on needs clearing. The result is exactly
- * that of clearing the target and blending each draw in turn. */
+ * that of clearing the target and blending each draw in turn.
+ *
+ * That works for art of any size at any place. Where it can, the painter hands all the draws to
+ * the faster lattice_painter instead. */
 #pragma once
 
-#include "engine/map/art.h"
-#include "engine/raster/kernels.h"
+#include "engine/raster/lattice_painter.h"
 
 enum {
     PAINTER_SIZE = TARGET_STRIDE,
@@ -17,13 +19,6 @@ enum {
     /* More draws are painted in batches, and no batch culls what an earlier one painted. */
     PAINTER_MAX_DRAWS = 4096,
     PAINTER_BAND_FRAGMENTS = 509, /* odd, so that bands do not compete for the same cache sets */
-};
-
-struct draw {
-    const struct art *art;
-    int32_t x, y; /* of the art's image on the target */
-    uint32_t tint;
-    uint8_t column, end_column, row, end_row; /* the cells that it lies on */
 };
 
 /* What shows of one draw in one cell. */
@@ -45,16 +40,16 @@ struct painter {
     uint32_t *target;
     struct box clip;
     size_t draw_count;
-    uint16_t most_fragments[PAINTER_ROWS]; /* an upper bound for each band */
     uint64_t written[PAINTER_ROWS][PAINTER_COLUMNS];
     struct draw draws[PAINTER_MAX_DRAWS];
     struct band bands[PAINTER_ROWS];
+    struct lattice_painter lattice;
 };
 
-/* The smallest box of whole cells around `box`. */
+/* The smallest box of whole cells and squares around `box`. */
 struct box painter_snap(struct box box);
 
-/* Starts afresh on `clip`, a box of whole cells of the target. The rest is left alone. */
+/* Starts afresh on `clip`, a box of the target from painter_snap(). The rest is left alone. */
 void painter_begin(struct painter *painter, uint32_t *target, struct box clip);
 
 /* Draws art with its anchor at (x, y) on the target. */
