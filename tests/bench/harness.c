@@ -9,7 +9,7 @@
 
 struct bench {
     const char *suite;
-    bool json, quick;
+    bool json, quick, strict;
     struct wire_writer results;
     int met, missed;
 };
@@ -148,7 +148,11 @@ void bench_race(struct bench *bench, const char *work, struct contender *contend
 }
 
 static int usage(FILE *out, int status) {
-    fputs("Usage: tests/bench/run [--json] [--quick] [SUITE]...\n\nSuites:", out);
+    fputs("Usage: tests/bench/run [--json] [--quick] [--strict] [SUITE]...\n\n"
+          "  --json    Print the results as JSON, and the table to standard error\n"
+          "  --quick   Only show that the suites still work\n"
+          "  --strict  Fail if a target is missed\n\nSuites:",
+          out);
     for (const struct suite *suite = suites; suite; suite = suite->next)
         fprintf(out, " %s", suite->name);
     fputc('\n', out);
@@ -172,13 +176,14 @@ static void print_json(struct bench *bench) {
 
 int main(int argc, char **argv) {
     struct bench bench = {.json = has_word(argc, argv, "--json"),
-                          .quick = has_word(argc, argv, "--quick")};
+                          .quick = has_word(argc, argv, "--quick"),
+                          .strict = has_word(argc, argv, "--strict")};
     int named = 0;
     for (const struct suite *suite = suites; suite; suite = suite->next)
         named += has_word(argc, argv, suite->name);
     if (has_word(argc, argv, "--help"))
         return usage(stdout, EXIT_SUCCESS);
-    if (named + bench.json + bench.quick != argc - 1)
+    if (named + bench.json + bench.quick + bench.strict != argc - 1)
         return usage(stderr, EXIT_USAGE);
 
     setenv("CMOCKA_TEST_ABORT", "1", 1); /* or a failed assertion would say nothing */
@@ -197,5 +202,5 @@ int main(int argc, char **argv) {
         printf("\nTargets: %d met, %d missed%s\n", bench.met, bench.missed,
                bench.quick ? " (a quick run measures nothing worth quoting)" : "");
     wire_writer_finish(&bench.results);
-    return EXIT_SUCCESS;
+    return bench.strict && bench.missed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
