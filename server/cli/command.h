@@ -52,4 +52,4 @@ int command_failed(const struct fault *fault);
 bool parse_numbers(const char *text, char separator, double *numbers, size_t count);
 
 extern const struct command serve_command, render_command, snapshot_command, stats_command,
-    call_command, load_command;
+    call_command, load_command, check_command;

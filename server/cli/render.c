@@ -4,6 +4,7 @@
 #include "cli/render_png.h"
 #include "cli/render_tiles.h"
 #include "engine/registry/map_builder.h"
+#include "engine/tiled/canvas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 
 struct render_options {
     const char *output, *tiles, *canvas, *rect, *generate;
-    bool without_verdicts;
+    bool without_verdicts, allows_missing;
     struct string_list hidden, shown, sorted;
     int64_t time_ms, workers, max_z;
 };
@@ -56,6 +57,7 @@ static bool build(struct built_map *built, struct map_spec spec,
     struct text sorted[FLAG_MAX_VALUES];
     spec.sorted = texts_of(options->sorted.items, options->sorted.count, sorted);
     spec.lists_files = true;
+    spec.allows_missing = options->allows_missing;
     spec.worldgen.without_verdicts = options->without_verdicts;
     if (spec.origin == MAP_FROM_GENERATOR) {
         spec.blocks = block_cache_create((size_t)BLOCK_CACHE_DEFAULT_MB << 20);
@@ -123,7 +125,10 @@ static bool render_map(struct built_map *built, const struct render_options *opt
     if (!switch_layers(&job, &options->hidden, false, fault) ||
         !switch_layers(&job, &options->shown, true, fault))
         return false;
-    if (!options->rect && !(options->canvas && !strcmp(options->canvas, "tiled")))
+    const char *canvas = options->canvas ? options->canvas : "art";
+    if (!strcmp(canvas, "tiled-1.9") && !map->def->has_palette)
+        job.box = canvas_of_tiled_1_9(map->def);
+    if (!options->rect && !strcmp(canvas, "art"))
         job.box = visible_bounds(&job.params, map);
     if (box_is_empty(job.box))
         job.box = map->def->canvas;
@@ -151,8 +156,9 @@ static const char *misuse_of(const struct render_options *options, size_t maps, 
         return "--max-z goes with --tiles";
     if (options->canvas && options->rect)
         return "give --canvas or --rect, not both";
-    if (options->canvas && strcmp(options->canvas, "tiled") && strcmp(options->canvas, "art"))
-        return "--canvas takes 'art' or 'tiled'";
+    if (options->canvas && strcmp(options->canvas, "tiled") && strcmp(options->canvas, "art") &&
+        strcmp(options->canvas, "tiled-1.9"))
+        return "--canvas takes 'art' or 'tiled', or 'tiled-1.9' for Tiled 1.9 and later";
     if (options->rect && !parse_rect(options->rect, rect))
         return "--rect takes X,Y,W,H: whole numbers, with W and H above 0";
     if (options->output && !strcmp(options->output, "-") && isatty(STDOUT_FILENO))
@@ -170,13 +176,16 @@ static int run_render(int argc, char **argv) {
          .string = &options.tiles},
         {"max-z", 0, "N", "The finest level of those tiles (default 6, which is full size)",
          .integer = &options.max_z, .max = WEB_TILE_MAX_Z},
-        {"canvas", 0, "art|tiled", "Frame all of the art (default), or what Tiled exports",
+        {"canvas", 0, "art|tiled|tiled-1.9",
+         "Frame all of the art (default), or what Tiled exports up to 1.8, or from 1.9",
          .string = &options.canvas},
         {"rect", 0, "X,Y,W,H", "Frame this rectangle of world pixels", .string = &options.rect},
         {"generate", 0, "SEED[,NAME=VALUE]...",
          "Draw a generated map in place of MAP; needs --rect", .string = &options.generate},
         {"no-verdicts", .help = "Take no shortcuts on a generated map, for comparison",
          .present = &options.without_verdicts},
+        {"allow-missing", .help = "Draw a marker in place of art that is missing",
+         .present = &options.allows_missing},
         {"time-ms", 0, "N", "Show animations at this time (default 0)", .integer = &options.time_ms,
          .max = MAX_SAFE_INTEGER},
         {"hide", 0, "LAYER", "Leave out a layer or a group; may be repeated",

@@ -82,6 +82,7 @@ static const struct map_entry *add_map(struct engine *engine, const char *argume
 static bool load_map(struct engine *engine, const char *path, struct fault *fault) {
     struct map_spec spec = map_spec_of_path(path);
     spec.sorted = engine->options.sorted;
+    spec.allows_missing = engine->options.allows_missing;
     const struct map_entry *entry = add_map(engine, path, stem_of(path), spec, fault);
     for (size_t i = 0; entry && i < spec.sorted.count; i++)
         if (!map_def_has_layer(entry->map->def, spec.sorted.items[i]))
@@ -217,6 +218,8 @@ static int run(int argc, char **argv) {
          .strings = &settings.sorted},
         {"watch", .help = "Reload a map when its file, a tileset or an image changes",
          .present = &options->watch},
+        {"allow-missing", .help = "Load maps with a marker in place of art that is missing",
+         .present = &options->allows_missing},
         {"token-file", 0, "FILE", "Ask every client that is not on ipc for the token in this file",
          .string = &settings.token_file},
         {"allow-origin", 0, "ORIGIN",

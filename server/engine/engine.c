@@ -36,7 +36,8 @@ bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_opt
     engine->runner.workers = engine->bakes.pool;
 
     engine->blocks = block_cache_create(options->block_bytes);
-    if (!engine->blocks)
+    engine->maps.shared_art = shared_set_create();
+    if (!engine->blocks || !engine->maps.shared_art)
         return fail_no_memory(fault);
 
     /* Parsing, searching and large encodes take long, so they never share a thread with bakes. */
@@ -69,6 +70,7 @@ void engine_close(struct engine *engine) {
 void engine_finish(struct engine *engine) {
     draw_list_pool_finish(&engine->draw_lists);
     map_registry_finish(&engine->maps);
+    shared_set_unref(engine->maps.shared_art);
     block_cache_unref(engine->blocks);
 }
 

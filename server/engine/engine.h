@@ -32,6 +32,7 @@ struct engine_options {
     const char *maps_folder; /* where clients may load maps from. Default: nowhere. */
     bool watch;              /* reloads a map when its files change */
     unsigned watch_quiet_ms; /* and have then been left alone for this long */
+    bool allows_missing;     /* the default for maps from files */
     struct text_list sorted; /* the layers to sort in a map from a file that names none */
 
     size_t max_maps, max_map_bytes;

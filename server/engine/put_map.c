@@ -26,6 +26,7 @@ bool engine_may_put_map(const struct engine *engine, const struct map_target *ta
 static bool build(struct put_map *put, const struct engine *engine, struct fault *fault) {
     put->spec = put->request->spec;
     put->spec.blocks = engine->blocks;
+    put->spec.shared_art = engine->maps.shared_art;
     put->spec.lists_files = engine->options.watch;
     put->spec.worldgen.without_verdicts |= engine->options.without_verdicts;
     return map_build(&put->built, &put->spec, fault);

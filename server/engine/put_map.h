@@ -3,7 +3,8 @@
 
 #include "engine/engine.h"
 
-/* The engine fills in the spec's `blocks` and `lists_files`, and applies its own options. */
+/* The engine fills in the spec's `blocks`, `shared_art` and `lists_files`, and applies its own
+ * options. */
 struct put_map_request {
     struct map_target target;
     struct map_spec spec;

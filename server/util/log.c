@@ -27,13 +27,19 @@ static void escape(const char *message, char *out) {
     *out = '\0';
 }
 
+void print_escaped(FILE *out, const char *label, const char *text) {
+    char cut[MESSAGE_BYTES], escaped[MESSAGE_BYTES * ESCAPE_BYTES];
+    snprintf(cut, sizeof cut, "%s", text);
+    escape(cut, escaped);
+    fprintf(out, "%s%s\n", label, escaped);
+}
+
 void log_line(enum log_level level, const char *format, ...) {
-    static const char *const labels[] = {"", "warning: ", "error: "};
-    char message[MESSAGE_BYTES], escaped[MESSAGE_BYTES * ESCAPE_BYTES];
+    static const char *const labels[] = {"isobake: ", "isobake: warning: ", "isobake: error: "};
+    char message[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    escape(message, escaped);
-    fprintf(stderr, "isobake: %s%s\n", labels[level], escaped);
+    print_escaped(stderr, labels[level], message);
 }

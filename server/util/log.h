@@ -2,6 +2,11 @@
  * text from a user cannot forge a line or drive a terminal. */
 #pragma once
 
+#include <stdio.h>
+
+/* Such a line on any stream. The label is not escaped. */
+void print_escaped(FILE *out, const char *label, const char *text);
+
 enum log_level { LOG_INFO, LOG_WARNING, LOG_ERROR };
 
 void log_line(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));

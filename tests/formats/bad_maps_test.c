@@ -11,9 +11,11 @@
 
 #define SHAPE "width='2' height='2' tilewidth='8' tileheight='4'"
 #define MAP "<map orientation='isometric' " SHAPE ">\n"
-#define IMAGE(name) MAP "<tileset tilewidth='2' tileheight='2'><image source='" name "'/></tileset>"
+#define SHEET(name) MAP "<tileset tilewidth='2' tileheight='2'><image source='" name "'/></tileset>"
+#define USED "<objectgroup><object gid='1'/></objectgroup>"
+#define IMAGE(name) SHEET(name) USED
 #define DATA(attributes, text)                                                                     \
-    IMAGE("tile.png") "\n<layer name='floor'><data " attributes ">" text "</data></layer></map>"
+    SHEET("tile.png") "\n<layer name='floor'><data " attributes ">" text "</data></layer></map>"
 #define JSON_DATA(value)                                                                           \
     "{\"orientation\":\"isometric\",\"width\":2,\"height\":2,\"tilewidth\":8,\"tileheight\":4,\n"  \
     "\"layers\":[{\"type\":\"tilelayer\",\"name\":\"floor\",\n\"data\":" value
@@ -62,14 +64,13 @@ static void errors_name_the_file_the_line_and_the_cause(void **state) {
         {MAP "<group opacity='0,5'/></map>", "a.tmx:2: opacity is '0,5', which is not a number"},
         {MAP "<group offsetx='nan'/></map>", "offsetx is 'nan', which is not a number"},
         {MAP "<group tintcolor='red'/></map>", "tintcolor is 'red', which is not a colour"},
-        {MAP "<tileset source='gone.tsx'/></map>", "a.tmx:2: cannot read gone.tsx: No such file"},
-        {MAP "<tileset source='broken.tsx'/></map>", "a.tmx:2: broken.tsx:3: the XML is truncated"},
-        {MAP "<tileset source='a.tmx'/></map>", "holds a 'map', not a Tiled tileset"},
-        {MAP "<objectgroup><object template='gone.tx'/></objectgroup></map>",
-         "cannot read gone.tx"},
+        {MAP "<tileset source='gone.tsx'/>" USED "</map>",
+         "a.tmx:2: cannot read gone.tsx: No such file"},
+        {MAP "<tileset source='broken.tsx'/>" USED "</map>",
+         "a.tmx:2: broken.tsx:3: the XML is truncated"},
+        {MAP "<tileset source='a.tmx'/>" USED "</map>", "holds a 'map', not a Tiled tileset"},
         {MAP "<objectgroup name='o'><object gid='9'/></objectgroup></map>",
          "a.tmx:2: layer 'o': an object's tile id 9 is outside every tileset"},
-        {MAP "<layer name='floor'/></map>", "layer 'floor': it has no data"},
         {IMAGE("gone.png") "</map>", "a.tmx:2: cannot read gone.png: No such file"},
         {IMAGE("text.png") "</map>", "a.tmx:2: text.png: the image is not a PNG or a JPEG"},
         {IMAGE("pipe") "</map>", "cannot read pipe: it is not a regular file"},
@@ -122,10 +123,10 @@ static void limits_refuse_before_the_work_is_done(void **state) {
     assert_refused(IMAGE("tile.png") "<objectgroup><object gid='1' width='30000' height='30000'/>"
                                      "</objectgroup></map>",
                    ISOBAKE_TOO_LARGE, "cover more than");
-    assert_repeats_refused("<map orientation='isometric' width='1' height='1' tilewidth='4096' "
-                           "tileheight='4096'><tileset tilerendersize='grid'>",
-                           "<tile id='0'><image source='tile.png'/></tile>", 40, "</tileset></map>",
-                           "tiles and their frames cover more than");
+    write_plain_png(scratch_path("maps/fine.png"), 1024, 1024, 0);
+    assert_refused(
+        MAP "<tileset tilewidth='1' tileheight='1'><image source='fine.png'/></tileset></map>",
+        ISOBAKE_TOO_LARGE, "more than 524288 tiles");
     assert_repeats_refused(MAP, "<group>", 200, "", "nests more than 128");
     assert_repeats_refused("{\"a\":", "[", 200, "", "nests more than 128");
     assert_repeats_refused(MAP, "<group/>", 1025, "</map>", "more than 1024 layers");

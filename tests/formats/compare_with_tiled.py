@@ -1,13 +1,11 @@
 #!/usr/bin/python3
 """Compares `isobake render` with Tiled's own rasterizer. Known to suit Tiled 1.8 and 1.11.
 
-Releases of Tiled frame some maps differently. The two pictures are brought to the same canvas, and
-every pixel of that is compared. A map with animations is compared twice: at
-the start, and at a later time.
+Each release is compared on its own canvas, pixel by pixel. A map with animations is compared at
+the start, at the moment at which a first frame ends, and just after it.
 """
 
 import argparse
-import itertools
 import json
 import math
 import os
@@ -90,12 +88,6 @@ def export(source: Path, work: Path) -> Json:
         group[:] = [item for item in group if item.get("gid")]
     for layer, repeats in zip(plain.iter("imagelayer"), repeats_of(source)):
         layer.attrib.update(repeats)
-
-    # From 1.9 only a tile layer's offset grows the canvas, so an empty one stands in for the rest.
-    for other, x, y in leaf_layers(tiled_map):
-        if other["type"] != "tilelayer":
-            ElementTree.SubElement(plain.getroot(), "layer", offsetx=str(x), offsety=str(y),
-                                   width=str(tiled_map["width"]), height=str(tiled_map["height"]))
     plain.write(work / "plain.tmx")
     return tiled_map
 
@@ -112,77 +104,32 @@ def cell_bounds(tiled_map: Json) -> Box:
                -(min(-chunk["y"] - chunk["height"] for chunk in chunks) & -CHUNK_SIDE))
 
 
-def grid_bounds(tiled_map: Json) -> Box:
-    """The box around the map's cells, in Tiled's pixels."""
-    x, y, right, bottom = cell_bounds(tiled_map)
-    w, h, tw, th = right - x, bottom - y, tiled_map["tilewidth"], tiled_map["tileheight"]
-    if tiled_map["orientation"] == "isometric":
-        left = int((x - y - h) * tw / 2) + tiled_map["height"] * tw // 2
-        top = int((x + y) * th / 2)
-        return Box(left, top, left + (w + h) * tw // 2, top + (w + h) * th // 2)
-    half_w, half_h = tw // 2, th // 2
-    if tiled_map["staggeraxis"] == "y":
-        return Box(2 * x * half_w, y * half_h,
-                   (2 * right + (h > 1)) * half_w, (bottom + 1) * half_h)
-    return Box(x * half_w, 2 * y * half_h, (right + 1) * half_w, (2 * bottom + (w > 1)) * half_h)
-
-
-def without_image_margins(picture: Pixels, tiled_map: Json, work: Path) -> Pixels:
-    """Cuts off what Tiled adds from 1.9 on, to show the whole of each image layer."""
-    grid = grid_bounds(tiled_map)
-    left = top = right = bottom = 0
-    for layer, x, y in image_layers(tiled_map):
-        width, height = Image.open(work / layer["image"]).size if layer["image"] else (0, 0)
-        if not layer.get("repeatx"):
-            left = max(left, grid.left - math.floor(x))
-            right = max(right, math.ceil(x + width) - grid.right)
-        if not layer.get("repeaty"):
-            top = max(top, grid.top - math.floor(y))
-            bottom = max(bottom, math.ceil(y + height) - grid.bottom)
-    return picture[top:picture.shape[0] - bottom, left:picture.shape[1] - right]
-
-
-def other_corner(tiled_map: Json) -> tuple[int, int] | None:
-    """Where this Tiled starts the grid's box, in world pixels, if `--canvas tiled` does not."""
-    cells, tw, th = cell_bounds(tiled_map), tiled_map["tilewidth"], tiled_map["tileheight"]
-    if tiled_map["orientation"] == "isometric":
-        # Tiled 1.8 takes the left edge of an infinite map from the wrong formula.
-        if is_tiled_1_8(tiled_map) and tiled_map.get("infinite"):
-            corner = cells.left + cells.top
-            return int(corner * tw / 2) - tiled_map["height"] * tw // 2, int(corner * th / 2)
-    elif not is_tiled_1_8(tiled_map) and tiled_map["staggerindex"] == "even":
-        # Later releases follow a map's only row or column when that one is shifted.
-        if tiled_map["staggeraxis"] == "y" and cells.bottom - cells.top == 1:
-            return -(tw // 2), 0
-        if tiled_map["staggeraxis"] == "x" and cells.right - cells.left == 1:
-            return -(tw // 2) * 2, th // 2
-    return None
-
-
 def canvas_option(tiled_map: Json, theirs: Pixels) -> str:
     """The option of `isobake render` that frames what Tiled drew."""
-    corner = other_corner(tiled_map)
-    if not corner:
+    if not is_tiled_1_8(tiled_map):
+        return "--canvas=tiled-1.9"
+    if tiled_map["orientation"] != "isometric" or not tiled_map.get("infinite"):
         return "--canvas=tiled"
-    layers = list(leaf_layers(tiled_map))
-    left = corner[0] - max(0, *(math.ceil(-x) for _, x, _ in layers))
-    top = corner[1] - max(0, *(math.ceil(-y) for _, _, y in layers))
+
+    # Tiled 1.8 takes the left edge of an infinite map from the wrong formula.
+    cells, tw, th = cell_bounds(tiled_map), tiled_map["tilewidth"], tiled_map["tileheight"]
+    layers, corner = list(leaf_layers(tiled_map)), cells.left + cells.top
+    left = int(corner * tw / 2) - tiled_map["height"] * tw // 2
+    left -= max(0, *(math.ceil(-x) for _, x, _ in layers))
+    top = int(corner * th / 2) - max(0, *(math.ceil(-y) for _, _, y in layers))
     return f"--rect={left},{top},{theirs.shape[1]},{theirs.shape[0]}"
 
 
 def times_to_compare(tiled_map: Json) -> list[int]:
-    """In milliseconds. Releases differ on which frame shows at the very moment that one ends, so
-    the later time is the first after all first frames at which no frame ends."""
-    animations = [list(itertools.accumulate(frame["duration"] for frame in tile["animation"]))
-                  for tileset in tiled_map["tilesets"] for tile in tileset.get("tiles", [])
-                  if tile.get("animation")]
-    animations = [ends for ends in animations if ends[-1]]
-    if not animations:
-        return [0]
-    start = max(ends[0] for ends in animations)
-    clear = (time for time in range(start, start + 1000)
-             if all(time % ends[-1] not in (0, *ends) for ends in animations))
-    return [0, *itertools.islice(clear, 1)]
+    """In milliseconds."""
+    ends = [tile["animation"][0]["duration"] for tileset in tiled_map["tilesets"]
+            for tile in tileset.get("tiles", []) if tile.get("animation")]
+    return [0, max(ends), max(ends) + 1] if any(ends) else [0]
+
+
+def needs_tiled_1_9(source: Path) -> bool:
+    """Whether the map's own file uses something that Tiled 1.8 would ignore."""
+    return any(word in source.read_bytes() for word in (b"tilerendersize", b"fillmode"))
 
 
 def premultiplied(path: Path) -> Pixels:
@@ -198,8 +145,6 @@ def compare(isobake: str, source: Path, tiled_map: Json, time: int, work: Path) 
     run_tiled(work, "tmxrasterizer", "--no-smoothing", f"--advance-animations={time}",
               work / "plain.tmx", work / "tiled.png")
     theirs = premultiplied(work / "tiled.png")
-    if not is_tiled_1_8(tiled_map):
-        theirs = without_image_margins(theirs, tiled_map, work)
     run = subprocess.run([isobake, "render", str(source), canvas_option(tiled_map, theirs),
                           f"--time-ms={time}", "-o", str(work / "isobake.png")],
                          capture_output=True, text=True)
@@ -233,6 +178,9 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
             tiled_map = export(source, work)
+            if is_tiled_1_8(tiled_map) and needs_tiled_1_9(source):
+                print(f"skipped {source.name}: it needs Tiled 1.9 or later")
+                continue
             for time in times_to_compare(tiled_map):
                 passed, seen = compare(arguments.isobake, source, tiled_map, time, work)
                 results.append(passed)

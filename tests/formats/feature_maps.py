@@ -123,3 +123,71 @@ save("animated", sheet(inside="".join(
         f'<frame tileid="{shown}" duration="{ms}"/>' for shown, ms in frames) + "</animation></tile>"
     for tile, frames in ((0, ((3, 100), (4, 50), (0, 70))), (1, ((1, 30), (5, 40), (2, 10))))))
     + layer(flips=8) + objects("", "", ""))
+
+
+def collection(*sources, first=1, more="", inside=""):
+    return f'<tileset firstgid="{first}" name="c{first}" {more}>{inside}' + "".join(
+        f'<tile id="{i}"><image source="{source}"/></tile>' for i, source in enumerate(sources)
+    ) + "</tileset>"
+
+
+# Which rows are a pixel lower depends on how far down and right a layer's tilesets reach. Releases
+# of Tiled differ on that where all of the art is smaller than a cell is wide.
+for grid in ((40, 27), (36, 41), (32, 15)):
+    offsets = ((0, 0), (0, 3), (7, 5), (0, 14), (-7, -5), (30, 20))
+    save(f"odd-height-{grid[1]}", "".join(
+        sheet(1 + 6 * i, inside=f'<tileoffset x="{x}" y="{y}"/>') for i, (x, y) in enumerate(offsets))
+        + "".join(layer(f'offsetx="{200 * i}" offsety="{i / 4}"', range(1 + 6 * i, 7 + 6 * i))
+                  for i in range(6))
+        + layer('offsety="200"', ids=(1, 8, 15)) + objects("", "", ""), grid=grid)
+save("odd-height-infinite", sheet() + chunks((-16, -32), (0, -16)), ISOMETRIC + ' infinite="1"',
+     grid=(32, 15))
+save("odd-height-flips", sheet() + layer(flips=8), grid=(58, 27))
+
+FRAMES = ('<tile id="0"><image source="wide.png"/><animation><frame tileid="1" duration="40"/>'
+          '<frame tileid="2" duration="30"/><frame tileid="0" duration="20"/></animation></tile>'
+          '<tile id="1"><image source="tall.png"/></tile><tile id="2"><image source="dot.png"/></tile>')
+save("frame-sizes", f'<tileset firstgid="1" name="f">{OFFSET}{FRAMES}</tileset>'
+     + layer(ids=(0, 1), flips=8) + objects("", "", ids=(1,)))
+save("odd-height-frame-sizes", f'<tileset firstgid="1" name="f">{FRAMES}</tileset>'
+     + layer(ids=(0, 1)), grid=(58, 27))
+for fill in ("stretch", "preserve-aspect-fit"):
+    style = f'tilerendersize="grid" fillmode="{fill}"'
+    save(f"odd-height-grid-size-{fill}", sheet(more=style) + layer(flips=8), grid=(58, 27))
+    save(f"grid-size-{fill}", sheet(more=style, inside=OFFSET) + layer(flips=8)
+         + f'<tileset firstgid="7" name="f" {style}>{FRAMES}</tileset>'
+         + layer('offsetx="200"', ids=(7, 8, 9), flips=8))
+
+art, solid = picture("art.png", 23, 19), picture("solid.png", 23, 19, [255]).convert("RGB")
+holed = picture("holed.png", 23, 19, [0, 255, 255])
+formats = {"true.bmp": (solid, {}), "palette.bmp": (solid.quantize(9), {}),
+           "bits.bmp": (solid.convert("1"), {}), "fourth-byte.bmp": (art, {}),
+           "holed.gif": (holed, {"interlace": False}), "interlaced.gif": (solid, {}),
+           "animated.gif": (solid, {"save_all": True, "append_images": [holed]}),
+           "lossless.webp": (art, {"lossless": True}), "lossy.webp": (art, {}),
+           "animated.webp": (art, {"save_all": True, "append_images": [solid], "lossless": True}),
+           "progressive.jpg": (solid, {"progressive": True}), "cmyk.jpg": (solid.convert("CMYK"), {}),
+           "odd-scan.jpg": (solid, {})}
+for name, (image, options) in formats.items():
+    image.save(FOLDER / name, **options)
+jpeg = bytearray((FOLDER / "odd-scan.jpg").read_bytes())
+jpeg[jpeg.index(b"\xff\xda") + 12] = 0  # the last coefficient, of which the decoder warns
+(FOLDER / "odd-scan.jpg").write_bytes(jpeg)
+save("formats", collection(*formats) + '<layer name="l" width="7" height="2"><data encoding="csv">'
+     + ",".join(str(i % len(formats) + 1) for i in range(14)) + "</data></layer>",
+     size=(7, 2), grid=(64, 44))
+
+picture("with space.png", 20, 20)
+save("urls-and-colors", collection((FOLDER / "with space.png").absolute().as_uri())
+     + layer('tintcolor="#f80"', ids=(1,)))
+save("stale-references", collection("wide.png", "gone.png") + '<tileset firstgid="9" source="gone.tsx"/>'
+     + '<tileset firstgid="20" source=":/automap-tiles.tsx"/>' + layer(ids=(0, 1))
+     + layer('visible="0"', ids=(2, 9)) + '<layer name="empty" width="6" height="5"/>')
+
+save("hut", sheet(inside='<tile id="0"><animation><frame tileid="3" duration="9"/></animation></tile>')
+     + layer(size=(2, 2), ids=(1, 2)) + layer('visible="0"', size=(2, 2)), size=(2, 2))
+save("yard", collection("hut.tmx", "dot.png") + layer(size=(3, 2), ids=(1, 2)),
+     ISOMETRIC + ' backgroundcolor="#80204060"', size=(3, 2))
+save("maps-as-images", collection("yard.tmx") + layer(ids=(0, 0, 1), flips=8)
+     + '<tileset firstgid="5" name="m" tilewidth="32" tileheight="16"><image source="hut.tmx"/></tileset>'
+     + layer(ids=(0, 5, 8)))

@@ -167,6 +167,9 @@ static void paint_tile(struct random_map *scene, const struct test_layer *layer,
     int w = transposed ? sheet->h : sheet->w, h = transposed ? sheet->w : sheet->h;
     int64_t left = (int64_t)floor(stamp.x + sheet->offset_x + layer->offset_x + 0.5);
     int64_t top = (int64_t)floor(stamp.y + sheet->offset_y + layer->offset_y + 0.5) - h;
+    /* There, an image that is upside down loses its last row and repeats its first. */
+    bool between_rows = !scene->stagger_axis && scene->tile_h % 2 &&
+                        (int64_t)floor(2 * (stamp.y + layer->offset_y)) & 1;
     if (!scene->picture.pixels) {
         scene->bounds = box_union(scene->bounds, (struct box){left, top, left + w, top + h});
         return;
@@ -175,12 +178,31 @@ static void paint_tile(struct random_map *scene, const struct test_layer *layer,
         uint32_t *out =
             image_row(&scene->picture, top + y - scene->bounds.y0) + (left - scene->bounds.x0);
         for (int x = 0; x < w; x++) {
-            int u = stamp.cell >> 31 ? w - 1 - x : x, v = stamp.cell >> 30 & 1 ? h - 1 - y : y;
+            int u = stamp.cell >> 31 ? w - 1 - x : x,
+                v = stamp.cell >> 30 & 1 ? (int)max64(0, h - 1 - y - between_rows) : y;
             const uint32_t *row = image_row(&sheet->image, transposed ? u : v);
             out[x] = blend(row[(int)(index % SHEET_TILES) * sheet->w + (transposed ? v : u)],
                            out[x], tint);
         }
     }
+}
+
+/* Whether Tiled's drawing of a layer on a grid of odd height starts in the upper half of a cell. */
+static bool is_lowered(const struct random_map *scene, const struct test_layer *layer) {
+    double tw = scene->tile_w, th = scene->tile_h, longest = 0, right = 0, up = 0;
+    for (int at = 0; at < scene->columns * scene->rows; at++) {
+        if (!layer->cells[at])
+            continue;
+        const struct test_sheet *sheet =
+            &scene->sheets[((layer->cells[at] & CELL_ID_MASK) - 1) / SHEET_TILES];
+        longest = fmax(longest, fmax(sheet->w, sheet->h));
+        right = fmax(right, sheet->offset_x);
+        up = fmax(up, sheet->offset_y);
+    }
+    double left = fmax(0, longest + right - tw);
+    double row =
+        floor((-up * tw - left * th) / (tw * th)) + floor((left * th - up * tw) / (tw * th));
+    return !scene->stagger_axis && scene->tile_h % 2 && (row + 2) * th / 2 + up > floor(th / 2);
 }
 
 static void paint_layers(struct random_map *scene) {
@@ -193,8 +215,11 @@ static void paint_layers(struct random_map *scene) {
                 stamps[count++] = tile_draw_at(scene, scene->left + at % scene->columns,
                                                scene->top + at / scene->columns, layer->cells[at]);
         qsort(stamps, count, sizeof *stamps, by_rows_of_the_screen);
-        for (size_t at = 0; at < count; at++)
+        double lowering = is_lowered(scene, layer) ? 0.5 : 0;
+        for (size_t at = 0; at < count; at++) {
+            stamps[at].y += lowering;
             paint_tile(scene, layer, stamps[at]);
+        }
     }
 }
 

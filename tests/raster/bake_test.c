@@ -73,10 +73,12 @@ static struct map *textured(struct random *random, isobake_grid grid, int size, 
     def->cells = (struct box){-size / 2, -3, size / 2, size - 3};
     for (uint32_t id = 1; id <= KINDS; id++) {
         struct tile *tile = tileset_add(&def->tileset, id, &fault);
-        tile->image = random_art(random, most);
+        struct image art = random_art(random, most);
+        tile->image = (struct image){.w = art.w, .h = art.h};
         tile->offset_x = random_int(random, -40, 40);
         tile->offset_y = random_int(random, -40, 40);
-        assert_ok(tileset_adopt_image(&def->tileset, tile->image, &fault), fault);
+        tile->source = tileset_add_pixels(&def->tileset, shared_image_create(NULL, 0, art), &fault);
+        assert_ok(tile->source, fault);
     }
     for (int i = 0; i < LAYERS; i++) {
         struct layer *layer = map_def_add_layer(def, LAYER_TILES, "layer", &fault);

@@ -107,6 +107,8 @@ class Comparison:
     def either(self, request):
         """Asks both daemons, and gives the release's reply."""
         old, new = map(answer, self.daemons, (script.for_the_release(request), request))
+        if "lost.png" in old.get("message", ""):  # the message now goes on to name a way out
+            new["message"] = new.get("message", "").partition("; allow_missing")[0]
         self.outcomes[old.get("error", "ok")] += 1
         found = next(differences(old, new), None)
         if found:

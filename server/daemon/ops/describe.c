@@ -1,6 +1,8 @@
 #include "daemon/ops/operations.h"
 
 #include "daemon/fields/map_fields.h"
+#include "daemon/fields/warning_fields.h"
+#include "engine/registry/map_watcher.h"
 #include "engine/worldgen/world.h"
 
 #include <stdio.h>
@@ -115,6 +117,12 @@ bool op_describe(struct call *call) {
     wire_put_int(reply, "next_object_id", entry->map->next_object_id);
     encode_layers(reply, entry);
     wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(entry->sprites));
+    encode_warnings(reply, def);
+    const char *error = map_watcher_error(&engine_of(&call->task)->watchers, entry);
+    if (error)
+        wire_put_string(reply, "reload_error", error);
+    else
+        wire_put_nil(reply, "reload_error");
     if (def->has_palette)
         encode_palette(reply, &def->tileset);
     return true;

@@ -52,7 +52,7 @@ bool op_stats(struct call *call) {
     encode_count(reply, "workers", engine->options.workers);
     encode_count(reply, "clients", service->client_count);
     encode_count(reply, "maps", engine->maps.count);
-    encode_count(reply, "map_bytes", engine->maps.bytes);
+    encode_count(reply, "map_bytes", map_registry_bytes(&engine->maps));
     encode_count(reply, "requests", counters->requests);
     encode_count(reply, "errors", errors);
     encode_count(reply, "frames", engine->counters.frames);

@@ -190,3 +190,10 @@ size_t map_bytes(const struct map *map) {
     }
     return bytes;
 }
+
+size_t map_art_bytes(const struct map *map) {
+    size_t bytes = map->def->tileset.art_bytes;
+    for (size_t i = 0; i < map->def->layer_count; i++)
+        bytes += map_objects(map, i)->art_bytes;
+    return bytes;
+}

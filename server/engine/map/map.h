@@ -62,6 +62,9 @@ uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y);
 int16_t map_height(const struct map *map, int32_t x, int32_t y);
 size_t map_bytes(const struct map *map);
 
+/* The part of those that is images and art, which maps may share. */
+size_t map_art_bytes(const struct map *map);
+
 /* Whether its cells are made on demand, which is too slow for the frame thread. */
 static inline bool map_is_generated(const struct map *map) {
     return map->ops->is_generated;

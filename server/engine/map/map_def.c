@@ -44,6 +44,9 @@ void map_def_unref(struct map_def *def) {
         editor_tileset_finish(&def->editor_tilesets[i]);
     free(def->editor_tilesets);
     free(def->class_name);
+    for (size_t i = 0; i < def->warning_count; i++)
+        free(def->warnings[i].message);
+    free(def->warnings);
     free(def->animations);
     free(def->layers);
     tileset_finish(&def->tileset);
@@ -74,7 +77,21 @@ struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const
     return layer;
 }
 
+bool map_def_add_warning(struct map_def *def, const char *kind, const char *message) {
+    bool has_room = def->warning_count < MAP_MAX_WARNINGS &&
+                    ARRAY_RESERVE(def->warnings, def->warning_capacity, def->warning_count + 1);
+    char *copy = has_room ? strdup(message) : NULL;
+    if (copy)
+        def->warnings[def->warning_count++] = (struct map_warning){kind, copy};
+    else
+        def->warnings_omitted++;
+    return copy != NULL;
+}
+
 const struct editor_tileset *map_def_tileset_of(const struct map_def *def, uint32_t cell) {
+    static const struct editor_tileset none = {.align_x = 0.5, .align_y = 1};
+    if (!def->editor_tileset_count)
+        return &none; /* the tile is a marker */
     size_t low = 0, high = def->editor_tileset_count - 1;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -95,7 +112,7 @@ bool map_def_keep_animation(struct map_def *def, struct tile_animation *animatio
     }
     def->animations[def->animation_count++] = animation;
     for (uint32_t i = 0; i < animation->frame_count; i++)
-        def->tileset.bytes += animation->frames[i]->bytes;
+        tileset_count_art(&def->tileset, animation->frames[i]->bytes);
     return true;
 }
 

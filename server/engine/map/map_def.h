@@ -7,8 +7,8 @@
 enum {
     MAP_MAX_LAYERS = 1024,
     MAP_MAX_TILE_SIZE = 4096,
-    MAP_MAX_OFFSET = 1 << 24, /* of a layer, an object or a tile, in pixels */
-    MAP_MAX_CELLS = 1 << 26,  /* in one layer */
+    MAP_MAX_WARNINGS = 100,
+    MAP_MAX_CELLS = 1 << 26, /* in one layer */
     LAYER_NO_PARENT = -1,
 };
 
@@ -18,7 +18,7 @@ struct editor_tileset {
     char *name, *class_name;
     struct properties properties;
 
-    struct image sheet; /* 0 by 0 for a collection of images */
+    struct source_image *sheet; /* null for a collection of images, or if it is missing */
     int32_t tile_w, tile_h, margin, spacing;
     int32_t offset_x, offset_y;
     double align_x, align_y; /* the point of an object that its position names, from 0 to 1 */
@@ -53,6 +53,7 @@ struct layer {
     double offset_x, offset_y;
     uint32_t tint;
 
+    bool is_lowered;              /* its cells lie half a pixel lower; see tiled/cells.c */
     bool draws_in_file_order;     /* its objects, and not from the top down */
     struct layer_picture picture; /* of an image layer */
     int32_t repeat_w, repeat_h;   /* the period of that picture; 0 where it has none */
@@ -60,6 +61,12 @@ struct layer {
 
 /* Which rows or columns of a staggered map are shifted by half a tile. */
 enum stagger { STAGGER_NONE, STAGGER_X_ODD, STAGGER_X_EVEN, STAGGER_Y_ODD, STAGGER_Y_EVEN };
+
+/* Something in a map's files that is missing, unusable or not drawn. */
+struct map_warning {
+    const char *kind; /* static */
+    char *message;
+};
 
 struct map_def {
     atomic_uint references;
@@ -85,6 +92,9 @@ struct map_def {
     size_t layer_count, layer_capacity;
     struct tile_animation **animations;
     size_t animation_count, animation_capacity;
+
+    struct map_warning *warnings; /* the first MAP_MAX_WARNINGS */
+    size_t warning_count, warning_capacity, warnings_omitted;
 };
 
 struct map_def *map_def_create(isobake_grid grid);
@@ -94,6 +104,9 @@ void map_def_unref(struct map_def *def);
 /* A visible, untinted layer outside any group. The pointer lasts until the next one is added. */
 struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const char *name,
                                 struct fault *fault);
+
+/* Keeps a copy of the message. False if it was only counted as omitted. */
+bool map_def_add_warning(struct map_def *def, const char *kind, const char *message);
 
 /* The editor's tileset that holds the tile of a cell, which must exist. */
 const struct editor_tileset *map_def_tileset_of(const struct map_def *def, uint32_t cell);

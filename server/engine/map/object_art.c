@@ -12,107 +12,6 @@ enum {
     EXACT_ART_PIXELS = 1 << 25
 };
 
-/* An image's place around the object's position, before the turn. */
-struct image_fit {
-    double x, y; /* the centre */
-    double scale_x, scale_y;
-    double half_w, half_h;
-    double cos, sin;
-};
-
-static struct image_fit image_fit_of(const struct editor_tileset *tileset,
-                                     const struct object_transform *transform,
-                                     const struct image *image) {
-    struct image_fit p = {.scale_x = transform->w / image->w, .scale_y = transform->h / image->h};
-    if (tileset->keeps_aspect)
-        p.scale_x = p.scale_y = fmin(p.scale_x, p.scale_y);
-    p.x = transform->w * (0.5 - tileset->align_x) + tileset->offset_x * p.scale_x;
-    p.y = transform->h * (0.5 - tileset->align_y) + tileset->offset_y * p.scale_y;
-    p.half_w = fabs(image->w * p.scale_x) / 2;
-    p.half_h = fabs(image->h * p.scale_y) / 2;
-    if (transform->cell & CELL_TRANSPOSE) {
-        double swapped = p.half_w;
-        p.half_w = p.half_h;
-        p.half_h = swapped;
-        p.x += (transform->h - transform->w) / 2;
-        p.y += (transform->h - transform->w) / 2;
-    }
-    isobake_point turn = affine_rotation(transform->degrees).x_axis;
-    p.cos = turn.x;
-    p.sin = turn.y;
-    return p;
-}
-
-static struct box bounds_of(const struct object_transform *transform, const struct image_fit *p) {
-    double x = transform->x + p->x * p->cos - p->y * p->sin,
-           y = transform->y + p->x * p->sin + p->y * p->cos;
-    double reach_x = p->half_w * fabs(p->cos) + p->half_h * fabs(p->sin);
-    double reach_y = p->half_w * fabs(p->sin) + p->half_h * fabs(p->cos);
-    return (struct box){(int64_t)floor(x - reach_x), (int64_t)floor(y - reach_y),
-                        (int64_t)ceil(x + reach_x), (int64_t)ceil(y + reach_y)};
-}
-
-/* Which pixels an object covers, and which of its image's pixels each one shows, is decided with
- * Tiled's precision: corners in 64ths of a pixel, and steps along a row in 65536ths. */
-enum { CORNER_UNIT = 64, STEP_UNIT = 65536 };
-
-static void find_corners(const struct object_transform *transform, const struct image_fit *p,
-                         isobake_point corners[4]) {
-    bool upright = p->cos == 0 || p->sin == 0;
-    for (int i = 0; i < 4; i++) {
-        double u = p->x + (i == 1 || i == 2 ? p->half_w : -p->half_w);
-        double v = p->y + (i >= 2 ? p->half_h : -p->half_h);
-        double x = transform->x + u * p->cos - v * p->sin,
-               y = transform->y + u * p->sin + v * p->cos;
-        double unit = upright ? STEP_UNIT : CORNER_UNIT, bias = upright ? 0.5 : 0;
-        corners[i] = (isobake_point){floor(x * unit + bias) / unit, floor(y * unit + bias) / unit};
-    }
-}
-
-/* The pixels of the row whose centres lie inside the corners, or on a right or bottom edge. */
-static struct box span_of(const isobake_point corners[4], int64_t row) {
-    double y = (double)row + 0.5, left = HUGE_VAL, right = -HUGE_VAL;
-    for (int i = 0; i < 4; i++) {
-        isobake_point a = corners[i], b = corners[(i + 1) % 4];
-        if ((a.y < y) == (b.y < y))
-            continue;
-        double x = a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y);
-        left = fmin(left, x);
-        right = fmax(right, x);
-    }
-    if (left > right)
-        return (struct box){0};
-    return (struct box){(int64_t)floor(left + 0.5), row, (int64_t)floor(right + 0.5), row + 1};
-}
-
-/* A distance on the screen as one in the image. */
-static isobake_point unturn(uint32_t cell, const struct image_fit *p, double x, double y) {
-    double u = (x * p->cos + y * p->sin) * (cell & CELL_FLIP_X ? -1 : 1);
-    double v = (y * p->cos - x * p->sin) * (cell & CELL_FLIP_Y ? -1 : 1);
-    return (isobake_point){(cell & CELL_TRANSPOSE ? v : u) / p->scale_x,
-                           (cell & CELL_TRANSPOSE ? u : v) / p->scale_y};
-}
-
-static int64_t in_steps(double pixels) {
-    const double most = (double)IMAGE_MAX_SIDE * STEP_UNIT;
-    return (int64_t)fmax(-most, fmin(pixels * STEP_UNIT, most));
-}
-
-/* A point on the line between two of the image's pixels takes the first of them. */
-static void sample_span(const struct image *source, const struct object_transform *transform,
-                        const struct image_fit *p, struct box span, uint32_t *out) {
-    isobake_point step = unturn(transform->cell, p, 1, 0);
-    isobake_point start = unturn(
-        transform->cell, p, (double)span.x0 + 0.5 - (transform->x + p->x * p->cos - p->y * p->sin),
-        (double)span.y0 + 0.5 - (transform->y + p->x * p->sin + p->y * p->cos));
-    int64_t u = in_steps(start.x + source->w / 2.0) - 1, du = in_steps(step.x);
-    int64_t v = in_steps(start.y + source->h / 2.0) - 1, dv = in_steps(step.y);
-    for (int64_t x = span.x0; x < span.x1; x++, u += du, v += dv)
-        *out++ =
-            image_row(source, clamp64(v / STEP_UNIT, 0,
-                                      source->h - 1))[clamp64(u / STEP_UNIT, 0, source->w - 1)];
-}
-
 bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, struct fault *fault) {
     set->pixels += budget_pixels(w, h);
     return set->pixels <= MAP_MAX_ART_PIXELS ||
@@ -121,54 +20,54 @@ bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, str
                 MAP_MAX_ART_PIXELS);
 }
 
-static bool make_art(struct object_art_set *set, const struct map_def *def,
-                     const struct object_transform *transform, const struct image *source,
-                     struct art **art, struct fault *fault) {
-    struct image_fit fit =
-        image_fit_of(map_def_tileset_of(def, transform->cell), transform, source);
-    struct box box = bounds_of(transform, &fit);
-    int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
-    if (max64(w, h) > IMAGE_MAX_SIDE || max64(llabs(box.x0), llabs(box.y0)) > MAP_MAX_OFFSET)
-        return FAIL(fault, ISOBAKE_TOO_LARGE,
-                    "the object is over %d pixels large, or offset by over %d", IMAGE_MAX_SIDE,
-                    MAP_MAX_OFFSET);
-    struct image image;
-    if (!object_art_set_charge(set, w, h, fault))
-        return false;
-    if (!image_init(&image, (int32_t)w, (int32_t)h))
-        return fail_no_memory(fault);
-    isobake_point corners[4];
-    find_corners(transform, &fit, corners);
-    for (int64_t y = box.y0; y < box.y1; y++) {
-        struct box span = box_intersection(span_of(corners, y), box);
-        if (!box_is_empty(span))
-            sample_span(source, transform, &fit, span,
-                        image_row(&image, y - box.y0) + (span.x0 - box.x0));
+static struct image_fit fit_of(const struct map_def *def, const struct object_transform *transform,
+                               const struct image *image) {
+    const struct editor_tileset *tileset = map_def_tileset_of(def, transform->cell);
+    struct image_style style = {tileset->offset_x, tileset->offset_y, tileset->align_x,
+                                tileset->align_y, tileset->keeps_aspect};
+    return image_fit_of(&style, transform, image);
+}
+
+static bool charge_frames(struct object_art_set *set, const struct map_def *def,
+                          const struct object_transform *transform, struct fault *fault) {
+    const struct tile *tile = tileset_find(&def->tileset, transform->cell);
+    for (uint32_t i = 0; i < tile_frame_count(tile); i++) {
+        struct image_fit fit = fit_of(def, transform, &tile_frame(&def->tileset, tile, i)->image);
+        struct box box;
+        if (!image_fit_bounds(&fit, transform, &box, fault) ||
+            !object_art_set_charge(set, box.x1 - box.x0, box.y1 - box.y0, fault))
+            return false;
     }
-    *art = art_create(&image, (int32_t)box.x0, (int32_t)box.y0);
-    image_finish(&image);
+    return true;
+}
+
+static bool paint_frame(struct map_def *def, const struct object_transform *transform,
+                        const struct tile *shown, struct art **art, struct fault *fault) {
+    struct image_fit fit = fit_of(def, transform, &shown->image);
+    struct image source;
+    struct box box;
+    if (!image_fit_bounds(&fit, transform, &box, fault) ||
+        !tile_read_image(&def->tileset, shown, &source, fault))
+        return false;
+    *art = image_fit_paint(&fit, transform, &source, box);
     return *art || fail_no_memory(fault);
 }
 
-static struct tile_animation *make_animation(struct object_art_set *set, struct map_def *def,
-                                             const struct object_transform *transform,
-                                             struct fault *fault) {
-    const struct tile *tile = tileset_find(&def->tileset, transform->cell);
+bool object_art_paint(struct object_art *art, struct map_def *def, struct fault *fault) {
+    if (art->animation)
+        return true;
+    const struct tile *tile = tileset_find(&def->tileset, art->transform.cell);
     struct art *frames[MAP_MAX_FRAMES] = {0};
-    uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
-    for (; made < count; made++) {
-        const struct tile *shown =
-            tile->clock ? tileset_find(&def->tileset, tile->frame_ids[made]) : tile;
-        if (!make_art(set, def, transform, &shown->image, &frames[made], fault))
-            break;
-    }
-    struct tile_animation *animation =
-        made == count ? tile_animation_create(def->grid, frames, tile->clock, NULL) : NULL;
-    if (made == count && !animation)
-        fail_no_memory(fault);
+    uint32_t count = tile_frame_count(tile), made = 0;
+    while (made < count && paint_frame(def, &art->transform, tile_frame(&def->tileset, tile, made),
+                                       &frames[made], fault))
+        made++;
+    if (made == count)
+        art->animation = tile_animation_share(
+            tile_animation_create(def->grid, frames, tile->clock, NULL), def->tileset.shared);
     for (uint32_t i = 0; i < made; i++)
         art_unref(frames[i]);
-    return animation;
+    return made == count && (art->animation || fail_no_memory(fault));
 }
 
 static int compare_transforms(const void *left, const void *right) {
@@ -206,7 +105,7 @@ bool object_art_set_add(struct object_art_set *set, struct object_art *art) {
 }
 
 /* A new reference. */
-static struct object_art *share_art(struct object_art_set *set, struct map_def *def,
+static struct object_art *share_art(struct object_art_set *set, const struct map_def *def,
                                     const struct object_transform *transform, struct fault *fault) {
     struct object_art **known = tfind(transform, &set->tree, compare_transforms);
     if (known)
@@ -216,8 +115,8 @@ static struct object_art *share_art(struct object_art_set *set, struct map_def *
         fail_no_memory(fault);
         return NULL;
     }
-    *art = (struct object_art){*transform, 1, make_animation(set, def, transform, fault)};
-    if (art->animation && (insert(set, art) || fail_no_memory(fault)))
+    *art = (struct object_art){*transform, .references = 1};
+    if (charge_frames(set, def, transform, fault) && (insert(set, art) || fail_no_memory(fault)))
         return art;
     object_art_unref(art);
     return NULL;
@@ -243,7 +142,7 @@ static struct object_transform transform_of(const struct map_object *object,
 struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object) {
     const struct image *image = &tileset_find(&def->tileset, object->cell)->image;
     struct object_transform transform = transform_of(object, image);
-    struct image_fit fit = image_fit_of(map_def_tileset_of(def, object->cell), &transform, image);
+    struct image_fit fit = fit_of(def, &transform, image);
     struct affine centred = affine_moved(affine_scaling(fit.scale_x, fit.scale_y),
                                          -image->w * fit.scale_x / 2, -image->h * fit.scale_y / 2);
     return affine_then(
@@ -268,12 +167,22 @@ static void locate(const struct map_def *def, const struct layer *layer, struct 
     transform->y = at.y + layer->offset_y;
 }
 
-bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
-                  struct map_object *object, struct fault *fault) {
+static bool is_plain(const struct tileset *set, const struct object_transform *transform) {
+    const struct tile *tile = tileset_find(set, transform->cell);
+    for (uint32_t i = 0; i < tile_frame_count(tile); i++) {
+        const struct image *image = &tile_frame(set, tile, i)->image;
+        if (transform->w != image->w || transform->h != image->h)
+            return false;
+    }
+    return transform->degrees == 0;
+}
+
+bool plan_object(struct object_art_set *set, const struct map_def *def, const struct layer *layer,
+                 struct map_object *object, struct fault *fault) {
     const struct image *image = &tileset_find(&def->tileset, object->cell)->image;
     struct object_transform transform = transform_of(object, image);
     locate(def, layer, object, &transform);
-    bool plain = transform.w == image->w && transform.h == image->h && transform.degrees == 0;
+    bool plain = is_plain(&def->tileset, &transform);
     bool crowded = set->pixels > EXACT_ART_PIXELS;
     set->has_snapped |= crowded && !plain;
     if (plain || crowded) {
@@ -292,4 +201,9 @@ bool place_object(struct object_art_set *set, struct map_def *def, const struct 
     object->art_y = (int64_t)y;
     object->art = share_art(set, def, &transform, fault);
     return object->art != NULL;
+}
+
+bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
+                  struct map_object *object, struct fault *fault) {
+    return plan_object(set, def, layer, object, fault) && object_art_paint(object->art, def, fault);
 }

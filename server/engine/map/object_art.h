@@ -1,19 +1,12 @@
-/* The art of tile objects: stretched, flipped and turned by nearest neighbour, as Tiled does it. */
+/* The art of tile objects, which equal objects share. */
 #pragma once
 
 #include "engine/map/map_def.h"
-#include "util/budget.h"
 
 enum {
     MAP_MAX_ART_PIXELS = BUDGET(28), /* of image layers and tile objects */
     MAP_MAX_FRAMES = 4096,           /* of an animation */
 };
-
-/* What a picture counts for against the budgets. Thin art is mostly padding and masks. */
-static inline size_t budget_pixels(int64_t w, int64_t h) {
-    const int64_t least = 32;
-    return (size_t)(max64(w, least) * max64(h, least));
-}
 
 /* The art that one load or one edit has, so that equal objects share it. Zero is an empty one. */
 struct object_art_set {
@@ -33,6 +26,12 @@ bool object_art_set_add(struct object_art_set *set, struct object_art *art);
 /* Gives a visible tile object its art and its position. Its tile must exist. */
 bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
                   struct map_object *object, struct fault *fault);
+
+/* The same in two steps, so that many objects can be counted against the limit before any is
+ * painted. */
+bool plan_object(struct object_art_set *set, const struct map_def *def, const struct layer *layer,
+                 struct map_object *object, struct fault *fault);
+bool object_art_paint(struct object_art *art, struct map_def *def, struct fault *fault);
 
 /* Takes the pixels of the image of an object's tile to the screen, from the object's position. */
 struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object);

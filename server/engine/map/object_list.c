@@ -103,7 +103,8 @@ static bool make_decals(struct object_list *list, const struct layer *layer) {
             qsort(drawn, count, sizeof *drawn, compare_depths);
         for (size_t i = 0; i < count; i++)
             list->decals[list->decal_count++] = decal_of(*drawn[i]);
-        list->bytes += art_bytes(drawn, count);
+        list->art_bytes = art_bytes(drawn, count);
+        list->bytes += list->art_bytes;
     }
     free(drawn);
     return list->decals != NULL;

@@ -27,6 +27,7 @@ struct object_list {
     size_t decal_count;
     struct decal_index *index;
     size_t bytes, data_bytes; /* with and without art */
+    size_t art_bytes;
 };
 
 /* Null without memory. */

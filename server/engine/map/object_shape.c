@@ -60,13 +60,13 @@ static struct affine shape_to_image(const struct map_def *def, uint32_t cell,
 /* Takes the pixels of a tile's image to the screen, from the top corner of its cell. */
 static struct affine image_to_cell(const struct map_def *def, uint32_t cell) {
     const struct tile *tile = tileset_find(&def->tileset, cell);
-    double image_w = tile->image.w, image_h = tile->image.h;
-    double w = tile->draw_w ? tile->draw_w : image_w, h = tile->draw_h ? tile->draw_h : image_h;
-    struct affine centred = affine_moved(affine_scaling(w / image_w, h / image_h), -w / 2, -h / 2);
-    bool transposed = cell & CELL_TRANSPOSE;
-    return affine_moved(affine_then(centred, affine_of_flips(cell)),
-                        tile->offset_x + ((transposed ? h : w) - def->grid.tile_w) / 2,
-                        tile->offset_y + def->grid.tile_h - (transposed ? w : h) / 2);
+    struct object_transform box = tile_transform(tile, cell);
+    struct image_fit fit = tile_fit(tile, &box);
+    struct affine centred =
+        affine_moved(affine_scaling(fit.scale_x, fit.scale_y), -tile->image.w * fit.scale_x / 2,
+                     -tile->image.h * fit.scale_y / 2);
+    return affine_moved(affine_then(centred, affine_of_flips(cell)), fit.x - def->grid.tile_w / 2.0,
+                        fit.y + def->grid.tile_h);
 }
 
 static struct grid_shape collision_shape(const struct map_def *def, uint32_t cell, size_t index,

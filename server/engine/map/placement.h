@@ -29,9 +29,9 @@ struct placed_art {
 };
 
 static inline struct cell_layout cell_layout_of(const struct map_def *def, size_t layer) {
-    return (struct cell_layout){&def->tileset, def->grid,
-                                (int64_t)floor(2 * def->layers[layer].offset_x + 1),
-                                (int64_t)floor(2 * def->layers[layer].offset_y + 1)};
+    return (struct cell_layout){
+        &def->tileset, def->grid, (int64_t)floor(2 * def->layers[layer].offset_x + 1),
+        (int64_t)floor(2 * def->layers[layer].offset_y + 1) + def->layers[layer].is_lowered};
 }
 
 /* A layer that is moved up the screen is a floor, this many whole pixels above the ground. */
@@ -65,6 +65,14 @@ static inline struct facet block_facet(const struct block *block, int32_t x, int
     return (struct facet){top[0], top[1], top[BLOCK_SIZE + 2], top[BLOCK_SIZE + 1]};
 }
 
+/* The art of a cell in the row of the screen with this x + y. */
+static inline const struct tile_animation *cell_animation(const struct cell_layout *layout,
+                                                          uint32_t cell, int64_t x_plus_y) {
+    const struct tile_animation *animation = tileset_animation(layout->tileset, cell);
+    bool was_rounded = animation->between_rows && !((x_plus_y + layout->bias_y) & 1);
+    return was_rounded ? animation->between_rows : animation;
+}
+
 /* Places tile (x, y) of the grid, which `block` holds. False if the cell is empty. */
 static inline bool place_cell(const struct cell_layout *layout, const struct block *block,
                               int32_t x, int32_t y, struct placed_art *placed) {
@@ -73,7 +81,7 @@ static inline bool place_cell(const struct cell_layout *layout, const struct blo
         return false;
     struct facet facet = block_facet(block, x, y);
     bool sloped = !facet_is_level(facet);
-    *placed = (struct placed_art){.animation = tileset_animation(layout->tileset, cell),
+    *placed = (struct placed_art){.animation = cell_animation(layout, cell, (int64_t)x + y),
                                   .x = anchor_x(layout, (int64_t)x - y),
                                   .y = anchor_y(layout, (int64_t)x + y) - (sloped ? 0 : facet.top),
                                   .opacity = 255,

@@ -1,6 +1,7 @@
 #include "engine/map/tile_animation.h"
 
 #include "base/hash.h"
+#include "base/list.h"
 
 #include <stdlib.h>
 
@@ -46,11 +47,57 @@ struct tile_animation *tile_animation_create(isobake_grid grid, struct art *cons
     return animation;
 }
 
+struct shared_art {
+    struct shared_item item;
+    struct art *art;
+};
+
+static void shared_art_unref(struct shared_art *shared) {
+    if (!shared || !shared_item_unref(&shared->item))
+        return;
+    art_unref(shared->art);
+    free(shared);
+}
+
+/* Without memory, the art is simply not shared. */
+static struct shared_art *share_frame(struct shared_set *set, struct art **frame) {
+    struct shared_art *own = malloc(sizeof *own);
+    if (!own)
+        return NULL;
+    *own = (struct shared_art){{.references = 1}, art_ref(*frame)};
+    uint64_t key = own->art->hash & ~UINT64_C(1); /* images have the odd ones */
+    struct shared_item *item = shared_set_offer(set, &own->item, key, own->art->bytes);
+    if (!item)
+        return own;
+    struct shared_art *known = container_of(item, struct shared_art, item);
+    shared_art_unref(own);
+    /* The animation's extent must stay true, even if a hash collides. */
+    if (box_encloses(art_box(*frame), art_box(known->art))) {
+        art_unref(*frame);
+        *frame = art_ref(known->art);
+    }
+    return known;
+}
+
+struct tile_animation *tile_animation_share(struct tile_animation *animation,
+                                            struct shared_set *set) {
+    if (!animation || !set)
+        return animation;
+    animation->shared = calloc(animation->frame_count, sizeof(struct shared_art *));
+    for (uint32_t i = 0; animation->shared && i < animation->frame_count; i++)
+        animation->shared[i] = share_frame(set, &animation->frames[i]);
+    return animation;
+}
+
 void tile_animation_destroy(struct tile_animation *animation) {
     if (!animation)
         return;
     for (uint32_t i = 0; i < animation->frame_count; i++)
         art_unref(animation->frames[i]);
+    for (uint32_t i = 0; animation->shared && i < animation->frame_count; i++)
+        shared_art_unref(animation->shared[i]);
+    free(animation->shared);
+    tile_animation_destroy(animation->between_rows);
     art_unref(animation->backdrop);
     free(animation);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/map/art.h"
+#include "util/shared_set.h"
 
 /* The timing of an animation. Animations with the same frame durations share one clock. */
 struct animation_clock {
@@ -19,6 +20,9 @@ struct tile_animation {
     uint64_t hash;
     const struct animation_clock *clock; /* null if there is one frame */
     struct art *backdrop;                /* painted under the whole layer: the far walls of a pit */
+    /* Owned, and usually null: how it looks when it stands half a pixel higher than its anchor. */
+    struct tile_animation *between_rows;
+    struct shared_art **shared; /* null, or for each frame its entry among the art of all maps */
     uint32_t frame_count;
     struct art *frames[];
 };
@@ -29,6 +33,11 @@ struct tile_animation *tile_animation_create(isobake_grid grid, struct art *cons
                                              const struct animation_clock *clock,
                                              struct art *backdrop);
 void tile_animation_destroy(struct tile_animation *animation);
+
+/* Swaps each frame of a new animation for equal art that the set has, or adds it there. Either may
+ * be null. Returns the animation. */
+struct tile_animation *tile_animation_share(struct tile_animation *animation,
+                                            struct shared_set *set);
 
 static inline const struct art *tile_animation_art(const struct tile_animation *animation,
                                                    int64_t time_ms) {

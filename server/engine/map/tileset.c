@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "engine/map/palette_art.h"
+#include "engine/map/tile_art.h"
 
 #include <stdlib.h>
 
@@ -23,15 +24,19 @@ static void tile_destroy(struct tile *tile) {
 void tileset_finish(struct tileset *set) {
     for (size_t id = 0; id < set->capacity; id++)
         tile_destroy(set->tiles[id]);
-    for (size_t i = 0; i < set->image_count; i++)
-        image_finish(&set->images[i]);
+    while (set->images) {
+        struct source_image *source = set->images;
+        set->images = source->next;
+        shared_image_unref(source->pixels);
+        free(source);
+    }
     while (set->clocks) {
         struct animation_clock *clock = set->clocks;
         set->clocks = clock->next;
         free(clock);
     }
     free(set->tiles);
-    free(set->images);
+    shared_set_unref(set->shared);
 }
 
 struct tile *tileset_add(struct tileset *set, uint32_t id, struct fault *fault) {
@@ -50,16 +55,6 @@ struct tile *tileset_add(struct tileset *set, uint32_t id, struct fault *fault) 
     set->tiles[id] = tile;
     set->bytes += sizeof *tile;
     return tile;
-}
-
-bool tileset_adopt_image(struct tileset *set, struct image image, struct fault *fault) {
-    if (!ARRAY_RESERVE(set->images, set->image_capacity, set->image_count + 1)) {
-        image_finish(&image);
-        return fail_no_memory(fault);
-    }
-    set->images[set->image_count++] = image;
-    set->bytes += image.stride * (size_t)image.h * sizeof(uint32_t);
-    return true;
 }
 
 const struct animation_clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
@@ -82,73 +77,12 @@ const struct animation_clock *tileset_clock(struct tileset *set, const uint32_t 
     return clock;
 }
 
-/* The pixel of `from` that lies under the centre of pixel `at` of `to`. */
-static int64_t nearest(int32_t at, int32_t to, int32_t from) {
-    return (2 * (int64_t)at + 1) * from / (2 * (int64_t)to);
-}
-
-/* The tile's image, scaled, then transposed, then flipped, standing on its bottom left corner. */
-static struct art *tile_art(const struct tile *tile, uint32_t cell) {
-    const struct image *source = &tile->image;
-    if (!source->w || !source->h)
-        return art_create(&(struct image){0}, 0, 0);
-    int32_t w = tile->draw_w ? tile->draw_w : source->w;
-    int32_t h = tile->draw_h ? tile->draw_h : source->h;
-    if (!(cell >> CELL_FLIP_SHIFT) && w == source->w && h == source->h)
-        return art_create(source, tile->offset_x, tile->offset_y - h);
-
-    bool transposed = cell & CELL_TRANSPOSE;
-    struct image turned;
-    if (!image_init(&turned, transposed ? h : w, transposed ? w : h))
-        return NULL;
-    for (int32_t y = 0; y < turned.h; y++) {
-        for (int32_t x = 0; x < turned.w; x++) {
-            int32_t u = cell & CELL_FLIP_X ? turned.w - 1 - x : x;
-            int32_t v = cell & CELL_FLIP_Y ? turned.h - 1 - y : y;
-            const uint32_t *row = image_row(source, nearest(transposed ? u : v, h, source->h));
-            image_row(&turned, y)[x] = row[nearest(transposed ? v : u, w, source->w)];
-        }
-    }
-    struct art *art = art_create(&turned, tile->offset_x, tile->offset_y - turned.h);
-    image_finish(&turned);
-    return art;
-}
-
-/* An animation may show one tile many times, which then share their art. */
-static struct art *frame_art(struct tileset *set, const struct tile *tile, uint32_t cell,
-                             struct art *const *earlier, uint32_t frame) {
-    for (uint32_t i = 0; i < frame; i++)
-        if (tile->frame_ids[i] == tile->frame_ids[frame])
-            return art_ref(earlier[i]);
-    const struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[frame]) : NULL;
-    struct art *art = tile_art(shown ? shown : tile, cell);
-    if (art)
-        set->bytes += art->bytes;
-    return art;
-}
-
-static struct tile_animation *image_animation(struct tileset *set, const struct tile *tile,
-                                              uint32_t cell) {
-    uint32_t count = tile->clock ? tile->clock->frame_count : 1, made = 0;
-    struct art **frames = calloc(count, sizeof(struct art *));
-    if (!frames)
-        return NULL;
-    for (; made < count; made++) {
-        frames[made] = frame_art(set, tile, cell, frames, made);
-        if (!frames[made])
-            break;
-    }
-    struct tile_animation *animation =
-        made == count ? tile_animation_create(set->grid, frames, tile->clock, NULL) : NULL;
-    for (uint32_t i = 0; i < made; i++)
-        art_unref(frames[i]);
-    free(frames);
-    return animation;
-}
-
-static struct tile_animation *palette_animation(struct tileset *set, const struct tile *tile) {
+static struct tile_animation *palette_animation(struct tileset *set, const struct tile *tile,
+                                                struct fault *fault) {
     struct tile_animation *animation = palette_art_create(set->grid, tile);
-    if (animation)
+    if (!animation)
+        fail_no_memory(fault);
+    else
         set->bytes +=
             animation->frames[0]->bytes + (animation->backdrop ? animation->backdrop->bytes : 0);
     return animation;
@@ -168,11 +102,9 @@ const struct tile_animation *tileset_prepare(struct tileset *set, uint32_t cell,
         return published;
 
     struct tile_animation *animation =
-        tile->color ? palette_animation(set, tile) : image_animation(set, tile, cell);
-    if (!animation) {
-        fail_no_memory(fault);
+        tile->color ? palette_animation(set, tile, fault) : tile_art_create(set, cell, fault);
+    if (!animation)
         return NULL;
-    }
     if (atomic_compare_exchange_strong(slot, &published, animation))
         return animation;
     tile_animation_destroy(animation); /* another thread was quicker */

@@ -1,27 +1,41 @@
 /* All the tiles that one map can use, by id.
  *
- * A loader fills the set on one thread. After that only the tiles' `animations` change: each is
- * made when a cell first needs it and is published atomically, so any thread may use the set. */
+ * A loader fills the set on one thread. After that only images' pixels and tiles' `animations`
+ * change: each is made when first needed and is published atomically, so any thread may use the
+ * set. */
 #pragma once
 
-#include "base/fault.h"
-#include "engine/map/object.h"
+#include "engine/map/image_fit.h"
+#include "engine/map/source_image.h"
+#include "util/budget.h"
 
-/* A cell holds a tile's id, with Tiled's flip flags in its top bits. 0 is an empty cell. */
-#define CELL_FLIP_X 0x80000000u
-#define CELL_FLIP_Y 0x40000000u
-#define CELL_TRANSPOSE 0x20000000u
-#define CELL_ID_MASK 0x0fffffffu
+enum {
+    CELL_FLIP_SHIFT = 29,
+    CELL_FLIPS = 8,
+    TILESET_MAX_ID = 1 << 22,
+    TILESET_MAX_IMAGE_PIXELS = BUDGET(28), /* of the images that have been read */
+    TILESET_MAX_ART_PIXELS = BUDGET(29),   /* of the tiles and frames in use, as drawn */
+};
 
-enum { CELL_FLIP_SHIFT = 29, CELL_FLIPS = 8, TILESET_MAX_ID = 1 << 22 };
+/* What a picture counts for against the budgets. Thin art is mostly padding and masks. */
+static inline size_t budget_pixels(int64_t w, int64_t h) {
+    const int64_t least = 32;
+    return (size_t)(max64(w, least) * max64(h, least));
+}
 
 struct tile {
     /* A palette tile has a colour. Any other is cut from one of the set's images. */
     uint32_t color;
     int32_t elevation;
-    struct image image;
-    int32_t draw_w, draw_h;     /* the size to scale the image to; 0 keeps its own */
-    int32_t offset_x, offset_y; /* of the image's bottom left corner from the cell's */
+    struct source_image *source;
+    int32_t source_x, source_y;
+    struct image image;     /* only the size; tile_read_image() gives the pixels */
+    int32_t draw_w, draw_h; /* the box to scale the image into; 0 for its own size */
+    int32_t offset_x,
+        offset_y; /* of the box's bottom left corner from the cell's, before scaling */
+    bool keeps_aspect;
+    uint8_t load_use; /* for the loader: how far it has checked what the tile needs */
+    bool is_missing;  /* its real image is: `source` gives a marker, or fails with the reason */
 
     const struct animation_clock *clock; /* null unless animated */
     uint32_t *frame_ids; /* on the heap: the tile to show for each of the clock's frames */
@@ -39,11 +53,12 @@ struct tileset {
     isobake_grid grid;
     struct tile **tiles; /* by id, with nulls in the gaps */
     size_t capacity;
-    struct image *images;
-    size_t image_count, image_capacity;
+    struct source_image *images;
+    struct shared_set *shared; /* a reference to where maps share pixels and art, or null */
     struct animation_clock *clocks;
     unsigned clock_count;
-    atomic_size_t bytes;
+    atomic_size_t bytes, art_bytes; /* the first includes the second, which maps may share */
+    atomic_size_t image_pixels, art_pixels;
 };
 
 void tileset_finish(struct tileset *set);
@@ -51,8 +66,23 @@ void tileset_finish(struct tileset *set);
 /* A blank tile of cost 1 under an id from 1 to TILESET_MAX_ID, in place of any that had the id. */
 struct tile *tileset_add(struct tileset *set, uint32_t id, struct fault *fault);
 
-/* Takes over the image's pixels, even on failure, so that tiles can be cropped from it. */
-bool tileset_adopt_image(struct tileset *set, struct image image, struct fault *fault);
+/* Takes over the image, so that tiles can be cut from it. */
+void tileset_add_image(struct tileset *set, struct source_image *source);
+
+/* The same for a reference to pixels that are at hand. Given null, it fails with `no_memory`. */
+struct source_image *tileset_add_pixels(struct tileset *set, struct shared_image *pixels,
+                                        struct fault *fault);
+
+/* Each gives pixels that last as long as the set. The first call may read a file. */
+bool tileset_read_image(struct tileset *set, struct source_image *source, struct image *image,
+                        struct fault *fault);
+bool tile_read_image(struct tileset *set, const struct tile *tile, struct image *image,
+                     struct fault *fault);
+
+static inline void tileset_count_art(struct tileset *set, size_t bytes) {
+    set->bytes += bytes;
+    set->art_bytes += bytes;
+}
 
 /* The clock for frames of these durations. Null without memory. */
 const struct animation_clock *tileset_clock(struct tileset *set, const uint32_t *durations_ms,
@@ -62,8 +92,34 @@ static inline struct tile *tileset_find(const struct tileset *set, uint32_t cell
     return (cell & CELL_ID_MASK) < set->capacity ? set->tiles[cell & CELL_ID_MASK] : NULL;
 }
 
+static inline uint32_t tile_frame_count(const struct tile *tile) {
+    return tile->clock ? tile->clock->frame_count : 1;
+}
+
+/* The tile whose image it shows in that frame. */
+static inline struct tile *tile_frame(const struct tileset *set, const struct tile *tile,
+                                      uint32_t frame) {
+    struct tile *shown = tile->clock ? tileset_find(set, tile->frame_ids[frame]) : NULL;
+    return shown ? shown : (struct tile *)tile;
+}
+
+/* The box that a tile of a layer fills, from the bottom left corner of its cell's. */
+static inline struct object_transform tile_transform(const struct tile *tile, uint32_t cell) {
+    return (struct object_transform){.cell = cell,
+                                     .w = tile->draw_w ? tile->draw_w : tile->image.w,
+                                     .h = tile->draw_h ? tile->draw_h : tile->image.h};
+}
+
+/* How a tile's image lies in such a box. */
+static inline struct image_fit tile_fit(const struct tile *tile,
+                                        const struct object_transform *box) {
+    struct image_style style = {tile->offset_x, tile->offset_y, 0, 1, tile->keeps_aspect};
+    return image_fit_of(&style, box, &tile->image);
+}
+
 /* The art of a cell, made if need be. Its anchor is the bottom left corner of the cell's box.
- * Fails with `bad_request` if no tile has the id. */
+ * Fails with `bad_request` if no tile has the id, or with the reason why its image cannot be read.
+ */
 const struct tile_animation *tileset_prepare(struct tileset *set, uint32_t cell,
                                              struct fault *fault);
 

@@ -20,8 +20,12 @@ static struct map *create_map(const struct map_spec *spec, struct file_list *fil
     struct palette meadow;
     biome_palette(BIOME_MEADOW, &meadow);
     const struct palette *palette = spec->palette ? spec->palette : &meadow;
-    struct tiled_options tiled = {
-        .root = spec->root, .files = spec->lists_files ? files : NULL, .warn = tiled_log_warning};
+    struct tiled_options tiled = {.root = spec->root,
+                                  .files = spec->lists_files ? files : NULL,
+                                  .served_files = spec->served_files,
+                                  .allows_missing = spec->allows_missing,
+                                  .shared = spec->shared_art,
+                                  .warn = tiled_log_warning};
 
     switch (spec->origin) {
     case MAP_FROM_GRID:

@@ -20,6 +20,16 @@ void map_registry_finish(struct map_registry *maps) {
     sprite_set_unref(maps->shared_images);
 }
 
+/* The set also holds the art of maps that are still being built or freed, so this errs low. */
+static size_t bytes_saved(const struct map_registry *maps) {
+    size_t held = shared_set_bytes(maps->shared_art);
+    return maps->shared_art && maps->art_bytes > held ? maps->art_bytes - held : 0;
+}
+
+size_t map_registry_bytes(const struct map_registry *maps) {
+    return maps->bytes - bytes_saved(maps);
+}
+
 struct map_entry *map_registry_find(const struct map_registry *maps, struct text name) {
     list_for_each (link, &maps->maps) {
         struct map_entry *entry = container_of(link, struct map_entry, link);
@@ -84,7 +94,8 @@ bool map_registry_has_room(const struct map_registry *maps, struct text name, si
     if (!replaced && maps->count >= maps->max_count)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "the daemon holds its limit of %zu maps",
                     maps->max_count);
-    if (maps->bytes - (replaced ? replaced->bytes : 0) + bytes > maps->max_bytes)
+    if (maps->bytes - (replaced ? replaced->bytes : 0) + bytes >
+        maps->max_bytes + bytes_saved(maps))
         return FAIL(fault, ISOBAKE_TOO_LARGE,
                     "with map '%.*s' at %zu MiB, the maps would pass their limit of %zu MiB",
                     TEXT_ARG(name), bytes >> 20, maps->max_bytes >> 20);
@@ -94,9 +105,11 @@ bool map_registry_has_room(const struct map_registry *maps, struct text name, si
 /* Returns the former version, for the caller to release. */
 static struct map *set_version(struct map_registry *maps, struct map_entry *entry,
                                struct map *map) {
-    size_t bytes = map_bytes(map);
+    size_t art_bytes = map_art_bytes(map), bytes = map_bytes(map);
     maps->bytes += bytes - entry->bytes;
     entry->bytes = bytes;
+    maps->art_bytes += art_bytes - entry->art_bytes;
+    entry->art_bytes = art_bytes;
     struct map *former = entry->map;
     entry->map = map_ref(map);
     entry->revision = ++maps->last_revision;
@@ -106,7 +119,7 @@ static struct map *set_version(struct map_registry *maps, struct map_entry *entr
 bool map_registry_has_sprite_room(const struct map_registry *maps, const struct map_entry *entry,
                                   size_t bytes, struct fault *fault) {
     return maps->bytes - entry->sprite_bytes + sorted_layers_bytes(&entry->sorted_layers) + bytes <=
-               maps->max_bytes ||
+               maps->max_bytes + bytes_saved(maps) ||
            FAIL(fault, ISOBAKE_TOO_LARGE,
                 "with the sprites and images of '%s' at %zu MiB, the maps would pass their limit "
                 "of %zu MiB",
@@ -223,6 +236,7 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
 void map_registry_drop(struct map_registry *maps, struct map_entry *entry) {
     list_remove(&entry->link);
     maps->count--;
+    maps->art_bytes -= entry->art_bytes;
     maps->bytes -= entry->bytes + entry->sprite_bytes;
     map_registry_release_sprites(maps, entry->sprites);
     sorted_layers_finish(&entry->sorted_layers);

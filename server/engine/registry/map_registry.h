@@ -19,7 +19,7 @@ struct map_entry {
     int64_t revision;
     struct edit_history history;
     struct draw_params params; /* the default ones */
-    size_t bytes;
+    size_t bytes, art_bytes;   /* the first includes the second, which other maps may share */
 
     struct sorted_layers sorted_layers;
     struct sprite_set *sprites; /* null until the first is put */
@@ -33,6 +33,8 @@ struct map_entry {
 struct map_registry {
     struct list maps; /* in the order in which their names were first used */
     size_t count, max_count, bytes, max_bytes;
+    struct shared_set *shared_art;
+    size_t art_bytes; /* of all maps, which like `bytes` counts shared art for each that has it */
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
     struct sprite_set *shared_images; /* has no sprites; null until the first is put */
     size_t freed_bytes;               /* by edits, since memory was last given back to the system */
@@ -50,6 +52,9 @@ struct map_target {
 void map_registry_init(struct map_registry *maps, struct task_runner *runner, size_t max_count,
                        size_t max_bytes);
 void map_registry_finish(struct map_registry *maps);
+
+/* What all maps take, with shared art counted once. */
+size_t map_registry_bytes(const struct map_registry *maps);
 
 /* Both give null if there is none. The second also fails with `unknown_map`. */
 struct map_entry *map_registry_find(const struct map_registry *maps, struct text name);

@@ -31,14 +31,16 @@ struct map_watcher {
     char name[MAX_NAME_BYTES + 1];
     uint64_t load_id; /* of the served map, for as long as it is the one from this file */
     struct map_spec spec;
-    struct arena strings; /* those of the spec */
-    struct file_list files;
+    struct arena strings;          /* those of the spec */
+    struct file_list files;        /* of the latest load */
+    struct file_list served_files; /* of the served map, if the latest load failed */
+    struct fault error;            /* why it did; else zero */
     struct watched_folder *folders;
     uv_timer_t timer;
     unsigned quiet_ms;
     enum trigger trigger;
 
-    /* While it is busy, the task owns `reload` and reads `files`. */
+    /* While it is busy, the task owns `reload` and reads the lists of files. */
     bool busy;
     struct task_group group;
     struct task task;
@@ -61,6 +63,7 @@ static void close_folders(struct watched_folder *folder) {
 static void watcher_destroy(struct map_watcher *watcher) {
     if (!watcher)
         return;
+    file_list_finish(&watcher->served_files);
     file_list_finish(&watcher->files);
     arena_finish(&watcher->strings);
     task_finish(&watcher->task);
@@ -158,7 +161,9 @@ static bool load_if_changed(struct task *task, void *state) {
     struct reload *reload = &watcher->reload;
     reload->started = true;
     reload->tried = reload->trigger == TRIGGER_FILE || file_list_is_stale(&watcher->files);
-    return !reload->tried || map_build(&reload->built, &watcher->spec, &task->fault);
+    struct map_spec spec = watcher->spec;
+    spec.served_files = watcher->served_files.count ? &watcher->served_files : &watcher->files;
+    return !reload->tried || map_build(&reload->built, &spec, &task->fault);
 }
 
 static bool begin_reload(struct task *task, void *state) {
@@ -173,7 +178,9 @@ static void install(struct map_watcher *watcher) {
     const struct map_entry *entry =
         task->failed ? NULL
                      : map_registry_put(watcher->maps, text_of(watcher->name), built, &task->fault);
+    watcher->error = entry ? (struct fault){0} : task->fault;
     if (entry) {
+        file_list_finish(&watcher->served_files);
         watcher->load_id = entry->history.load_id;
         log_info("map '%s' was reloaded", watcher->name);
     } else {
@@ -183,7 +190,10 @@ static void install(struct map_watcher *watcher) {
     /* Without memory the new list may lack files. The old one serves until the next event. */
     if (task->failed && task->fault.status == ISOBAKE_NO_MEMORY)
         return;
-    file_list_finish(&watcher->files);
+    if (!entry && !watcher->served_files.count)
+        watcher->served_files = watcher->files;
+    else
+        file_list_finish(&watcher->files);
     watcher->files = built->files;
     built->files = (struct file_list){0};
     watch_folders(watcher);
@@ -271,6 +281,15 @@ void map_watcher_start(struct list *watchers, struct map_registry *maps,
     list_append(watchers, &watcher->link);
     uv_timer_init(maps->runner->loop, &watcher->timer);
     watch_folders(watcher);
+}
+
+const char *map_watcher_error(const struct list *watchers, const struct map_entry *entry) {
+    for (const struct list *link = watchers->next; link != watchers; link = link->next) {
+        const struct map_watcher *watcher = container_of(link, struct map_watcher, link);
+        if (watcher->load_id == entry->history.load_id && watcher->error.status)
+            return watcher->error.message;
+    }
+    return NULL;
 }
 
 void map_watcher_stop_all(struct list *watchers) {

@@ -10,5 +10,8 @@ void map_watcher_start(struct list *watchers, struct map_registry *maps,
                        const struct map_entry *entry, const struct map_spec *spec,
                        struct file_list *files, unsigned quiet_ms);
 
+/* Why the map's latest reload failed. Null if it did not, or the map is not watched. */
+const char *map_watcher_error(const struct list *watchers, const struct map_entry *entry);
+
 /* After the background threads have ended. */
 void map_watcher_stop_all(struct list *watchers);

@@ -160,8 +160,9 @@ static bool allocate(struct sprite_set *set, size_t wanted) {
 
 static bool copy_sprite(struct sprite_set *copy, const struct sprite *sprite, struct map_def *def) {
     struct fault fault;
-    if (sprite->kind == SPRITE_TILE && tileset_find(&def->tileset, sprite->cell) &&
-        !tileset_prepare(&def->tileset, sprite->cell, &fault))
+    /* A sprite whose tile or image the new map lacks stays, and draws nothing. */
+    if (sprite->kind == SPRITE_TILE && !tileset_prepare(&def->tileset, sprite->cell, &fault) &&
+        fault.status == ISOBAKE_NO_MEMORY)
         return false;
     if (sprite->kind != SPRITE_NONE)
         sprite_set_put(copy, sprite, def);

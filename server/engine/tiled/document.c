@@ -1,5 +1,7 @@
 #include "engine/tiled/builder.h"
 
+#include "engine/codecs/decode.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,6 +25,8 @@ static bool parse(struct builder *builder) {
                     "the file is JSON in UTF-16: save it as UTF-8");
     if (utf16 || *input->bytes == '<')
         return parse_xml(builder);
+    if (is_git_lfs_pointer(input->bytes, input->size))
+        return FAIL(builder->fault, ISOBAKE_BAD_MAP, "the file is " GIT_LFS_POINTER);
     return FAIL(builder->fault, ISOBAKE_BAD_MAP, "the file is neither Tiled's XML nor its JSON");
 }
 

@@ -88,9 +88,15 @@ bool element_color(const struct element *parent, const char *name, uint32_t *val
         return true;
     const char *digits = child->text + (*child->text == '#');
     size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (digits[length] || (length != 6 && length != 8))
+    if (digits[length] || (length != 8 && (!length || length % 3 || length > 12)))
         return refuse(child, "a colour such as #rrggbb or #aarrggbb", fault);
-    uint32_t argb = (uint32_t)strtoul(digits, NULL, 16) | (length == 6 ? 0xff000000u : 0);
+    uint64_t number = strtoull(digits, NULL, 16);
+    uint32_t argb = length == 8 ? (uint32_t)number : 0xff000000u;
+    /* Without an alpha, a channel may have 1 to 4 digits. */
+    uint64_t bits = length / 3 * 4, most = (UINT64_C(1) << bits) - 1;
+    for (unsigned channel = 0; length != 8 && channel < 3; channel++)
+        argb |= (uint32_t)(((number >> channel * bits & most) * 255 + most / 2) / most)
+                << 8 * channel;
     *value = (argb & 0xff00ff00) | (argb >> 16 & 0xff) | (argb & 0xff) << 16;
     return true;
 }

@@ -6,6 +6,8 @@
 
 struct listed_file {
     char *path;
+    uint64_t path_hash;
+    bool is_unusable;
     uint64_t version; /* a hash of the file's status when it was listed; 0 if it was absent */
 };
 
@@ -21,3 +23,9 @@ void file_list_finish(struct file_list *list);
 
 /* Whether any was written, replaced, made or removed since it was listed. */
 bool file_list_is_stale(const struct file_list *list);
+
+/* Each does nothing, or gives false, for a null list or a path that it lacks. */
+void file_list_note_unusable(struct file_list *list, const char *path);
+
+/* Whether a file that exists now was usable when it was listed. */
+bool file_list_had_whole(const struct file_list *list, const char *path);

@@ -112,24 +112,38 @@ static int32_t repeat_period(int32_t size) {
 
 static bool read_picture(struct loader *loader, const struct element *element,
                          struct layer *layer) {
-    struct image image;
+    struct source_image *source;
+    struct problem *problem;
     bool across = false, down = false;
-    if (!read_image(loader, element, &image) ||
+    if (!read_image(loader, element, &source, &problem) ||
         !element_bool(element, "repeatx", &across, loader->fault) ||
         !element_bool(element, "repeaty", &down, loader->fault))
         return false;
-    if (!image.w)
+    if (source && !loader->only_measures && !read_pixels(loader, source, &problem))
+        return false;
+    if (problem && !loader->only_measures) {
+        enum use use = use_of_layer(loader->def, layer);
+        if (!use_problem(loader, problem, use))
+            return false;
+        source = use == USE_DRAWN ? &problem->marker : NULL;
+    }
+    /* Even without an image, repeating changes the canvas. */
+    struct image image = {.w = source ? source->w : 0, .h = source ? source->h : 0};
+    layer->repeat_w = across ? repeat_period(source ? image.w : 1) : 0;
+    layer->repeat_h = down ? repeat_period(source ? image.h : 1) : 0;
+    layer->picture.image = image;
+    if (!source || loader->only_measures)
         return true;
-    layer->repeat_w = across ? repeat_period(image.w) : 0;
-    layer->repeat_h = down ? repeat_period(image.h) : 0;
     int32_t w = across ? layer->repeat_w : image.w, h = down ? layer->repeat_h : image.h;
-    if (!object_art_set_charge(&loader->art, w, h, loader->fault))
+    if (!object_art_set_charge(&loader->art, w, h, loader->fault) ||
+        !tileset_read_image(&loader->def->tileset, source, &image, loader->fault))
         return element_blame(element, loader->fault);
     struct art *art = tiled_art(&image, w, h);
     struct tile_animation *animation =
         art ? tile_animation_create(loader->def->grid, &art, NULL, NULL) : NULL;
     art_unref(art);
-    if (!map_def_keep_animation(loader->def, animation, loader->fault))
+    if (!map_def_keep_animation(
+            loader->def, tile_animation_share(animation, loader->options->shared), loader->fault))
         return false;
     layer->picture = (struct layer_picture){
         image, animation, (int64_t)floor(layer->offset_x + 0.5) - loader->def->editor_origin,
@@ -144,6 +158,7 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
         map_def_add_layer(loader->def, kind, element_string(element, "name", ""), fault);
     if (!layer)
         return element_blame(element, fault);
+    layer->parent = inherited->parent;
     if (!inherit_offset(element, layer, inherited, fault) ||
         !inherit_tint(element, &layer->own, inherited, fault) ||
         !element_bool(element, "visible", &layer->visible, fault) ||
@@ -151,7 +166,6 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
         !read_name(loader, element, "class", &layer->class_name) ||
         !read_properties(loader, element, &layer->properties))
         return false;
-    layer->parent = inherited->parent;
     layer->offset_x = inherited->x;
     layer->offset_y = inherited->y;
     layer->tint = premultiplied(inherited);
@@ -171,7 +185,7 @@ static bool read_group(struct loader *loader, const struct element *group,
                 element, loader->fault, ISOBAKE_BAD_MAP, "layer '%s' has the unknown type '%.40s'",
                 element_string(element, "name", ""), element_string(element, "type", ""));
         }
-        if (!read_layer(loader, element, kind, &own))
+        if (!read_layer(loader, element, kind, &own) && !loader_carry_on(loader))
             return false;
         own.parent = (int)loader->def->layer_count - 1;
         elements[own.parent] = element;

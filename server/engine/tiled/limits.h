@@ -10,7 +10,10 @@ enum {
     TILED_MAX_DEPTH = 128,
     TILED_MAX_CELLS = BUDGET(28), /* of all layers */
     TILED_MAX_COORDINATE = 1 << 28,
-    TILED_MAX_PIXELS = BUDGET(28),      /* of all images */
-    TILED_MAX_TILE_PIXELS = BUDGET(29), /* of all tiles and frames, as drawn */
+    TILED_MAX_IMAGE_PIXELS = BUDGET(27), /* of one image */
+    TILED_MAX_TILES = BUDGET(19),        /* and frames of animations, used or not */
+    TILED_MAX_NESTING = 8,               /* of maps that are used as images */
+    TILED_MAX_MAP_PIXELS = BUDGET(28),   /* of all such maps */
+    TILED_MAX_SPARE_PIXELS = BUDGET(23), /* unused images are read at once if they have no more */
     TILED_MAX_PROPERTY_BYTES = BUDGET(28),
 };

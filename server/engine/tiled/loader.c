@@ -1,27 +1,11 @@
 #include "engine/tiled/loader.h"
 
 #include <search.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-void loader_warn(struct loader *loader, enum warning kind, const struct element *where,
-                 const char *format, ...) {
-    if (!loader->options->warn || loader->warnings_given >> kind & 1)
-        return;
-    loader->warnings_given |= 1u << kind;
-    struct fault warning = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(warning.message, sizeof warning.message, format, arguments);
-    va_end(arguments);
-    element_blame(where, &warning);
-    loader->options->warn(loader->options->context, warning.message);
-}
-
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes) {
-    loader->property_bytes += bytes;
-    return loader->property_bytes <= TILED_MAX_PROPERTY_BYTES ||
+    loader->used.property_bytes += bytes;
+    return loader->used.property_bytes <= TILED_MAX_PROPERTY_BYTES ||
            FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
                    "names and properties take more than %d MiB", TILED_MAX_PROPERTY_BYTES >> 20);
 }
@@ -32,8 +16,8 @@ static int compare_paths(const void *a, const void *b) {
 
 /* A file is parsed once, but read through again for each tileset or object that names it. */
 static bool charge_reuse(struct loader *loader, const struct document *document) {
-    loader->document_bytes += document->used_bytes;
-    return loader->document_bytes <= TILED_MAX_DOCUMENT_BYTES ||
+    loader->used.document_bytes += document->used_bytes;
+    return loader->used.document_bytes <= TILED_MAX_DOCUMENT_BYTES ||
            FAIL(loader->fault, ISOBAKE_TOO_LARGE,
                 "%s is used so often that the map's files come to over %d MiB", document->name,
                 TILED_MAX_DOCUMENT_BYTES >> 20);
@@ -44,11 +28,12 @@ static const struct document *shared_document(struct loader *loader, const char 
         tfind(&(struct document){.path = path}, &loader->documents, compare_paths);
     if (known)
         return charge_reuse(loader, *known) ? *known : NULL;
-    struct document *document = document_load(
-        &loader->sources, path, TILED_MAX_DOCUMENT_BYTES - loader->document_bytes, loader->fault);
+    struct document *document =
+        document_load(&loader->sources, path,
+                      TILED_MAX_DOCUMENT_BYTES - loader->used.document_bytes, loader->fault);
     if (!document)
         return NULL;
-    loader->document_bytes += document->bytes;
+    loader->used.document_bytes += document->bytes;
     if (tsearch(document, &loader->documents, compare_paths))
         return document;
     document_destroy(document);
@@ -70,21 +55,57 @@ const struct element *loader_open(struct loader *loader, const char *path, const
     return NULL;
 }
 
-const struct element *loader_follow(struct loader *loader, const struct element *reference,
-                                    const char *kind) {
+/* Many objects may name one template, which is then tried and warned of once. */
+struct unreadable_file {
+    const char *path;
+    struct problem *problem;
+    char path_bytes[];
+};
+
+static int compare_unreadable(const void *a, const void *b) {
+    return strcmp(((const struct unreadable_file *)a)->path,
+                  ((const struct unreadable_file *)b)->path);
+}
+
+static bool remember_unreadable(struct loader *loader, const char *path, struct problem *problem) {
+    struct unreadable_file *file = malloc(sizeof *file + strlen(path) + 1);
+    if (file)
+        *file = (struct unreadable_file){file->path_bytes, problem};
+    if (file && memcpy(file->path_bytes, path, strlen(path) + 1) &&
+        tsearch(file, &loader->unreadable, compare_unreadable))
+        return true;
+    free(file);
+    return fail_no_memory(loader->fault);
+}
+
+bool loader_follow(struct loader *loader, const struct element *reference, const char *kind,
+                   const struct element **root, struct problem **problem) {
     if (loader->in_memory) {
         const struct document *tileset =
             loader->in_memory->tilesets[strtoul(reference->text, NULL, 10)];
-        return charge_reuse(loader, tileset) ? tileset->root : NULL;
+        *root = tileset->root;
+        *problem = NULL;
+        return charge_reuse(loader, tileset);
     }
     char path[PATH_MAX];
-    const struct element *root = NULL;
-    if (source_locate(&loader->sources, reference->document->path, reference->text, path,
-                      loader->fault))
-        root = loader_open(loader, path, kind);
-    if (!root)
-        element_blame(reference, loader->fault);
-    return root;
+    bool located = source_locate(&loader->sources, reference->document->path, reference->text, path,
+                                 loader->fault);
+    struct unreadable_file wanted = {.path = located ? path : reference->text};
+    struct unreadable_file **known = tfind(&wanted, &loader->unreadable, compare_unreadable);
+    *problem = known ? (*known)->problem : NULL;
+    *root = located && !known ? loader_open(loader, path, kind) : NULL;
+    if (*root || *problem)
+        return true;
+    element_blame(reference, loader->fault);
+    if (loader->fault->status == ISOBAKE_BAD_MAP)
+        *problem =
+            note_problem(loader, strcmp(kind, "template") ? WARNING_TILESET : WARNING_TEMPLATE,
+                         located ? path : NULL);
+    return *problem && remember_unreadable(loader, wanted.path, *problem);
+}
+
+static void keep(void *image) {
+    (void)image; /* the map owns it */
 }
 
 static void destroy_document(void *document) {
@@ -93,7 +114,10 @@ static void destroy_document(void *document) {
 
 void loader_finish(struct loader *loader) {
     tdestroy(loader->documents, destroy_document);
-    tdestroy(loader->images, free);
+    tdestroy(loader->images, keep);
+    tdestroy(loader->unreadable, free);
+    for (struct image_file *file = loader->first_image; file; file = file->next)
+        file->loader = NULL;
     object_art_set_finish(&loader->art);
     free(loader->tilesets);
     map_unref(loader->map);

@@ -4,51 +4,83 @@
 #include "engine/map/object_art.h"
 #include "engine/tiled/document.h"
 #include "engine/tiled/limits.h"
+#include "engine/tiled/problems.h"
 #include "engine/tiled/tiled.h"
 
-enum warning {
-    WARNING_PARALLAX,
-    WARNING_BLEND_MODE,
-    WARNING_TEXT,
-    WARNING_SHEET_SIZE,
-    WARNING_ANIMATION,
-    WARNING_COST,
-    WARNING_SNAPPED_OBJECTS,
-    WARNING_SHAPE,
+struct loader;
+
+/* Gives the picture of the map in a file, or only its size. */
+typedef bool map_image_reader(struct loader *outer, const char *path, bool only_measures,
+                              struct image *image);
+
+/* What the loader knows about one of the definition's `editor_tilesets`. */
+struct loaded_tileset {
+    const struct element *element; /* null if its file cannot be read */
+    struct problem *problem;       /* with that file, with what it says, or with its sheet */
+    int32_t longest_side;          /* of any of its tiles */
+};
+
+/* An image in a file, which is read when a tile first needs it: during the load, or long after. */
+struct image_file {
+    struct source_image source;
+    const char *path;
+    size_t root_length;         /* of the start of `path` that no file may lie outside */
+    uint32_t color_key;         /* the colour that stands for transparent; 0 for none */
+    map_image_reader *read_map; /* if the file is a map */
+
+    /* These are of use only while `loader` is not null. */
+    struct loader *loader;
+    struct image_file *next;
+    const struct element *reference; /* the first that names it */
+    struct problem *problem;
+    char path_bytes[];
 };
 
 struct loader {
     const struct tiled_options *options;
     struct fault *fault;
     struct sources sources;
-    const struct map_documents *in_memory; /* null for a file */
-    unsigned warnings_given;
+    const char *path; /* of the map, unless it is `in_memory` */
+    const struct map_documents *in_memory;
+
+    /* Where this map is the image of another. The reader is a pointer since it calls everything
+     * else here. */
+    const struct loader *parent;
+    bool only_measures; /* its size is all that is wanted */
+    map_image_reader *read_map_as_image;
 
     struct map_def *def;
     struct map *map;       /* made once `def` has all its layers */
     struct box used_cells; /* in whole blocks */
 
-    const struct element **tilesets; /* one for each of the definition's `editor_tilesets` */
+    struct loaded_tileset *tilesets;
     size_t tileset_capacity;
-    void *documents, *images; /* search trees of what is shared */
+    void *documents, *images, *unreadable; /* search trees, by path */
+    struct image_file *first_image, *last_image;
     struct object_art_set art;
 
-    /* How much of each limit is used. */
-    size_t document_bytes, property_bytes, pixels, tile_pixels, cells;
-};
+    unsigned warnings_given;
+    struct problem *first_problem, *last_problem;
+    const struct problem *fatal_problem;
+    bool has_broken_file; /* one of the options' `served_files` */
 
-/* Reports only the first warning of each kind in a load. */
-void loader_warn(struct loader *loader, enum warning kind, const struct element *where,
-                 const char *format, ...) __attribute__((format(printf, 4, 5)));
+    /* How much of each limit is used. */
+    struct {
+        size_t document_bytes, property_bytes, tiles, cells, map_pixels;
+    } used;
+};
 
 /* Counts names and properties against their limit. A template's count once for each object. */
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes);
 
-/* The root of the "map", "tileset" or "template" in the file that `reference` names. Each file is
- * parsed once, and lasts as long as the loader. Null on failure. */
-const struct element *loader_follow(struct loader *loader, const struct element *reference,
-                                    const char *kind);
+/* The root of the "map", "tileset" or "template" in a file. Each file is parsed once, and lasts as
+ * long as the loader. Null on failure. */
 const struct element *loader_open(struct loader *loader, const char *path, const char *kind);
+
+/* The same for the file that `reference` names. Unless it fails, it sets either `*root` or
+ * `*problem`, and the other to null. */
+bool loader_follow(struct loader *loader, const struct element *reference, const char *kind,
+                   const struct element **root, struct problem **problem);
 void loader_finish(struct loader *loader);
 
 /* Keeps the text of the child `key`, unless it is absent or empty. */
@@ -69,8 +101,34 @@ bool read_property_list(struct loader *loader, const struct element *list,
 bool read_property(struct loader *loader, const char *name, const char *type,
                    const struct element *item, const struct element *value, struct properties *out);
 
-/* The picture of a tileset, a tile or an image layer; 0 by 0 if it has none. `def` owns it. */
-bool read_image(struct loader *loader, const struct element *owner, struct image *image);
+/* Finds the image of a tileset, a tile or an image layer, which `def` owns. It sets `*image` or
+ * `*problem`, or neither if the owner has none. */
+bool read_image(struct loader *loader, const struct element *owner, struct source_image **image,
+                struct problem **problem);
+
+/* Reads its pixels. `*problem` is null if it now has them. */
+bool read_pixels(struct loader *loader, struct source_image *image, struct problem **problem);
+
+/* Reads the images that nothing uses if they are small, or checks them if this is a check. */
+bool read_spare_images(struct loader *loader);
+
+/* The tile with that id, made if need be, whose image is missing for this reason. */
+struct tile *add_missing_tile(struct loader *loader, uint32_t id, struct problem *problem);
+
+/* Counts a tile or a frame against the limit. */
+bool charge_tile(struct loader *loader);
+
+/* Whether a cell's tile exists, or would if its tileset could be read. */
+bool knows_tile(const struct loader *loader, uint32_t cell);
+
+/* Reads the images that a known tile shows, or puts markers in their place. */
+bool use_tile(struct loader *loader, uint32_t cell, enum use use);
+
+/* For a tile that is not known, with the loader's fault saying where: it becomes a marker. */
+bool use_unknown_tile(struct loader *loader, uint32_t cell, enum use use);
+
+/* USE_DRAWN, unless the layer or a group hides what it holds. */
+enum use use_of_layer(const struct map_def *def, const struct layer *layer);
 
 bool read_tilesets(struct loader *loader, const struct element *map);
 
@@ -81,12 +139,12 @@ bool adopt_template_cell(struct loader *loader, const struct element *template, 
 bool read_layers(struct loader *loader, const struct element *map,
                  const struct element *elements[MAP_MAX_LAYERS]);
 
-/* Each fills one layer of `map`: an object or an image layer, and a tile layer. */
-bool read_objects(struct loader *loader, const struct element *element, size_t layer);
+/* Fills one tile layer of `map`. */
 bool read_cells(struct loader *loader, const struct element *element, size_t layer);
 
-/* Once all objects are read: gives an id to each that has none, as Tiled does. */
-void number_objects(struct loader *loader, const struct element *map);
+/* Fills all of its object and image layers. */
+bool read_objects(struct loader *loader, const struct element *map,
+                  const struct element *const *layers);
 
 /* Fills a new object from its element, over that of its template if `model` is not null. Its `cell`
  * is set already. If it shows no tile and cannot be read, that is a warning and `*usable` is false.

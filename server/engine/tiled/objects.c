@@ -16,14 +16,33 @@ static bool resolve(struct loader *loader, const struct element *element,
     const struct element *reference = element_child(element, "template");
     if (!read_cell(element, cell, loader->fault))
         return false;
-    if (!reference)
+    const struct element *template = NULL;
+    struct problem *problem;
+    if (reference && !loader_follow(loader, reference, "template", &template, &problem))
+        return false;
+    if (!template)
         return true;
-    const struct element *template = loader_follow(loader, reference, "template");
-    if (!template || !element_require(template, "object", loader->fault))
+    if (!element_require(template, "object", loader->fault))
         return false;
     *model = element_child(template, "object");
     return *cell || (read_cell(*model, cell, loader->fault) &&
                      (!*cell || adopt_template_cell(loader, template, cell)));
+}
+
+/* The image of an object that is itself hidden is read only if an edit shows the object. */
+static bool use_tile_of(struct loader *loader, const struct layer *layer,
+                        const struct element *element, const struct map_object *object) {
+    uint32_t cell = object->cell;
+    enum use use = object->visible ? use_of_layer(loader->def, layer) : USE_HIDDEN;
+    if (!knows_tile(loader, cell)) {
+        fault_set(loader->fault, ISOBAKE_BAD_MAP,
+                  "layer '%s': an object's tile id %u is outside every tileset", layer->name,
+                  cell & CELL_ID_MASK);
+        element_blame(element, loader->fault);
+        return use_unknown_tile(loader, cell, use);
+    }
+    return (!object->visible && tileset_find(&loader->def->tileset, cell)) ||
+           use_tile(loader, cell, use) || element_blame(element, loader->fault);
 }
 
 static bool read_placed_object(struct loader *loader, const struct layer *layer,
@@ -32,22 +51,18 @@ static bool read_placed_object(struct loader *loader, const struct layer *layer,
     const struct element *model = NULL;
     if (!resolve(loader, element, &model, &object->cell))
         return false;
-    uint32_t id = object->cell & CELL_ID_MASK;
-    if (!id)
+    if (!(object->cell & CELL_ID_MASK))
         object->cell = 0;
-    else if (!tileset_find(&loader->def->tileset, id))
-        return FAIL_AT(element, loader->fault, ISOBAKE_BAD_MAP,
-                       "layer '%s': an object's tile id %u is outside every tileset", layer->name,
-                       id);
-    if (!read_object(loader, model, element, object, usable))
+    if (!read_object(loader, model, element, object, usable) ||
+        (object->cell && !use_tile_of(loader, layer, element, object)))
         return false;
     if (object->shape.kind == SHAPE_TEXT)
         loader_warn(loader, WARNING_TEXT, element, "layer '%s': text objects are not drawn",
                     layer->name);
-    if (!id || !object->visible)
+    if (!object->cell || !object->visible)
         return true;
 
-    if (!place_object(&loader->art, loader->def, layer, object, loader->fault))
+    if (!plan_object(&loader->art, loader->def, layer, object, loader->fault))
         return element_blame(element, loader->fault);
     if (loader->art.has_snapped)
         loader_warn(loader, WARNING_SNAPPED_OBJECTS, element,
@@ -70,22 +85,30 @@ static bool add_object(struct loader *loader, const struct layer *layer,
     return ok;
 }
 
-bool read_objects(struct loader *loader, const struct element *element, size_t layer) {
-    const struct layer *settings = &loader->def->layers[layer];
-    struct object_list *list = object_list_create();
-    if (!list)
+static bool read_list(struct loader *loader, const struct element *element,
+                      const struct layer *layer, struct object_list **list) {
+    if (layer->kind != LAYER_OBJECTS && layer->kind != LAYER_IMAGE)
+        return true;
+    *list = object_list_create();
+    if (!*list)
         return fail_no_memory(loader->fault);
-    element_for_each (object, settings->kind == LAYER_OBJECTS ? element : NULL, "objects",
-                      "object") {
-        if (!add_object(loader, settings, object, list)) {
-            object_list_unref(list);
+    element_for_each (object, layer->kind == LAYER_OBJECTS ? element : NULL, "objects", "object")
+        if (!add_object(loader, layer, object, *list) && !loader_carry_on(loader))
             return false;
-        }
-    }
-    return map_set_objects(loader->map, layer, list, loader->fault);
+    return true;
 }
 
-void number_objects(struct loader *loader, const struct element *map) {
+static bool paint_list(struct loader *loader, const struct element *element,
+                       struct object_list *list, size_t layer) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->objects[i]->art &&
+            !object_art_paint(list->objects[i]->art, loader->def, loader->fault))
+            return element_blame(element, loader->fault);
+    return map_set_objects(loader->map, layer, object_list_ref(list), loader->fault);
+}
+
+/* Gives an id to each object that has none, as Tiled does. */
+static void number_objects(struct loader *loader, const struct element *map) {
     uint32_t *next = &loader->map->next_object_id;
     double saved;
     if (text_to_number(element_string(map, "nextobjectid", ""), &saved) && saved > *next &&
@@ -97,4 +120,21 @@ void number_objects(struct loader *loader, const struct element *map) {
             if (!list->objects[i]->id)
                 list->objects[i]->id = (*next)++;
     }
+}
+
+/* All are counted before any is painted, so a map with too much art is refused before the work. */
+bool read_objects(struct loader *loader, const struct element *map,
+                  const struct element *const *layers) {
+    struct object_list *lists[MAP_MAX_LAYERS] = {0};
+    size_t count = loader->def->layer_count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_list(loader, layers[i], &loader->def->layers[i], &lists[i]);
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && (!lists[i] || paint_list(loader, layers[i], lists[i], i));
+        object_list_unref(lists[i]);
+    }
+    if (ok)
+        number_objects(loader, map);
+    return ok;
 }

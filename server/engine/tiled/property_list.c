@@ -92,14 +92,21 @@ bool read_property_list(struct loader *loader, const struct element *list,
                 return false;
         return true;
     }
-    element_for_each (item, list, NULL, NULL) {
+    for (const struct element *item = list ? list->first : NULL; item; item = item->next) {
+        if (list->kind == ELEMENT_TAG && item->kind != ELEMENT_TAG)
+            continue;
         /* The items of a list have no names. XML puts a value of several lines inside the tag. */
         char index[24];
         snprintf(index, sizeof index, "%zu", out->count);
         const struct element *value = element_child(item, "value");
-        if (!read_property(loader, element_string(item, "name", index),
-                           element_string(item, "type", value ? NULL : "string"), item,
-                           value ? value : item, out))
+        /* In old JSON an item is the value itself, even if that is an object. */
+        bool is_plain = item->kind != ELEMENT_TAG &&
+                        !(value && (element_child(item, "name") || element_child(item, "type"))) &&
+                        !(element_child(item, "name") && !strcmp(list->name, "properties"));
+        if (is_plain ? !read_property(loader, index, NULL, NULL, item, out)
+                     : !read_property(loader, element_string(item, "name", index),
+                                      element_string(item, "type", value ? NULL : "string"), item,
+                                      value ? value : item, out))
             return false;
     }
     return true;

@@ -125,7 +125,7 @@ bool read_object(struct loader *loader, const struct element *model, const struc
                                   object->shape.point_count * sizeof(isobake_point) +
                                       strlen(name_or_empty(object->text)));
     if (object->cell || loader->fault->status == ISOBAKE_NO_MEMORY ||
-        loader->property_bytes > TILED_MAX_PROPERTY_BYTES)
+        loader->used.property_bytes > TILED_MAX_PROPERTY_BYTES)
         return false;
     loader_warn(loader, WARNING_SHAPE, element, "a shape is left out: %s", loader->fault->message);
     return true;

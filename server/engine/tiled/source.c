@@ -2,6 +2,7 @@
 
 #include "platform/open_without_links.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -83,10 +84,33 @@ static void match_case(char *path, size_t from) {
     }
 }
 
+/* The path in a file: URL without a host, or else the name as it is. */
+static const char *path_in(const char *name, char decoded[PATH_MAX]) {
+    if (strncasecmp(name, "file:", 5))
+        return name;
+    const char *at = name + 5;
+    at += !strncasecmp(at, "//localhost/", 12) ? 11 : !strncmp(at, "///", 3) ? 2 : 0;
+    char *out = decoded;
+    for (; *at && out < decoded + PATH_MAX - 1; at++) {
+        bool is_escape = *at == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2]);
+        long byte = is_escape ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
+        *out++ = (char)(byte ? byte : *at);
+        at += byte ? 2 : 0;
+    }
+    *out = '\0';
+    return *at ? name : decoded;
+}
+
 bool source_locate(const struct sources *sources, const char *referrer, const char *name,
                    char path[PATH_MAX], struct fault *fault) {
     if (sources->has_no_files)
         return FAIL(fault, ISOBAKE_BAD_MAP, "a map from memory cannot use the file '%.80s'", name);
+    char decoded[PATH_MAX];
+    if (referrer &&
+        (!strncmp(name, ":/", 2) || !strncmp(name, "qrc:", 4) || !strncmp(name, "ext:", 4)))
+        return FAIL(fault, ISOBAKE_BAD_MAP,
+                    "'%.80s' is built into Tiled or its extensions, and is not a file", name);
+    name = referrer ? path_in(name, decoded) : name;
     const char *base = referrer ? referrer : sources->root, *slash = strrchr(base, '/');
     int kept = slash && *name != '/' ? (int)(slash + 1 - base) : 0;
     if (snprintf(path, PATH_MAX, "%.*s%s", kept, base, name) >= PATH_MAX)

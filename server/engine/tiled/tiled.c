@@ -1,8 +1,8 @@
 #include "engine/tiled/loader.h"
 
+#include "engine/tiled/canvas.h"
+#include "engine/tiled/map_picture.h"
 #include "util/log.h"
-
-#include <math.h>
 
 static bool read_stagger(const struct element *map, enum stagger *stagger, struct fault *fault) {
     static const char *const axes[] = {"x", "y", NULL}, *const indices[] = {"odd", "even", NULL};
@@ -64,6 +64,7 @@ static bool read_shape(struct loader *loader, const struct element *map) {
     struct map_def *def = loader->def = map_def_create(grid);
     if (!def)
         return fail_no_memory(loader->fault);
+    def->tileset.shared = shared_set_ref(loader->options->shared);
     def->stagger = stagger;
     def->editor_grid = editor_grid;
     if (!read_size(map, def, loader->fault))
@@ -75,82 +76,119 @@ static bool read_shape(struct loader *loader, const struct element *map) {
            read_properties(loader, map, &def->properties);
 }
 
-/* Around the map's cells, in the editor's pixels. */
-static struct box editor_canvas(const struct map_def *def) {
-    int64_t tw = def->grid.tile_w, th = def->grid.tile_h;
-    int64_t x = def->cells.x0, y = def->cells.y0, w = def->cells.x1 - x, h = def->cells.y1 - y;
-    switch (def->stagger) {
-    case STAGGER_NONE:
-        return box_moved((struct box){0, 0, (w + h) * tw / 2, (w + h) * th / 2},
-                         floor_div((x - y - h + def->editor_height) * tw, 2), (x + y) * th / 2);
-    case STAGGER_Y_ODD:
-    case STAGGER_Y_EVEN:
-        return box_moved((struct box){0, 0, w * tw + (h > 1 ? tw / 2 : 0), (h + 1) * th / 2},
-                         x * tw, y * th / 2);
-    default:
-        return box_moved((struct box){0, 0, (w + 1) * tw / 2, h * th + (w > 1 ? th / 2 : 0)},
-                         x * tw / 2, y * th);
-    }
-}
-
 static void frame_map(struct loader *loader) {
     struct map_def *def = loader->def;
     if (def->infinite)
         def->cells =
             box_is_empty(loader->used_cells) ? (struct box){0, 0, 1, 1} : loader->used_cells;
-    struct box bare = box_moved(editor_canvas(def), -def->editor_origin, 0);
-    def->canvas = bare;
-    for (size_t i = 0; i < def->layer_count; i++) {
-        const struct layer *layer = &def->layers[i];
-        struct box moved = {
-            bare.x0 + (int64_t)floor(layer->offset_x), bare.y0 + (int64_t)floor(layer->offset_y),
-            bare.x1 + (int64_t)ceil(layer->offset_x), bare.y1 + (int64_t)ceil(layer->offset_y)};
-        if (layer->kind != LAYER_GROUP)
-            def->canvas = box_union(def->canvas, moved);
-    }
+    def->canvas = canvas_of_tiled_1_8(def);
 }
 
-static bool read_map(struct loader *loader, const struct element *map) {
+/* Cells come before objects, whose templates may add tilesets after the last id that is in use. */
+static bool read_contents(struct loader *loader, const struct element *map) {
     const struct element *layers[MAP_MAX_LAYERS];
-    if (!read_shape(loader, map) || !read_tilesets(loader, map) ||
+    if (!read_shape(loader, map) || (!loader->only_measures && !read_tilesets(loader, map)) ||
         !read_layers(loader, map, layers))
         return false;
     loader->map = map_create(map_def_ref(loader->def), loader->fault);
     if (!loader->map)
         return false;
-    for (size_t i = 0; i < loader->def->layer_count; i++) {
-        enum layer_kind kind = loader->def->layers[i].kind;
-        if ((kind == LAYER_OBJECTS || kind == LAYER_IMAGE) && !read_objects(loader, layers[i], i))
-            return false;
-    }
-    number_objects(loader, map);
     for (size_t i = 0; i < loader->def->layer_count; i++)
-        if (loader->def->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i))
+        if (loader->def->layers[i].kind == LAYER_TILES && !read_cells(loader, layers[i], i) &&
+            !loader_carry_on(loader))
             return false;
     frame_map(loader);
+    if (loader->only_measures)
+        return true;
+    if (!read_objects(loader, map, layers))
+        return false;
     map_seal(loader->map);
-    return true;
+    return loader->parent || read_spare_images(loader);
+}
+
+static struct map *read_map(struct loader *loader, const struct element *root) {
+    bool ok = root && read_contents(loader, root);
+    report_problems(loader, ok);
+    struct map *map = ok ? map_ref(loader->map) : NULL;
+    loader_finish(loader);
+    return map;
+}
+
+static bool check_nesting(const struct loader *loader) {
+    const char *name = source_name(&loader->sources, loader->path);
+    int depth = 0;
+    for (const struct loader *outer = loader->parent; outer; outer = outer->parent, depth++)
+        if (outer->path && !strcmp(outer->path, loader->path))
+            return FAIL(loader->fault, ISOBAKE_BAD_MAP,
+                        "a cycle: the map %s is used as an image inside itself", name);
+    return depth <= TILED_MAX_NESTING ||
+           FAIL(loader->fault, ISOBAKE_BAD_MAP,
+                "%s: maps that are used as images nest more than %d deep", name, TILED_MAX_NESTING);
+}
+
+static bool frame_picture(struct loader *outer, const struct map *map, bool only_measures,
+                          struct image *image) {
+    struct box box = canvas_of_tiled_1_9(map->def);
+    int64_t w = box.x1 - box.x0, h = box.y1 - box.y0;
+    if (max64(w, h) > IMAGE_MAX_SIDE || w * h > IMAGE_MAX_PIXELS || box_is_empty(box))
+        return FAIL(outer->fault, ISOBAKE_BAD_MAP,
+                    "as an image, a map may have 1 to %d pixels a side and %d in all",
+                    IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
+    *image = (struct image){.w = (int32_t)w, .h = (int32_t)h};
+    if (only_measures)
+        return true;
+    outer->used.map_pixels += budget_pixels(w, h);
+    if (outer->used.map_pixels > TILED_MAX_MAP_PIXELS)
+        return FAIL(outer->fault, ISOBAKE_TOO_LARGE,
+                    "the maps that are used as images have more than %d pixels in all",
+                    TILED_MAX_MAP_PIXELS);
+    return paint_map_picture(map, box, image, outer->fault);
+}
+
+/* The inner map counts against the outer one's limits, or nesting would multiply them. */
+static bool read_map_as_image(struct loader *outer, const char *path, bool only_measures,
+                              struct image *image) {
+    struct tiled_options options = {.served_files = outer->options->served_files,
+                                    .shared = outer->options->shared};
+    struct loader loader = {.options = &options,
+                            .fault = outer->fault,
+                            .sources = outer->sources,
+                            .path = path,
+                            .parent = outer,
+                            .only_measures = only_measures,
+                            .read_map_as_image = read_map_as_image,
+                            .used = outer->used};
+    *image = (struct image){0};
+    if (!check_nesting(&loader))
+        return false;
+    struct map *map = read_map(&loader, loader_open(&loader, path, "map"));
+    outer->used = loader.used;
+    outer->has_broken_file |= loader.has_broken_file;
+    bool ok = map && frame_picture(outer, map, only_measures, image);
+    map_unref(map);
+    if (!ok)
+        image_finish(image);
+    return ok;
 }
 
 struct map *tiled_load(const char *path, const struct tiled_options *options, struct fault *fault) {
     static const struct tiled_options defaults;
-    struct loader loader = {.options = options ? options : &defaults, .fault = fault};
     char located[PATH_MAX];
+    struct loader loader = {.options = options ? options : &defaults,
+                            .fault = fault,
+                            .path = located,
+                            .read_map_as_image = read_map_as_image};
     if (!sources_init(&loader.sources, loader.options->root, loader.options->files, fault) ||
         !source_locate(&loader.sources, NULL, path, located, fault))
         return NULL;
-    const struct element *root = loader_open(&loader, located, "map");
-    struct map *map = root && read_map(&loader, root) ? map_ref(loader.map) : NULL;
-    loader_finish(&loader);
-    return map;
+    return read_map(&loader, loader_open(&loader, located, "map"));
 }
 
 struct map *tiled_load_documents(const struct map_documents *documents,
                                  const struct tiled_options *options, struct fault *fault) {
     struct loader loader = {
         .options = options, .fault = fault, .sources.has_no_files = true, .in_memory = documents};
-    struct map *map = read_map(&loader, documents->map->root) ? map_ref(loader.map) : NULL;
-    loader_finish(&loader);
+    struct map *map = read_map(&loader, documents->map->root);
     if (!map && fault->status == ISOBAKE_BAD_MAP)
         fault->status = ISOBAKE_BAD_REQUEST;
     return map;

@@ -13,8 +13,18 @@ struct tiled_options {
     const char *root;
     /* Gains the path of every file that was read or looked for, even if the load fails. */
     struct file_list *files;
-    /* Called once for each kind of thing that is read but not drawn. */
+    /* For a reload: the files of the map that is being served. One that was whole then and is
+     * broken now is an error, needed or not, since it may be half written. */
+    const struct file_list *served_files;
+    /* Draws a marker in place of art that is missing or unusable. */
+    bool allows_missing;
+    /* Where equal images and art are held once for all maps. */
+    struct shared_set *shared;
+    /* Called for each warning that the map keeps. */
     void (*warn)(void *context, const char *message);
+    /* Turns the load into a check: it reads every image, gives `warn` every warning, and carries on
+     * after each error that it can, which it reports here. The map is then of no use. */
+    void (*report_error)(void *context, const char *message);
     void *context;
 };
 

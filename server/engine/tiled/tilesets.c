@@ -1,15 +1,19 @@
 #include "engine/tiled/loader.h"
 
 #include "base/array.h"
-#include "engine/codecs/decode.h"
 #include "engine/map/palette.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+static struct loaded_tileset *loaded_of(const struct loader *loader,
+                                        const struct editor_tileset *tileset) {
+    return &loader->tilesets[tileset - loader->def->editor_tilesets];
+}
+
 static const struct element *element_of(const struct loader *loader,
                                         const struct editor_tileset *tileset) {
-    return loader->tilesets[tileset - loader->def->editor_tilesets];
+    return loaded_of(loader, tileset)->element;
 }
 
 static struct tile *tile_in(struct loader *loader, const struct editor_tileset *tileset,
@@ -18,51 +22,41 @@ static struct tile *tile_in(struct loader *loader, const struct editor_tileset *
     return id < tileset->end_id ? tileset_find(&loader->def->tileset, id) : NULL;
 }
 
-/* Scales the tile to the grid. What an unstretched tile leaves over is shared by both sides. */
-static void fit_to_grid(struct tile *tile, const struct editor_tileset *tileset,
-                        isobake_grid grid) {
-    double scale_x = (double)grid.tile_w / tile->image.w;
-    double scale_y = (double)grid.tile_h / tile->image.h;
-    if (tileset->keeps_aspect)
-        scale_x = scale_y = fmin(scale_x, scale_y);
-    tile->draw_w = (int32_t)max64(1, lround(tile->image.w * scale_x));
-    tile->draw_h = (int32_t)max64(1, lround(tile->image.h * scale_y));
-    double x = floor(tileset->offset_x * scale_x + (grid.tile_w - tile->draw_w) / 2.0 + 0.5);
-    double y = floor(tileset->offset_y * scale_y - (grid.tile_h - tile->draw_h) / 2.0 + 0.5);
-    tile->offset_x = (int32_t)clamp64((int64_t)x, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
-    tile->offset_y = (int32_t)clamp64((int64_t)y, -MAP_MAX_OFFSET, MAP_MAX_OFFSET);
-}
-
-/* Small files can ask for much art, by scaling tiles up or by showing one image many times. */
-static bool charge_tile(struct loader *loader, const struct element *where,
-                        const struct tile *tile) {
-    loader->tile_pixels += tile->draw_w ? budget_pixels(tile->draw_w, tile->draw_h)
-                                        : budget_pixels(tile->image.w, tile->image.h);
-    return loader->tile_pixels <= TILED_MAX_TILE_PIXELS ||
-           FAIL_AT(where, loader->fault, ISOBAKE_TOO_LARGE,
-                   "the tiles and their frames cover more than %d pixels", TILED_MAX_TILE_PIXELS);
-}
-
 /* An image that grew after the map was saved has tiles whose ids belong to the next tileset. */
 static bool add_tile(struct loader *loader, const struct editor_tileset *tileset, int32_t local_id,
-                     struct image image, bool is_from_sheet) {
+                     struct source_image *source, struct box part, bool is_from_sheet) {
     uint32_t id = tileset->first_id + (uint32_t)local_id;
     if (id >= tileset->end_id)
         return true;
     struct tile *tile = tileset_add(&loader->def->tileset, id, loader->fault);
-    if (!tile)
+    if (!tile || !charge_tile(loader))
         return element_blame(element_of(loader, tileset), loader->fault);
-    tile->image = image;
+    tile->source = source;
+    tile->source_x = (int32_t)part.x0;
+    tile->source_y = (int32_t)part.y0;
+    tile->image =
+        (struct image){.w = (int32_t)(part.x1 - part.x0), .h = (int32_t)(part.y1 - part.y0)};
     tile->is_from_sheet = is_from_sheet;
     tile->offset_x = tileset->offset_x;
     tile->offset_y = tileset->offset_y;
-    if (tileset->fits_grid)
-        fit_to_grid(tile, tileset, loader->def->editor_grid);
-    return charge_tile(loader, element_of(loader, tileset), tile);
+    tile->keeps_aspect = tileset->keeps_aspect;
+    tile->draw_w = tileset->fits_grid ? loader->def->editor_grid.tile_w : 0;
+    tile->draw_h = tileset->fits_grid ? loader->def->editor_grid.tile_h : 0;
+    int32_t *longest = &loaded_of(loader, tileset)->longest_side;
+    *longest = (int32_t)max64(*longest, tileset->fits_grid ? max64(tile->draw_w, tile->draw_h)
+                                                           : max64(tile->image.w, tile->image.h));
+    return true;
+}
+
+static bool add_missing(struct loader *loader, const struct editor_tileset *tileset,
+                        int32_t local_id, struct problem *problem) {
+    uint32_t id = tileset->first_id + (uint32_t)local_id;
+    return id >= tileset->end_id || add_missing_tile(loader, id, problem) ||
+           element_blame(element_of(loader, tileset), loader->fault);
 }
 
 static bool cut_sheet(struct loader *loader, struct editor_tileset *tileset) {
-    const struct image *image = &tileset->sheet;
+    const struct source_image *image = tileset->sheet;
     const struct element *element = element_of(loader, tileset);
     struct fault *fault = loader->fault;
     int32_t w = 1, h = 1, margin = 0, spacing = 0, saved_columns = 0;
@@ -88,9 +82,9 @@ static bool cut_sheet(struct loader *loader, struct editor_tileset *tileset) {
                     "the tileset was saved with %d columns, but its image now has %d",
                     saved_columns, columns);
     for (int32_t i = 0; i < min64(count, tileset->end_id - tileset->first_id); i++)
-        if (!add_tile(loader, tileset, i,
-                      image_crop(image, margin + i % columns * (w + spacing),
-                                 margin + i / columns * (h + spacing), w, h),
+        if (!add_tile(loader, tileset, i, tileset->sheet,
+                      box_moved((struct box){0, 0, w, h}, margin + i % columns * (w + spacing),
+                                margin + i / columns * (h + spacing)),
                       true))
             return false;
     return true;
@@ -107,26 +101,43 @@ static bool read_tile_id(const struct element *element, int32_t *id, struct faul
            element_int(element, "id", 0, TILESET_MAX_ID, id, fault);
 }
 
+static bool read_rectangle(const struct element *element, const struct source_image *image,
+                           struct box *part, struct fault *fault) {
+    int32_t x = 0, y = 0, w = 0, h = 0;
+    if (!element_int(element, "x", 0, image->w - 1, &x, fault) ||
+        !element_int(element, "y", 0, image->h - 1, &y, fault) ||
+        !element_int(element, "width", 0, image->w - x, &w, fault) ||
+        !element_int(element, "height", 0, image->h - y, &h, fault))
+        return false;
+    *part = (struct box){x, y, w ? x + w : image->w, h ? y + h : image->h};
+    return true;
+}
+
+/* A tile whose image is missing still has its class, properties and shapes. */
 static bool read_own_image(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *element, int32_t id) {
-    struct image image;
-    if (!read_image(loader, element, &image))
+    struct source_image *image;
+    struct problem *problem;
+    struct box part;
+    if (!read_image(loader, element, &image, &problem))
         return false;
-    if (!image.w)
-        return true;
-    int32_t x = 0, y = 0, w = 0, h = 0;
-    if (!element_int(element, "x", 0, image.w - 1, &x, loader->fault) ||
-        !element_int(element, "y", 0, image.h - 1, &y, loader->fault) ||
-        !element_int(element, "width", 0, image.w - x, &w, loader->fault) ||
-        !element_int(element, "height", 0, image.h - y, &h, loader->fault))
-        return false;
-    return add_tile(loader, tileset, id,
-                    image_crop(&image, x, y, w ? w : image.w - x, h ? h : image.h - y), false);
+    if (image && read_rectangle(element, image, &part, loader->fault))
+        return add_tile(loader, tileset, id, image, part, false);
+    if (image) {
+        problem = note_problem(loader, WARNING_TILE, NULL);
+        if (!problem)
+            return false;
+    }
+    problem = problem ? problem : loaded_of(loader, tileset)->problem;
+    return !problem || add_missing(loader, tileset, id, problem);
 }
 
 static bool read_animation(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *animation, struct tile *tile) {
     uint32_t ids[MAP_MAX_FRAMES], durations[MAP_MAX_FRAMES], count = 0;
+    /* In a map that is used as an image, Tiled shows each tile's own. */
+    if (loader->parent || loaded_of(loader, tileset)->problem)
+        return true;
     element_for_each (frame, animation, NULL, "frame") {
         int32_t id = 0, duration = 0;
         if (!element_int(frame, "tileid", 0, TILESET_MAX_ID, &id, loader->fault) ||
@@ -140,8 +151,8 @@ static bool read_animation(struct loader *loader, const struct editor_tileset *t
                         "an animation is not played: its tileset has no tile %d", id);
             return true;
         }
-        if (!charge_tile(loader, frame, tile_in(loader, tileset, id)))
-            return false;
+        if (!charge_tile(loader))
+            return element_blame(frame, loader->fault);
         ids[count] = tileset->first_id + (uint32_t)id;
         durations[count++] = (uint32_t)duration;
         /* Tiled stops for good on a frame that has no duration. */
@@ -269,14 +280,14 @@ static isobake_grid shape_grid_of(const struct element *element) {
     return ok && grid.tile_w && grid.tile_h ? grid : (isobake_grid){0};
 }
 
-static bool read_tileset(struct loader *loader, struct editor_tileset *tileset) {
+static bool read_contents(struct loader *loader, struct editor_tileset *tileset) {
     const struct element *own = element_of(loader, tileset);
     tileset->shape_grid = shape_grid_of(element_child(own, "grid"));
     if (!read_name(loader, own, "name", &tileset->name) ||
         !read_name(loader, own, "class", &tileset->class_name) ||
         !read_properties(loader, own, &tileset->properties) || !read_style(loader, tileset) ||
-        !read_image(loader, own, &tileset->sheet) ||
-        (tileset->sheet.w && !cut_sheet(loader, tileset)))
+        !read_image(loader, own, &tileset->sheet, &loaded_of(loader, tileset)->problem) ||
+        (tileset->sheet && !cut_sheet(loader, tileset)))
         return false;
     element_for_each (element, element_of(loader, tileset), "tiles", "tile") {
         int32_t id = 0;
@@ -287,8 +298,18 @@ static bool read_tileset(struct loader *loader, struct editor_tileset *tileset) 
     return read_details(loader, tileset);
 }
 
+static bool read_tileset(struct loader *loader, struct editor_tileset *tileset) {
+    struct loaded_tileset *loaded = loaded_of(loader, tileset);
+    if (!loaded->element || read_contents(loader, tileset))
+        return true;
+    if (loader->fault->status != ISOBAKE_BAD_MAP)
+        return false;
+    loaded->problem = note_problem(loader, WARNING_TILESET, NULL);
+    return loaded->problem != NULL;
+}
+
 struct tileset_entry {
-    const struct element *element;
+    struct loaded_tileset loaded;
     uint32_t first_id;
     size_t order; /* in the file */
 };
@@ -300,9 +321,10 @@ static bool read_entry(struct loader *loader, const struct element *element,
     int32_t first_id = 1;
     if (!element_int(element, "firstgid", 1, TILESET_MAX_ID, &first_id, loader->fault))
         return false;
-    entry->element = source ? loader_follow(loader, source, "tileset") : element;
+    entry->loaded = (struct loaded_tileset){.element = element};
     entry->first_id = (uint32_t)first_id;
-    return entry->element != NULL;
+    return !source ||
+           loader_follow(loader, source, "tileset", &entry->loaded.element, &entry->loaded.problem);
 }
 
 /* It ends the ids of the tileset before it. */
@@ -314,9 +336,9 @@ static bool append_tileset(struct loader *loader, const struct tileset_entry *en
         return fail_no_memory(loader->fault);
     if (count)
         def->editor_tilesets[count - 1].end_id = entry->first_id;
-    loader->tilesets[count] = entry->element;
-    def->editor_tilesets[def->editor_tileset_count++] =
-        (struct editor_tileset){.first_id = entry->first_id, .end_id = CELL_ID_MASK};
+    loader->tilesets[count] = entry->loaded;
+    def->editor_tilesets[def->editor_tileset_count++] = (struct editor_tileset){
+        .first_id = entry->first_id, .end_id = CELL_ID_MASK, .align_x = 0.5, .align_y = 1};
     return true;
 }
 
@@ -358,6 +380,10 @@ static uint32_t first_unused_id(const struct map_def *def) {
     return (uint32_t)max64(id, count ? def->editor_tilesets[count - 1].first_id + 1 : 1);
 }
 
+static bool is_same_file(const struct loaded_tileset *a, const struct loaded_tileset *b) {
+    return a->element == b->element && (a->element || a->problem == b->problem);
+}
+
 bool adopt_template_cell(struct loader *loader, const struct element *template, uint32_t *cell) {
     struct map_def *def = loader->def;
     struct tileset_entry own;
@@ -366,16 +392,17 @@ bool adopt_template_cell(struct loader *loader, const struct element *template, 
         return false;
     int32_t local_id = (int32_t)(*cell & CELL_ID_MASK) - (int32_t)own.first_id;
     size_t i = 0;
-    while (i < def->editor_tileset_count && loader->tilesets[i] != own.element)
+    while (i < def->editor_tileset_count && !is_same_file(&loader->tilesets[i], &own.loaded))
         i++;
     if (i == def->editor_tileset_count) {
         own.first_id = first_unused_id(def);
         if (!append_tileset(loader, &own) || !read_tileset(loader, &def->editor_tilesets[i]))
             return false;
     }
-    if (local_id < 0 || !tile_in(loader, &def->editor_tilesets[i], local_id))
+    uint32_t id = def->editor_tilesets[i].first_id + (uint32_t)local_id;
+    if (local_id < 0 || id >= def->editor_tilesets[i].end_id)
         return FAIL_AT(template, loader->fault, ISOBAKE_BAD_MAP,
                        "tile id %u is outside the template's tileset", *cell & CELL_ID_MASK);
-    *cell = (*cell & ~CELL_ID_MASK) | (def->editor_tilesets[i].first_id + (uint32_t)local_id);
+    *cell = (*cell & ~CELL_ID_MASK) | id;
     return true;
 }

@@ -1,0 +1,29 @@
+/* A picture that tiles are cut from. Its size is known from the start, but its pixels are read only
+ * when something needs them, so a map's memory follows the art that it uses. Any thread. */
+#pragma once
+
+#include "base/fault.h"
+#include "engine/map/image.h"
+#include "util/shared_set.h"
+
+/* Pixels that many maps may hold. */
+struct shared_image {
+    struct shared_item shared;
+    struct image image;
+};
+
+/* Takes over the image's pixels, even on failure. Where `set` has an image under the key, this
+ * gives that one instead. Null without memory. */
+struct shared_image *shared_image_create(struct shared_set *set, uint64_t key, struct image image);
+struct shared_image *shared_image_find(struct shared_set *set, uint64_t key);
+void shared_image_unref(struct shared_image *image);
+
+/* The start of one block of the heap, in which its maker keeps whatever `read` needs. */
+struct source_image {
+    struct source_image *next; /* of its tileset, which owns it */
+    int32_t w, h;
+    /* A new reference to the pixels, or null. */
+    struct shared_image *(*read)(const struct source_image *source, struct shared_set *set,
+                                 struct fault *fault);
+    _Atomic(struct shared_image *) pixels; /* null until they are read */
+};
