@@ -1,4 +1,4 @@
-#include "client/sized_struct.h"
+#include "base/sized_struct.h"
 
 #include "wire/protocol.h"
 
