@@ -1,26 +1,12 @@
-/* The operations on a map's ground: picking, paths and heights. */
+/* The operations on a map's ground: picking and heights. */
 #include <isobake/queries.h>
 
 #include "client/change_request.h"
 #include "client/sized_struct.h"
 #include "client/view_effects.h"
 #include "client/view_fields.h"
-#include "geometry/outcome.h"
 
 #include <stdio.h>
-
-static bool read_tile(const wire_value *value, const char *name, isobake_tile *tile,
-                      struct fault *fault) {
-    struct wire_list pair;
-    int64_t x, y;
-    if (!wire_as_list(value, name, &pair, fault) || pair.count != 2)
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be [x, y]", name);
-    if (!wire_as_int(&pair.items[0], name, INT32_MIN, INT32_MAX, &x, fault) ||
-        !wire_as_int(&pair.items[1], name, INT32_MIN, INT32_MAX, &y, fault))
-        return false;
-    *tile = (isobake_tile){(int32_t)x, (int32_t)y};
-    return true;
-}
 
 static void copy_string(const wire_value *value, char *out, size_t size) {
     if (value && value->type == MSGPACK_OBJECT_STR)
@@ -46,7 +32,7 @@ static bool read_picked(isobake_client *client, struct reply *reply, void *resul
     (void)client;
     const wire_value *tile = wire_find(reply->body, "tile");
     isobake_picked picked = {.has_tile = tile != NULL};
-    if ((tile && !read_tile(tile, "tile", &picked.tile, fault)) ||
+    if ((tile && !reply_tile(tile, "tile", &picked.tile, fault)) ||
         !read_picked_sprite(reply->body, &picked, fault) ||
         !reply_int(reply->body, "revision", 0, INT64_MAX, &picked.revision, fault))
         return false;
@@ -68,76 +54,6 @@ isobake_status isobake_pick(isobake_client *client, const isobake_view *view, is
     wire_put_double(out, "y", screen.y);
     return request_submit(client, (struct request_options){.read = read_picked, .result = picked},
                           ticket);
-}
-
-static bool read_failure(const wire_value *body, isobake_path *path, struct fault *fault) {
-    struct text reason, message;
-    if (!wire_as_text(wire_find(body, "reason"), "reason", &reason, fault) ||
-        !wire_as_text(wire_find(body, "message"), "message", &message, fault))
-        return false;
-    path->outcome = outcome_from_name(reason);
-    if (path->outcome == ISOBAKE_FOUND)
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "reason says that a path was found");
-    snprintf(path->message, sizeof path->message, "%.*s", (int)message.size, message.bytes);
-    return true;
-}
-
-static bool read_nodes(const wire_value *body, isobake_path *path, struct fault *fault) {
-    struct wire_list nodes;
-    isobake_tile checked;
-    if (!reply_int(body, "cost", 0, INT64_MAX, &path->cost, fault) ||
-        !wire_as_list(wire_find(body, "nodes"), "nodes", &nodes, fault))
-        return false;
-    for (size_t i = 0; i < nodes.count; i++)
-        if (!read_tile(&nodes.items[i], "a node", &checked, fault))
-            return false;
-    path->outcome = ISOBAKE_FOUND;
-    path->count = nodes.count;
-    for (size_t i = 0; path->nodes && nodes.count <= path->capacity && i < nodes.count; i++)
-        read_tile(&nodes.items[i], "a node", &path->nodes[i], fault);
-    return true;
-}
-
-static bool read_path(isobake_client *client, struct reply *reply, void *result,
-                      struct fault *fault) {
-    (void)client;
-    isobake_path given = {0};
-    int64_t visited, revision;
-    if ((result && !sized_read(&given, sizeof given, result, "path", fault)) ||
-        !reply_int(reply->body, "visited", 0, INT32_MAX, &visited, fault) ||
-        !reply_int(reply->body, "revision", 0, INT64_MAX, &revision, fault))
-        return false;
-    isobake_path path = {.nodes = given.nodes,
-                         .capacity = given.capacity,
-                         .visited = (size_t)visited,
-                         .version = (uint64_t)revision};
-    if (!wire_as_bool(wire_find(reply->body, "found"), "found", &path.found, fault) ||
-        !(path.found ? read_nodes : read_failure)(reply->body, &path, fault))
-        return false;
-    if (result)
-        sized_write(result, &path, sizeof path);
-    return !path.nodes || path.count <= path.capacity ||
-           FAIL(fault, ISOBAKE_TOO_LARGE, "the path has %zu nodes, and path.capacity is %zu",
-                path.count, path.capacity);
-}
-
-isobake_status isobake_get_path(isobake_client *client, const isobake_path_query *query,
-                                isobake_path *path, isobake_ticket *ticket) {
-    isobake_path_query known;
-    if (!sized_read(&known, sizeof known, query, "query", &client->fault) ||
-        (path && !sized_check(path, "path", &client->fault)))
-        return client->fault.status;
-    struct wire_writer *out = request_begin(client, "path");
-    request_put_string(out, "map", known.map);
-    wire_put_pair(out, "from", known.from.x, known.from.y);
-    wire_put_pair(out, "to", known.to.x, known.to.y);
-    wire_put_bool(out, "simplify", known.simplify);
-    if (known.max_nodes)
-        wire_put_int(out, "max_nodes", known.max_nodes);
-    request_put_string(out, "cost_property", known.cost_property);
-    request_put_string(out, "collision_layer", known.collision_layer);
-    struct request_options options = {.read = read_path, .result = path, .may_not_fit = true};
-    return request_submit(client, options, ticket);
 }
 
 isobake_status isobake_set_heights(isobake_client *client, const isobake_height_edit *edit,

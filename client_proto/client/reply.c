@@ -67,6 +67,19 @@ bool reply_int32(const wire_value *map, const char *key, int32_t min, int32_t ma
     return true;
 }
 
+bool reply_tile(const wire_value *value, const char *name, isobake_tile *tile,
+                struct fault *fault) {
+    struct wire_list pair;
+    int64_t x, y;
+    if (!wire_as_list(value, name, &pair, fault) || pair.count != 2)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "%s must be [x, y]", name);
+    if (!wire_as_int(&pair.items[0], name, INT32_MIN, INT32_MAX, &x, fault) ||
+        !wire_as_int(&pair.items[1], name, INT32_MIN, INT32_MAX, &y, fault))
+        return false;
+    *tile = (isobake_tile){(int32_t)x, (int32_t)y};
+    return true;
+}
+
 bool reply_format(const struct reply *reply, isobake_format *format, struct fault *fault) {
     const wire_value *value = wire_find(reply->body, "format");
     struct text word = text_of("rgba");

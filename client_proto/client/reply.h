@@ -31,6 +31,9 @@ bool reply_int(const wire_value *map, const char *key, int64_t min, int64_t max,
 bool reply_int32(const wire_value *map, const char *key, int32_t min, int32_t max, int32_t *out,
                  struct fault *fault);
 
+/* A value that is [x, y]. `name` is what an error message calls it. */
+bool reply_tile(const wire_value *value, const char *name, isobake_tile *tile, struct fault *fault);
+
 /* The reply's `format`, or rgba without one. */
 bool reply_format(const struct reply *reply, isobake_format *format, struct fault *fault);
 

@@ -5,7 +5,7 @@
 
 #include <isobake/path.h>
 
-/* Writes the message of a path that was not found. */
+/* Writes the message of a path that does not reach its goal. */
 void outcome_explain(isobake_path *path, isobake_tile from, isobake_tile to);
 
 /* The outcome that a reply's `reason` names, or ISOBAKE_UNREACHABLE. */

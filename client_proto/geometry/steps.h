@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { STRAIGHT_COST = 10, DIAGONAL_COST = 14, STEP_COUNT = 8 };
+enum { STRAIGHT_COST = 10, DIAGONAL_COST = 14, STRAIGHT_STEPS = 4, STEP_COUNT = 8 };
 
 struct step {
     int8_t dx, dy, cost;

@@ -1,5 +1,7 @@
 #include "geometry/terrain_internal.h"
 
+#include "base/sized_struct.h"
+
 #include <stdlib.h>
 
 enum {
@@ -21,31 +23,68 @@ static isobake_status hand_over(isobake_terrain made, isobake_terrain **terrain)
     return ISOBAKE_OK;
 }
 
-isobake_status isobake_terrain_create(isobake_grid grid, int32_t columns, int32_t rows,
-                                      isobake_terrain **terrain) {
+static struct box blocks_of(struct box tiles) {
+    return (struct box){
+        floor_div(tiles.x0, ISOBAKE_BLOCK_SIZE), floor_div(tiles.y0, ISOBAKE_BLOCK_SIZE),
+        ceil_div(tiles.x1, ISOBAKE_BLOCK_SIZE), ceil_div(tiles.y1, ISOBAKE_BLOCK_SIZE)};
+}
+
+static uint16_t *block_cost(const isobake_terrain *terrain, int64_t bx, int64_t by) {
+    struct box blocks = blocks_of(terrain->bounds);
+    return &terrain->block_costs[(by - blocks.y0) * (blocks.x1 - blocks.x0) + bx - blocks.x0];
+}
+
+static bool find_cheap_blocks(const isobake_terrain *terrain, uint32_t cost, block_visitor *visit,
+                              void *context) {
+    struct box blocks = blocks_of(terrain->bounds);
+    const uint16_t *least = terrain->block_costs;
+    for (int64_t by = blocks.y0; by < blocks.y1; by++)
+        for (int64_t bx = blocks.x0; bx < blocks.x1; bx++, least++)
+            if (*least && *least < cost && !visit((int32_t)bx, (int32_t)by, context))
+                return false;
+    return true;
+}
+
+static void free_arrays(isobake_terrain *terrain) {
+    free(terrain->grounds);
+    free(terrain->heights);
+    free(terrain->block_costs);
+}
+
+isobake_status terrain_create_over(isobake_grid grid, struct box tiles, isobake_terrain **terrain) {
     *terrain = NULL;
-    if (columns < 1 || rows < 1 || !grid_suits(grid, true))
+    if (box_is_empty(tiles) || !grid_suits(grid, true))
         return ISOBAKE_BAD_REQUEST;
-    if ((int64_t)columns * rows > MAX_GRID_TILES)
+    size_t columns = (size_t)(tiles.x1 - tiles.x0), rows = (size_t)(tiles.y1 - tiles.y0);
+    if ((uint64_t)columns * rows > MAX_GRID_TILES)
         return ISOBAKE_TOO_LARGE;
+    struct box blocks = blocks_of(tiles);
     isobake_terrain made = {
         .source = {.grid = grid_or_default(grid), .least_cost = ISOBAKE_MAX_COST},
-        .bounds = {0, 0, columns, rows},
-        .grounds = calloc((size_t)columns * (size_t)rows, sizeof *made.grounds),
-        .heights = calloc((size_t)(columns + 1) * (size_t)(rows + 1), sizeof *made.heights)};
-    if (made.grounds && made.heights && hand_over(made, terrain) == ISOBAKE_OK)
+        .bounds = tiles,
+        .find_cheap_blocks = find_cheap_blocks,
+        .grounds = calloc(columns * rows, sizeof *made.grounds),
+        .heights = calloc((columns + 1) * (rows + 1), sizeof *made.heights),
+        .block_costs = calloc((size_t)((blocks.x1 - blocks.x0) * (blocks.y1 - blocks.y0)),
+                              sizeof *made.block_costs)};
+    if (made.grounds && made.heights && made.block_costs && hand_over(made, terrain) == ISOBAKE_OK)
         return ISOBAKE_OK;
-    free(made.grounds);
-    free(made.heights);
+    free_arrays(&made);
     return ISOBAKE_NO_MEMORY;
+}
+
+isobake_status isobake_terrain_create(isobake_grid grid, int32_t columns, int32_t rows,
+                                      isobake_terrain **terrain) {
+    return terrain_create_over(grid, (struct box){0, 0, columns, rows}, terrain);
 }
 
 isobake_status isobake_terrain_create_endless(const isobake_terrain_functions *functions,
                                               isobake_terrain **terrain) {
     *terrain = NULL;
-    if (!functions || functions->size < sizeof *functions)
+    isobake_terrain_functions source;
+    if (!sized_read(&source, sizeof source, functions, "functions", &(struct fault){0}) ||
+        source.size < offsetof(isobake_terrain_functions, floors))
         return ISOBAKE_BAD_REQUEST;
-    isobake_terrain_functions source = *functions;
     source.grid = grid_or_default(source.grid);
     source.least_cost = source.least_cost ? source.least_cost : 1;
     if (!source.ground || source.least_cost > ISOBAKE_MAX_COST || source.lowest > source.highest ||
@@ -56,10 +95,8 @@ isobake_status isobake_terrain_create_endless(const isobake_terrain_functions *f
 }
 
 void isobake_terrain_destroy(isobake_terrain *terrain) {
-    if (!terrain)
-        return;
-    free(terrain->grounds);
-    free(terrain->heights);
+    if (terrain)
+        free_arrays(terrain);
     free(terrain);
 }
 
@@ -70,7 +107,9 @@ static bool has_corner(const isobake_terrain *terrain, isobake_tile corner) {
 }
 
 static int16_t *corner_slot(const isobake_terrain *terrain, isobake_tile corner) {
-    return &terrain->heights[corner.y * (terrain->bounds.x1 + 1) + corner.x];
+    struct box tiles = terrain->bounds;
+    return &terrain
+                ->heights[(corner.y - tiles.y0) * (tiles.x1 - tiles.x0 + 1) + corner.x - tiles.x0];
 }
 
 /* The range only ever widens. One that is too wide costs a little time and changes no answer. */
@@ -87,7 +126,10 @@ isobake_status isobake_terrain_set_ground(isobake_terrain *terrain, isobake_tile
         ground.cost > ISOBAKE_MAX_COST || llabs(ground.elevation) > ISOBAKE_MAX_ELEVATION ||
         !grid_suits(terrain->source.grid, !ground.elevation))
         return ISOBAKE_BAD_REQUEST;
-    terrain->grounds[tile.y * terrain->bounds.x1 + tile.x] = ground;
+    *terrain_slot(terrain, tile.x, tile.y) = ground;
+    uint16_t *in_block = block_cost(terrain, floor_div(tile.x, ISOBAKE_BLOCK_SIZE),
+                                    floor_div(tile.y, ISOBAKE_BLOCK_SIZE));
+    *in_block = (uint16_t)lesser_cost(*in_block, ground.cost);
     if (ground.cost && ground.cost < terrain->source.least_cost)
         terrain->source.least_cost = ground.cost;
     for (int i = 0; i < 4; i++) {

@@ -9,17 +9,39 @@
 
 #include <math.h>
 
+/* Returns false to end the search. */
+typedef bool block_visitor(int32_t bx, int32_t by, void *context);
+
 struct isobake_terrain {
     isobake_terrain_functions source; /* with its defaults filled in */
     struct box bounds; /* in tiles; the source is never asked about any beyond them */
     uint64_t version;
 
+    /* Visits every block that may have an open tile that costs less than `cost`. False if the
+     * visitor ended that. Null where the terrain cannot tell. */
+    bool (*find_cheap_blocks)(const isobake_terrain *terrain, uint32_t cost, block_visitor *visit,
+                              void *context);
+
     /* Of a bounded grid, row by row. Null otherwise. */
     isobake_ground *grounds;
     int16_t *heights;
+    uint16_t *block_costs; /* the least that was ever set in each block, or 0 */
 };
 
 #define ENDLESS_BOUNDS ((struct box){-GRID_LIMIT, -GRID_LIMIT, GRID_LIMIT + 1, GRID_LIMIT + 1})
+
+/* isobake_terrain_create() for any box of tiles within those bounds. */
+isobake_status terrain_create_over(isobake_grid grid, struct box tiles, isobake_terrain **terrain);
+
+static inline isobake_ground *terrain_slot(const isobake_terrain *terrain, int64_t x, int64_t y) {
+    struct box tiles = terrain->bounds;
+    return &terrain->grounds[(y - tiles.y0) * (tiles.x1 - tiles.x0) + x - tiles.x0];
+}
+
+/* The lesser of two costs, of which 0 means that nothing is open. */
+static inline uint32_t lesser_cost(uint32_t a, uint32_t b) {
+    return !a || (b && b < a) ? b : a;
+}
 
 /* False for NaN. */
 static inline bool position_is_on_grid(isobake_point position) {
@@ -35,7 +57,7 @@ static inline isobake_ground terrain_ground(const isobake_terrain *terrain, int6
     if (!box_contains(terrain->bounds, x, y))
         return (isobake_ground){0};
     if (terrain->grounds)
-        return terrain->grounds[y * terrain->bounds.x1 + x];
+        return *terrain_slot(terrain, x, y);
     isobake_ground ground =
         terrain->source.ground(terrain->source.context, (isobake_tile){(int32_t)x, (int32_t)y});
     if (!ground.tile)

@@ -38,9 +38,9 @@ typedef struct isobake_path {
     size_t capacity;
 
     /* The search writes these. */
-    /* Whether there is a path. */
+    /* Whether there is a path. With `nearest`, it may end short of the goal. */
     bool found;
-    /* ISOBAKE_FOUND, or why not. */
+    /* ISOBAKE_FOUND, or why the goal was not reached. */
     isobake_outcome outcome;
     /* The number of tiles on the path, with the start and the goal. */
     size_t count;
@@ -50,9 +50,49 @@ typedef struct isobake_path {
     size_t visited;
     /* The version of the terrain, or the revision of the daemon's map. */
     uint64_t version;
-    /* If none was found, a sentence that says why and names both tiles. */
+    /* If the goal was not reached, a sentence that says why and names both tiles. */
     char message[160];
+
+    /* The caller may set this: room for `capacity` heights. A search that minds heights writes that
+     * of each node's floor, in world pixels, and any other writes 0. */
+    int32_t *elevations;
 } isobake_path;
+
+#define ISOBAKE_MAX_PATH_RATIO 16
+
+/* For `max_step`, `max_drop` and `headroom`, in which 0 means the default. */
+#define ISOBAKE_ZERO_PIXELS (-1)
+
+typedef struct isobake_path_options {
+    /* Set it to sizeof this struct. */
+    size_t size;
+    /* Never step diagonally. */
+    bool four_directions;
+    /* Where the goal is blocked, cut off or beyond `max_nodes`, give the path to the nearest tile
+     * that the search reached. */
+    bool nearest;
+    /* Remove needless corners, keeping to the path's floors and to its directions. The path must
+     * fit in `capacity` before that. */
+    bool simplify;
+    /* Settle for a path that costs up to this many times the cheapest, which can be found much
+     * sooner. From 1 to ISOBAKE_MAX_PATH_RATIO. Default: 1. */
+    double max_ratio;
+
+    /* Walk on floors, and mind their heights. The rest counts only with this, in world pixels. */
+    bool heights;
+    /* Whether `from_z` and `to_z` are given. Default: start on the lowest open floor of `from`, and
+     * end on any floor of `to`. */
+    bool has_from_z, has_to_z;
+    /* The path starts and ends on the floors nearest to these heights. */
+    int32_t from_z, to_z;
+    /* The greatest step up. Default: half a tile's height. */
+    int32_t max_step;
+    /* The greatest step down. Default: `max_step`. */
+    int32_t max_drop;
+    /* The room that the walker needs under a higher floor. Default: a tile's height. */
+    int32_t headroom;
+    ISOBAKE_SKIP_PADDING;
+} isobake_path_options;
 
 /* The memory for searches. One thread at a time may use it. */
 typedef struct isobake_pathfinder isobake_pathfinder;
@@ -69,6 +109,13 @@ ISOBAKE_API void isobake_pathfinder_destroy(isobake_pathfinder *finder);
 ISOBAKE_API isobake_status isobake_find_path(isobake_pathfinder *finder,
                                              const isobake_terrain *terrain, isobake_tile from,
                                              isobake_tile to, isobake_path *path);
+
+/* The same with options, which may be null. ISOBAKE_BAD_REQUEST if one is out of range. */
+ISOBAKE_API isobake_status isobake_find_path_with(isobake_pathfinder *finder,
+                                                  const isobake_terrain *terrain, isobake_tile from,
+                                                  isobake_tile to,
+                                                  const isobake_path_options *options,
+                                                  isobake_path *path);
 
 /* Removes needless corners in place, leaving straight lines between the tiles' centres. A shortcut
  * touches no blocked tile, and enters none that costs more than the costliest on the stretch that

@@ -28,6 +28,27 @@ ISOBAKE_API isobake_status isobake_pick(isobake_client *client, const isobake_vi
                                         isobake_point screen, isobake_picked *picked,
                                         isobake_ticket *ticket);
 
+/* What blocks a walker on the daemon's map, and what the rest costs. */
+typedef struct isobake_collision {
+    /* Set it to sizeof this struct. */
+    size_t size;
+    /* On Tiled maps: a tile layer, object layer or group whose tiles and shapes block. */
+    const char *layer;
+    /* The only tiles that block on that layer, or on all layers without one. Default: all of that
+     * layer's. */
+    const uint32_t *tiles;
+    /* The length of `tiles`. */
+    size_t tile_count;
+    /* On Tiled maps: the tile property that holds costs. Default: "cost". */
+    const char *cost_property;
+    /* Tiles block where their own collision shapes do. */
+    bool shapes;
+    /* Nothing else blocks, not even water or an empty cell, and all else costs 1. It suits sight.
+     */
+    bool only;
+    ISOBAKE_SKIP_PADDING;
+} isobake_collision;
+
 typedef struct isobake_path_query {
     /* Set it to sizeof this struct. */
     size_t size;
@@ -41,14 +62,29 @@ typedef struct isobake_path_query {
     int32_t max_nodes;
     /* On Tiled maps: the tile property that holds costs. Default: "cost". */
     const char *cost_property;
-    /* On Tiled maps: a layer whose every tile blocks. Default: none. */
+    /* On Tiled maps: a layer whose tiles or shapes block. Default: none. */
     const char *collision_layer;
+    /* More about what blocks. The two members above go before its own. Default: nothing more. */
+    const isobake_collision *collision;
+    /* Directions, heights and so on. Default: as isobake_find_path() searches. */
+    const isobake_path_options *options;
+    /* On a staggered map, the ends and the path are Tiled's columns and rows. */
+    bool tiled_cells;
+    ISOBAKE_SKIP_PADDING;
 } isobake_path_query;
 
 /* As isobake_find_path(), but the daemon searches. If the nodes do not fit the caller's array, it
  * gives ISOBAKE_TOO_LARGE and still writes the rest of `path`. */
 ISOBAKE_API isobake_status isobake_get_path(isobake_client *client, const isobake_path_query *query,
                                             isobake_path *path, isobake_ticket *ticket);
+
+/* Creates a flat terrain with the costs that the daemon's paths use, to search or to see by without
+ * asking again. It covers `area` of the grid, or with null the whole map. `collision` may be null.
+ * Its version starts at the map's revision. The caller owns it, and destroys it. */
+ISOBAKE_API isobake_status isobake_get_terrain(isobake_client *client, const char *map,
+                                               const isobake_area *area,
+                                               const isobake_collision *collision,
+                                               isobake_terrain **terrain, isobake_ticket *ticket);
 
 /* Corner (x, y) is the top corner of tile (x, y). */
 typedef struct isobake_height_change {

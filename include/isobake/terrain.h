@@ -26,6 +26,16 @@ typedef struct isobake_ground {
     uint32_t cost;     /* The cost of walking onto it, up to ISOBAKE_MAX_COST. 0 blocks. */
 } isobake_ground;
 
+#define ISOBAKE_MAX_FLOORS 16 /* of one tile */
+
+/* One of the surfaces that a tile has to walk on, such as a road and the bridge above it. */
+typedef struct isobake_floor {
+    int32_t elevation; /* In world pixels. For a ramp, of its lower end. */
+    int32_t rise;      /* How much higher a ramp's upper end is. It joins all heights in between. */
+    int32_t thickness; /* How far it is solid below `elevation`, in world pixels. */
+    uint32_t cost;     /* The cost of walking onto it, up to ISOBAKE_MAX_COST. 0 blocks. */
+} isobake_floor;
+
 /* Creating. The caller owns the terrain, and destroys it. A tile's sides may be up to 4096, and
  * must be even unless the terrain stays flat. */
 
@@ -51,6 +61,9 @@ typedef struct isobake_terrain_functions {
     /* No open tile costs less. The closer it is to the truth, the faster a search. Default: 1. */
     uint32_t least_cost;
     ISOBAKE_SKIP_PADDING;
+    /* For paths that mind heights: writes a tile's floors from the lowest up, ISOBAKE_MAX_FLOORS at
+     * most, and returns their number. Default: one, at the height of the tile's centre. */
+    size_t (*floors)(void *context, isobake_tile tile, isobake_floor *floors);
 } isobake_terrain_functions;
 
 /* A terrain without an edge, which keeps a copy of `functions`. */

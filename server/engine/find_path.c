@@ -1,42 +1,76 @@
 #include "engine/find_path.h"
 
 #include "engine/map/path_costs.h"
+#include "geometry/outcome.h"
 #include "geometry/pathfinder.h"
+
+/* A search that reaches more nodes starts again on a search thread, where nothing waits for it. */
+enum { SHORT_SEARCH_NODES = 1 << 15 };
 
 struct path_query {
     const struct path_request *request;
     struct path_result *result;
     struct map *map;
+    size_t max_nodes; /* of the next try */
 };
 
-static bool search(struct task *task, const struct path_request *request,
-                   const isobake_terrain *terrain, isobake_path *path) {
-    isobake_pathfinder finder = {.max_nodes = request->max_nodes,
-                                 .unwanted = &task->group->is_cancelled};
-    isobake_status status = isobake_find_path(&finder, terrain, request->from, request->to, path);
-    if (status == ISOBAKE_OK && path->found) {
-        path->nodes = task_new_array(task, path->count, sizeof *path->nodes);
-        if (path->nodes)
-            pathfinder_trace(&finder, request->to, path->nodes, path->count);
-        else
-            status = ISOBAKE_NO_MEMORY;
-    }
-    pathfinder_finish(&finder);
+/* A column or row beyond the grid is off the map as it is. */
+static isobake_tile tile_of(const struct path_query *query, isobake_tile given) {
+    bool converts =
+        query->request->in_editor_cells && box_contains(ENDLESS_BOUNDS, given.x, given.y);
+    return converts ? map_def_cell_to_tile(query->map->def, given.x, given.y) : given;
+}
+
+static bool write_path(struct task *task, const struct path_query *query,
+                       const isobake_pathfinder *finder, const isobake_terrain *terrain) {
+    const struct path_request *request = query->request;
+    isobake_path *path = &query->result->path;
+    if (path->outcome != ISOBAKE_FOUND && request->in_editor_cells)
+        outcome_explain(path, request->from, request->to);
+    if (!path->found)
+        return true;
+    path->nodes = task_new_array(task, path->count, sizeof *path->nodes);
+    if (request->options.heights)
+        path->elevations = task_new_array(task, path->count, sizeof *path->elevations);
+    if (!path->nodes || (request->options.heights && !path->elevations))
+        return false;
+    pathfinder_trace(finder, terrain, path);
+    for (size_t i = 0; request->in_editor_cells && i < path->count; i++)
+        path->nodes[i] = map_def_tile_to_cell(query->map->def, path->nodes[i].x, path->nodes[i].y);
+    return true;
+}
+
+static bool search(struct task *task, const struct path_query *query, isobake_pathfinder *finder,
+                   const isobake_terrain *terrain) {
+    const struct path_request *request = query->request;
+    isobake_status status = isobake_find_path_with(finder, terrain, tile_of(query, request->from),
+                                                   tile_of(query, request->to), &request->options,
+                                                   &query->result->path);
     if (status == ISOBAKE_NO_MEMORY)
         return fail_no_memory(&task->fault);
-    return status == ISOBAKE_OK || FAIL(&task->fault, status, "the client has gone");
+    return status == ISOBAKE_OK ||
+           FAIL(&task->fault, status,
+                status == ISOBAKE_FAILED ? "the client has gone" : "an option is out of range");
 }
 
 static bool find_path(struct task *task, void *state) {
-    const struct path_query *query = state;
+    struct path_query *query = state;
     const struct path_request *request = query->request;
-    isobake_path *path = &query->result->path;
+    isobake_pathfinder finder = {.max_nodes = query->max_nodes,
+                                 .unwanted = &task->group->is_cancelled};
     struct path_costs costs;
-    bool ok = path_costs_init(&costs, query->map, request->cost_property, request->collision_layer,
+    bool ok = path_costs_init(&costs, query->map, &request->rules, request->options.heights,
                               &task->fault) &&
-              search(task, request, &costs.terrain, path);
-    if (ok && path->found && request->simplify)
-        isobake_simplify_path(&costs.terrain, path->nodes, &path->count);
+              search(task, query, &finder, &costs.terrain) &&
+              path_costs_check(&costs, &task->fault);
+    if (ok && query->result->path.outcome == ISOBAKE_NODE_LIMIT &&
+        query->max_nodes < request->max_nodes) {
+        query->max_nodes = request->max_nodes;
+        ok = task_add(task, ON_SEARCH_THREAD, find_path, query);
+    } else {
+        ok = ok && write_path(task, query, &finder, &costs.terrain);
+    }
+    pathfinder_finish(&finder);
     path_costs_finish(&costs);
     return ok;
 }
@@ -61,7 +95,9 @@ bool engine_find_path(struct task *task, const struct path_request *request,
     struct path_query *query = task_new_state(task, sizeof *query, clean_up);
     if (!query)
         return false;
-    *query = (struct path_query){request, .result = result};
+    *query = (struct path_query){
+        request, result,
+        .max_nodes = (size_t)min64((int64_t)request->max_nodes, SHORT_SEARCH_NODES)};
     return task_add(task, ON_FRAME_THREAD, take_map, query) &&
            task_add(task, ON_BACKGROUND, find_path, query);
 }

@@ -1,5 +1,7 @@
 #include "daemon/fields/map_fields.h"
 
+#include "geometry/grid.h"
+
 static bool decode_name(struct call *call, struct text *name) {
     return wire_as_text(wire_find(call->request, "map"), "map", name, &call->task.fault);
 }
@@ -92,4 +94,15 @@ void encode_properties(struct wire_writer *reply, const char *key,
     for (size_t i = 0; i < properties->count; i++)
         encode_property(reply, &properties->items[i]);
     wire_close(reply);
+}
+
+bool decode_box(const wire_value *request, struct box *box, struct fault *fault) {
+    int64_t x, y, w = 1, h = 1;
+    if (!wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
+        !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
+        !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
+        !wire_optional_int(request, "h", 1, GRID_LIMIT + 1 - y, &h, fault))
+        return false;
+    *box = (struct box){x, y, x + w, y + h};
+    return true;
 }

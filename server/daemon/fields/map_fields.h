@@ -28,6 +28,9 @@ bool decode_layer_names(struct call *call, const char *key, struct text_list *na
 /* `*text` keeps its value if the field is missing. */
 bool decode_optional_text(struct call *call, const char *key, struct text *text);
 
+/* `x` and `y`, and `w` and `h`, which default to 1. */
+bool decode_box(const wire_value *request, struct box *box, struct fault *fault);
+
 /* Whether the request gives and wants Tiled's columns and rows in place of the grid's tiles. */
 static inline bool decode_tiled_cells(struct call *call, bool *wanted) {
     return wire_optional_bool(call->request, "tiled_cells", wanted, &call->task.fault);

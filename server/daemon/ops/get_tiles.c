@@ -3,23 +3,11 @@
 
 #include "daemon/fields/map_fields.h"
 #include "engine/read_map.h"
-#include "geometry/grid.h"
 
 struct read_op {
     struct read_map_request request;
     struct read_map_result result;
 };
-
-static bool decode_box(const wire_value *request, struct box *box, struct fault *fault) {
-    int64_t x, y, w = 1, h = 1;
-    if (!wire_as_int(wire_find(request, "x"), "x", -GRID_LIMIT, GRID_LIMIT, &x, fault) ||
-        !wire_as_int(wire_find(request, "y"), "y", -GRID_LIMIT, GRID_LIMIT, &y, fault) ||
-        !wire_optional_int(request, "w", 1, GRID_LIMIT + 1 - x, &w, fault) ||
-        !wire_optional_int(request, "h", 1, GRID_LIMIT + 1 - y, &h, fault))
-        return false;
-    *box = (struct box){x, y, x + w, y + h};
-    return true;
-}
 
 static bool encode_values(struct task *task, void *state) {
     const struct read_map_result *result = state;

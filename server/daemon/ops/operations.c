@@ -5,6 +5,7 @@ const struct operation operations[] = {
     {"render", op_render, OP_READS},
     {"pick", op_pick, OP_READS},
     {"path", op_path, OP_READS},
+    {"get_costs", op_get_costs, OP_READS},
     {"hello", op_hello, OP_READS},
     {"stats", op_stats, OP_READS},
     {"describe", op_describe, OP_READS},

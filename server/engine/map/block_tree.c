@@ -1,5 +1,7 @@
 #include "engine/map/block_tree.h"
 
+#include "geometry/terrain_internal.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,6 +176,7 @@ static bool summarise_branch(struct branch *branch) {
         total.overhang = box_union(total.overhang, child->summary.overhang);
         total.edits += child->summary.edits;
         total.features |= child->summary.features;
+        total.least_cost = lesser_cost(total.least_cost, child->summary.least_cost);
         total.bytes += child->summary.bytes;
     }
     branch->node.summary = total;

@@ -34,6 +34,7 @@ struct summary {
     struct content_hash hash; /* of the cells that have ink */
     uint64_t edits;           /* in a generated map: the sum of a hash of each edited tile */
     unsigned features;
+    uint32_t least_cost; /* of its walkable tiles, or 0 */
     size_t bytes;
 };
 

@@ -142,6 +142,8 @@ static void summarise(struct block *block, const void *context) {
         struct placed_art placed;
         if (!place_cell(layout, block, x, y, &placed))
             continue;
+        total.least_cost =
+            lesser_cost(total.least_cost, tileset_find(layout->tileset, placed.cell)->cost);
         struct extent extent = placed_extent(layout, &placed);
         if (box_is_empty(extent.box))
             continue;

@@ -6,12 +6,10 @@
 
 #include "base/fault.h"
 #include "engine/map/block_tree.h"
+#include "geometry/terrain_internal.h"
 
 struct draw_params;
 struct map;
-
-/* Returns false to end the search. */
-typedef bool block_visitor(int32_t bx, int32_t by, void *context);
 
 struct map_ops {
     bool is_generated;

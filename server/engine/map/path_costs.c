@@ -1,135 +1,165 @@
 #include "engine/map/path_costs.h"
 
-#include <stdlib.h>
+#include "engine/map/placement.h"
 
-#define COST_UNSET UINT32_MAX /* the tile lacks the property */
+/* Flat ground */
 
-static const struct property *find_property(const struct tile *tile, struct text name) {
-    for (size_t i = 0; tile && i < tile->properties.count; i++)
-        if (text_is(name, tile->properties.items[i].name))
-            return &tile->properties.items[i];
-    return NULL;
-}
-
-static double number_in(const struct property *property) {
-    switch (property->type) {
-    case PROPERTY_INT:
-        return (double)property->integer;
-    case PROPERTY_FLOAT:
-        return property->number;
-    case PROPERTY_BOOL:
-        return property->boolean;
-    case PROPERTY_STRING: {
-        char *end;
-        double number = strtod(property->string, &end);
-        return end == property->string || *end ? NAN : number;
-    }
-    default:
-        return NAN;
-    }
-}
-
-/* The loader has already worked out "cost", and has warned of what it could not use. */
-static bool read_costs(struct path_costs *costs, struct text name, struct fault *fault) {
-    const struct tileset *set = &costs->map->def->tileset;
-    costs->by_tile = calloc(set->capacity + 1, sizeof *costs->by_tile);
-    if (!costs->by_tile)
-        return fail_no_memory(fault);
-    bool named = name.bytes && !text_is(name, "cost"), used = false;
-    for (size_t id = 0; id < set->capacity; id++) {
-        const struct property *property =
-            find_property(set->tiles[id], named ? name : text_of("cost"));
-        costs->by_tile[id] = COST_UNSET;
-        if (!property)
-            continue;
-        double cost = named ? number_in(property) : set->tiles[id]->cost;
-        if (!(cost >= 0 && cost <= ISOBAKE_MAX_COST))
-            return FAIL(fault, ISOBAKE_BAD_REQUEST,
-                        "cost_property: '%.*s' of tile %zu is not a number from 0 to %d",
-                        TEXT_ARG(name), id, ISOBAKE_MAX_COST);
-        costs->by_tile[id] = (uint32_t)ceil(cost);
-        used = true;
-    }
-    return used || !named ||
-           FAIL(fault, ISOBAKE_BAD_REQUEST, "cost_property: no tile has a property '%.*s'",
-                TEXT_ARG(name));
-}
-
-static bool find_walls(struct path_costs *costs, struct text name, struct fault *fault) {
-    const struct map_def *def = costs->map->def;
-    bool found = false;
-    for (size_t i = 0; i < def->layer_count; i++) {
-        if (def->layers[i].kind == LAYER_TILES && text_is(name, def->layers[i].name)) {
-            layer_set_put(&costs->walls, i, true);
-            found = true;
-        }
-    }
-    return found || FAIL(fault, ISOBAKE_BAD_REQUEST,
-                         "collision_layer: the map has no tile layer '%.*s'", TEXT_ARG(name));
-}
-
+/* The topmost tile that has a cost decides. */
 static isobake_ground read_ground(void *context, isobake_tile at) {
-    const struct path_costs *costs = context;
-    isobake_ground ground = {.cost = 1};
-    for (size_t layer = 0; layer < costs->map->def->layer_count; layer++) {
-        uint32_t cell = map_cell(costs->map, layer, at.x, at.y);
+    struct path_costs *costs = context;
+    isobake_ground ground = {.tile = costs->is_open_ground, .cost = 1};
+    for (size_t i = 0; i < costs->layer_count; i++) {
+        uint32_t cell = map_reader_cell(&costs->reader, costs->layers[i], at.x, at.y);
         if (!cell)
             continue;
-        if (layer_set_has(&costs->walls, layer))
+        const struct tile_rule *rule = &costs->rules.tiles[cell & CELL_ID_MASK];
+        if (path_rules_block(&costs->rules, costs->layers[i], cell))
             return (isobake_ground){.tile = cell};
-        ground.tile = cell;
-        if (costs->by_tile[cell & CELL_ID_MASK] != COST_UNSET)
-            ground.cost = costs->by_tile[cell & CELL_ID_MASK];
+        ground = (isobake_ground){cell, rule->elevation, rule->has_cost ? rule->cost : ground.cost};
     }
+    if (costs->rules.obstacles.count && ground.tile && ground.cost &&
+        obstacles_cover(&costs->rules.obstacles, at, 0, 0))
+        ground.cost = 0;
     return ground;
 }
 
-static isobake_ground read_palette_ground(void *context, isobake_tile at) {
-    struct path_costs *costs = context;
-    uint32_t cell = map_reader_cell(&costs->reader, 0, at.x, at.y);
-    const struct tile *tile = tileset_find(&costs->map->def->tileset, cell);
-    return tile ? (isobake_ground){cell, tile->elevation, tile->cost} : (isobake_ground){0};
+static int16_t read_height(void *context, isobake_tile corner) {
+    return map_reader_height(&((struct path_costs *)context)->reader, corner.x, corner.y);
 }
 
-/* Of every tile in the set, placed or not. */
-static uint32_t least_cost(const struct path_costs *costs) {
-    const struct tileset *set = &costs->map->def->tileset;
-    uint32_t least = ISOBAKE_MAX_COST;
-    for (size_t id = 0; id < set->capacity; id++) {
-        if (!set->tiles[id])
-            continue;
-        uint32_t cost = costs->by_tile ? costs->by_tile[id] : set->tiles[id]->cost;
-        if (cost)
-            least = (uint32_t)min64(least, cost == COST_UNSET ? 1 : cost);
-    }
-    return least;
-}
-
-bool path_costs_init(struct path_costs *costs, const struct map *map, struct text cost_property,
-                     struct text collision_layer, struct fault *fault) {
-    *costs = (struct path_costs){.terrain = map_terrain(map), .map = map, .reader.map = map};
-    if (map->def->has_palette && (cost_property.bytes || collision_layer.bytes))
-        return FAIL(fault, ISOBAKE_BAD_REQUEST,
-                    "%s is for Tiled maps: this map's costs are in its palette",
-                    cost_property.bytes ? "cost_property" : "collision_layer");
-    if (!map->def->has_palette) {
-        if (!read_costs(costs, cost_property, fault) ||
-            (collision_layer.bytes && !find_walls(costs, collision_layer, fault)))
+static bool visit_cheap_nodes(const struct node *node, uint32_t cost, block_visitor *visit,
+                              void *context) {
+    if (!node || !node->summary.least_cost || node->summary.least_cost >= cost)
+        return true;
+    if (node->level == 0)
+        return visit(node->bx, node->by, context);
+    for (int i = 0; i < BRANCH_CHILDREN; i++)
+        if (!visit_cheap_nodes(((const struct branch *)node)->children[i], cost, visit, context))
             return false;
-        costs->terrain.source.ground = read_ground;
-        costs->terrain.source.context = costs;
-    } else {
-        costs->terrain.source.ground = read_palette_ground;
-        costs->terrain.source.height = NULL; /* no search asks for one */
-        costs->terrain.source.context = costs;
-    }
-    /* A cheap tile that the map never uses would make every search wider than it need be. */
-    bool known = map->least_cost && !cost_property.bytes;
-    costs->terrain.source.least_cost = known ? map->least_cost : least_cost(costs);
     return true;
+}
+
+static bool find_cheap_blocks(const isobake_terrain *terrain, uint32_t cost, block_visitor *visit,
+                              void *context) {
+    const struct path_costs *costs = terrain->source.context;
+    for (size_t i = 0; i < costs->layer_count; i++)
+        if (!visit_cheap_nodes(costs->map->trees[costs->layers[i]].root, cost, visit, context))
+            return false;
+    return true;
+}
+
+/* Floors */
+
+static int32_t elevation_of(const struct path_costs *costs, size_t i) {
+    return layer_elevation(&costs->map->def->layers[costs->layers[i]]);
+}
+
+/* Designers nudge layers by a few pixels, which makes no new floor. */
+static int32_t nudge_of(const struct path_costs *costs) {
+    return costs->map->def->grid.tile_h / 4;
+}
+
+/* A tile whose layer is no higher than the floor below it lies on that floor, and changes it. */
+static size_t lay_tile(const struct path_costs *costs, isobake_floor *floors, size_t count,
+                       int32_t base, const struct tile_rule *rule) {
+    isobake_floor *top = &floors[count ? count - 1 : 0];
+    if (!count || base > top->elevation + top->rise + nudge_of(costs)) {
+        if (count == ISOBAKE_MAX_FLOORS)
+            return count;
+        top = &floors[count++];
+        *top = (isobake_floor){.elevation = base, .cost = 1};
+    }
+    if (rule->has_height) {
+        int32_t underside = top->elevation - top->thickness;
+        top->elevation = base + rule->elevation;
+        top->thickness = (int32_t)max64(top->elevation - underside, 0);
+        top->rise = rule->rise;
+    }
+    if (rule->has_cost)
+        top->cost = rule->cost;
+    return count;
+}
+
+/* Whether a tile or a shape that blocks lies at the height of this floor. */
+static bool is_obstructed(struct path_costs *costs, isobake_tile at, isobake_floor floor,
+                          bool has_walls) {
+    int64_t low = floor.elevation - floor.thickness - nudge_of(costs);
+    int64_t high = floor.elevation + floor.rise + nudge_of(costs);
+    for (size_t i = 0; has_walls && i < costs->layer_count; i++)
+        if (elevation_of(costs, i) >= low && elevation_of(costs, i) <= high &&
+            path_rules_block(&costs->rules, costs->layers[i],
+                             map_cell(costs->map, costs->layers[i], at.x, at.y)))
+            return true;
+    return obstacles_cover(&costs->rules.obstacles, at, low, high);
+}
+
+static size_t read_floors(void *context, isobake_tile at, isobake_floor *floors) {
+    struct path_costs *costs = context;
+    size_t count = 0;
+    bool has_walls = false, lacks_ground = costs->is_open_ground;
+    for (size_t i = 0; i < costs->layer_count; i++) {
+        uint32_t cell = map_cell(costs->map, costs->layers[i], at.x, at.y);
+        bool blocks = path_rules_block(&costs->rules, costs->layers[i], cell);
+        has_walls |= blocks;
+        if (!cell || blocks)
+            continue;
+        if (lacks_ground && elevation_of(costs, i) > 0)
+            count = lay_tile(costs, floors, count, 0, &(struct tile_rule){0});
+        lacks_ground = false;
+        count = lay_tile(costs, floors, count, elevation_of(costs, i),
+                         &costs->rules.tiles[cell & CELL_ID_MASK]);
+    }
+    if (lacks_ground)
+        count = lay_tile(costs, floors, count, 0, &(struct tile_rule){0});
+    for (size_t i = 0; i < count; i++)
+        if (floors[i].cost && is_obstructed(costs, at, floors[i], has_walls))
+            floors[i].cost = 0;
+    return count;
+}
+
+/* An insertion sort, so layers of one height stay in paint order. */
+static void list_layers(struct path_costs *costs, bool by_height) {
+    const struct map_def *def = costs->map->def;
+    for (size_t layer = 0; layer < def->layer_count; layer++) {
+        if (def->layers[layer].kind != LAYER_TILES)
+            continue;
+        size_t at = costs->layer_count++;
+        for (; by_height && at > 0 &&
+               elevation_of(costs, at - 1) > layer_elevation(&def->layers[layer]);
+             at--)
+            costs->layers[at] = costs->layers[at - 1];
+        costs->layers[at] = (uint16_t)layer;
+    }
+}
+
+bool path_costs_init(struct path_costs *costs, const struct map *map,
+                     const struct path_rule_request *request, bool heights, struct fault *fault) {
+    *costs = (struct path_costs){.terrain = map_terrain(map),
+                                 .map = map,
+                                 .reader.map = map,
+                                 .is_open_ground = request->collision_only};
+    if (!path_rules_init(&costs->rules, map, request, heights, fault))
+        return false;
+    list_layers(costs, heights);
+    isobake_terrain_functions *source = &costs->terrain.source;
+    source->ground = read_ground;
+    source->height = source->height ? read_height : NULL;
+    source->floors = heights && !map->def->has_palette ? read_floors : NULL;
+    source->context = costs;
+    source->least_cost = costs->rules.least_cost;
+    /* The trees know only the costs that the tiles were loaded with. */
+    if (!map_is_generated(map) && !path_rules_name_a_cost(request))
+        costs->terrain.find_cheap_blocks = find_cheap_blocks;
+    return true;
+}
+
+bool path_costs_check(const struct path_costs *costs, struct fault *fault) {
+    return costs->rules.obstacles.edges_left >= 0 ||
+           FAIL(fault, ISOBAKE_TOO_LARGE,
+                "the collision shapes have too many edges to test against so many cells");
 }
 
 void path_costs_finish(struct path_costs *costs) {
     map_reader_finish(&costs->reader);
-    free(costs->by_tile);
+    path_rules_finish(&costs->rules);
 }

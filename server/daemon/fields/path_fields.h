@@ -1,0 +1,7 @@
+/* The fields that say what blocks a walker, which `path` and `get_costs` share. */
+#pragma once
+
+#include "daemon/rpc/call.h"
+#include "engine/map/path_rules.h"
+
+bool decode_path_rules(struct call *call, struct path_rule_request *rules);
