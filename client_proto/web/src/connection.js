@@ -5,6 +5,23 @@ import { ID_BYTES, SUBPROTOCOL, packRequest, replyId, unpackReply } from "./wire
 
 const DIAL_TIMEOUT_MS = 10_000;
 
+let canProbe = Boolean(globalThis.navigator?.userAgent.includes("Firefox"));
+// Where a page's security policy forbids the request, its failure says nothing about the daemon.
+globalThis.addEventListener?.("securitypolicyviolation", () => { canProbe = false; });
+
+/**
+ * After each WebSocket that fails, Firefox delays the next for longer, up to a minute. So there a
+ * plain request finds out first whether trying is worth it.
+ * @param {string} url
+ * @returns {Promise<boolean>} False only if nothing answered.
+ */
+export async function mayBeListening(url) {
+    if (!canProbe) return true;
+    const signal = AbortSignal.timeout(DIAL_TIMEOUT_MS);
+    const page = new URL("healthz", url.replace(/^ws/, "http"));
+    return fetch(page, { mode: "no-cors", cache: "no-store", signal }).then(() => true, () => false);
+}
+
 /** One connection, from its dialling to its end. It matches replies to requests. */
 export class Connection {
     #socket;

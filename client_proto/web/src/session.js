@@ -1,7 +1,7 @@
 import { IsobakeError, asIsobakeError } from "./error.js";
 import { ChangeLog, replacesMap } from "./change_log.js";
 import { RequestQueue } from "./request_queue.js";
-import { Connection } from "./connection.js";
+import { Connection, mayBeListening } from "./connection.js";
 
 /** @import { ClientOptions, Fields, Hello, Reply, Status } from "./types.js" */
 
@@ -94,12 +94,20 @@ export class Session {
         });
     }
 
+    async #dialIfListening() {
+        const timer = this.#retryTimer;
+        const isListening = await mayBeListening(this.#url);
+        if (timer !== this.#retryTimer) return;
+        if (isListening) this.#dial();
+        else this.#dialLater();
+    }
+
     #dialLater() {
         this.#connection = undefined;
         this.#calls.pause();
         this.#frames.pause();
         // At random, so that many clients do not all come back at once.
-        this.#retryTimer = setTimeout(() => this.#dial(), this.#retryMs * (0.5 + Math.random() / 2));
+        this.#retryTimer = setTimeout(() => this.#dialIfListening(), this.#retryMs * (0.5 + Math.random() / 2));
         this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
         this.#report("offline");
     }
@@ -170,6 +178,7 @@ export class Session {
         const connection = this.#connection;
         this.#connection = undefined;
         clearTimeout(this.#retryTimer);
+        this.#retryTimer = undefined;
         this.#calls.refuse(error);
         this.#frames.refuse(error);
         connection?.close();
