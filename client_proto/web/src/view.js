@@ -58,6 +58,8 @@ export class View extends EventTarget {
     hide = [];
     /** @type {string[]} Layers to draw although the map hides them. */
     show = [];
+    /** @type {number[] | undefined} Indices of exactly the layers to draw, before those two apply. */
+    visibleLayers;
     /** The clock of animated tiles. */
     timeMs = 0;
     /** Whether frames list the blocks in view. */
@@ -161,7 +163,8 @@ export class View extends EventTarget {
      * @returns {Fields}
      */
     #request(view) {
-        return { map: this.map, ...view, hide: [...this.hide], show: [...this.show], time_ms: this.timeMs };
+        const layers = { hide: [...this.hide], show: [...this.show], visible_layers: this.visibleLayers?.slice() };
+        return { map: this.map, ...view, ...layers, time_ms: this.timeMs };
     }
 
     /**

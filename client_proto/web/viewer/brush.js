@@ -1,8 +1,11 @@
+import { layerWords } from "./cells.js";
 import { contextOf, find, make, tracePolygon } from "./dom.js";
 
+/** @import { Client } from "isobake" */
 /** @import { Description } from "./scene.js" */
 
 const SWATCH = 32;
+const RETRY_MS = 1000;
 
 /**
  * A small picture of a palette's tile, or an outline for the empty one.
@@ -33,49 +36,126 @@ function drawSwatch({ color, elevation }) {
     return canvas;
 }
 
-/** The tile to paint with: one of a palette's swatches, or a number and a layer of a Tiled map. */
+/**
+ * @param {Uint8Array<ArrayBuffer> | undefined} png
+ * @returns {Promise<HTMLCanvasElement>}
+ */
+async function drawThumbnail(png) {
+    if (!png) return drawSwatch({ elevation: 0 });
+    const bitmap = await createImageBitmap(new Blob([png]));
+    const canvas = make("canvas", { width: bitmap.width, height: bitmap.height });
+    contextOf(canvas).drawImage(bitmap, 0, 0);
+    bitmap.close();
+    return canvas;
+}
+
+/** The tile to paint with, chosen from pictures, and on a Tiled map its layer and its number. */
 export class Brush {
+    #client;
     #swatches = find("swatches", HTMLElement);
     #layer = find("brush-layer", HTMLSelectElement);
     #number = find("brush-tile", HTMLInputElement);
+    #map = "";
     #offered = "";
+    /** It stands after the pictures, and more are fetched whenever it comes into sight. */
+    #more = make("span", { className: "swatch" });
+    #sight = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && this.#fetchMore());
+    #next = 0;
 
-    get tile() { return this.#number.valueAsNumber || 0; }
-    get layer() { return this.#layer.value; }
-
-    /** @param {Description} description */
-    offer({ palette, layers }) {
-        const names = layers.filter(({ kind }) => kind === "tiles").map(({ name }) => name);
-        const offered = JSON.stringify([palette, names]);
-        if (offered === this.#offered) return;
-        this.#offered = offered;
-        this.#layer.replaceChildren(...names.map((name) => new Option(name, name)));
-        const entries = palette ? [...palette, { tile: 0, elevation: 0 }] : [];
-        this.#swatches.replaceChildren(...entries.map((entry) => this.#makeSwatch(entry)));
-        this.#swatches.hidden = !palette;
-        find("numbered", HTMLElement).hidden = Boolean(palette);
-        this.take(palette?.[0]?.tile ?? 1);
+    /** @param {Client} client */
+    constructor(client) {
+        this.#client = client;
+        this.#number.addEventListener("input", () => this.#markSwatch());
     }
 
-    /** @param {number} tile */
-    take(tile) {
-        this.#number.valueAsNumber = tile;
-        for (const input of this.#swatches.querySelectorAll("input")) input.checked = Number(input.value) === tile;
+    /** @returns {number | undefined} Nothing while its field is empty or wrong. */
+    get tile() { return this.#number.validity.valid ? this.#number.valueAsNumber : undefined; }
+
+    /** The index of the layer to paint on. */
+    get layer() { return Number(this.#layer.value); }
+
+    /**
+     * @param {string} map
+     * @param {Description} description
+     */
+    offer(map, { palette, layers, load_revision: loadRevision }) {
+        const offered = JSON.stringify([map, loadRevision, this.#client.hello?.epoch]);
+        if (offered === this.#offered) return;
+        const isReload = map === this.#map && !palette;
+        const former = { tile: this.tile, layer: this.#layer.selectedOptions[0]?.text };
+        this.#map = map;
+        this.#offered = offered;
+
+        const options = layers.map(({ name }, index) => new Option(layerWords(name), String(index)))
+            .filter((_, index) => layers[index].kind === "tiles");
+        this.#layer.replaceChildren(...options);
+        if (isReload) this.#layer.selectedIndex = Math.max(options.findIndex(({ text }) => text === former.layer), 0);
+        find("numbered", HTMLElement).hidden = Boolean(palette);
+
+        /** @type {{ tile: number, color?: string, elevation: number }[]} */
+        const entries = [...palette ?? [], { tile: 0, elevation: 0 }];
+        this.#swatches.replaceChildren(...entries.map((entry) => this.#makeSwatch(entry.tile, drawSwatch(entry))));
+        this.#swatches.classList.toggle("pictures", !palette);
+        this.#awaitSight(palette ? 0 : 1);
+        this.take((isReload ? former.tile : undefined) ?? palette?.[0]?.tile ?? 1);
     }
 
     /**
-     * @param {{ tile: number, color?: string, elevation: number }} entry
+     * @param {number} tile
+     * @param {number} [layer]
+     */
+    take(tile, layer) {
+        this.#number.valueAsNumber = tile;
+        if (layer !== undefined) this.#layer.value = String(layer);
+        this.#markSwatch()?.scrollIntoView({ block: "nearest" });
+    }
+
+    /** @returns {HTMLInputElement | undefined} The one that is chosen. */
+    #markSwatch() {
+        const inputs = [...this.#swatches.querySelectorAll("input")];
+        for (const input of inputs) input.checked = Number(input.value) === this.tile;
+        return inputs.find(({ checked }) => checked);
+    }
+
+    /** @param {number} next The first tile that has no picture yet, or 0. */
+    #awaitSight(next) {
+        this.#next = next;
+        this.#sight.disconnect();
+        this.#more.remove();
+        if (next) this.#sight.observe(this.#swatches.appendChild(this.#more));
+    }
+
+    async #fetchMore() {
+        const offered = this.#offered;
+        this.#sight.disconnect();
+        try {
+            const page = { map: this.#map, first: this.#next };
+            const { tiles, next = 0 } = await this.#client.call("get_thumbnails", page);
+            const swatches = await Promise.all(tiles.map(async (/** @type {any} */ { tile, image }) =>
+                this.#makeSwatch(tile, await drawThumbnail(image))));
+            if (offered !== this.#offered) return;
+            this.#swatches.append(...swatches);
+            this.#markSwatch();
+            this.#awaitSight(next);
+        } catch {
+            setTimeout(() => offered === this.#offered && this.#awaitSight(this.#next), RETRY_MS);
+        }
+    }
+
+    /**
+     * @param {number} tile
+     * @param {HTMLCanvasElement} picture
      * @returns {HTMLElement}
      */
-    #makeSwatch(entry) {
-        const name = entry.tile ? `Tile ${entry.tile}` : "Erase";
+    #makeSwatch(tile, picture) {
+        const name = tile ? `Tile ${tile}` : "Erase";
         const input = make("input", {
             type: "radio",
             name: "tile",
-            value: String(entry.tile),
+            value: String(tile),
             ariaLabel: name,
-            onchange: () => this.take(entry.tile),
+            onchange: () => this.take(tile),
         });
-        return make("label", { className: "swatch", title: name }, drawSwatch(entry), input);
+        return make("label", { className: "swatch", title: name }, picture, input);
     }
 }

@@ -41,3 +41,28 @@ export function tracePolygon(context, corners) {
     for (const { x, y } of corners.slice(1)) context.lineTo(x, y);
     context.closePath();
 }
+
+/**
+ * A button that says why it is disabled: in its tooltip, and to whoever presses it all the same.
+ * @param {HTMLButtonElement} button
+ * @param {(why: string) => void} say
+ * @param {() => void} act
+ * @returns {(why: string | undefined) => void} Disables it for a reason, or enables it.
+ */
+export function explainedButton(button, say, act) {
+    const { title } = button;
+    button.addEventListener("click", () => (button.ariaDisabled ? say(button.title) : act()));
+    return (why) => {
+        button.ariaDisabled = why === undefined ? null : "true";
+        button.title = why ?? title;
+    };
+}
+
+/** @returns {Storage | undefined} This tab's, unless the browser forbids storage. */
+export function storage() {
+    try {
+        return sessionStorage;
+    } catch {
+        return undefined;
+    }
+}

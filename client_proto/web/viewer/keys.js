@@ -2,7 +2,18 @@
 /** @import { Tools } from "./tools.js" */
 
 /**
- * The keys work while the map has the focus, and its centre then stands for the pointer.
+ * @param {KeyboardEvent} event
+ * @returns {boolean} Whether the control that has the focus needs this key itself.
+ */
+function belongsToControl({ target, key }) {
+    if (!(target instanceof Element)) return false;
+    if (target.closest("dialog, select, input:is([type=number], [type=password])")) return true;
+    if (target.matches("[type=radio]") && key.startsWith("Arrow")) return true;
+    return (key === "Enter" || key === " ") && target.matches("button, input, summary");
+}
+
+/**
+ * The keys work wherever the focus is, and the map's centre stands for the pointer.
  * @param {Scene} scene
  * @param {Tools} tools
  */
@@ -32,11 +43,13 @@ export function listenToKeys(scene, tools) {
         [" ", () => tools.begin(scene.centre)],
     ]);
 
-    scene.canvas.addEventListener("keydown", (event) => {
+    addEventListener("keydown", (event) => {
         const action = actions.get(event.key.toLowerCase());
-        if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+        if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
         event.preventDefault();
         action(event.shiftKey);
+        // So that Enter then uses the tool, and does not press a button again.
+        if (event.key !== "Escape") scene.canvas.focus();
         if (/^(Arrow|Enter| )/.test(event.key)) tools.point(scene.centre, { aloud: true });
     });
     scene.canvas.addEventListener("blur", () => tools.point(undefined));

@@ -1,17 +1,8 @@
-import { find } from "./dom.js";
+import { find, storage } from "./dom.js";
 
 /** @import { Client } from "isobake" */
 
 const KEY = "isobake token";
-
-/** @returns {Storage | undefined} Nothing where the browser forbids storage. */
-function storage() {
-    try {
-        return sessionStorage;
-    } catch {
-        return undefined;
-    }
-}
 
 /** @returns {string | undefined} */
 export function savedToken() {

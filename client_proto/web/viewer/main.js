@@ -1,10 +1,12 @@
 import { Client } from "isobake";
 
-import { MapSelector } from "./map_selector.js";
 import { find } from "./dom.js";
+import { offerDownload } from "./download.js";
 import { Gestures } from "./gestures.js";
 import { listenToKeys } from "./keys.js";
 import { askForTokens, savedToken } from "./login.js";
+import { MapData } from "./map_data.js";
+import { MapSelector } from "./map_selector.js";
 import { Monitor } from "./monitor.js";
 import { Notices } from "./notices.js";
 import { Overlays } from "./overlays.js";
@@ -22,11 +24,12 @@ const notices = new Notices(client);
 const tools = new Tools(client, scene, notices);
 new MapSelector(client, scene, notices);
 new Gestures(scene, tools);
-new Overlays(scene, tools.picker);
+new Overlays(scene, tools.picker, new MapData(client, scene));
 new Monitor(client, scene);
 askForTokens(client);
 listenToKeys(scene, tools);
 runPanel(scene);
+offerDownload(client, scene, notices);
 scene.addEventListener("error", (event) => notices.failed(/** @type {CustomEvent} */ (event).detail));
 
 const zoomReset = find("zoom-reset", HTMLButtonElement);

@@ -33,13 +33,11 @@ export class MapSelector {
         addEventListener("hashchange", () => this.#choose(readAddress()));
         client.addEventListener("status", () => this.#refresh());
         scene.addEventListener("error", () => this.#refresh());
-        setInterval(() => {
-            if (document.hidden) return;
-            if (scene.shown?.view.map === this.#wanted.map && !this.#wanted.place) {
-                writeAddress(scene.shown.view.map, scene.camera);
-            }
-            this.#refresh();
-        }, REFRESH_MS);
+        scene.addEventListener("draw", () => {
+            const map = scene.shown?.view.map;
+            if (map === this.#wanted.map && !this.#wanted.place) writeAddress(map, scene.camera);
+        });
+        setInterval(() => document.hidden || this.#refresh(), REFRESH_MS);
     }
 
     /** @param {{ map: string | null, place?: Place }} wanted */
@@ -76,17 +74,16 @@ export class MapSelector {
         if (listed !== this.#listed) this.#select.replaceChildren(...maps.map((name) => new Option(name, name)));
         this.#listed = listed;
         if (this.#select.value !== map) this.#select.selectedIndex = maps.indexOf(map ?? "");
-        this.#notices.showMissing(reply ? undefined : map);
+        this.#notices.showMap(reply ? undefined : map, reply?.reload_error ?? undefined);
         document.title = map === null ? "isobake" : `${map} · isobake`;
 
-        const described = JSON.stringify([map, { ...reply, revision: 0, epoch: 0 }]);
+        const described = JSON.stringify([map, { ...reply, revision: 0, sprite_count: 0, next_object_id: 0 }]);
         if (described === this.#described) return;
         this.#described = described;
         if (map !== null && reply) {
             this.#scene.show(map, /** @type {Reply & Description} */ (reply), place);
             this.#wanted.place = undefined;
         } else {
-            if (this.#scene.shown?.view.map === map) this.#wanted.place ??= this.#scene.camera;
             this.#scene.clear();
         }
     }

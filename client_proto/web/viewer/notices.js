@@ -8,6 +8,7 @@ const TOAST_MS = 5000;
 const STATUS_WORDS = {
     connecting: "Connecting",
     online: "Live",
+    broken: "Broken save",
     offline: "Offline",
     unauthorized: "Locked",
     closed: "Closed",
@@ -24,6 +25,8 @@ export class Notices {
     #toastTimer;
     /** @type {string | null | undefined} */
     #missing;
+    /** @type {string | undefined} */
+    #reloadError;
 
     /** @param {Client} client */
     constructor(client) {
@@ -46,10 +49,14 @@ export class Notices {
         this.say(`The daemon refused that: ${error.message}.`);
     }
 
-    /** @param {string | null | undefined} map Null if there is no map at all, undefined if none is missing. */
-    showMissing(map) {
-        if (map === this.#missing) return;
-        this.#missing = map;
+    /**
+     * @param {string | null | undefined} missing Null if there is no map at all, undefined if none is missing.
+     * @param {string | undefined} reloadError Why the map's last save could not be loaded.
+     */
+    showMap(missing, reloadError) {
+        if (missing === this.#missing && reloadError === this.#reloadError) return;
+        this.#missing = missing;
+        this.#reloadError = reloadError;
         this.#update();
     }
 
@@ -62,11 +69,12 @@ export class Notices {
         }
         if (this.#missing === null) return ["The daemon has no maps", "The first that a client sends appears here."];
         if (this.#missing !== undefined) return [`There is no map “${this.#missing}”`, "Choose another, or wait."];
+        if (this.#reloadError) return ["The last save is broken, so this is the one before", this.#reloadError];
         return undefined;
     }
 
     #update() {
-        const { status } = this.#client;
+        const status = this.#client.status === "online" && this.#reloadError ? "broken" : this.#client.status;
         const badge = find("status", HTMLElement);
         badge.dataset.status = status;
         badge.textContent = STATUS_WORDS[status];

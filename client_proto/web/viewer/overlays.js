@@ -3,6 +3,7 @@ import { BLOCK_SIZE, fitCanvas } from "isobake";
 import { contextOf, find, tracePolygon } from "./dom.js";
 
 /** @import { Frame, Point, View } from "isobake" */
+/** @import { MapData, MapObject } from "./map_data.js" */
 /** @import { Picker } from "./picker.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -12,10 +13,33 @@ const GLOW_MS = 1200;
 /** Further out, blocks are specks, and there are more than a frame may list. */
 const MIN_BLOCK_PIXELS = 40;
 
+/** More names than this would hide the map. */
+const MAX_LABELS = 200;
+
+const CURVE_POINTS = 32;
+
+/**
+ * @param {MapObject} object
+ * @returns {Point[]} On the grid. A point and a tile object have just one.
+ */
+function outlineOf({ shape, x, y, w, d, points }) {
+    const corners = points.length ? points : [[x, y], [x + w, y], [x + w, y + d], [x, y + d]];
+    if (!points.length && !w && !d) return [{ x, y }];
+    if (shape !== "ellipse") return corners.map(([cornerX, cornerY]) => ({ x: cornerX, y: cornerY }));
+    const [origin, along, , across] = corners;
+    return Array.from({ length: CURVE_POINTS }, (_, i) => {
+        const [u, v] = [Math.cos, Math.sin].map((wave) => (1 + wave(2 * Math.PI * i / CURVE_POINTS)) / 2);
+        const on = (/** @type {number} */ axis) =>
+            origin[axis] + u * (along[axis] - origin[axis]) + v * (across[axis] - origin[axis]);
+        return { x: on(0), y: on(1) };
+    });
+}
+
 /** What is drawn over the map, on a canvas of its own so that the map's stays exact. */
 export class Overlays {
     #scene;
     #picker;
+    #data;
     #context = contextOf(find("overlay", HTMLCanvasElement));
     #switches = {
         chunks: find("show-chunks", HTMLInputElement),
@@ -34,14 +58,16 @@ export class Overlays {
     /**
      * @param {Scene} scene
      * @param {Picker} picker
+     * @param {MapData} data
      */
-    constructor(scene, picker) {
+    constructor(scene, picker, data) {
+        this.#data = data;
         this.#scene = scene;
         this.#picker = picker;
         for (const input of Object.values(this.#switches)) input.addEventListener("change", () => scene.redraw());
         scene.addEventListener("draw", () => this.#draw());
         scene.addEventListener("frame", (event) => this.#note(/** @type {CustomEvent} */ (event).detail.frame));
-        picker.addEventListener("change", () => this.#drawSoon());
+        for (const source of [picker, data]) source.addEventListener("change", () => this.#drawSoon());
     }
 
     /** @param {Frame} frame */
@@ -70,6 +96,8 @@ export class Overlays {
         view.blocks = this.#switches.blocks.checked
             && view.grid.tileWidth * BLOCK_SIZE * this.#scene.camera.zoom >= MIN_BLOCK_PIXELS;
         if (view.blocks) this.#drawBlocks();
+        this.#drawBlocked();
+        for (const object of this.#data.objects) this.#drawObject(object);
         this.#drawHit();
         // Chunks are placed in the canvas's own pixels.
         this.#context.resetTransform();
@@ -103,6 +131,34 @@ export class Overlays {
             this.#traceSquare({ x: bx * BLOCK_SIZE, y: by * BLOCK_SIZE }, BLOCK_SIZE);
         }
         this.#stroke("#6fd3ff", 1.25);
+    }
+
+    #drawBlocked() {
+        this.#context.beginPath();
+        for (const tile of this.#data.blocked) this.#traceSquare(tile, 1);
+        this.#context.fillStyle = "#ff4a3d66";
+        this.#context.fill();
+    }
+
+    /** @param {MapObject} object */
+    #drawObject(object) {
+        const context = this.#context;
+        const outline = outlineOf(object).map((point) => this.#scene.camera.gridToScreen(point));
+        const [{ x, y }] = outline;
+        context.beginPath();
+        if (outline.length === 1) context.arc(x, y, 4, 0, 2 * Math.PI);
+        else for (const point of outline) context.lineTo(point.x, point.y);
+        if (object.shape !== "polyline") context.closePath();
+        context.setLineDash(object.visible ? [] : [4, 4]);
+        this.#stroke("#d9a6ff", 1.5);
+        context.setLineDash([]);
+
+        const label = object.name || object.class;
+        if (!label || this.#data.objects.length > MAX_LABELS) return;
+        context.font = "12px system-ui, sans-serif";
+        Object.assign(context, { fillStyle: "#fff", strokeStyle: "#000a", lineWidth: 3 });
+        context.strokeText(label, x + 7, y - 5);
+        context.fillText(label, x + 7, y - 5);
     }
 
     #drawHit() {

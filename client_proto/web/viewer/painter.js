@@ -1,16 +1,25 @@
+import { IsobakeError } from "isobake";
+
+import { isOnMap } from "./cells.js";
+
 /** @import { Client, Point } from "isobake" */
 /** @import { Notices } from "./notices.js" */
 /** @import { Picker } from "./picker.js" */
+/** @import { Description } from "./scene.js" */
 
 /**
  * @typedef {object} Stroke
  * @property {string} map
- * @property {string} layer
+ * @property {Description} description Of the map as it was loaded when the stroke began.
+ * @property {number} layer
  * @property {number} tile
  * @property {Point[]} ahead Screen points that are yet to be painted.
  * @property {Point} [last] The tile that it has reached.
- * @property {Map<string, [x: number, y: number, tile: number]>} before What it painted over.
+ * @property {Map<string, Point & { tile: number }>} before What it painted over.
  */
+
+/** An undo gives up if other clients' edits get between its read and its write this often. */
+const UNDO_TRIES = 8;
 
 const MAX_STROKES = 200;
 /** A leap further than this is not filled in, since the camera is then very far out. */
@@ -36,8 +45,8 @@ export class Painter {
     #picker;
     #notices;
     #onChange;
-    /** @type {Stroke[]} */
-    #history = [];
+    /** @type {Map<string, Stroke[]>} By map. */
+    #histories = new Map();
     /** @type {Stroke | undefined} */
     #stroke;
     #work = Promise.resolve();
@@ -55,11 +64,17 @@ export class Painter {
         this.#onChange = onChange;
     }
 
-    get canUndo() { return this.#history.length > 0; }
+    /**
+     * @param {string} map
+     * @returns {boolean}
+     */
+    canUndo(map) {
+        return Boolean(this.#histories.get(map)?.length);
+    }
 
     /**
      * @param {Point} screen
-     * @param {{ map: string, layer: string, tile: number }} brush
+     * @param {Pick<Stroke, "map" | "description" | "layer" | "tile">} brush
      */
     begin(screen, brush) {
         this.#stroke = { ...brush, ahead: [], before: new Map() };
@@ -80,24 +95,43 @@ export class Painter {
         this.#stroke = undefined;
     }
 
-    undo() {
+    /** @param {string} map */
+    undo(map) {
         this.end();
         this.#queue(async () => {
-            const stroke = this.#history.at(-1);
-            if (stroke) await this.#client.setTiles(stroke.map, [...stroke.before.values()], { layer: stroke.layer });
-            this.#history.pop();
+            const stroke = this.#histories.get(map)?.at(-1);
+            for (let tries = 1; stroke; tries++) {
+                try {
+                    await this.#takeBack(stroke);
+                    return;
+                } catch (error) {
+                    const isConflict = error instanceof IsobakeError && error.code === "conflict";
+                    if (!isConflict || tries === UNDO_TRIES) throw error;
+                }
+            }
         });
     }
 
-    forget() {
-        this.keepOnly(undefined);
+    forgetAll() {
+        this.end();
+        this.#histories.clear();
+        this.#onChange();
     }
 
-    /** @param {string | undefined} map */
-    keepOnly(map) {
-        if (this.#stroke?.map !== map) this.end();
-        this.#history = this.#history.filter((stroke) => stroke.map === map);
+    /**
+     * Ends a map's undo if it was loaded again since it was painted, and says so.
+     * @param {string} map
+     * @param {number} loadRevision
+     * @returns {boolean} Whether it was.
+     */
+    forgetIfReloaded(map, loadRevision) {
+        if (this.#stroke?.map !== map || this.#stroke.description.load_revision !== loadRevision) this.end();
+        const painted = this.#histories.get(map)?.[0]?.description.load_revision ?? loadRevision;
+        if (painted === loadRevision) return false;
+        this.#histories.delete(map);
+        this.#notices.say("The map was loaded again, so the painted tiles are gone and cannot be undone.");
         this.#onChange();
+        return true;
     }
 
     /** @param {() => Promise<void>} task */
@@ -105,18 +139,47 @@ export class Painter {
         this.#work = this.#work.then(task).catch((error) => this.#notices.failed(error)).then(this.#onChange);
     }
 
+    /**
+     * @param {Stroke} stroke
+     * @param {Point[]} places
+     * @returns {Promise<number[]>} What its layer holds there now.
+     */
+    #read({ map, layer }, places) {
+        return Promise.all(places.map(async ({ x, y }) =>
+            (await this.#client.call("get_tiles", { map, layer_index: layer, x, y })).tiles[0]));
+    }
+
+    /**
+     * Restores the tiles that are still as the stroke left them, at one revision of the map.
+     * @param {Stroke} stroke
+     */
+    async #takeBack(stroke) {
+        const { map, layer } = stroke;
+        const { revision, load_revision: loadRevision } = await this.#client.call("describe", { map });
+        if (this.forgetIfReloaded(map, loadRevision)) return;
+        const painted = [...stroke.before.values()];
+        const now = await this.#read(stroke, painted);
+        const tiles = painted.filter((_, i) => now[i] === stroke.tile).map(({ x, y, tile }) => [x, y, tile]);
+        await this.#client.call("set_tiles", { map, layer_index: layer, tiles, if_revision: revision });
+        this.#histories.get(map)?.pop();
+        const kept = painted.length - tiles.length;
+        if (kept) this.#notices.say(`Undo left alone ${kept} of ${painted.length} tiles, which were changed since.`);
+    }
+
     /** @param {Stroke} stroke */
     async #advance(stroke) {
-        const { tile: reached } = await this.#picker.locate(/** @type {Point} */ (stroke.ahead.shift()));
+        const reached = (await this.#picker.locate(/** @type {Point} */ (stroke.ahead.shift())))?.tile;
         const passed = reached ? line(stroke.last ?? reached, reached) : [];
-        const fresh = passed.filter(({ x, y }) => !stroke.before.has(`${x} ${y}`));
+        const fresh = passed.filter((place) =>
+            isOnMap(stroke.description, place) && !stroke.before.has(`${place.x} ${place.y}`));
         stroke.last = reached;
         if (!fresh.length) return;
 
         const { map, layer, tile } = stroke;
-        const old = await Promise.all(fresh.map((place) => this.#client.call("get_tiles", { map, layer, ...place })));
-        await this.#client.setTiles(map, fresh.map(({ x, y }) => [x, y, tile]), { layer });
-        if (!stroke.before.size) this.#history = [...this.#history.slice(1 - MAX_STROKES), stroke];
-        fresh.forEach(({ x, y }, i) => stroke.before.set(`${x} ${y}`, [x, y, old[i].tiles[0]]));
+        const old = await this.#read(stroke, fresh);
+        await this.#client.call("set_tiles", { map, layer_index: layer, tiles: fresh.map(({ x, y }) => [x, y, tile]) });
+        const earlier = this.#histories.get(map) ?? [];
+        if (!stroke.before.size) this.#histories.set(map, [...earlier.slice(1 - MAX_STROKES), stroke]);
+        fresh.forEach(({ x, y }, i) => stroke.before.set(`${x} ${y}`, { x, y, tile: old[i] }));
     }
 }

@@ -1,7 +1,7 @@
+import { layerWords, valueWords } from "./cells.js";
 import { find, make } from "./dom.js";
 
-/** @import { View } from "isobake" */
-/** @import { Description, Layer, Scene } from "./scene.js" */
+/** @import { Description, Layer, Scene, Shown } from "./scene.js" */
 
 /**
  * @param {Layer[]} layers
@@ -11,30 +11,38 @@ import { find, make } from "./dom.js";
 const depthOf = (layers, { parent }) => (parent === undefined ? 0 : 1 + depthOf(layers, layers[parent]));
 
 /**
- * The protocol switches layers by name, so those that share one share a switch.
- * @param {View} view
- * @param {Layer[]} layers
- * @param {() => void} onChange
+ * As in Tiled, a layer in a hidden group keeps its own switch, and is greyed out.
+ * @param {Scene} scene
+ * @param {Shown} shown
  * @returns {HTMLElement[]}
  */
-function layerSwitches(view, layers, onChange) {
-    const names = layers.map(({ name }) => name);
-    view.hide = view.hide.filter((name) => names.includes(name));
-    view.show = view.show.filter((name) => names.includes(name));
-    return layers.filter(({ name }, i) => names.indexOf(name) === i).map((layer) => {
-        const { name } = layer;
-        const checked = view.show.includes(name) || (layer.visible && !view.hide.includes(name));
-        const input = make("input", { type: "checkbox", role: "switch", checked });
+function layerSwitches(scene, { description: { layers }, layers: choices }) {
+    const labels = layers.map((layer, index) => {
+        const input = make("input", { type: "checkbox", role: "switch", checked: choices.isOn(index) });
         input.addEventListener("change", () => {
-            view.hide = view.hide.filter((other) => other !== name);
-            view.show = view.show.filter((other) => other !== name);
-            if (input.checked !== layer.visible) (input.checked ? view.show : view.hide).push(name);
-            onChange();
+            scene.turnLayer(index, input.checked);
+            markHidden();
         });
-        const label = make("label", { className: "switch", title: name }, make("span", {}, name || "(no name)"), input);
+        const label = make("label", { className: "switch" }, make("span", {}, layerWords(layer.name)), input);
         label.style.paddingLeft = `${Math.min(depthOf(layers, layer), 6) * 14}px`;
         return label;
     });
+    const markHidden = () => layers.forEach(({ name, parent }, index) => {
+        const isInHiddenGroup = parent !== undefined && !choices.isShown(parent);
+        labels[index].classList.toggle("moot", isInHiddenGroup);
+        labels[index].title = isInHiddenGroup ? `${name} is not drawn, since its group is hidden` : name;
+    });
+    markHidden();
+    return labels;
+}
+
+/**
+ * @param {Description} description
+ * @returns {HTMLElement[]}
+ */
+function warningItems({ warnings = [], warnings_omitted: omitted }) {
+    return [...warnings.map(({ message }) => message), ...(omitted ? [`and ${omitted} more`] : [])]
+        .map((text) => make("li", {}, text));
 }
 
 /**
@@ -49,12 +57,12 @@ function facts(description) {
         ...Object.entries(description.properties),
     ].flatMap(([name, value]) => [
         make("dt", {}, name),
-        make("dd", {}, typeof value === "string" ? value : JSON.stringify(value)),
+        make("dd", {}, valueWords(value)),
     ]);
 }
 
 /**
- * The side panel's own button, and its layers and facts.
+ * The side panel's own button, and its layers, warnings and facts.
  * @param {Scene} scene
  */
 export function runPanel(scene) {
@@ -77,17 +85,20 @@ export function runPanel(scene) {
     });
 
     const applyAnimation = () => {
-        scene.isAnimated = animate.checked && !scene.shown?.description.palette;
+        scene.isAnimated = animate.checked && Boolean(scene.shown?.description.animated);
         scene.redraw();
     };
     animate.addEventListener("change", applyAnimation);
 
     scene.addEventListener("map", () => {
         const { shown } = scene;
-        const switches = shown ? layerSwitches(shown.view, shown.description.layers, () => scene.redraw()) : [];
-        find("layers", HTMLElement).replaceChildren(...switches);
+        const warnings = shown ? warningItems(shown.description) : [];
+        find("layers", HTMLElement).replaceChildren(...(shown ? layerSwitches(scene, shown) : []));
+        find("warning-list", HTMLElement).replaceChildren(...warnings);
+        find("warnings", HTMLElement).hidden = !warnings.length;
+        toggle.classList.toggle("marked", warnings.length > 0);
         find("facts", HTMLElement).replaceChildren(...(shown ? facts(shown.description) : []));
-        find("animation", HTMLElement).hidden = !shown || Boolean(shown.description.palette);
+        find("animation", HTMLElement).hidden = !shown?.description.animated;
         applyAnimation();
     });
 }

@@ -1,40 +1,35 @@
-import { IsobakeError } from "isobake";
-
+import { cellOf, dataWords, isOnMap, layerWords, tileWords } from "./cells.js";
 import { find, make } from "./dom.js";
+import { latest } from "./latest.js";
 
-/** @import { Client, Point } from "isobake" */
-/** @import { Brush } from "./brush.js" */
-/** @import { Description, Scene } from "./scene.js" */
+/** @import { Client, Point, Reply } from "isobake" */
+/** @import { Scene, Shown } from "./scene.js" */
 
 /**
  * @typedef {object} Hit
  * @property {Point} tile
  * @property {number[]} elevations Of its four corners, row by row.
- * @property {string[]} details
+ * @property {string} title
+ * @property {string[][]} lines
  */
 
-/** Tiled keeps a tile's flips in the bits above. */
-const TILE_IDS = 2 ** 28;
+/** How often a pointer at rest looks for sprites that moved under it. */
+const SPRITES_MS = 500;
 
 /**
- * @param {Description} description
- * @param {Point} tile
- * @returns {boolean}
+ * @param {Point} point
+ * @returns {string}
  */
-function isOnMap({ infinite, endless, tile_bounds: box }, { x, y }) {
-    return infinite || endless || (x >= box.x && x < box.x + box.w && y >= box.y && y < box.y + box.h);
-}
+const pointWords = ({ x, y }) => `${x}, ${y}`;
 
 /** Finds what is under the pointer, and says so. Its `change` event tells that `hit` is new. */
 export class Picker extends EventTarget {
     #client;
     #scene;
-    #brush;
     #readout = find("readout", HTMLOutputElement);
     /** @type {Point | undefined} */
     #screen;
-    #isLooking = false;
-    #isStale = false;
+    #look = latest(() => this.#examine(), (hit) => this.#present(hit));
 
     /** @type {Hit | undefined} */
     hit;
@@ -42,16 +37,14 @@ export class Picker extends EventTarget {
     /**
      * @param {Client} client
      * @param {Scene} scene
-     * @param {Brush} brush
      */
-    constructor(client, scene, brush) {
+    constructor(client, scene) {
         super();
         this.#client = client;
         this.#scene = scene;
-        this.#brush = brush;
-        scene.addEventListener("draw", () => this.#screen && this.#look());
-        scene.addEventListener("map", () => this.#look());
+        for (const type of ["move", "edit", "map"]) scene.addEventListener(type, () => this.#look());
         client.addEventListener("status", () => this.#look());
+        setInterval(() => this.#screen && !document.hidden && this.#look(), SPRITES_MS);
     }
 
     /**
@@ -65,66 +58,118 @@ export class Picker extends EventTarget {
     }
 
     /**
-     * Where nothing is drawn, the tile is that of level ground, so that holes can be painted.
+     * Where nothing is drawn, the tile is that of level ground, so that holes can be painted. It may
+     * lie outside the map.
      * @param {Point} screen
-     * @returns {Promise<{ tile?: Point, sprite?: number | string | null }>}
+     * @returns {Promise<{ tile: Point, picked: Reply } | undefined>}
      */
     async locate(screen) {
         const { shown, camera } = this.#scene;
-        if (!shown?.view.viewport) return {};
+        if (!shown?.view.viewport) return undefined;
         const level = camera.screenToTile(screen);
-        const { tile: picked, sprite } = await shown.view.pick(screen);
-        const tile = picked ? { x: picked[0], y: picked[1] } : level;
-        return { tile: isOnMap(shown.description, tile) ? tile : undefined, sprite };
+        const picked = await shown.view.pick(screen);
+        return { tile: picked.tile ? { x: picked.tile[0], y: picked.tile[1] } : level, picked };
     }
 
     /**
-     * @param {Point} tile
-     * @returns {Promise<number>} What the brush's layer holds there.
+     * The tile whose art is seen at a point, and its layer unless it is an object's.
+     * @param {Point} screen
+     * @returns {Promise<{ tile: number, layer?: number } | undefined>}
      */
-    async read(tile) {
-        const map = this.#scene.shown?.view.map;
-        return (await this.#client.call("get_tiles", { map, layer: this.#brush.layer, ...tile })).tiles[0];
+    async sample(screen) {
+        const { shown } = this.#scene;
+        const art = (await this.locate(screen))?.picked.art;
+        if (!shown || !art?.tile) return undefined;
+        const stack = art.cell ? await this.#stack(shown, { x: art.cell[0], y: art.cell[1] }) : [];
+        const seen = stack.find(({ layer, tile }) => tile === art.tile && shown.layers.isShown(layer)
+            && shown.description.layers[layer].name === art.layer);
+        return { tile: art.tile, layer: seen?.layer };
     }
 
-    /** One query is under way at a time, and one more follows if anything moved meanwhile. */
-    async #look() {
-        this.#isStale = true;
-        if (this.#isLooking) return;
-        this.#isLooking = true;
-        while (this.#isStale) {
-            this.#isStale = false;
-            const found = await this.#examine().catch((error) => {
-                if (!(error instanceof IsobakeError)) reportError(error);
-                return undefined;
-            });
-            this.hit = found;
-            const words = found ? [make("b", {}, `${found.tile.x}, ${found.tile.y}`), found.details.join(" · ")] : [];
-            const update = make("span", {}, ...words);
-            if (update.textContent !== this.#readout.textContent) this.#readout.replaceChildren(...update.childNodes);
-            this.dispatchEvent(new Event("change"));
-        }
-        this.#isLooking = false;
+    /**
+     * @param {Shown} shown
+     * @param {Point} place
+     * @returns {Promise<{ layer: number, tile: number }[]>} Every layer's tile there, from the top.
+     */
+    async #stack({ view: { map }, description: { layers } }, place) {
+        const indices = [...layers.keys()].filter((index) => layers[index].kind === "tiles").reverse();
+        const stack = await Promise.all(indices.map(async (layer) => {
+            const { tiles } = await this.#client.call("get_tiles", { map, layer_index: layer, ...place });
+            return { layer, tile: tiles[0] };
+        }));
+        return stack.filter(({ tile }) => tile);
+    }
+
+    /** @param {Hit | undefined} hit */
+    #present(hit) {
+        this.hit = hit;
+        const lines = hit?.lines.map((words) => make("div", {}, words.join(" · "))) ?? [];
+        const update = make("span", {}, ...(hit ? [make("b", {}, hit.title), ...lines] : []));
+        if (update.textContent !== this.#readout.textContent) this.#readout.replaceChildren(...update.childNodes);
+        this.dispatchEvent(new Event("change"));
     }
 
     /** @returns {Promise<Hit | undefined>} */
     async #examine() {
         const { shown } = this.#scene;
-        if (!shown || !this.#screen || this.#client.status !== "online") return undefined;
-        const { palette } = shown.description;
-        const { tile, sprite = null } = await this.locate(this.#screen);
-        if (!tile) return undefined;
-        const cell = await this.read(tile);
-        const { heights } = palette
-            ? await this.#client.call("get_heights", { map: shown.view.map, ...tile, w: 2, h: 2 })
-            : { heights: [0, 0, 0, 0] };
-        const entry = palette?.find((candidate) => candidate.tile === cell);
-        const details = [cell ? `tile ${cell % TILE_IDS}` : "empty"];
-        if (cell >= TILE_IDS) details.push("flipped");
-        if (!palette) details.push(this.#brush.layer);
-        if (entry?.cost === 0) details.push("blocked");
-        if (sprite !== null) details.push(`sprite ${sprite}`);
-        const elevations = heights.map((/** @type {number} */ height) => height + (entry?.elevation ?? 0));
-        return { tile, elevations, details };
+        const found = this.#screen && this.#client.status === "online" && await this.locate(this.#screen);
+        if (!shown || !found) return undefined;
+        const { description } = shown;
+        const { tile, picked } = found;
+        if (!isOnMap(description, tile) && !picked.art) return undefined;
+
+        const stack = await this.#stack(shown, tile);
+        const hit = description.palette
+            ? await this.#examineGround(shown, tile, stack[0]?.tile ?? 0)
+            : { elevations: [0, 0, 0, 0], lines: await this.#describeLayers(shown, tile, stack, picked) };
+        if (picked.sprite !== null && picked.layer === null) hit.lines.push([`sprite ${picked.sprite}`]);
+        const grid = description.orientation === "staggered" ? ` (${pointWords(tile)} on the grid)` : "";
+        return { ...hit, tile, title: pointWords(cellOf(description, tile)) + grid };
+    }
+
+    /**
+     * @param {Shown} shown
+     * @param {Point} place
+     * @param {number} tile
+     * @returns {Promise<Pick<Hit, "elevations" | "lines">>}
+     */
+    async #examineGround({ view: { map }, description }, place, tile) {
+        const { heights } = await this.#client.call("get_heights", { map, ...place, w: 2, h: 2 });
+        const entry = description.palette?.find((candidate) => candidate.tile === tile);
+        return {
+            elevations: heights.map((/** @type {number} */ height) => height + (entry?.elevation ?? 0)),
+            lines: [[tile ? tileWords(tile) : "empty", ...(entry?.cost === 0 ? ["blocked"] : [])]],
+        };
+    }
+
+    /**
+     * @param {Shown} shown
+     * @param {Point} place
+     * @param {{ layer: number, tile: number }[]} stack
+     * @param {Reply} picked
+     * @returns {Promise<string[][]>}
+     */
+    async #describeLayers({ view: { map }, description, layers }, place, stack, { art, objects: ids = [] }) {
+        const { tiles } = await this.#client.call("describe_tiles", { map, tiles: stack.map(({ tile }) => tile) });
+        const lines = stack.map(({ layer, tile }, i) => {
+            const name = layerWords(description.layers[layer].name);
+            return [`${name}${layers.isShown(layer) ? "" : " (hidden)"}`, tileWords(tile), ...dataWords(tiles[i])];
+        });
+        if (!lines.length) lines.push([isOnMap(description, place) ? "empty" : "outside the map"]);
+
+        // Tall art belongs to a cell further down the screen.
+        const from = art?.cell && { x: art.cell[0], y: art.cell[1] };
+        if (from && pointWords(from) !== pointWords(place)) {
+            const where = `in front, from ${pointWords(cellOf(description, from))}: ${layerWords(art.layer)}`;
+            lines.push([where, tileWords(art.tile), ...dataWords(art)]);
+        }
+        if (!ids.length) return lines;
+        const near = { x: place.x - 8, y: place.y - 8, w: 17, d: 17 };
+        const { objects } = await this.#client.call("get_objects", { map, ...near });
+        for (const id of ids) {
+            const object = objects.find((/** @type {Reply} */ candidate) => candidate.id === id) ?? {};
+            lines.push([`object ${id}${object.name ? ` “${object.name}”` : ""}`, ...dataWords(object)]);
+        }
+        return lines;
     }
 }

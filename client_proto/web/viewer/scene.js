@@ -1,16 +1,24 @@
 import { Camera, fitCanvas } from "isobake";
 
 import { contextOf } from "./dom.js";
+import { LayerChoices } from "./layers.js";
 
 /** @import { Client, Fields, PaletteEntry, Point, Rect, View } from "isobake" */
 /** @import { Place } from "./address.js" */
 
-/** @typedef {{ name: string, kind: string, visible: boolean, parent?: number }} Layer */
+/** @typedef {{ name: string, kind: string, own_visible: boolean, parent?: number }} Layer */
 
 /**
  * What `describe` says.
  * @typedef {object} Description
+ * @property {number} load_revision
  * @property {string} orientation
+ * @property {string} [stagger_axis]
+ * @property {string} [stagger_index]
+ * @property {boolean} animated
+ * @property {{ message: string }[]} [warnings]
+ * @property {number} [warnings_omitted]
+ * @property {string | null} [reload_error]
  * @property {number} width
  * @property {number} height
  * @property {number} tile_width
@@ -25,6 +33,8 @@ import { contextOf } from "./dom.js";
  * @property {Required<PaletteEntry>[]} [palette]
  */
 
+/** @typedef {{ view: View, description: Description, layers: LayerChoices }} Shown */
+
 /** How often a still picture is checked for what other clients changed. */
 const HEARTBEAT_MS = 100;
 const FIT_MARGIN = 24;
@@ -32,8 +42,8 @@ const FIT_MARGIN = 24;
 /**
  * The chosen map on the canvas, drawn only when something changed.
  *
- * Its events: `map` when the map or its description changed, `draw` after each drawing, and the
- * view's `frame` and `error`.
+ * Its events: `map` when the map or its description changed, `edit` when its revision or its
+ * layers' switches did, `move` when the camera did, `draw` after each drawing, and the view's `frame` and `error`.
  */
 export class Scene extends EventTarget {
     #client;
@@ -42,8 +52,14 @@ export class Scene extends EventTarget {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     #heartbeat;
 
+    /** @type {Map<string, { place?: Place, layers: LayerChoices }>} How each map was left. */
+    #memories = new Map();
+    #drawnPlace = "";
+
     camera = new Camera();
-    /** @type {{ view: View, description: Description } | undefined} */
+    /** The revision that the last frame showed. */
+    revision = 0;
+    /** @type {Shown | undefined} */
     shown;
     isAnimated = false;
     /** How much of the canvas's right side the panel covers. */
@@ -68,14 +84,17 @@ export class Scene extends EventTarget {
     /**
      * @param {string} map
      * @param {Description} description
-     * @param {Place} [place] By default the camera stays if the map is the same, and else shows it all.
+     * @param {Place} [place] By default the camera is where it was on this map, or else shows it all.
      */
     show(map, description, place) {
+        this.#remember();
         const kept = this.shown?.view.map === map ? this.shown.view : undefined;
-        if (kept) place ??= { x: this.camera.x, y: this.camera.y, zoom: this.camera.zoom };
-        else this.shown?.view.close();
-        this.shown = { view: kept ?? this.#openView(map), description };
-
+        const memory = this.#memories.get(map) ?? { layers: new LayerChoices() };
+        if (!kept) this.shown?.view.close();
+        place ??= memory.place;
+        memory.layers.describe(description.layers);
+        this.shown = { view: kept ?? this.#openView(map), description, layers: memory.layers };
+        this.shown.view.visibleLayers = memory.layers.visible;
         this.camera = new Camera({
             grid: { tileWidth: description.tile_width, tileHeight: description.tile_height },
             bounds: description.endless ? undefined : description.bounds,
@@ -87,7 +106,25 @@ export class Scene extends EventTarget {
         this.dispatchEvent(new Event("map"));
     }
 
+    /**
+     * @param {number} index
+     * @param {boolean} isOn
+     */
+    turnLayer(index, isOn) {
+        if (!this.shown) return;
+        this.shown.layers.turn(index, isOn);
+        this.shown.view.visibleLayers = this.shown.layers.visible;
+        this.draw();
+        this.dispatchEvent(new Event("edit"));
+    }
+
+    #remember() {
+        const { x, y, zoom } = this.camera;
+        if (this.shown) this.#memories.set(this.shown.view.map, { place: { x, y, zoom }, layers: this.shown.layers });
+    }
+
     clear() {
+        this.#remember();
         this.shown?.view.close();
         this.shown = undefined;
         this.redraw();
@@ -157,6 +194,9 @@ export class Scene extends EventTarget {
         }
         const isFinished = shown?.view.draw(this.#context, camera) ?? true;
         this.canvas.ariaBusy = String(!isFinished && !this.isAnimated);
+        const place = `${[shown?.view.map, camera.x, camera.y, camera.zoom, camera.width, camera.height]}`;
+        if (place !== this.#drawnPlace) this.dispatchEvent(new Event("move"));
+        this.#drawnPlace = place;
         this.dispatchEvent(new Event("draw"));
         this.#beatLater();
     }
@@ -168,11 +208,19 @@ export class Scene extends EventTarget {
     #openView(map) {
         const view = this.#client.view(map);
         view.addEventListener("change", () => this.redraw());
+        view.addEventListener("frame", (event) => this.#noteFrame(/** @type {CustomEvent} */ (event).detail.frame));
         for (const type of ["frame", "error"]) {
             view.addEventListener(type, (event) =>
                 this.dispatchEvent(new CustomEvent(type, { detail: /** @type {CustomEvent} */ (event).detail })));
         }
         return view;
+    }
+
+    /** @param {{ revision: number }} frame */
+    #noteFrame({ revision }) {
+        if (revision === this.revision) return;
+        this.revision = revision;
+        this.dispatchEvent(new Event("edit"));
     }
 
     #fitCamera() {

@@ -1,5 +1,6 @@
 import { Brush } from "./brush.js";
-import { find } from "./dom.js";
+import { layerWords } from "./cells.js";
+import { explainedButton, find } from "./dom.js";
 import { Painter } from "./painter.js";
 import { Picker } from "./picker.js";
 
@@ -12,10 +13,12 @@ export class Tools {
     #client;
     #scene;
     #notices;
-    #brush = new Brush();
+    #brush;
     #painter;
     #buttons = /** @type {HTMLButtonElement[]} */ ([...document.querySelectorAll("button[data-tool]")]);
     #undoButton = find("undo", HTMLButtonElement);
+    #disableTools;
+    #disableUndo;
 
     current = "move";
 
@@ -28,27 +31,42 @@ export class Tools {
         this.#client = client;
         this.#scene = scene;
         this.#notices = notices;
-        this.picker = new Picker(client, scene, this.#brush);
+        this.#brush = new Brush(client);
+        this.picker = new Picker(client, scene);
         this.#painter = new Painter(client, this.picker, notices, () => this.#update());
-        for (const button of this.#buttons) {
-            button.addEventListener("click", () => this.choose(button.dataset.tool ?? "move"));
-        }
-        this.#undoButton.addEventListener("click", () => this.undo());
+
+        const say = (/** @type {string} */ why) => notices.say(why);
+        this.#disableTools = this.#buttons.map((button) =>
+            explainedButton(button, say, () => this.#use(button.dataset.tool ?? "move")));
+        const undo = () => this.#painter.undo(scene.shown?.view.map ?? "");
+        this.#disableUndo = explainedButton(this.#undoButton, say, undo);
         client.addEventListener("status", () => this.#update());
-        client.addEventListener("restart", () => this.#painter.forget());
+        client.addEventListener("restart", () => this.#painter.forgetAll());
         let view = scene.shown?.view;
         scene.addEventListener("map", () => {
             // The first drag on another map should not paint it.
             if (scene.shown?.view !== view) this.current = "move";
             view = scene.shown?.view;
-            if (scene.shown) this.#brush.offer(scene.shown.description);
-            this.#painter.keepOnly(scene.shown?.view.map);
+            if (scene.shown) {
+                const { view: { map }, description } = scene.shown;
+                this.#brush.offer(map, description);
+                this.#painter.forgetIfReloaded(map, description.load_revision);
+            }
+            this.#update();
         });
         this.#update();
     }
 
-    /** @param {string} tool */
+    /**
+     * As a press of its button, which says why if it is disabled.
+     * @param {string} tool
+     */
     choose(tool) {
+        this.#buttons.find((button) => button.dataset.tool === tool)?.click();
+    }
+
+    /** @param {string} tool */
+    #use(tool) {
         this.current = tool;
         this.#update();
     }
@@ -63,14 +81,28 @@ export class Tools {
 
     /** @param {Point} screen */
     begin(screen) {
-        const map = this.#scene.shown?.view.map;
-        const { tile, layer } = this.#brush;
-        if (map === undefined) return;
         // Picking goes by the last drawing, and a key may have moved the camera since.
         this.#scene.draw();
+        this.#painter.end();
         if (this.current === "sample") this.#sample(screen).catch((error) => this.#notices.failed(error));
-        if (this.current === "paint") this.#painter.begin(screen, { map, layer, tile });
-        else this.#painter.end();
+        if (this.current === "paint") this.#paint(screen);
+    }
+
+    /** @param {Point} screen */
+    #paint(screen) {
+        const { shown } = this.#scene;
+        const { tile, layer } = this.#brush;
+        if (!shown) return;
+        if (tile === undefined) {
+            this.#notices.say("Nothing was painted: choose a tile, or 0 to erase.");
+            return;
+        }
+        const { view: { map }, description } = shown;
+        if (!shown.layers.isShown(layer)) {
+            const name = layerWords(description.layers[layer].name);
+            this.#notices.say(`The layer “${name}” is hidden, so its paint does not show.`);
+        }
+        this.#painter.begin(screen, { map, description, layer, tile });
     }
 
     /** @param {Point} screen */
@@ -79,27 +111,39 @@ export class Tools {
     }
 
     undo() {
-        if (!this.#undoButton.disabled) this.#painter.undo();
+        this.#undoButton.click();
     }
 
     /** @param {Point} screen */
     async #sample(screen) {
-        const { tile } = await this.picker.locate(screen);
-        if (!tile) return;
-        this.#brush.take(await this.picker.read(tile));
+        const seen = await this.picker.sample(screen);
+        if (!seen) {
+            this.#notices.say("No tile is drawn there.");
+            return;
+        }
         this.choose("paint");
+        this.#brush.take(seen.tile, seen.layer);
+    }
+
+    /** @returns {string | undefined} */
+    #whyNotPaint() {
+        const { status, hello } = this.#client;
+        const layers = this.#scene.shown?.description.layers;
+        if (status !== "online") return "The daemon is not connected.";
+        if (hello?.read_only) return "The daemon is read-only.";
+        if (!layers) return "No map is shown.";
+        return layers.some(({ kind }) => kind === "tiles") ? undefined : "This map has no tile layer.";
     }
 
     #update() {
-        const { status, hello } = this.#client;
-        const hasTiles = this.#scene.shown?.description.layers.some(({ kind }) => kind === "tiles") ?? false;
-        const canPaint = status === "online" && !hello?.read_only && hasTiles;
-        if (!canPaint) this.current = "move";
-        for (const button of this.#buttons) {
+        const why = this.#whyNotPaint();
+        if (why) this.current = "move";
+        this.#buttons.forEach((button, i) => {
             button.ariaPressed = String(button.dataset.tool === this.current);
-            button.disabled = !canPaint && button.dataset.tool !== "move";
-        }
-        this.#undoButton.disabled = !canPaint || !this.#painter.canUndo;
+            this.#disableTools[i](button.dataset.tool === "move" ? undefined : why);
+        });
+        const canUndo = this.#painter.canUndo(this.#scene.shown?.view.map ?? "");
+        this.#disableUndo(why ?? (canUndo ? undefined : "Nothing that this page painted on this map is left to undo."));
         this.#scene.canvas.dataset.tool = this.current;
         find("brushes", HTMLElement).hidden = this.current === "move";
     }
