@@ -37,6 +37,8 @@ isobake_status isobake_get_tiles(isobake_client *client, const char *map, isobak
     request_put_string(out, "layer", known.layer);
     request_put_area(out, known.cells);
     request_put_flag(out, "tiled_cells", known.tiled_cells);
+    if (known.by_index)
+        wire_put_int(out, "layer_index", known.layer_index);
     return request_submit(client, (struct request_options){.read = read_tiles, .result = tiles},
                           ticket);
 }
@@ -61,6 +63,8 @@ isobake_status isobake_fill_tiles(isobake_client *client, const isobake_fill_edi
     struct wire_writer *out = request_begin(client, "set_tiles");
     request_put_string(out, "map", known.map);
     request_put_flag(out, "tiled_cells", known.tiled_cells);
+    if (known.by_index)
+        wire_put_int(out, "layer_index", known.layer_index);
     wire_open_array(out, "tiles");
     for (size_t i = 0; i < known.fill_count; i++)
         put_fill(out, known.fills[i]);

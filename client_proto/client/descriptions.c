@@ -98,6 +98,7 @@ static void fill_layers(struct result *result, struct wire_list list,
         layer->kind =
             (isobake_layer_kind)result_choice(result, map, "kind", kinds, COUNT_OF(kinds));
         layer->visible = result_bool_or(result, map, "visible", true);
+        layer->own_visible = result_bool_or(result, map, "own_visible", layer->visible);
         layer->sorted = result_bool_or(result, map, "sorted", false);
         layer->properties = result_properties(result, map);
     }
@@ -147,6 +148,8 @@ static void fill_details(struct result *result, const wire_value *body, void *ro
     details->height = (int32_t)result_int(result, body, "height", 0, INT32_MAX);
     details->stagger = stagger_in(result, body);
     details->infinite = result_bool_or(result, body, "infinite", false);
+    details->animated = result_bool_or(result, body, "animated", false);
+    details->load_revision = result_optional_int(result, body, "load_revision", 0, INT64_MAX);
     details->class_name = result_string_or(result, body, "class", "");
     details->background = result_string_or(result, body, "background", "");
     details->properties = result_properties(result, body);

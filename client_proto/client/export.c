@@ -25,12 +25,10 @@ static bool check_name(const char *name, struct fault *fault) {
 
 static void fill_file(struct result *result, const wire_value *map, void *member) {
     isobake_file *file = member;
-    struct text bytes;
     file->name = result_string(result, map, "name");
-    if (!result->failed && result_check(result, check_name(file->name, result->fault) &&
-                                                    wire_as_bin(wire_find(map, "bytes"), "bytes",
-                                                                &bytes, result->fault)))
-        file->bytes = (isobake_bytes){result_copy_text(result, bytes), bytes.size};
+    file->bytes = result_as_bytes(result, wire_find(map, "bytes"), "bytes");
+    if (!result->failed)
+        result_check(result, check_name(file->name, result->fault));
 }
 
 static void fill_files(struct result *result, const wire_value *body, void *root) {

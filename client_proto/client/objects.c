@@ -101,3 +101,36 @@ isobake_status isobake_describe_tiles(isobake_client *client, const char *map,
     return request_submit(
         client, (struct request_options){.read = read_tile_infos, .result = infos}, ticket);
 }
+
+static void fill_thumbnail(struct result *result, const wire_value *map, void *member) {
+    isobake_thumbnail *thumbnail = member;
+    const wire_value *image = wire_find(map, "image");
+    thumbnail->tile = (uint32_t)result_int(result, map, "tile", 0, UINT32_MAX);
+    if (image)
+        thumbnail->png = result_as_bytes(result, image, "image");
+}
+
+static void fill_thumbnails(struct result *result, const wire_value *body, void *root) {
+    isobake_thumbnails *thumbnails = root;
+    struct wire_list list = result_list(result, body, "tiles");
+    thumbnails->first = result_linked_list(result, list, sizeof(isobake_thumbnail), fill_thumbnail);
+    thumbnails->count = list.count;
+    thumbnails->next_tile = (uint32_t)result_optional_int(result, body, "next", 0, UINT32_MAX);
+}
+
+static bool read_thumbnails(isobake_client *client, struct reply *reply, void *result,
+                            struct fault *fault) {
+    (void)client;
+    return result_build(reply, sizeof(isobake_thumbnails), fill_thumbnails, result, fault);
+}
+
+isobake_status isobake_get_thumbnails(isobake_client *client, const char *map, uint32_t first,
+                                      size_t count, const isobake_thumbnails **thumbnails,
+                                      isobake_ticket *ticket) {
+    struct wire_writer *out = request_begin(client, "get_thumbnails");
+    request_put_string(out, "map", map);
+    wire_put_int(out, "first", first);
+    wire_put_int(out, "count", (int64_t)count);
+    return request_submit(
+        client, (struct request_options){.read = read_thumbnails, .result = thumbnails}, ticket);
+}

@@ -70,7 +70,7 @@ bool result_build(const struct reply *reply, size_t size, result_filler *fill, v
     return !result.failed;
 }
 
-const char *result_copy_text(struct result *result, struct text text) {
+static const char *copy_text(struct result *result, struct text text) {
     char *copy = text.size ? result_allocate(result, text.size + 1, 1) : NULL;
     return copy ? memcpy(copy, text.bytes, text.size) : "";
 }
@@ -79,7 +79,14 @@ const char *result_as_string(struct result *result, const wire_value *value, con
     struct text text;
     if (result->failed || !result_check(result, wire_as_text(value, name, &text, result->fault)))
         return "";
-    return result_copy_text(result, text);
+    return copy_text(result, text);
+}
+
+isobake_bytes result_as_bytes(struct result *result, const wire_value *value, const char *name) {
+    struct text bin;
+    if (result->failed || !result_check(result, wire_as_bin(value, name, &bin, result->fault)))
+        return (isobake_bytes){0};
+    return (isobake_bytes){copy_text(result, bin), bin.size};
 }
 
 int64_t result_as_int(struct result *result, const wire_value *value, const char *name, int64_t min,

@@ -26,8 +26,8 @@ void *result_allocate(struct result *result, size_t count, size_t size);
 bool result_check(struct result *result, bool ok);
 
 /* Each of these copies or converts a value, and `name` is what an error calls it. */
-const char *result_copy_text(struct result *result, struct text text);
 const char *result_as_string(struct result *result, const wire_value *value, const char *name);
+isobake_bytes result_as_bytes(struct result *result, const wire_value *value, const char *name);
 int64_t result_as_int(struct result *result, const wire_value *value, const char *name, int64_t min,
                       int64_t max);
 struct wire_list result_as_list(struct result *result, const wire_value *value, const char *name);

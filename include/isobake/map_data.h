@@ -58,6 +58,7 @@ typedef struct isobake_layer {
     const char *class_name;             /* Tiled's class, or empty. */
     isobake_layer_kind kind;            /* What it holds. */
     bool visible;                       /* It is drawn unless a view hides it. */
+    bool own_visible;                   /* Its own flag, whatever its groups say. */
     bool sorted;                        /* It is sorted with the sprites, and not baked. */
     isobake_properties properties;      /* Its custom properties. */
 } isobake_layer;
@@ -70,19 +71,21 @@ typedef struct isobake_map_warning {
 } isobake_map_warning;
 
 typedef struct isobake_map_details {
-    int64_t revision;                     /* Rises with every change to the map. */
-    isobake_grid grid;                    /* A tile's size in world pixels. */
-    int32_t width, height;                /* The size in Tiled's columns and rows. */
-    isobake_rect bounds;                  /* Around the visible art, in world pixels. */
-    isobake_area tile_bounds;             /* Around the cells, on the grid. */
-    isobake_stagger stagger;              /* How Tiled lays out its cells. */
-    bool infinite;                        /* Edits may go beyond its size. */
-    bool endless;                         /* It is generated and has no edge. */
-    const char *class_name;               /* Tiled's class, or empty. */
-    const char *background;               /* "#rrggbb", "#rrggbbaa", or empty. */
-    isobake_properties properties;        /* Its custom properties. */
-    const isobake_layer *layers;          /* A linked list in paint order, or null. */
-    size_t layer_count;                   /* The length of that list. */
+    int64_t revision;              /* Rises with every change to the map. */
+    int64_t load_revision;         /* When it was last put or loaded, which ends all edits. */
+    isobake_grid grid;             /* A tile's size in world pixels. */
+    int32_t width, height;         /* The size in Tiled's columns and rows. */
+    isobake_rect bounds;           /* Around the visible art, in world pixels. */
+    isobake_area tile_bounds;      /* Around the cells, on the grid. */
+    isobake_stagger stagger;       /* How Tiled lays out its cells. */
+    bool infinite;                 /* Edits may go beyond its size. */
+    bool endless;                  /* It is generated and has no edge. */
+    bool animated;                 /* Some of its tiles are animated. */
+    const char *class_name;        /* Tiled's class, or empty. */
+    const char *background;        /* "#rrggbb", "#rrggbbaa", or empty. */
+    isobake_properties properties; /* Its custom properties. */
+    const isobake_layer *layers;   /* A linked list in paint order, or null. */
+    size_t layer_count;            /* The length of that list. */
     const isobake_palette_entry *palette; /* An array of a palette map's entries, or null. */
     size_t palette_count;                 /* The length of that array. */
     int64_t sprite_count;                 /* How many sprites clients have put on it. */
@@ -107,11 +110,13 @@ ISOBAKE_API isobake_status isobake_describe_map(isobake_client *client, const ch
 
 typedef struct isobake_tiles {
     /* The caller sets these. */
-    size_t size;        /* Set it to sizeof this struct. */
-    const char *layer;  /* The layer's name. Default: the first tile layer. */
-    isobake_area cells; /* The cells to read. */
-    uint32_t *tiles;    /* The caller's room for their tiles, row by row, with flip bits. */
-    bool tiled_cells;   /* `cells` counts Tiled's columns and rows. Default: the grid's. */
+    size_t size;         /* Set it to sizeof this struct. */
+    const char *layer;   /* The layer's name. Default: the first tile layer. */
+    isobake_area cells;  /* The cells to read. */
+    uint32_t *tiles;     /* The caller's room for their tiles, row by row, with flip bits. */
+    bool tiled_cells;    /* `cells` counts Tiled's columns and rows. Default: the grid's. */
+    bool by_index;       /* Use `layer_index`, as where two layers have one name. */
+    int32_t layer_index; /* The place of the layer among those of the map, from 0. */
 
     int64_t revision; /* Written by the call: the revision of the map that was read. */
 } isobake_tiles;
@@ -202,6 +207,25 @@ typedef struct isobake_tile_infos {
 ISOBAKE_API isobake_status isobake_describe_tiles(isobake_client *client, const char *map,
                                                   const uint32_t *tiles, size_t count,
                                                   const isobake_tile_infos **infos,
+                                                  isobake_ticket *ticket);
+
+typedef struct isobake_thumbnail {
+    const struct isobake_thumbnail *next; /* That of the next higher id, or null. */
+    uint32_t tile;                        /* The tile's id. */
+    isobake_bytes png; /* At most 128 pixels a side. Empty for a tile without ink. */
+} isobake_thumbnail;
+
+typedef struct isobake_thumbnails {
+    const isobake_thumbnail *first; /* A linked list, or null. */
+    size_t count;                   /* Its length. */
+    uint32_t next_tile;             /* The id to go on from, or 0 after the last. */
+} isobake_thumbnails;
+
+/* Pictures of up to `count` tiles, 256 at most, from the id `first` on, as for an editor's brush.
+ */
+ISOBAKE_API isobake_status isobake_get_thumbnails(isobake_client *client, const char *map,
+                                                  uint32_t first, size_t count,
+                                                  const isobake_thumbnails **thumbnails,
                                                   isobake_ticket *ticket);
 
 /* What is under the pointer */

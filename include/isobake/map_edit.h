@@ -26,6 +26,8 @@ typedef struct isobake_fill_edit {
     const isobake_fill *fills; /* They are made in this order. */
     size_t fill_count;         /* The length of `fills`. */
     bool tiled_cells;          /* Count Tiled's columns and rows. Default: the grid's. */
+    bool by_index;             /* Fills that name no layer use `layer_index`. */
+    int32_t layer_index;       /* The place of the layer among those of the map, from 0. */
     int64_t if_revision;       /* Fail unless the map is at this revision. Default: any. */
 } isobake_fill_edit;
 

@@ -10,6 +10,11 @@ static void check_string(const char *string) {
     EXPECT(string && strlen(string) < INT32_MAX);
 }
 
+static void check_bytes(isobake_bytes bytes) {
+    if (bytes.size)
+        (void)((const volatile char *)bytes.data)[bytes.size - 1];
+}
+
 static void check_properties(isobake_properties properties) {
     for (size_t i = 0; i < properties.count; i++) {
         const isobake_property *property = &properties.items[i];
@@ -102,6 +107,14 @@ static isobake_status call_tile_infos(isobake_client *client) {
     return finish(status, infos);
 }
 
+static isobake_status call_thumbnails(isobake_client *client) {
+    const isobake_thumbnails *all = NULL;
+    isobake_status status = isobake_get_thumbnails(client, "m", 1, 2, &all, NULL);
+    for (const isobake_thumbnail *one = all ? all->first : NULL; one; one = one->next)
+        check_bytes(one->png);
+    return finish(status, all);
+}
+
 static isobake_status call_inspect(isobake_client *client) {
     const isobake_inspection *found = NULL;
     isobake_view view = {.size = sizeof view, .map = "m"};
@@ -122,8 +135,7 @@ static isobake_status call_export(isobake_client *client) {
     for (const isobake_file *file = files ? files->first : NULL; file; file = file->next) {
         EXPECT(*file->name && *file->name != '/' && !strstr(file->name, "/../"));
         EXPECT(strncmp(file->name, "../", 3) != 0);
-        if (file->bytes.size)
-            (void)((const volatile char *)file->bytes.data)[file->bytes.size - 1];
+        check_bytes(file->bytes);
     }
     return finish(status, files);
 }
@@ -132,9 +144,10 @@ bool call_for_data(isobake_client *client, struct text word, isobake_status *sta
     static const struct {
         const char *word;
         isobake_status (*run)(isobake_client *client);
-    } calls[] = {{"hello", call_hello},     {"details", call_details},  {"tiles", call_tiles},
-                 {"objects", call_objects}, {"kinds", call_tile_infos}, {"inspect", call_inspect},
-                 {"export", call_export}};
+    } calls[] = {{"hello", call_hello},      {"details", call_details},
+                 {"tiles", call_tiles},      {"objects", call_objects},
+                 {"kinds", call_tile_infos}, {"inspect", call_inspect},
+                 {"export", call_export},    {"thumbnails", call_thumbnails}};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         if (text_is(word, calls[i].word)) {
             *status = calls[i].run(client);
