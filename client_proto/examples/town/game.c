@@ -1,6 +1,7 @@
 #include "game.h"
 
 #include <math.h>
+#include <signal.h>
 
 enum { CLICK_SLOP = 4 };
 
@@ -26,6 +27,13 @@ static void click(struct game *game, const SDL_MouseButtonEvent *event) {
                  &game->picking);
 }
 
+/* As a crash would. The client starts another. */
+static void kill_daemon(const struct game *game) {
+    pid_t daemon = (pid_t)isobake_sidecar_pid(game->client);
+    if (daemon)
+        kill(daemon, SIGKILL);
+}
+
 static void handle(struct game *game, const SDL_Event *event) {
     isobake_camera *camera = &game->camera;
     int x, y;
@@ -36,7 +44,7 @@ static void handle(struct game *game, const SDL_Event *event) {
     case SDL_KEYDOWN:
         game->over |= event->key.keysym.sym == SDLK_ESCAPE;
         if (event->key.keysym.sym == SDLK_k)
-            sidecar_kill(&game->sidecar);
+            kill_daemon(game);
         break;
     case SDL_MOUSEBUTTONDOWN:
         game->dragged = 0;
@@ -107,7 +115,6 @@ static void update(struct game *game) {
 void game_step(struct game *game, double seconds) {
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle(game, &event);
-    game->over |= !sidecar_tend(&game->sidecar);
     take_answers(game);
     town_advance(game->town, seconds);
     update(game);

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "drawing.h"
-#include "sidecar.h"
 #include "town.h"
 
 struct game {
     SDL_Renderer *renderer;
-    struct sidecar sidecar;
     isobake_client *client;
     struct town *town;
     isobake_camera camera;

@@ -1,9 +1,9 @@
 /* A small town on SDL2, with isobake as its sidecar. docs/sprites.md describes it. */
 #include "game.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { WIDTH = 1120, HEIGHT = 680, FRAME_MS = 16, LONGEST_STEP_MS = 100 };
 
@@ -17,22 +17,25 @@ static bool fail(const char *what, const char *why) {
     return false;
 }
 
+/* With the daemon that was built beside the game, or else the one on the PATH. */
+static isobake_client *spawn_client(const isobake_options *options, isobake_error *error) {
+    char program[4096], *base = SDL_GetBasePath();
+    snprintf(program, sizeof program, "%s../isobake", base ? base : "/");
+    SDL_free(base);
+    isobake_sidecar sidecar = {sizeof sidecar, .program = access(program, X_OK) ? NULL : program};
+    return isobake_client_spawn(options, &sidecar, error);
+}
+
 static bool open_game(struct game *game, SDL_Window *window) {
     game->renderer = window ? SDL_CreateRenderer(window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
     if (!game->renderer)
         return fail("cannot open a window", SDL_GetError());
-    if (!sidecar_start(&game->sidecar))
-        return fail("cannot start isobake", strerror(errno));
-    isobake_options options = {sizeof options,
-                               game->sidecar.url,
-                               .upload = upload_texture,
-                               .release = release_texture,
-                               .context = game->renderer,
-                               .shared_memory = true};
+    isobake_options options = {sizeof options, .upload = upload_texture, .release = release_texture,
+                               .context = game->renderer, .shared_memory = true};
     isobake_error error;
-    game->client = isobake_client_create(&options, &error);
+    game->client = spawn_client(&options, &error);
     if (!game->client)
-        return fail("cannot make a client", error.message);
+        return fail("cannot start isobake", error.message);
     game->town = town_create();
     if (!game->town)
         return fail("cannot build the town", "out of memory");
@@ -55,7 +58,7 @@ static bool play(struct game *game) {
         if (spent < FRAME_MS) /* for displays that do not pace it */
             SDL_Delay((Uint32)(FRAME_MS - spent));
     }
-    return game->sidecar.pid || fail("cannot go on", "the daemon does not start");
+    return true;
 }
 
 int main(int argc, char **argv) {
@@ -74,7 +77,6 @@ int main(int argc, char **argv) {
     bool ok = open_game(&game, window) && (scripted ? script_run(&game, argv[2]) : play(&game));
     isobake_client_destroy(game.client);
     town_destroy(game.town);
-    sidecar_stop(&game.sidecar);
     if (game.renderer)
         SDL_DestroyRenderer(game.renderer);
     if (window)
