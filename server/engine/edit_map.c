@@ -12,6 +12,7 @@ struct edit_kind {
     bool (*is_short)(const void *request, const struct map_def *def);
     /* Any thread. It stops with `too_large` once the draft has taken more than `room` bytes. */
     bool (*write)(const void *request, struct map *draft, size_t room, struct fault *fault);
+    bool changes_objects; /* so the sorted ones must be indexed anew */
 };
 
 struct map_edit {
@@ -21,16 +22,21 @@ struct map_edit {
     int64_t *revision;
 
     struct map *draft;
-    int64_t base_revision; /* that the draft was taken from */
+    struct shared_string *sorted_names;
+    struct sorted_layers sorted_layers; /* of the draft, if its objects changed */
+    int64_t base_revision;              /* that the draft was taken from */
     size_t room;
     bool holds_lock;
 };
 
 static void drop_draft(struct task *task, void *state) {
     struct map_edit *edit = state;
+    sorted_layers_finish(&edit->sorted_layers);
+    shared_string_unref(edit->sorted_names);
     map_unref(edit->draft);
     if (edit->holds_lock)
         map_registry_unlock(&engine_of(task)->maps, task);
+    edit->sorted_names = NULL;
     edit->draft = NULL;
     edit->holds_lock = false;
 }
@@ -40,7 +46,8 @@ static bool write_draft(struct task *task, void *state) {
     if (!edit->kind->write(edit->request, edit->draft, edit->room, &task->fault))
         return false;
     map_seal(edit->draft);
-    return true;
+    return !edit->kind->changes_objects ||
+           sorted_layers_build(&edit->sorted_layers, edit->draft, edit->sorted_names, &task->fault);
 }
 
 static task_step take_draft;
@@ -54,8 +61,15 @@ static bool commit_draft(struct task *task, void *state) {
         drop_draft(task, edit);
         return task_add(task, ON_FRAME_THREAD, take_draft, edit);
     }
-    if (!map_registry_update(&engine_of(task)->maps, entry, edit->draft, &task->fault))
+    struct map_registry *maps = &engine_of(task)->maps;
+    if (!map_registry_update(maps, entry, edit->draft, &task->fault))
         return false;
+    if (edit->kind->changes_objects) {
+        struct sorted_layers former = entry->sorted_layers;
+        entry->sorted_layers = edit->sorted_layers;
+        edit->sorted_layers = former;
+        map_registry_put_sprites(maps, entry, entry->sprites); /* counts their memory */
+    }
     *edit->revision = entry->revision;
     return true;
 }
@@ -78,6 +92,7 @@ static bool take_draft(struct task *task, void *state) {
         return false;
 
     edit->draft = map_draft(entry->map, &task->fault);
+    edit->sorted_names = shared_string_ref(entry->sorted_layers.names);
     edit->base_revision = entry->revision;
     edit->room = maps->max_bytes - maps->bytes + entry->bytes;
     edit->holds_lock = !is_short;
@@ -95,19 +110,27 @@ static bool add_edit(struct task *task, struct map_edit asked) {
     return task_add(task, ON_FRAME_THREAD, take_draft, edit);
 }
 
-static bool check_room(const struct block_tree *tree, size_t room, struct fault *fault) {
-    return tree->new_bytes <= room ||
+static bool check_room(size_t bytes, size_t room, struct fault *fault) {
+    return bytes <= room ||
            FAIL(fault, ISOBAKE_TOO_LARGE, "the edit takes more than the %zu MiB left for this map",
                 room >> 20);
 }
 
-static bool check_tile(const struct map_def *def, int32_t x, int32_t y, struct fault *fault) {
-    if (map_def_contains(def, x, y))
-        return true;
+struct tile_writer {
+    const struct set_tiles_request *request;
+    struct map *draft;
+    size_t layer, default_layer;
+    struct text layer_name; /* as the latest write gave it */
+    size_t room, bytes;
+};
+
+static bool refuse_outside(const struct tile_writer *writer, int32_t x, int32_t y,
+                           struct fault *fault) {
+    const struct map_def *def = writer->draft->def;
     fault_set(fault, ISOBAKE_BAD_REQUEST,
               "(%d, %d) is outside the map, which is %" PRId64 " by %" PRId64, x, y,
               def->cells.x1 - def->cells.x0, def->cells.y1 - def->cells.y0);
-    if (def->stagger != STAGGER_NONE) {
+    if (def->stagger != STAGGER_NONE && !writer->request->in_editor_cells) {
         isobake_tile cell = map_def_tile_to_cell(def, x, y);
         fault_prefix(fault, "edits use the grid, and this tile is Tiled's cell (%d, %d)", cell.x,
                      cell.y);
@@ -115,16 +138,61 @@ static bool check_tile(const struct map_def *def, int32_t x, int32_t y, struct f
     return false;
 }
 
+static bool write_cell(struct tile_writer *writer, int32_t x, int32_t y, uint32_t cell,
+                       struct fault *fault) {
+    struct map *draft = writer->draft;
+    isobake_tile tile = writer->request->in_editor_cells ? map_def_cell_to_tile(draft->def, x, y)
+                                                         : (isobake_tile){x, y};
+    if (!map_def_contains(draft->def, tile.x, tile.y))
+        return refuse_outside(writer, x, y, fault);
+    size_t before = draft->trees[writer->layer].new_bytes;
+    if (!map_set_cell(draft, writer->layer, tile.x, tile.y, cell, fault))
+        return false;
+    writer->bytes += draft->trees[writer->layer].new_bytes - before;
+    return check_room(writer->bytes, writer->room, fault);
+}
+
+static bool choose_layer(struct tile_writer *writer, struct text name, struct fault *fault) {
+    struct text latest = writer->layer_name;
+    writer->layer_name = name;
+    if (!name.bytes) {
+        writer->layer = writer->default_layer;
+        return true;
+    }
+    return (latest.bytes && name.size == latest.size &&
+            !memcmp(name.bytes, latest.bytes, name.size)) ||
+           find_tile_layer(writer->draft->def, (struct layer_choice){.name = name}, &writer->layer,
+                           fault);
+}
+
+static bool write_rectangle(struct tile_writer *writer, const struct tile_write *write,
+                            struct fault *fault) {
+    if (!choose_layer(writer, write->layer, fault))
+        return false;
+    for (int32_t y = 0; y < max64(write->h, 1); y++)
+        for (int32_t x = 0; x < max64(write->w, 1); x++)
+            if (!write_cell(writer, write->x + x, write->y + y, write->cell, fault))
+                return false;
+    return true;
+}
+
+/* It stops counting beyond the limit. */
+static int64_t count_cells(const struct set_tiles_request *request, int64_t limit) {
+    int64_t count = 0;
+    for (size_t i = 0; i < request->count && count <= limit; i++)
+        count += max64(request->writes[i].w, 1) * max64(request->writes[i].h, 1);
+    return count;
+}
+
 static bool write_tiles(const void *context, struct map *draft, size_t room, struct fault *fault) {
     const struct set_tiles_request *request = context;
-    size_t layer;
-    if (!find_tile_layer(draft->def, request->layer, &layer, fault))
+    struct tile_writer writer = {request, draft, .room = room};
+    if (!find_tile_layer(draft->def, request->layer, &writer.default_layer, fault))
         return false;
+    if (count_cells(request, EDIT_MAX_CELLS) > EDIT_MAX_CELLS)
+        return FAIL(fault, ISOBAKE_TOO_LARGE, "tiles may cover %d cells at most", EDIT_MAX_CELLS);
     for (size_t i = 0; i < request->count; i++) {
-        struct tile_write write = request->writes[i];
-        if (!check_tile(draft->def, write.x, write.y, fault) ||
-            !map_set_cell(draft, layer, write.x, write.y, write.cell, fault) ||
-            !check_room(&draft->trees[layer], room, fault)) {
+        if (!write_rectangle(&writer, &request->writes[i], fault)) {
             fault_prefix(fault, "tiles[%zu]", i);
             return false;
         }
@@ -135,7 +203,7 @@ static bool write_tiles(const void *context, struct map *draft, size_t room, str
 /* The first use of a tile paints its art, which may be millions of pixels. */
 static bool has_few_known_tiles(const void *context, const struct map_def *def) {
     const struct set_tiles_request *request = context;
-    if (request->count > WRITES_AT_ONCE)
+    if (count_cells(request, WRITES_AT_ONCE) > WRITES_AT_ONCE)
         return false;
     for (size_t i = 0; i < request->count; i++) {
         uint32_t cell = request->writes[i].cell;
@@ -147,7 +215,7 @@ static bool has_few_known_tiles(const void *context, const struct map_def *def) 
 
 bool engine_set_tiles(struct task *task, const struct set_tiles_request *request,
                       int64_t *revision) {
-    static const struct edit_kind kind = {has_few_known_tiles, write_tiles};
+    static const struct edit_kind kind = {has_few_known_tiles, .write = write_tiles};
     return add_edit(task,
                     (struct map_edit){&kind, request, &request->target, .revision = revision});
 }
@@ -170,7 +238,7 @@ static bool write_heights(const void *context, struct map *draft, size_t room,
         struct height_write write = request->writes[i];
         if (!check_corner(draft->def, write.x, write.y, fault) ||
             !map_set_height(draft, write.x, write.y, write.pixels, fault) ||
-            !check_room(&draft->trees[0], room, fault)) {
+            !check_room(draft->trees[0].new_bytes, room, fault)) {
             fault_prefix(fault, "heights[%zu]", i);
             return false;
         }
@@ -186,7 +254,27 @@ static bool has_few_heights(const void *context, const struct map_def *def) {
 
 bool engine_set_heights(struct task *task, const struct set_heights_request *request,
                         int64_t *revision) {
-    static const struct edit_kind kind = {has_few_heights, write_heights};
+    static const struct edit_kind kind = {has_few_heights, .write = write_heights};
+    return add_edit(task,
+                    (struct map_edit){&kind, request, &request->target, .revision = revision});
+}
+
+static bool write_objects(const void *context, struct map *draft, size_t room,
+                          struct fault *fault) {
+    const struct edit_objects_request *request = context;
+    return request->writes ? map_put_objects(draft, request->writes, request->count, room, fault)
+                           : map_drop_objects(draft, request->dropped_ids, request->count, fault);
+}
+
+/* Even one object may need new art, and its whole layer is sorted again. */
+static bool is_never_short(const void *request, const struct map_def *def) {
+    (void)request, (void)def;
+    return false;
+}
+
+bool engine_edit_objects(struct task *task, const struct edit_objects_request *request,
+                         int64_t *revision) {
+    static const struct edit_kind kind = {is_never_short, write_objects, .changes_objects = true};
     return add_edit(task,
                     (struct map_edit){&kind, request, &request->target, .revision = revision});
 }

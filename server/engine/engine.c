@@ -25,6 +25,7 @@ bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_opt
     engine->options = with_defaults(*asked);
     task_runner_init(&engine->runner, loop);
     map_registry_init(&engine->maps, &engine->runner, options->max_maps, options->max_map_bytes);
+    tileset_registry_init(&engine->tilesets);
     list_init(&engine->watchers);
 
     struct bake_scheduler_options bakes = {.workers = options->workers,
@@ -71,6 +72,7 @@ void engine_finish(struct engine *engine) {
     draw_list_pool_finish(&engine->draw_lists);
     map_registry_finish(&engine->maps);
     shared_set_unref(engine->maps.shared_art);
+    tileset_registry_finish(&engine->tilesets);
     block_cache_unref(engine->blocks);
 }
 

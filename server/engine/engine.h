@@ -9,6 +9,7 @@
 #include "engine/frame/fallback.h"
 #include "engine/frame/prefetch.h"
 #include "engine/frame/view_sprites.h"
+#include "engine/registry/tileset_registry.h"
 
 enum {
     ENGINE_CACHE_MB = 256,
@@ -56,6 +57,7 @@ struct engine {
     struct engine_counters counters;
     struct task_runner runner;
     struct map_registry maps;
+    struct tileset_registry tilesets; /* their bytes are part of those of `maps` */
     struct list watchers;
     struct bake_scheduler bakes;
     struct block_cache *blocks;

@@ -1,6 +1,7 @@
 #include "engine/pick.h"
 
 #include "engine/map/map_terrain.h"
+#include "engine/map/object_shape.h"
 
 #include <isobake/camera.h>
 #include <isobake/hit.h>
@@ -8,12 +9,13 @@
 #include <math.h>
 
 /* Looking at more cells and objects than this takes too long for the frame thread. */
-enum { ART_WORK_AT_ONCE = 4096 };
+enum { ART_WORK_AT_ONCE = 4096, OBJECT_BYTES_AT_ONCE = 512 << 10 };
 
 struct pick_query {
     const struct pick_request *request;
     struct pick_result *result;
     struct map *map;
+    size_t object_count;
     int64_t x, y;                 /* the pixel, on the screen that `list` was made for */
     isobake_point world;          /* the same pixel */
     struct draw_params in_chunks; /* the layers that are not in `list` */
@@ -71,6 +73,50 @@ static bool find_sprite_and_art(struct task *task, void *state) {
     return true;
 }
 
+static bool has_ink_at(const struct map_object *object, isobake_point world) {
+    if (!(fmax(fabs(world.x), fabs(world.y)) < WORLD_REACH))
+        return false;
+    return tile_animation_has_ink_in(object->art->animation,
+                                     box_moved((struct box){0, 0, 1, 1},
+                                               (int64_t)floor(world.x) - object->art_x,
+                                               (int64_t)floor(world.y) - object->art_y));
+}
+
+/* Shapes are never drawn, so hiding one changes nothing. A tile object counts where it shows. */
+static bool is_under(const struct pick_query *query, size_t layer,
+                     const struct map_object *object) {
+    const struct map_def *def = query->map->def;
+    if (object->shape.kind == SHAPE_TILE)
+        return object->art && layer_set_has(&query->result->view.params.layers, layer) &&
+               has_ink_at(object, query->world);
+    struct grid_shape placed = shape_on_layer(def, &def->layers[layer], &object->shape);
+    return grid_shape_covers(&placed, isobake_world_to_grid(def->grid, query->world, 0));
+}
+
+static bool find_objects(struct task *task, void *state) {
+    const struct pick_query *query = state;
+    struct pick_result *result = query->result;
+    result->objects = task_new_array(task, query->object_count, sizeof *result->objects);
+    for (size_t layer = query->map->def->layer_count; result->objects && layer--;) {
+        const struct object_list *list = map_objects(query->map, layer);
+        for (size_t i = list->count; i--;)
+            if (is_under(query, layer, list->objects[i]))
+                result->objects[result->object_count++] = list->objects[i]->id;
+    }
+    return result->objects != NULL;
+}
+
+static bool add_object_search(struct task *task, struct pick_query *query) {
+    size_t bytes = 0;
+    for (size_t layer = 0; layer < query->map->def->layer_count; layer++) {
+        query->object_count += map_objects(query->map, layer)->count;
+        bytes += map_objects(query->map, layer)->data_bytes;
+    }
+    return !query->object_count || !query->result->view.viewport.w ||
+           task_add(task, bytes <= OBJECT_BYTES_AT_ONCE ? ON_FRAME_THREAD : ON_WORKER, find_objects,
+                    query);
+}
+
 /* The view whose only pixel is this one. */
 static struct view narrowed(struct view view, int64_t x, int64_t y) {
     view.viewport.left += x;
@@ -107,7 +153,7 @@ static bool begin(struct task *task, void *state) {
     query->map = map_ref(entry->map);
     query->world = world_under(&result->view, query->request->screen);
     result->has_tile = find_tile(&result->view, query->world, &result->tile);
-    if (!list_sprites(query, entry, &task->fault))
+    if (!list_sprites(query, entry, &task->fault) || !add_object_search(task, query))
         return false;
     bool is_short = query->list.count + query->baked.count <= SPRITES_SORTED_AT_ONCE &&
                     art_hit_work(query->map) <= ART_WORK_AT_ONCE;

@@ -14,7 +14,9 @@ struct pick_result {
     bool has_tile;
     isobake_tile tile;
     const struct draw_item *sprite; /* the last that is painted there, or null */
-    struct art_hit art;             /* the last of the map's own tiles that is */
+    uint32_t *objects;              /* the ids of the shapes there, the topmost first */
+    size_t object_count;
+    struct art_hit art; /* the last of the map's own tiles that is */
 };
 
 bool engine_pick(struct task *task, const struct pick_request *request, struct pick_result *result);

@@ -43,10 +43,13 @@ static bool read_values(struct task *task, void *state) {
     size_t i = 0;
     for (int32_t y = (int32_t)box.y0; y < box.y1; y++) {
         for (int32_t x = (int32_t)box.x0; x < box.x1; x++, i++) {
+            isobake_tile tile = read->request->in_editor_cells
+                                    ? map_def_cell_to_tile(read->map->def, x, y)
+                                    : (isobake_tile){x, y};
             if (result->heights)
-                result->heights[i] = map_reader_height(&reader, x, y);
+                result->heights[i] = map_reader_height(&reader, tile.x, tile.y);
             else
-                result->cells[i] = map_reader_cell(&reader, read->layer, x, y);
+                result->cells[i] = map_reader_cell(&reader, read->layer, tile.x, tile.y);
         }
     }
     map_reader_finish(&reader);

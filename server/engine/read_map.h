@@ -17,7 +17,8 @@ struct read_map_request {
     struct text map;
     bool heights; /* of corners, in place of a layer's cells */
     struct layer_choice layer;
-    struct box box; /* of the grid: not empty, and within GRID_LIMIT */
+    struct box box;       /* of the grid: not empty, and within GRID_LIMIT */
+    bool in_editor_cells; /* the box is of the editor's columns and rows instead */
 };
 
 struct read_map_result {

@@ -57,7 +57,7 @@ static bool search_layers(struct task *task, void *state) {
         for (size_t i = 0; layer_set_has(&search->layers, layer) && i < list->count; i++)
             if (matches(search->request, def, &def->layers[layer], list->objects[i]))
                 result->objects[result->count++] =
-                    (struct found_object){&def->layers[layer], list->objects[i]};
+                    (struct layer_object){&def->layers[layer], list->objects[i]};
     }
     return result->objects != NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "engine/map/object_write.h"
 
 /* A text with null bytes matches anything. */
 struct find_objects_request {
@@ -13,15 +14,10 @@ struct find_objects_request {
     bool area_in_editor_cells; /* it is of the editor's columns and rows instead */
 };
 
-struct found_object {
-    const struct layer *layer;
-    const struct map_object *object;
-};
-
 struct find_objects_result {
     int64_t revision;
     const struct map *map;
-    struct found_object *objects; /* in the file's order */
+    struct layer_object *objects; /* in the file's order */
     size_t count;
 };
 

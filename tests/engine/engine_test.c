@@ -195,7 +195,7 @@ static bool check_round_trip(struct task *task, void *state) {
 
 static bool add_round_trip(struct task *task, void *state) {
     static const uint8_t tiles[] = {1, 1, 1, 1};
-    static const struct tile_write write = {1, 1, 2};
+    static const struct tile_write write = {1, 1, .cell = 2};
     struct text name = text_of("m");
     struct round_trip *trip = task_new_state(task, sizeof *trip, NULL);
     (void)state;

@@ -36,7 +36,7 @@ static bool encode_objects(struct task *task, void *state) {
     wire_put_int(reply, "revision", result->revision);
     wire_open_array(reply, "objects");
     for (size_t i = 0; i < result->count; i++) {
-        struct found_object found = result->objects[i];
+        struct layer_object found = result->objects[i];
         struct grid_shape placed = shape_on_layer(def, found.layer, &found.object->shape);
         wire_open_map(reply, NULL);
         encode_object(reply, def, found.object, &placed);

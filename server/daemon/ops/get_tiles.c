@@ -28,6 +28,7 @@ static bool read_rectangle(struct call *call, bool heights) {
     op->request.heights = heights;
     return decode_map(call, &op->request.map) &&
            (heights || decode_layer_choice(call, &op->request.layer)) &&
+           decode_tiled_cells(call, &op->request.in_editor_cells) &&
            decode_box(call->request, &op->request.box, &task->fault) &&
            engine_read_map(task, &op->request, &op->result) &&
            task_add(task, ON_SAME_THREAD, encode_values, &op->result);

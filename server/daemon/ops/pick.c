@@ -84,6 +84,10 @@ static bool encode_result(struct task *task, void *state) {
         wire_put_nil(reply, "tile");
     encode_sprite(reply, op);
     encode_art(reply, op);
+    wire_open_array(reply, "objects");
+    for (size_t i = 0; i < result->object_count; i++)
+        wire_put_int(reply, NULL, result->objects[i]);
+    wire_close(reply);
     return true;
 }
 

@@ -61,6 +61,8 @@ static bool decode_pixels(const wire_value *request, struct image *image, struct
         return false;
     if (encoding.format == FORMAT_RGBA || encoding.format == FORMAT_LZ4)
         return decode_raw(request, bytes, encoding.format == FORMAT_LZ4, image, fault);
+    wire_accept(request, "w");
+    wire_accept(request, "h");
     return decode_image(bytes.bytes, bytes.size, (size_t)MAX_SIDE * MAX_SIDE, image, fault) &&
            check_size(image->w, image->h, fault);
 }

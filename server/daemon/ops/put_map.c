@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "daemon/fields/height_fields.h"
+#include "daemon/fields/map_document.h"
 #include "daemon/fields/map_fields.h"
 #include "engine/map/biome.h"
 #include "engine/put_map.h"
@@ -13,6 +14,7 @@ enum { MAX_SIDE = 1 << 20, MIN_TILE_W = 8, MIN_TILE_H = 4, MAX_TILE_SIDE = 512 }
 
 struct put_map_op {
     struct palette palette;
+    struct sent_map sent;
     struct put_map_request request;
     int64_t revision;
 };
@@ -137,10 +139,17 @@ static bool decode_generator(const wire_value *request, struct worldgen_params *
     return false;
 }
 
+static bool has_layers(const wire_value *request) {
+    return !wire_find(request, "generate") && !wire_find(request, "tiles") &&
+           (wire_find(request, "layers") || wire_find(request, "tilesets"));
+}
+
 static bool decode_spec(struct task *task, void *state) {
     struct put_map_op *op = state;
     struct map_spec *spec = &op->request.spec;
     const wire_value *request = call_of(task)->request;
+    if (has_layers(request))
+        return decode_map_documents(call_of(task), &op->sent, spec);
     spec->palette = &op->palette;
     spec->origin = wire_find(request, "generate") ? MAP_FROM_GENERATOR : MAP_FROM_GRID;
     if (spec->origin == MAP_FROM_GENERATOR)
@@ -151,11 +160,17 @@ static bool decode_spec(struct task *task, void *state) {
            decode_grid_heights(call_of(task), &spec->grid);
 }
 
+static void clean_up(struct task *task, void *state) {
+    (void)task;
+    sent_map_finish(&((struct put_map_op *)state)->sent);
+}
+
 bool op_put_map(struct call *call) {
     struct task *task = &call->task;
-    struct put_map_op *op = task_new_state(task, sizeof *op, NULL);
+    struct put_map_op *op = task_new_state(task, sizeof *op, clean_up);
     return op && decode_target(call, &op->request.target) &&
            engine_may_put_map(engine_of(task), &op->request.target, &task->fault) &&
+           (!has_layers(call->request) || decode_shared_tilesets(call, &op->sent)) &&
            task_add(task, ON_BACKGROUND, decode_spec, op) &&
            engine_put_map(task, &op->request, &op->revision) &&
            task_add(task, ON_FRAME_THREAD, encode_revision, &op->revision);

@@ -42,6 +42,7 @@ static bool decode_writes(struct task *task, void *state) {
 bool op_set_heights(struct call *call) {
     struct task *task = &call->task;
     struct set_heights_op *op = task_new_state(task, sizeof *op, NULL);
+    wire_accept(call->request, "tiled_cells"); /* a map with heights is never staggered */
     return op &&
            wire_as_list(wire_find(call->request, "heights"), "heights", &op->list, &task->fault) &&
            decode_existing_target(call, &op->request.target) &&

@@ -37,10 +37,37 @@ struct property *properties_put(struct properties *properties, const char *name)
     return property;
 }
 
-void properties_remove(struct properties *properties, const char *name) {
-    struct property *property = (struct property *)properties_find(properties, name);
-    if (!property)
+bool properties_put_bool(struct properties *properties, const char *name, bool value) {
+    struct property *property = properties_put(properties, name);
+    if (property)
+        *property = (struct property){property->name, PROPERTY_BOOL, .boolean = value};
+    return property != NULL;
+}
+
+/* A value that did not suit its subtype when it was read has just its plain type. */
+const char *property_type_name(const struct property *property) {
+    enum property_subtype subtype = property->subtype;
+    switch (property->type) {
+    case PROPERTY_STRING:
+        return subtype == SUBTYPE_COLOR ? "color" : subtype == SUBTYPE_FILE ? "file" : "string";
+    case PROPERTY_INT:
+        return subtype == SUBTYPE_OBJECT ? "object" : "int";
+    case PROPERTY_FLOAT:
+        return "float";
+    case PROPERTY_BOOL:
+        return "bool";
+    default:
+        return subtype == SUBTYPE_LIST ? "list" : "class";
+    }
+}
+
+void properties_remove(struct properties *properties, struct text name) {
+    size_t index = 0;
+    while (index < properties->count && !text_is(name, properties->items[index].name))
+        index++;
+    if (index == properties->count)
         return;
+    struct property *property = &properties->items[index];
     free(property->name);
     finish_value(property);
     struct property *last = &properties->items[--properties->count];

@@ -37,7 +37,13 @@ const struct property *properties_find(const struct properties *properties, cons
 /* A string property with no string yet, in place of any of that name. Null without memory. */
 struct property *properties_put(struct properties *properties, const char *name);
 
-void properties_remove(struct properties *properties, const char *name);
+/* False without memory. */
+bool properties_put_bool(struct properties *properties, const char *name, bool value);
+
+/* Tiled's word for its type. */
+const char *property_type_name(const struct property *property);
+
+void properties_remove(struct properties *properties, struct text name);
 
 /* Copies those of `more`, in place of any of the same name. False without memory. */
 bool properties_merge(struct properties *properties, const struct properties *more);

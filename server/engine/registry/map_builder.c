@@ -2,7 +2,7 @@
 
 #include "engine/map/biome.h"
 #include "engine/map/demo.h"
-#include "engine/tiled/tiled.h"
+#include "engine/map/object_edit.h"
 #include "engine/worldgen/world.h"
 #include "platform/memory.h"
 
@@ -13,6 +13,16 @@ enum { LARGE_MAP_BYTES = 1 << 20 };
 struct map_spec map_spec_of_path(const char *path) {
     bool is_demo = !strcmp(path, DEMO_MAP_NAME) && access(path, F_OK) != 0;
     return (struct map_spec){.origin = is_demo ? MAP_FROM_DEMO : MAP_FROM_FILE, .path = path};
+}
+
+/* Nobody else has the new map yet, so it serves as its own draft. */
+static struct map *load_documents(const struct map_spec *spec, const struct tiled_options *options,
+                                  struct fault *fault) {
+    struct map *map = tiled_load_documents(&spec->documents, options, fault);
+    if (!map || map_put_objects(map, spec->objects, spec->object_count, SIZE_MAX, fault))
+        return map;
+    map_unref(map);
+    return NULL;
 }
 
 static struct map *create_map(const struct map_spec *spec, struct file_list *files,
@@ -32,6 +42,8 @@ static struct map *create_map(const struct map_spec *spec, struct file_list *fil
         return palette_map_create(&spec->grid, palette, fault);
     case MAP_FROM_FILE:
         return tiled_load(spec->path, &tiled, fault);
+    case MAP_FROM_DOCUMENTS:
+        return load_documents(spec, &tiled, fault);
     case MAP_FROM_GENERATOR:
         return generated_map_create(&spec->worldgen, palette, spec->blocks, fault);
     default:

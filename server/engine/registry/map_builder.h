@@ -1,14 +1,21 @@
 /* Makes a map from any of its sources. This is where a new file format comes in. Any thread. */
 #pragma once
 
+#include "engine/map/object_write.h"
 #include "engine/map/palette.h"
 #include "engine/sprites/sorted_layers.h"
 #include "engine/sprites/sprite_set.h"
-#include "engine/tiled/file_list.h"
+#include "engine/tiled/tiled.h"
 #include "engine/worldgen/block_cache.h"
 #include "engine/worldgen/worldgen_params.h"
 
-enum map_origin { MAP_FROM_GRID, MAP_FROM_FILE, MAP_FROM_GENERATOR, MAP_FROM_DEMO };
+enum map_origin {
+    MAP_FROM_GRID,
+    MAP_FROM_FILE,
+    MAP_FROM_DOCUMENTS,
+    MAP_FROM_GENERATOR,
+    MAP_FROM_DEMO
+};
 
 /* Everything in it is borrowed. */
 struct map_spec {
@@ -23,6 +30,10 @@ struct map_spec {
     bool allows_missing;                  /* draws a marker in place of missing art */
     const struct file_list *served_files; /* for a reload; see tiled.h */
     struct shared_set *shared_art;        /* where equal art is held once, or null */
+
+    struct map_documents documents;
+    const struct object_write *objects; /* to put on their map */
+    size_t object_count;
 
     struct worldgen_params worldgen;
     struct block_cache *blocks; /* where generated blocks are kept */

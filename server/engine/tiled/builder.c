@@ -9,10 +9,10 @@ static bool grow_arena(struct builder *builder, size_t capacity) {
     if (document->bytes + capacity > builder->max_bytes)
         return FAIL(builder->fault, ISOBAKE_TOO_LARGE, "the map's files take over %d MiB to parse",
                     TILED_MAX_DOCUMENT_BYTES >> 20);
-    struct arena *arena = malloc(sizeof *arena + capacity);
+    struct document_block *arena = malloc(sizeof *arena + capacity);
     if (!arena)
         return fail_no_memory(builder->fault);
-    *arena = (struct arena){document->arena, 0, capacity};
+    *arena = (struct document_block){document->arena, 0, capacity};
     document->arena = arena;
     document->bytes += capacity;
     return true;
@@ -20,7 +20,7 @@ static bool grow_arena(struct builder *builder, size_t capacity) {
 
 static void *allocate(struct builder *builder, size_t size) {
     size += -size % sizeof(uint64_t);
-    struct arena *arena = builder->document->arena;
+    struct document_block *arena = builder->document->arena;
     if ((!arena || arena->capacity - arena->used < size) &&
         !grow_arena(builder, size > ARENA_BYTES ? size : ARENA_BYTES))
         return NULL;

@@ -5,8 +5,8 @@
 #include "engine/tiled/limits.h"
 
 /* A document owns a list of each of these two, and frees them when it is destroyed. */
-struct arena {
-    struct arena *previous;
+struct document_block {
+    struct document_block *previous;
     size_t used, capacity;
     char bytes[];
 };

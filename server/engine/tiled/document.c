@@ -63,9 +63,16 @@ void document_destroy(struct document *document) {
     for (struct kept_payload *kept = document->payloads; kept; kept = kept->next)
         payload_finish(&kept->payload);
     while (document->arena) {
-        struct arena *arena = document->arena;
+        struct document_block *arena = document->arena;
         document->arena = arena->previous;
         free(arena);
     }
     free(document);
+}
+
+size_t document_bytes(const struct document *document) {
+    size_t bytes = document->bytes;
+    for (const struct kept_payload *kept = document->payloads; kept; kept = kept->next)
+        bytes += kept->payload.capacity;
+    return bytes;
 }

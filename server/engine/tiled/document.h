@@ -30,7 +30,7 @@ struct document {
     const char *path;
     const char *name; /* for messages */
     struct element *root;
-    struct arena *arena;
+    struct document_block *arena;
     struct kept_payload *payloads;
     size_t bytes, used_bytes; /* of the arena */
 };
@@ -39,6 +39,9 @@ struct document {
 struct document *document_load(const struct sources *sources, const char *path, size_t max_bytes,
                                struct fault *fault);
 void document_destroy(struct document *document);
+
+/* With its payloads. */
+size_t document_bytes(const struct document *document);
 
 /* The first child of that name. Null if there is none, or no parent. */
 const struct element *element_child(const struct element *parent, const char *name);

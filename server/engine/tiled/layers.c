@@ -170,7 +170,11 @@ static bool read_layer(struct loader *loader, const struct element *element, enu
     layer->offset_y = inherited->y;
     layer->tint = premultiplied(inherited);
     layer->draws_in_file_order = !strcmp(element_string(element, "draworder", ""), "index");
-    return kind != LAYER_IMAGE || read_picture(loader, element, layer);
+    if (kind != LAYER_IMAGE || read_picture(loader, element, layer))
+        return true;
+    if (loader->in_memory) /* there is no line to say which layer it is */
+        fault_prefix(fault, "layer '%s'", layer->name);
+    return false;
 }
 
 static bool read_group(struct loader *loader, const struct element *group,
