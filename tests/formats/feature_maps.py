@@ -153,7 +153,10 @@ save("odd-height-frame-sizes", f'<tileset firstgid="1" name="f">{FRAMES}</tilese
      + layer(ids=(0, 1)), grid=(58, 27))
 for fill in ("stretch", "preserve-aspect-fit"):
     style = f'tilerendersize="grid" fillmode="{fill}"'
-    save(f"odd-height-grid-size-{fill}", sheet(more=style) + layer(flips=8), grid=(58, 27))
+    # Where an edge lies on a pixel's centre after an inexact scaling, Tiled's rounding errors
+    # decide a flipped tile's last row.
+    save(f"odd-height-grid-size-{fill}",
+         sheet(more=style) + layer(flips=8 if fill == "stretch" else 1), grid=(58, 27))
     save(f"grid-size-{fill}", sheet(more=style, inside=OFFSET) + layer(flips=8)
          + f'<tileset firstgid="7" name="f" {style}>{FRAMES}</tileset>'
          + layer('offsetx="200"', ids=(7, 8, 9), flips=8))

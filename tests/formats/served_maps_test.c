@@ -197,6 +197,56 @@ static void a_broken_save_keeps_the_last_good_map(void **state) {
     assert_eventually(color_in(fixture, AT(0, 0)) == BLUE);
 }
 
+static bool reload_failed(struct fixture *fixture, const char *cause) {
+    const wire_value *reply = peer_call(&fixture->peer, "{'op':'describe','map':'level'}");
+    if (!wire_find(reply, "reload_error"))
+        return false;
+    struct text error = field_text(reply, "reload_error");
+    return memmem(error.bytes, error.size, cause, strlen(cause)) != NULL;
+}
+
+static void load_map_and_describe_give_warnings(void **state) {
+    struct fixture *fixture = *state;
+    write_text(scratch_path("maps/stale.tmx"),
+               "<map orientation='isometric' width='1' height='1' tilewidth='64' tileheight='32'>"
+               "<tileset source='gone.tsx'/><layer><data encoding='csv'>1</data></layer></map>");
+    const char load[] = "'op':'load_map','map':'stale','file':'stale.tmx'";
+    assert_refused(peer_try(&fixture->peer, "{%s}", load), "bad_map", "allow_missing");
+    for (int i = 0; i < 2; i++) {
+        const wire_value *reply = i ? peer_call(&fixture->peer, "{'op':'describe','map':'stale'}")
+                                    : peer_call(&fixture->peer, "{%s,'allow_missing':true}", load);
+        struct wire_list warnings = field_list(reply, "warnings");
+        assert_int_equal(warnings.count, 1);
+        assert_true(text_is(field_text(warnings.items, "kind"), "tileset"));
+        assert_true(
+            text_is(field_text(warnings.items, "message"),
+                    "stale.tmx:1: cannot read gone.tsx: No such file or directory; a marker "
+                    "is drawn in its place"));
+        assert_int_equal(field_int(reply, "warnings_omitted"), 0);
+    }
+}
+
+static void a_half_written_file_is_never_taken_for_a_stale_one(void **state) {
+    struct fixture *fixture = *state;
+    peer_call(&fixture->peer,
+              "{'op':'load_map','map':'level','file':'level.tmx','allow_missing':true}");
+    assert_false(reload_failed(fixture, ""));
+    assert_int_equal(truncate(scratch_path("maps/art/paint.png"), 50), 0);
+    assert_eventually(reload_failed(fixture, "paint.png: broken PNG"));
+    assert_int_equal(truncate(scratch_path("maps/paint.tsx"), 30), 0);
+    assert_eventually(reload_failed(fixture, "paint.tsx:1: the XML is truncated"));
+    assert_int_equal(color_in(fixture, AT(0, 0)), RED);
+
+    write_plain_png(scratch_path("maps/art/paint.png"), 64, 32, GREEN);
+    save_tileset("art/paint.png");
+    assert_eventually(color_in(fixture, AT(0, 0)) == GREEN);
+    assert_false(reload_failed(fixture, ""));
+
+    /* A file that is gone is no save in progress. */
+    assert_int_equal(unlink(scratch_path("maps/art/paint.png")), 0);
+    assert_eventually(has_logged(fixture, "a marker is drawn"));
+}
+
 static void an_image_may_arrive_later_in_a_new_folder(void **state) {
     struct fixture *fixture = *state;
     save_tileset("new/deep/green.png");
@@ -229,6 +279,8 @@ int main(void) {
         DAEMON_TEST(load_map_changes_levels_within_its_folder),
         DAEMON_TEST(a_new_image_alone_is_seen_and_edits_are_dropped),
         DAEMON_TEST(a_broken_save_keeps_the_last_good_map),
+        DAEMON_TEST(load_map_and_describe_give_warnings),
+        DAEMON_TEST(a_half_written_file_is_never_taken_for_a_stale_one),
         DAEMON_TEST(an_image_may_arrive_later_in_a_new_folder),
         DAEMON_TEST(a_dropped_map_stays_dropped),
     };

@@ -95,8 +95,14 @@ static void check_map(const struct map *map, struct random *random) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!baker)
         baker = baker_create();
+    struct shared_set *shared = shared_set_create();
     write_files((struct text){(const char *)bytes, size});
-    struct tiled_options options = {.root = art_folder(), .warn = check_warning};
+    /* A third are plain loads, a third allow what is missing, and a third are checks. */
+    struct tiled_options options = {.root = art_folder(),
+                                    .allows_missing = size % 3 == 1,
+                                    .shared = shared,
+                                    .warn = check_warning,
+                                    .report_error = size % 3 == 2 ? check_warning : NULL};
     struct fault fault = {0};
     struct map *map = tiled_load("map", &options, &fault);
     if (map) {
@@ -109,5 +115,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         EXPECT(names_a_line(fault.message));
     }
     map_unref(map);
+    EXPECT(!shared_set_bytes(shared));
+    shared_set_unref(shared);
     return 0;
 }
