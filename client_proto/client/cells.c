@@ -1,8 +1,8 @@
 /* Reading and filling rectangles of cells. */
 #include <isobake/map_edit.h>
 
+#include "base/sized_struct.h"
 #include "client/change_request.h"
-#include "client/sized_struct.h"
 
 static bool read_tiles(isobake_client *client, struct reply *reply, void *result,
                        struct fault *fault) {

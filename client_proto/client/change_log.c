@@ -58,8 +58,10 @@ struct change_cursor change_log_first(const struct change_log *log) {
     return (struct change_cursor){record_from(log, 0, log->store.groups[0].next)};
 }
 
+/* Lists of objects are never joined, since one must not have an id twice. */
 static bool headers_match(const struct change_header *a, const struct change_header *b) {
-    return a == b || (a->size == b->size && !memcmp(a->members, b->members, a->size));
+    return a == b || (strcmp(a->list, "objects") != 0 && a->size == b->size &&
+                      !memcmp(a->members, b->members, a->size));
 }
 
 void change_log_write_next(const struct change_log *log, struct change_cursor *cursor,

@@ -2,9 +2,9 @@
 #include <isobake/map_data.h>
 
 #include "base/array.h"
+#include "base/sized_struct.h"
 #include "client/property_fields.h"
 #include "client/request.h"
-#include "client/sized_struct.h"
 
 static void fill_daemon_info(struct result *result, const wire_value *body, void *root) {
     isobake_daemon_info *info = root;

@@ -1,8 +1,8 @@
 /* Maps of tilesets and layers that the game sends, and tilesets that such maps share. */
+#include "base/sized_struct.h"
 #include "client/change_request.h"
 #include "client/object_fields.h"
 #include "client/property_fields.h"
-#include "client/sized_struct.h"
 
 /* Each group takes two levels of a request, and an object's properties need some more. */
 enum { MAX_GROUP_DEPTH = (PROTOCOL_MAX_DEPTH - 8) / 2 };

@@ -1,9 +1,9 @@
 #include "client/object_fields.h"
 
 #include "base/array.h"
+#include "base/sized_struct.h"
 #include "client/change_request.h"
 #include "client/property_fields.h"
-#include "client/sized_struct.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The operations on a map's objects, and on what its tiles carry. */
+#include "base/sized_struct.h"
 #include "client/change_request.h"
 #include "client/object_fields.h"
 #include "client/property_fields.h"
-#include "client/sized_struct.h"
 
 static void fill_objects(struct result *result, const wire_value *body, void *root) {
     isobake_objects *objects = root;
