@@ -51,5 +51,5 @@ int command_failed(const struct fault *fault);
 /* Reads exactly `count` finite numbers with `separator` between them, as in "10,20" or "4x3". */
 bool parse_numbers(const char *text, char separator, double *numbers, size_t count);
 
-extern const struct command serve_command, render_command, snapshot_command, stats_command,
-    call_command, load_command, check_command;
+extern const struct command serve_command, render_command, snapshot_command, export_command,
+    stats_command, call_command, load_command, check_command;

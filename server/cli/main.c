@@ -8,8 +8,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &serve_command, &render_command, &check_command, &snapshot_command,
-    &stats_command, &call_command,   &load_command,  NULL,
+    &serve_command,    &render_command, &check_command,
+    &snapshot_command, &export_command, &stats_command,
+    &call_command,     &load_command,   NULL,
 };
 
 static void print_usage(FILE *out) {

@@ -1,7 +1,7 @@
 /* A series of requests to a new service, as messages.h describes. A request's word says how it is
  * sent: "ask" awaits its reply, "post" goes on without, and "leave" hangs up at once.
  *
- * Keywords: server/daemon/rpc server/daemon/ops server/engine/worldgen */
+ * Keywords: server/daemon/rpc server/daemon/ops server/daemon/fields server/engine/worldgen */
 #include "fuzz/art.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/messages.h"

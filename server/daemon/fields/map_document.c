@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MAX_SIDE = 1 << 19 };
-
 struct map_copy {
     struct task *task;
     struct sent_map *fields;
@@ -148,10 +146,10 @@ static bool copy_size(struct builder *builder, const wire_value *request, struct
         !wire_as_int(wire_find(request, "height"), "height", 1, MAX_SAFE_INTEGER, &copy->height,
                      fault))
         return false;
-    if (copy->width > MAX_SIDE || copy->height > MAX_SIDE ||
+    if (copy->width > TILED_MAX_SIDE || copy->height > TILED_MAX_SIDE ||
         copy->width * copy->height > MAP_MAX_CELLS)
         return FAIL(fault, ISOBAKE_TOO_LARGE,
-                    "width and height may each be %d, and make %d tiles, at most", MAX_SIDE,
+                    "width and height may each be %d, and make %d tiles, at most", TILED_MAX_SIDE,
                     MAP_MAX_CELLS);
     return add_number(builder, "width", (double)copy->width) &&
            add_number(builder, "height", (double)copy->height);

@@ -17,6 +17,7 @@ const struct operation operations[] = {
     {"drop_objects", op_drop_objects, OP_CHANGES},
     {"put_tileset", op_put_tileset, OP_CHANGES},
     {"drop_tileset", op_drop_tileset, OP_CHANGES},
+    {"export_map", op_export_map, OP_READS},
     {"describe_tiles", op_describe_tiles, OP_READS},
     {"get_heights", op_get_heights, OP_READS},
     {"set_heights", op_set_heights, OP_CHANGES},

@@ -223,3 +223,14 @@ void block_tree_visit(const struct block_tree *tree, const struct extent *area,
     if (tree->root && extent_meets(&tree->root->summary.extent, area))
         visit_node(tree->root, area, visit, context);
 }
+
+void block_tree_each_block(const struct block_tree *tree,
+                           void (*visit)(const struct block *block, void *context), void *context) {
+    const struct node *node = tree->root;
+    if (node && node->level == 0)
+        visit((const struct block *)node, context);
+    for (int i = 0; node && node->level > 0 && i < BRANCH_CHILDREN; i++)
+        block_tree_each_block(
+            &(struct block_tree){.root = ((const struct branch *)node)->children[i]}, visit,
+            context);
+}

@@ -118,3 +118,7 @@ void block_tree_seal(struct block_tree *tree,
  * the children of a branch. */
 void block_tree_visit(const struct block_tree *tree, const struct extent *area,
                       bool (*visit)(const struct node *node, void *context), void *context);
+
+/* Visits every block, even one without ink. */
+void block_tree_each_block(const struct block_tree *tree,
+                           void (*visit)(const struct block *block, void *context), void *context);

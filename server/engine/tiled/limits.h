@@ -9,6 +9,7 @@ enum {
     TILED_MAX_TEXT_BYTES = 1 << 23,     /* of one name or value */
     TILED_MAX_DEPTH = 128,
     TILED_MAX_CELLS = BUDGET(28), /* of all layers */
+    TILED_MAX_SIDE = 1 << 19,     /* in cells; times any tile size, it still fits 32 bits */
     TILED_MAX_COORDINATE = 1 << 28,
     TILED_MAX_IMAGE_PIXELS = BUDGET(27), /* of one image */
     TILED_MAX_TILES = BUDGET(19),        /* and frames of animations, used or not */

@@ -34,7 +34,7 @@ static bool read_grid(const struct element *map, int32_t least, isobake_grid *gr
 }
 
 static bool read_size(const struct element *map, struct map_def *def, struct fault *fault) {
-    const int32_t most = 1 << 19; /* times any tile size, this still fits 32 bits */
+    const int32_t most = TILED_MAX_SIDE;
     int32_t w = 0, h = 0;
     if (!element_bool(map, "infinite", &def->infinite, fault))
         return false;

@@ -1,0 +1,42 @@
+/* The state of one export, and the writers of a map's parts. */
+#pragma once
+
+#include "engine/export/export.h"
+#include "engine/export/markup.h"
+
+struct exporter {
+    const struct map *map;
+    const struct export_options *options;
+    struct markup out; /* its `failed` and `fault` are those of the whole export */
+    struct exported_files *files;
+    void *image_names; /* a search tree of those in `files` */
+    size_t image_pixels;
+
+    /* The image that was read last, if the map did not have its pixels at hand. */
+    const struct source_image *source;
+    struct shared_image *source_pixels;
+};
+
+/* Turns any text into the start of a safe file name, of at most FILE_STEM_BYTES with its NUL. */
+enum { FILE_STEM_BYTES = 48 };
+void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]);
+
+/* Adds a PNG file, whose name starts with `owner`'s, and refers to it from the open element. In XML
+ * that is a child. */
+void write_image(struct exporter *exporter, const char *owner, const struct image *image);
+
+/* The same for a rectangle of an image that may not have been read yet. */
+void write_source_image(struct exporter *exporter, const char *owner,
+                        const struct source_image *source, struct box part);
+
+/* Refers to a file that the export does not have. */
+void write_missing_image(struct markup *out);
+
+/* Frees what the image writers keep. */
+void finish_images(struct exporter *exporter);
+
+void write_properties(struct markup *out, const struct properties *properties);
+void write_objects(struct exporter *exporter, struct map_object *const *objects, size_t count);
+void write_tilesets(struct exporter *exporter);
+
+void write_layer_data(struct exporter *exporter, size_t layer);
