@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    LONG_WAY = 64, /* in steps; a shorter search is quick even if it floods */
+    LONG_WAY = 128, /* in tiles; a shorter search is quick even if it floods */
     SAMPLES = 31,
     MAX_BLOCKS_READ = 1 << 16,
 };
@@ -122,9 +122,10 @@ void heuristic_sharpen(struct heuristic *heuristic, const isobake_terrain *terra
     struct area_search search = {heuristic, terrain, min64(2 * blocks * blocks, MAX_BLOCKS_READ),
                                  4 * blocks + MAX_CHEAP_AREAS};
     heuristic->usual_cost = usual;
-    if (terrain->find_cheap_blocks(terrain, (uint32_t)usual, read_block, &search))
-        settle_areas(heuristic);
-    else
+    bool knows_all = terrain->find_cheap_blocks(terrain, (uint32_t)usual, read_block, &search);
+    settle_areas(heuristic);
+    if (!knows_all ||
+        cost_from(heuristic, box_of_tile(start)) <= way * STRAIGHT_COST * heuristic->least_cost)
         heuristic->usual_cost = 0;
 }
 

@@ -82,6 +82,48 @@ static double race(struct bench *bench, const char *kind, size_t size,
     return ratio;
 }
 
+struct storeys {
+    const struct plot *plots;
+    isobake_sorter *sorter;
+    int count;
+};
+
+enum { STOREY_BOXES = 10000 };
+
+/* Each storey has the same footprints, in boxes that reach the one above. */
+static void sort_storeys(void *context) {
+    const struct storeys *storeys = context;
+    isobake_sorter_clear(storeys->sorter);
+    for (int i = 0; i < STOREY_BOXES; i++) {
+        struct plot plot = storeys->plots[i / storeys->count];
+        isobake_box box = {{plot.x, plot.y, plot.w, plot.d}, i % storeys->count * 32, 32};
+        isobake_sorter_add_box(storeys->sorter, (isobake_grid){64, 32}, box);
+    }
+    isobake_sorter_sort(storeys->sorter);
+}
+
+static void sort_footprints(void *context) {
+    const struct storeys *storeys = context;
+    sort_plots(storeys->sorter, storeys->plots, STOREY_BOXES);
+}
+
+static void race_heights(struct bench *bench) {
+    struct plot *wide = town_create(1, STOREY_BOXES), *narrow = town_create(1, STOREY_BOXES / 2);
+    isobake_sorter *sorter;
+    assert_int_equal(isobake_sorter_create(STOREY_BOXES, &sorter), ISOBAKE_OK);
+    struct storeys one = {wide, sorter, 1}, two = {narrow, sorter, 2};
+    struct contender all[] = {{"bare footprints", &one, .run = sort_footprints},
+                              {"boxes on the ground", &one, .run = sort_storeys},
+                              {"boxes in two storeys", &two, .run = sort_storeys}};
+    bench_race(bench, "10000 boxes", all, COUNT_OF(all), 101, 1);
+    for (size_t i = 1; i < COUNT_OF(all); i++)
+        bench_figure(bench, "10000 boxes", all[i].name, all[i].median / all[0].median,
+                     "times bare footprints");
+    isobake_sorter_destroy(sorter);
+    free(narrow);
+    free(wide);
+}
+
 BENCH_SUITE(depth) {
     race(bench, "footprints", 50, keep_as_is);
     double small = race(bench, "footprints", 1000, keep_as_is);
@@ -89,6 +131,7 @@ BENCH_SUITE(depth) {
     double large = race(bench, "footprints", 100000, keep_as_is);
     race(bench, "squares", 10000, shrink_to_square);
     race(bench, "footprints that overlap", 10000, grow_into_neighbours);
+    race_heights(bench);
     bench_target(bench, "10000 footprints", "times qsort's time", medium, AT_MOST, 2);
     bench_target(bench, "1000 to 100000 footprints", "times qsort's growth", large / small, AT_MOST,
                  1);

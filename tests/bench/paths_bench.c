@@ -1,9 +1,14 @@
-/* Searches beside a plain Dijkstra, and samples on a short path beside those on a long one. */
+/* Searches beside a plain Dijkstra, samples on a short path beside those on a long one, and far
+ * paths in the daemon. */
 #include "bench/harness.h"
 
+#include "support/peer.h"
 #include "support/plain_paths.h"
 
 #include <isobake/geometry.h>
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { OBSTACLES = 300, ROUTES = 32, ROUNDS = 31, SAMPLES = 50, WALKS = 200, LONGEST = 512 };
 
@@ -114,7 +119,65 @@ static void bench_samples(struct bench *bench) {
     isobake_curve_destroy(both[1].context);
 }
 
+struct journey {
+    struct peer *peer;
+    const char *fields;
+    bool arrives;
+};
+
+static void run_journey(void *context) {
+    const struct journey *journey = context;
+    const wire_value *reply =
+        peer_call(journey->peer, "{'op':'path','from':[0,0],%s}", journey->fields);
+    assert_int_equal(field_bool(reply, "reached"), journey->arrives);
+}
+
+static void bench_meadow(struct bench *bench, struct peer *peer) {
+    enum { SIDE = 2048 };
+    uint8_t *tiles = malloc((size_t)SIDE * SIDE);
+    assert_non_null(tiles);
+    peer_put_map(peer, "plain", SIDE, SIDE, memset(tiles, 1, (size_t)SIDE * SIDE), "'biome':1");
+    tiles[SIDE - 1] = 3;
+    peer_put_map(peer, "road", SIDE, SIDE, tiles, "'biome':1");
+    free(tiles);
+    struct contender both[] = {
+        {"one road tile in a far corner",
+         &(struct journey){peer, "'map':'road','to':[2047,2047]", true}, .run = run_journey},
+        {"no road", &(struct journey){peer, "'map':'plain','to':[2047,2047]", true},
+         .run = run_journey}};
+    bench_race(bench, "across a 2048x2048 meadow", both, 2, ROUNDS, 1);
+    bench_target(bench, "across a 2048x2048 meadow", "with a road tile, times without",
+                 both[0].median / both[1].median, AT_MOST, 5);
+}
+
+#define FAR_GOAL "'map':'world','to':[-2100,2100]"
+
+static void bench_world(struct bench *bench, struct peer *peer) {
+    peer_call(peer, "{'op':'put_map','map':'world','generate':{'seed':7}}");
+    struct contender all[] = {
+        {"max_ratio 3", &(struct journey){peer, FAR_GOAL ",'max_ratio':3", true},
+         .run = run_journey},
+        {"max_ratio 2", &(struct journey){peer, FAR_GOAL ",'max_ratio':2", true},
+         .run = run_journey},
+        {"the cheapest, which gives up", &(struct journey){peer, FAR_GOAL, false},
+         .run = run_journey}};
+    bench_race(bench, "2,970 tiles in a generated world", all, 3, 5, 1);
+}
+
+static void bench_far_paths(struct bench *bench) {
+    struct local local;
+    struct peer peer;
+    struct fault fault;
+    assert_ok(local_init(&local, (struct service_options){0}, &fault), fault);
+    peer_join(&peer, &local);
+    bench_meadow(bench, &peer);
+    bench_world(bench, &peer);
+    peer_finish(&peer);
+    local_finish(&local);
+}
+
 BENCH_SUITE(paths) {
     bench_searches(bench);
     bench_samples(bench);
+    bench_far_paths(bench);
 }

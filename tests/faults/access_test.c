@@ -40,6 +40,7 @@ static const char *const readings[] = {
     "'op': 'pick', 'x': 1, 'y': 1",
     "'op': 'path', 'from': [1, 1], 'to': [2, 2], 'max_nodes': 99",
     "'op': 'get_tiles', 'x': 1, 'y': 1",
+    "'op': 'get_costs', 'x': 1, 'y': 1",
     "'op': 'get_heights', 'x': 1, 'y': 1",
 };
 

@@ -249,6 +249,29 @@ static void one_far_road_tile_does_not_widen_a_search_of_a_meadow(void **state) 
     }
 }
 
+static const wire_value *trek(const char *fields) {
+    return peer_call(&peer,
+                     "{'op':'path','map':'world','from':[0,0],'to':[-2100,2100],"
+                     "'max_nodes':50000%s}",
+                     fields);
+}
+
+static void a_far_goal_in_a_generated_world_is_reached_or_approached(void **state) {
+    (void)state;
+    peer_call(&peer, "{'op':'put_map','map':'world','generate':{'seed':7}}");
+    const wire_value *reply = trek(",'nearest':true");
+    assert_true(field_bool(reply, "found") && !field_bool(reply, "reached"));
+    assert_true(text_is(field_text(reply, "reason"), "node_limit"));
+    struct wire_list nodes = field_list(reply, "nodes");
+    const wire_value *end = nodes.items[nodes.count - 1].via.array.ptr;
+    assert_true(end[1].via.i64 - end[0].via.i64 > 100);
+
+    /* No way can cost less than the diagonal over ground of cost 2. */
+    reply = trek(",'max_ratio':3");
+    assert_true(field_bool(reply, "reached"));
+    assert_in_range(field_int(reply, "cost"), 2100 * 14 * 2, 3 * 2100 * 14 * 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_small_cases_give_their_right_results),
@@ -257,6 +280,7 @@ int main(void) {
         cmocka_unit_test(the_typed_calls_take_every_option),
         cmocka_unit_test(a_game_searches_the_fetched_costs_as_the_daemon_does),
         cmocka_unit_test(one_far_road_tile_does_not_widen_a_search_of_a_meadow),
+        cmocka_unit_test(a_far_goal_in_a_generated_world_is_reached_or_approached),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }
