@@ -7,6 +7,7 @@ enum {
     MAX_VIEWPORT_SIDE = 8192, /* in pixels */
     MAX_NAME_BYTES = 255,     /* of a map, a sprite or an image */
     MAX_LEVEL = 6,
+    MAX_REQUEST_VALUES = 20 << 20,
 };
 
 #define MIN_ZOOM (1.0 / (1 << MAX_LEVEL))

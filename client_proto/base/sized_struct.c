@@ -1,6 +1,6 @@
 #include "base/sized_struct.h"
 
-#include "wire/protocol.h"
+#include "base/limits.h"
 
 #include <string.h>
 
@@ -39,7 +39,7 @@ static const void *member_of(const void *array, size_t index) {
 }
 
 bool sized_array_check(const void *theirs, size_t count, const char *name, struct fault *fault) {
-    if (count > PROTOCOL_MAX_VALUES)
+    if (count > MAX_REQUEST_VALUES)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "%s has more members than fit a request", name);
     if (count && !sized_check(theirs, name, fault))
         return false;

@@ -12,8 +12,9 @@
 struct isobake_sorter {
     size_t count, capacity;
     bool sorted;
-    bool oblong; /* some footprint is not a square */
-    bool raised; /* some base is not 0 */
+    bool oblong;      /* some footprint is not a square */
+    bool has_heights; /* some box was added; until then `heights` is left untouched */
+    bool raised;      /* some base is not 0 */
 
     /* One allocation, which starts at `footprints`. */
     struct box *footprints;
@@ -64,7 +65,8 @@ isobake_status isobake_sorter_reserve(isobake_sorter *sorter, size_t capacity) {
     grown.order = (uint32_t *)grown.scratch + scratch_bytes / sizeof(uint32_t);
     if (sorter->count) {
         memcpy(grown.footprints, sorter->footprints, sorter->count * sizeof *grown.footprints);
-        memcpy(grown.heights, sorter->heights, sorter->count * sizeof *grown.heights);
+        if (sorter->has_heights)
+            memcpy(grown.heights, sorter->heights, sorter->count * sizeof *grown.heights);
         memcpy(grown.order, sorter->order, sorter->count * sizeof *grown.order);
     }
     free(sorter->footprints);
@@ -82,7 +84,7 @@ size_t isobake_sorter_count(const isobake_sorter *sorter) {
 
 void isobake_sorter_clear(isobake_sorter *sorter) {
     sorter->count = 0;
-    sorter->sorted = sorter->oblong = sorter->raised = false;
+    sorter->sorted = sorter->oblong = sorter->has_heights = sorter->raised = false;
 }
 
 static int64_t to_units(double tiles) {
@@ -93,34 +95,40 @@ static bool is_span(double start, double length) {
     return fabs(start) <= MAX_TILES && length >= 0 && length <= MAX_TILES;
 }
 
-static inline isobake_status add(isobake_sorter *sorter, isobake_footprint footprint,
-                                 struct z_range z) {
-    double x = footprint.x, y = footprint.y, w = footprint.w, d = footprint.d;
+static struct z_range bare_footprint_heights(void) {
+    return (struct z_range){0, to_units(2 * MAX_TILES)};
+}
+
+isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w, double d) {
     if (!is_span(x, w) || !is_span(y, d))
         return ISOBAKE_BAD_REQUEST;
     if (sorter->count == sorter->capacity)
         return ISOBAKE_TOO_LARGE;
+    if (sorter->has_heights)
+        sorter->heights[sorter->count] = bare_footprint_heights();
     struct box box = {to_units(x), to_units(y), to_units(x + w), to_units(y + d)};
-    sorter->heights[sorter->count] = z;
     sorter->footprints[sorter->count++] = box;
-    sorter->raised |= z.base != 0;
     sorter->oblong |= llabs((box.x1 - box.x0) - (box.y1 - box.y0)) > COLUMN_SLACK;
     sorter->sorted = false;
     return ISOBAKE_OK;
 }
 
-isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w, double d) {
-    return add(sorter, (isobake_footprint){x, y, w, d},
-               (struct z_range){0, to_units(2 * MAX_TILES)});
-}
-
 isobake_status isobake_sorter_add_box(isobake_sorter *sorter, isobake_grid grid, isobake_box box) {
+    isobake_footprint under = box.footprint;
+    isobake_status status = is_span(box.base, box.height)
+                                ? isobake_sorter_add(sorter, under.x, under.y, under.w, under.d)
+                                : ISOBAKE_BAD_REQUEST;
+    if (status != ISOBAKE_OK)
+        return status;
+    for (size_t i = 0; !sorter->has_heights && i < sorter->count; i++)
+        sorter->heights[i] = bare_footprint_heights();
     double per_pixel = 1.0 / grid_or_default(grid).tile_h;
-    if (!is_span(box.base, box.height))
-        return ISOBAKE_BAD_REQUEST;
     struct z_range z = {to_units(box.base * per_pixel),
                         to_units((box.base + box.height) * per_pixel)};
-    return add(sorter, box.footprint, z);
+    sorter->heights[sorter->count - 1] = z;
+    sorter->has_heights = true;
+    sorter->raised |= z.base != 0;
+    return ISOBAKE_OK;
 }
 
 /* Orders footprints of one depth from left to right, but by insertion within each group that is

@@ -7,6 +7,6 @@ enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_MAX_REQUEST_BYTES = 80 << 20,
     PROTOCOL_MAX_DEPTH = 24,
-    PROTOCOL_MAX_VALUES = 20 << 20,
+    PROTOCOL_MAX_VALUES = MAX_REQUEST_VALUES,
     PROTOCOL_MAX_KEYS = 1 << 14, /* of one map, since finding one is a scan */
 };

@@ -186,6 +186,21 @@ static void a_pile_beyond_the_budget_still_lists_each_box_once(void **state) {
     sort_boxes(boxes, COUNT, places);
 }
 
+static void a_bare_footprint_is_taller_than_any_box(void **state) {
+    (void)state;
+    isobake_sorter *sorter;
+    const uint32_t *order;
+    assert_int_equal(isobake_sorter_create(2, &sorter), ISOBAKE_OK);
+    isobake_sorter_add(sorter, 1, 0, 1, 1);
+    isobake_sorter_add_box(sorter, grid, (isobake_box){{0, 0, 1, 1}, 8, 8});
+    assert_int_equal(isobake_sorter_reserve(sorter, 3), ISOBAKE_OK);
+    isobake_sorter_add(sorter, 0, 1, 1, 1);
+    isobake_sorter_sort(sorter);
+    assert_int_equal(isobake_sorter_order(sorter, &order, &(size_t){0}), ISOBAKE_OK);
+    assert_int_equal(order[0], 1);
+    isobake_sorter_destroy(sorter);
+}
+
 static void a_box_that_is_not_finite_is_refused(void **state) {
     (void)state;
     isobake_sorter *sorter;
@@ -204,6 +219,7 @@ int main(void) {
         cmocka_unit_test(boxes_that_touch_or_intersect_go_as_a_player_expects),
         cmocka_unit_test(a_cycle_is_cut_at_the_same_place_however_it_moves_or_was_added),
         cmocka_unit_test(a_pile_beyond_the_budget_still_lists_each_box_once),
+        cmocka_unit_test(a_bare_footprint_is_taller_than_any_box),
         cmocka_unit_test(a_box_that_is_not_finite_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
