@@ -104,6 +104,7 @@ void isobake_client_destroy(isobake_client *client) {
     frame_builder_finish(&client->builder);
     shm_client_finish(&client->shm);
     nng_msg_free(client->rendered_message);
+    free(client->patches);
     nng_msg_free(client->called_message);
     wire_parser_finish(&client->parser);
     wire_writer_finish(&client->draft);

@@ -8,6 +8,11 @@
 #include "client/shm_client.h"
 #include "client/warnings.h"
 
+struct held_patch {
+    isobake_patch patch;
+    isobake_picture picture;
+};
+
 struct isobake_client {
     struct client_socket *socket;
     char url[URL_MAX_BYTES];
@@ -45,6 +50,10 @@ struct isobake_client {
     /* Results that the game is borrowing. */
     isobake_picture rendered;
     int64_t rendered_revision;
+    bool rendered_left_out; /* an actor */
+    isobake_changes changes;
+    struct held_patch *patches;
+    size_t patch_capacity;
     nng_msg *rendered_message, *called_message;
 };
 

@@ -1,7 +1,6 @@
-/* `frame` and `render`. */
+/* `frame`. */
 #include "client/request.h"
 #include "client/sprite_moves.h"
-#include "client/view_effects.h"
 #include "client/view_fields.h"
 #include "geometry/box.h"
 
@@ -79,45 +78,4 @@ isobake_status isobake_update(isobake_client *client, const isobake_view *view,
         status = client->fault.status;
     frame_builder_place(&client->builder, &known);
     return status;
-}
-
-static bool read_render(isobake_client *client, struct reply *reply, void *result,
-                        struct fault *fault) {
-    const wire_value *body = reply->body;
-    isobake_picture picture = {0};
-    int64_t revision = 0;
-    if (!reply_int32(body, "w", 0, MAX_VIEWPORT_SIDE, &picture.w, fault) ||
-        !reply_int32(body, "h", 0, MAX_VIEWPORT_SIDE, &picture.h, fault) ||
-        !wire_optional_int(body, "revision", 0, INT64_MAX, &revision, fault) ||
-        !reply_format(reply, &picture.format, fault) || !reply_pixels(reply, body, &picture, fault))
-        return false;
-    if (!picture.pixels && picture.w && picture.h)
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "pixels is missing");
-    shm_client_hold(&client->shm, wire_find(body, "pixels") ? NULL : picture.pixels);
-    request_keep_reply(reply, &client->rendered_message);
-    client->rendered = picture;
-    client->rendered_revision = revision;
-    if (result)
-        *(const isobake_picture **)result = &client->rendered;
-    return true;
-}
-
-isobake_status isobake_render(isobake_client *client, const isobake_view *view,
-                              const isobake_picture **picture, isobake_ticket *ticket) {
-    isobake_view known;
-    if (!view_copy_with_defaults(&known, view, &client->fault))
-        return client->fault.status;
-    struct wire_writer *out = request_begin(client, "render");
-    view_put(out, &known);
-    view_put_format(out, &known);
-    if (known.move_count)
-        sprite_moves_put(out, known.moves, known.move_count);
-    view_put_presence(out, &known);
-    view_put_colors(out, &known);
-    request_put_string(out, "filter", known.nearest ? "nearest" : NULL);
-    request_put_string(out, "background", known.background);
-    if (known.fresh)
-        wire_put_bool(out, "fresh", true);
-    struct request_options options = {read_render, picture, .has_pixels = true};
-    return request_submit(client, options, ticket);
 }

@@ -461,6 +461,7 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 #include <isobake/export.h>
 #include <isobake/map_data.h>
 #include <isobake/map_edit.h>
+#include <isobake/patches.h>
 #include <isobake/queries.h>
 #include <isobake/sidecar.h>
 #include <isobake/sprites.h>

@@ -90,7 +90,7 @@ static bool list_sprites(struct render_job *job, const struct sorted_layers *sor
                                 .top = job->box.y0,
                                 .w = (int32_t)min64(job->box.x1 - job->box.x0, RENDER_MAX_SIDE),
                                 .h = (int32_t)min64(job->box.y1 - job->box.y0, RENDER_MAX_SIDE)};
-    struct draw_list_view view = {job->map, &job->params, &viewport, MAX_SPRITES};
+    struct draw_list_view view = {job->map, &job->params, &viewport, .limit = MAX_SPRITES};
     if (!draw_list_add_sorted_layers(list, &view, sorted_layers, &job->params.layers))
         return fail_no_memory(fault);
     draw_list_sort(list);

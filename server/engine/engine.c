@@ -83,6 +83,7 @@ void engine_session_init(struct engine_session *session, struct engine *engine) 
 
 void engine_session_close(struct engine_session *session) {
     task_group_cancel(&session->tasks);
+    render_memory_finish(&session->render_memory);
     prefetch_finish(&session->prefetch, &session->engine->bakes);
     drawn_chunks_finish(&session->drawn);
 }

@@ -8,6 +8,7 @@
 
 #include "engine/frame/fallback.h"
 #include "engine/frame/prefetch.h"
+#include "engine/frame/render_memory.h"
 #include "engine/frame/view_sprites.h"
 #include "engine/registry/tileset_registry.h"
 
@@ -81,6 +82,7 @@ void engine_finish(struct engine *engine);
 struct engine_session {
     struct task_group tasks; /* for task_start() */
     struct engine *engine;
+    struct render_memory render_memory;
     struct prefetch prefetch;
     struct drawn_chunks drawn;
 };

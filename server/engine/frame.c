@@ -31,10 +31,11 @@ bool sprite_image_encode(const struct screen_sprite *sprite, enum pixel_format f
     if (sprite->color == PIXEL_WHITE && !sprite->dimming && !sprite->flip)
         return encode_image(&plain, format, 0, bytes, size, fault);
 
+    const struct kernels *kernels = kernels_select();
     if (!image_init(&styled, plain.w, plain.h))
         return fail_no_memory(fault);
     for (int32_t y = 0; y < plain.h; y++)
-        screen_sprite_style_row(sprite, image_row(&styled, y), image_row(&plain, y),
+        screen_sprite_style_row(sprite, kernels, image_row(&styled, y), image_row(&plain, y),
                                 (size_t)plain.w);
     bool ok = encode_image(&styled, format, 0, bytes, size, fault);
     image_finish(&styled);

@@ -1,5 +1,7 @@
 #include "engine/pick.h"
 
+#include "engine/frame/view_actors.h"
+#include "engine/frame/view_composition.h"
 #include "engine/map/map_terrain.h"
 #include "engine/map/object_shape.h"
 
@@ -140,8 +142,17 @@ static bool list_sprites(struct pick_query *query, const struct map_entry *entry
     if (!view_list_sorted_layers(&whole, entry, &query->list, fault))
         return false;
     query->in_chunks = whole.params;
-    return view_list_sprites(&whole, entry, &query->list, fault) &&
-           (!query->list.baked || view_list_sorted_layers(&pixel, entry, &query->baked, fault));
+    if (!view_list_sprites(&whole, entry, &query->list, fault) ||
+        !view_list_actors(&whole, entry, &query->request->view.actors, &query->list, fault))
+        return false;
+    view_place_for_pick(&whole, &query->list, &query->x, &query->y);
+    return !query->list.baked || view_list_sorted_layers(&pixel, entry, &query->baked, fault);
+}
+
+static bool prepare(struct task *task, void *state) {
+    const struct view_request *view = &((struct pick_query *)state)->request->view;
+    const struct map_entry *entry = require_map(task, view->map);
+    return entry && view_actors_prepare(task, &view->actors, entry->map->def);
 }
 
 static bool begin(struct task *task, void *state) {
@@ -150,6 +161,7 @@ static bool begin(struct task *task, void *state) {
     const struct map_entry *entry = require_map(task, query->request->view.map);
     if (!entry || !view_resolve(&result->view, &query->request->view, entry, &task->fault))
         return false;
+    result->view.is_painted = true;
     query->map = map_ref(entry->map);
     query->world = world_under(&result->view, query->request->screen);
     result->has_tile = find_tile(&result->view, query->world, &result->tile);
@@ -174,5 +186,6 @@ bool engine_pick(struct task *task, const struct pick_request *request,
     if (!query)
         return false;
     *query = (struct pick_query){request, .result = result};
-    return task_add(task, ON_FRAME_THREAD, begin, query);
+    return task_add(task, ON_FRAME_THREAD, prepare, query) &&
+           task_add(task, ON_FRAME_THREAD, begin, query);
 }

@@ -1,21 +1,35 @@
 #include "engine/render.h"
 
+#include "base/array.h"
+#include "engine/frame/view_actors.h"
+#include "engine/frame/view_composition.h"
 #include "engine/frame_state.h"
+#include "engine/raster/compose.h"
 
 #include <stdlib.h>
 
 /* Up to this many pixels, a picture is about as much work as a few bakes. */
 enum { WORKER_PIXELS = 4 << 20, WORKER_PNG_PIXELS = 1 << 19, WORKER_SPRITE_PIXELS = 8 << 20 };
 
+/* Lights whose reach adds up to this many tiles take about as long. */
+enum { WORKER_LIT_TILES = 1 << 15 };
+
+enum { KEPT_LIGHT_BYTES = 4 << 20 };
+
 struct render_query {
     const struct render_request *request;
+    struct view_request view;
     struct render_result *result;
     struct frame_state *frame;
+    struct render_memory memory;
+    bool has_memory; /* of its session */
 
     const uint32_t **chunk_pixels; /* of the range, row by row */
-    struct blob *fresh_chunks;     /* baked for this picture alone */
-    struct image image;
+    uint64_t *chunk_stamps;
+    struct blob *fresh_chunks; /* baked for this picture alone */
+    uint32_t *canvas;          /* with room for the whole screen */
     uint8_t *encoded;
+    size_t encoded_capacity;
 };
 
 static size_t raw_size(const struct view *view) {
@@ -39,34 +53,87 @@ static bool bake_fresh_chunks(struct task *task, const struct render_query *quer
     return true;
 }
 
-static bool paint_sprites(struct task *task, const struct render_query *query) {
-    struct draw_list *list = &query->frame->sprites;
-    struct render_target target = {kernels_select(), query->image,
-                                   .smooth = !query->request->nearest};
-    draw_list_sort(list);
-    for (size_t place = 0; place < list->count; place++) {
-        if (!task_is_wanted(task))
+static bool list_patches(struct task *task, struct render_query *query,
+                         const struct composition *composition) {
+    const struct render_request *request = query->request;
+    const struct view *view = &query->frame->view;
+    struct render_result *result = query->result;
+    struct box screen = {0, 0, view->w, view->h};
+    const struct box *boxes = &screen;
+    result->patch_count = 1;
+    if (request->only_changes && !request->fresh && view->viewport.w) {
+        struct damage *damage = task_new_array(task, 1, sizeof *damage);
+        if (!damage || !damage_find(&query->memory.history, composition, query->chunk_stamps,
+                                    request->since, damage))
+            return fail_no_memory(&task->fault);
+        boxes = damage->rects;
+        result->patch_count = damage->count;
+        result->stamp = damage->stamp;
+    }
+    result->patches = task_new_array(task, result->patch_count, sizeof *result->patches);
+    for (size_t i = 0; result->patches && i < result->patch_count; i++)
+        result->patches[i] = (struct render_patch){boxes[i], box_area(boxes[i]) * sizeof(uint32_t)};
+    return result->patches != NULL;
+}
+
+/* Appends it to those before it, which take `result->size` bytes. */
+static bool encode_patch(struct task *task, struct render_query *query, const struct image *image,
+                         struct render_patch *patch) {
+    struct encoding encoding = query->request->encoding;
+    size_t before = query->result->size;
+    uint8_t *bytes;
+    if (!encode_image(image, encoding.format, encoding.quality, &bytes, &patch->size, &task->fault))
+        return false;
+    if (!query->encoded) {
+        query->encoded = bytes;
+        query->encoded_capacity = patch->size;
+        return true;
+    }
+    bool has_room = ARRAY_RESERVE(query->encoded, query->encoded_capacity, before + patch->size);
+    if (has_room)
+        memcpy(query->encoded + before, bytes, patch->size);
+    free(bytes);
+    return has_room || fail_no_memory(&task->fault);
+}
+
+static bool paint_patches(struct task *task, struct render_query *query,
+                          const struct composition *composition) {
+    struct render_result *result = query->result;
+    bool is_raw = query->request->encoding.format == FORMAT_RGBA;
+    for (struct render_patch *patch = result->patches;
+         patch < result->patches + result->patch_count; patch++) {
+        struct box box = patch->box;
+        struct image image = {query->canvas + (is_raw ? result->size / sizeof(uint32_t) : 0),
+                              (int32_t)(box.x1 - box.x0), (int32_t)(box.y1 - box.y0),
+                              (size_t)(box.x1 - box.x0)};
+        compose(task->worker->composer, composition, &image, (int32_t)box.x0, (int32_t)box.y0);
+        if (!task_is_wanted(task) || (!is_raw && !encode_patch(task, query, &image, patch)))
             return false;
-        screen_sprite_paint(&draw_list_at(list, place)->sprite, &target);
+        result->size += patch->size;
     }
     return true;
 }
 
 static bool paint(struct task *task, void *state) {
     struct render_query *query = state;
-    const struct render_request *request = query->request;
-    if (query->fresh_chunks && !bake_fresh_chunks(task, query))
-        return false;
-    struct composition composition = {.viewport = query->frame->view.viewport,
-                                      .smooth = !request->nearest,
-                                      .background = pixel_premultiply(request->background),
-                                      .range = query->frame->chunks.range,
-                                      .chunks = query->chunk_pixels};
-    compose(task->worker->composer, &composition, &query->image);
-    return paint_sprites(task, query) &&
-           (request->encoding.format == FORMAT_RGBA ||
-            encode_image(&query->image, request->encoding.format, request->encoding.quality,
-                         &query->encoded, &query->result->size, &task->fault));
+    struct frame_state *frame = query->frame;
+    struct composition composition = {.viewport = frame->view.viewport,
+                                      .smooth = !query->request->nearest,
+                                      .background = pixel_premultiply(query->request->background),
+                                      .range = frame->chunks.range,
+                                      .chunks = query->chunk_pixels,
+                                      .is_cancelled = &task->group->is_cancelled};
+    return (!query->fresh_chunks || bake_fresh_chunks(task, query)) &&
+           view_compose(task, &frame->view, &frame->sprites, &query->memory.light, &composition) &&
+           list_patches(task, query, &composition) && paint_patches(task, query, &composition);
+}
+
+static bool effects_are_short(const struct view *view, size_t sprite_count) {
+    const struct view_effects *effects = view->effects;
+    double tiles = 0;
+    for (size_t i = 0; i < effects->lighting.source_count; i++)
+        tiles += M_PI * pow(effects->lighting.sources[i].radius, 2);
+    return tiles <= WORKER_LIT_TILES && effects->tint_count * sprite_count <= WORKER_PIXELS;
 }
 
 static bool is_short(const struct render_query *query) {
@@ -81,25 +148,25 @@ static bool is_short(const struct render_query *query) {
         sprite_pixels += (part.x1 - part.x0) * (part.y1 - part.y0);
     }
     return !query->fresh_chunks && (int64_t)view->w * view->h <= limit &&
-           sprite_pixels <= WORKER_SPRITE_PIXELS;
+           sprite_pixels <= WORKER_SPRITE_PIXELS && effects_are_short(view, list->count);
 }
 
 static bool find_canvas(struct task *task, struct render_query *query) {
     const struct render_request *request = query->request;
     const struct view *view = &query->frame->view;
     struct render_result *result = query->result;
-    result->size = raw_size(view);
+    size_t size = raw_size(view);
     uint8_t *bytes = request->lend_memory && request->encoding.format == FORMAT_RGBA
-                         ? request->lend_memory(task, result->size)
+                         ? request->lend_memory(task, size)
                          : NULL;
     if (!bytes) {
-        result->blob = take_required_buffer(&engine_of(task)->bakes, result->size, &task->fault);
+        result->blob = take_required_buffer(&engine_of(task)->bakes, size, &task->fault);
         if (!result->blob)
             return false;
         bytes = result->blob->bytes;
     }
     result->bytes = bytes;
-    query->image = (struct image){(uint32_t *)bytes, view->w, view->h, (size_t)view->w};
+    query->canvas = (uint32_t *)bytes;
     return true;
 }
 
@@ -108,14 +175,19 @@ static bool start_painting(struct task *task, void *state) {
     const struct view_chunks *chunks = &query->frame->chunks;
     if (!query->frame->view.w)
         return true;
-    query->chunk_pixels =
-        task_new_array(task, chunk_range_count(chunks->range), sizeof *query->chunk_pixels);
-    if (!query->chunk_pixels)
+    size_t count = chunk_range_count(chunks->range);
+    query->chunk_pixels = task_new_array(task, count, sizeof *query->chunk_pixels);
+    query->chunk_stamps = task_new_array(task, count, sizeof *query->chunk_stamps);
+    if (!query->chunk_pixels || !query->chunk_stamps)
         return false;
     for (size_t i = 0; i < chunks->count; i++) {
         const struct cached_chunk *cached = chunks->items[i].cached;
         query->chunk_pixels[i] = cached ? (const uint32_t *)cached->pixels->bytes : NULL;
+        query->chunk_stamps[i] = chunks->items[i].stamp.value;
     }
+    query->memory = session_of(task)->render_memory;
+    query->has_memory = true;
+    session_of(task)->render_memory = (struct render_memory){0};
     return find_canvas(task, query) &&
            task_add(task, is_short(query) ? ON_WORKER : ON_BACKGROUND, paint, query);
 }
@@ -126,6 +198,8 @@ static bool fill_result(struct task *task, void *state) {
     struct engine *engine = engine_of(task);
     engine->counters.renders++;
     result->view = &query->frame->view;
+    if (result->blob)
+        result->blob->size = result->size;
     if (!query->encoded)
         return true;
     blob_unref(result->blob);
@@ -156,6 +230,14 @@ static bool get_chunks(struct task *task, struct render_query *query) {
     return query->fresh_chunks != NULL;
 }
 
+static bool prepare(struct task *task, void *state) {
+    struct render_query *query = state;
+    const struct map_entry *entry = require_map(task, query->request->view.map);
+    query->view = query->request->view;
+    query->view.is_painted = true;
+    return entry && view_actors_prepare(task, &query->view.actors, entry->map->def);
+}
+
 static bool begin(struct task *task, void *state) {
     struct render_query *query = state;
     struct frame_state *frame = query->frame;
@@ -174,12 +256,25 @@ static bool begin(struct task *task, void *state) {
 
     return frame_state_check_moves(frame, entry) &&
            (!view->w || (reserve(task, raw_size(view)) && get_chunks(task, query))) &&
-           frame_state_take_sprites(frame, entry);
+           frame_state_take_sprites(frame, entry) &&
+           view_list_actors(view, entry, &query->view.actors, &frame->sprites, &task->fault);
+}
+
+static void return_memory(struct engine_session *session, struct render_memory *memory) {
+    if (session->tasks.is_cancelled) {
+        render_memory_finish(memory);
+        return;
+    }
+    if (light_map_bytes(&memory->light) > KEPT_LIGHT_BYTES)
+        light_map_finish(&memory->light);
+    render_memory_finish(&session->render_memory);
+    session->render_memory = *memory;
 }
 
 static void clean_up(struct task *task, void *state) {
     struct render_query *query = state;
-    (void)task;
+    if (query->has_memory)
+        return_memory(session_of(task), &query->memory);
     blob_unref(query->result->blob);
     blob_unref(query->fresh_chunks);
     free(query->encoded);
@@ -191,11 +286,12 @@ bool engine_render(struct task *task, const struct render_request *request,
     struct render_query *query = frame ? task_new_state(task, sizeof *query, clean_up) : NULL;
     if (!query)
         return false;
-    *query = (struct render_query){request, result, .frame = frame};
+    *query = (struct render_query){request, .result = result, .frame = frame};
     *result = (struct render_result){0};
-    frame->request = &request->view;
+    frame->request = &query->view;
     frame->moves = &request->moves;
-    return task_add(task, ON_FRAME_THREAD, begin, query) &&
+    return task_add(task, ON_FRAME_THREAD, prepare, query) &&
+           task_add(task, ON_FRAME_THREAD, begin, query) &&
            task_add(task, ON_FRAME_THREAD, await_chunks, frame) &&
            task_add(task, ON_FRAME_THREAD, start_painting, query) &&
            task_add(task, ON_FRAME_THREAD, fill_result, query);

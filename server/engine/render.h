@@ -12,15 +12,28 @@ struct render_request {
     uint32_t background; /* not premultiplied */
     bool fresh;          /* bakes every chunk anew, and leaves the cache alone */
 
+    bool only_changes; /* from the picture of stamp `since`, which the client holds */
+    uint64_t since;
+
     /* Optional: lends the memory in which to paint a raw picture, or gives null. */
     uint8_t *(*lend_memory)(struct task *task, size_t size);
 };
 
+/* A part of the screen, encoded as a picture of its own. */
+struct render_patch {
+    struct box box;
+    size_t size;
+};
+
 struct render_result {
     const struct view *view;
-    const uint8_t *bytes;
-    size_t size;       /* 0 if the screen has no pixels */
-    struct blob *blob; /* that holds the bytes, unless they lie in memory that was lent */
+    const uint8_t *bytes; /* of each patch in turn */
+    size_t size;          /* 0 if there is no patch */
+    struct blob *blob;    /* that holds the bytes, unless they lie in memory that was lent */
+
+    struct render_patch *patches; /* one for the whole screen, unless only changes were asked for */
+    size_t patch_count;
+    uint64_t stamp; /* names the picture if only changes were asked for, or is 0 */
 };
 
 /* It ends on the frame thread. */

@@ -5,6 +5,7 @@
 #include "engine/map/layer_walk.h"
 #include "engine/tiled/tiled.h"
 #include "support/map_files.h"
+#include "support/pictures.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -58,20 +59,25 @@ static void list_pit_walls(const struct placed_art *placed, void *lister) {
     add_blit(lister, placed, placed->animation->backdrop);
 }
 
-static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
+static struct scene_chunk *list_blits(struct bake_scene *scene, struct box box) {
     const struct map_def *def = scene->map->def;
     assert_true(ARRAY_RESERVE(scene->chunks, scene->chunk_capacity, scene->chunk_count + 1));
     struct scene_chunk *chunk = &scene->chunks[scene->chunk_count++];
-    chunk->key = key;
     for (size_t layer = 0; layer < def->layer_count; layer++) {
-        struct layer_walk walk = layer_walk_prepare(scene->map, layer, chunk_box(key));
-        struct blit_lister lister = {scene, chunk, chunk_box(key)};
+        struct layer_walk walk = layer_walk_prepare(scene->map, layer, box);
+        struct blit_lister lister = {scene, chunk, box};
         if (!layer_is_baked(&scene->params, def, layer))
             continue;
         layer_walk_backdrops(&walk, list_pit_walls, &lister);
         layer_walk_forward(&walk, list_tile, &lister);
     }
+    return chunk;
+}
+
+static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chunk_key key) {
+    struct scene_chunk *chunk = list_blits(scene, chunk_box(key));
     struct fault fault;
+    chunk->key = key;
     assert_ok(bake_chunk(baker, scene->map, &scene->params, key, NULL, chunk_buffer(0), &fault),
               fault);
     for (int i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++)
@@ -79,7 +85,7 @@ static void add_chunk(struct bake_scene *scene, struct baker *baker, struct chun
 }
 
 void bake_scene_init(struct bake_scene *scene, struct map *map) {
-    *scene = (struct bake_scene){.map = map, .params = draw_params_default(map->def)};
+    *scene = (struct bake_scene){map, draw_params_default(map->def), CHUNK_SIZE, .h = CHUNK_SIZE};
     struct box bounds = visible_bounds(&scene->params, map);
     struct baker *baker = baker_create();
     for (int64_t cy = floor_div(bounds.y0, CHUNK_SIZE); cy * CHUNK_SIZE < bounds.y1; cy++) {
@@ -90,6 +96,22 @@ void bake_scene_init(struct bake_scene *scene, struct map *map) {
         }
     }
     baker_destroy(baker);
+}
+
+void bake_scene_init_screen(struct bake_scene *scene, struct map *map, struct draw_params params,
+                            struct box box) {
+    *scene = (struct bake_scene){map, params, (int32_t)(box.x1 - box.x0),
+                                 .h = (int32_t)(box.y1 - box.y0)};
+    struct scene_chunk *chunk = list_blits(scene, box);
+    struct image picture = picture_of_map(map, &params, box);
+    for (size_t i = 0; i < box_area(box); i++)
+        chunk->has_gaps |= picture.pixels[i] >> 24 != 255;
+    image_finish(&picture);
+}
+
+void bake_scene_add(struct bake_scene *scene, const struct art *art, int32_t x, int32_t y) {
+    struct blit_lister lister = {scene, scene->chunks, {0, 0, scene->w, scene->h}};
+    add_blit(&lister, &(struct placed_art){.x = x - art->x, .y = y - art->y}, art);
 }
 
 void bake_scene_finish(struct bake_scene *scene) {

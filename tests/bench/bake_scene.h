@@ -21,6 +21,8 @@ struct scene_chunk {
 struct bake_scene {
     struct map *map;
     struct draw_params params;
+    int32_t w,
+        h; /* of a chunk. Any but the baker's size takes several buffers, and suits no cold run */
     const struct art **images;
     size_t image_count, image_capacity;
     struct scene_chunk *chunks;
@@ -29,10 +31,21 @@ struct bake_scene {
 
 /* Takes over the map. */
 void bake_scene_init(struct bake_scene *scene, struct map *map);
+
+/* The same for a scene of one picture: the layers of `params` in a box of the world. */
+void bake_scene_init_screen(struct bake_scene *scene, struct map *map, struct draw_params params,
+                            struct box box);
+
+/* Draws one more thing on that picture, with its top left corner at (x, y). */
+void bake_scene_add(struct bake_scene *scene, const struct art *art, int32_t x, int32_t y);
 void bake_scene_finish(struct bake_scene *scene);
 
 /* A map of 120 by 90 textured tiles. */
 struct map *textured_scene_map(int layers);
+
+static inline size_t scene_bytes(const struct bake_scene *scene) {
+    return (size_t)scene->w * (size_t)scene->h * sizeof(uint32_t);
+}
 
 /* More buffers than a processor's caches hold, for drawing on cold memory. */
 enum { COLD_BUFFERS = 96 };

@@ -25,7 +25,7 @@ static void compose_frames(void *context) {
                                                           frames->target.h),
                                           .smooth = true, .chunks = frames->chunks};
         composition.range = compose_range(&composition.viewport, true);
-        compose(frames->composer, &composition, &frames->target);
+        compose(frames->composer, &composition, &frames->target, 0, 0);
     }
 }
 

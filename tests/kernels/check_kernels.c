@@ -91,6 +91,9 @@ CALL(over, out + t->stride, in, t->count)
 CALL(halve, out + t->stride, in, in + 301, t->count)
 CALL(mix, out + t->stride, in, in + 301, t->weight, t->count)
 CALL(resample, out + t->stride, t->source, t->positions, t->count)
+CALL(multiply, out + t->stride, in, t->color, t->count)
+CALL(shade, out + t->stride, in, in + 301, in + 602, t->weight, t->count)
+CALL(blend_multiplied, out, in, t->places, t->mask, t->color)
 CALL(copy_row, out + t->stride, in, t->count)
 CALL(stream, out + t->stride, in, t->count)
 
@@ -100,10 +103,25 @@ CALL(stream, out + t->stride, in, t->count)
 static const struct check {
     const char *name;
     void (*call)(const struct kernels *kernels, uint32_t *out, const struct trial *trial);
-} checks[] = {CHECK(clear),         CHECK(copy),         CHECK(blend),    CHECK(stencil),
-              CHECK(blend_tinted),  CHECK(fill_columns), CHECK(over),     CHECK(halve),
-              CHECK(mix),           CHECK(resample),     CHECK(copy_row), CHECK(stream),
-              CHECK(write_pairs),   CHECK(stream_pairs), CHECK(merge),    CHECK(overlay),
+} checks[] = {CHECK(clear),
+              CHECK(copy),
+              CHECK(blend),
+              CHECK(stencil),
+              CHECK(blend_tinted),
+              CHECK(fill_columns),
+              CHECK(over),
+              CHECK(halve),
+              CHECK(mix),
+              CHECK(resample),
+              CHECK(multiply),
+              CHECK(shade),
+              CHECK(blend_multiplied),
+              CHECK(copy_row),
+              CHECK(stream),
+              CHECK(write_pairs),
+              CHECK(stream_pairs),
+              CHECK(merge),
+              CHECK(overlay),
               CHECK(overlay_tinted)};
 
 enum { CHECKS = sizeof checks / sizeof *checks };

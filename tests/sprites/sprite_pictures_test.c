@@ -298,7 +298,7 @@ static void the_index_never_changes_a_draw_list(void **state) {
         isobake_point centre = {random_double(random, -200, 200), random_double(random, 200, 1500)};
         struct viewport viewport = viewport_around(centre, random_double(random, 0.4, 3), W, H);
         assert_lists_agree(set, &(struct draw_list_view){served->map, &served->params, &viewport,
-                                                         (size_t)2 * COUNT});
+                                                         .limit = (size_t)2 * COUNT});
     }
     sprite_set_unref(set);
 }

@@ -135,18 +135,29 @@ static bool decode_id_of(const wire_value *item, bool is_move, struct sprite_id 
     return decode_sprite_id(wire_find(item, "id"), id, fault);
 }
 
+static bool decode_update(const wire_value *item, size_t index, int64_t max_tile,
+                          const struct sprite_updates *updates, struct fault *fault) {
+    struct sprite_update *update = &updates->items[updates->count];
+    if (decode_id_of(item, updates->are_moves, &update->id, fault))
+        return decode_fields(item, updates->are_moves, max_tile, update, fault) ||
+               sprite_blame(update->id, fault);
+    fault_prefix(fault, "%s[%zu]",
+                 updates->are_moves  ? "moves"
+                 : updates->left_out ? "actors"
+                                     : "sprites",
+                 index);
+    return false;
+}
+
 static bool decode_sprite_updates(struct task *task, struct wire_list list, int64_t max_tile,
                                   struct sprite_updates *updates) {
     updates->items = task_new_array(task, list.count, sizeof *updates->items);
-    updates->count = list.count;
+    updates->count = 0;
     for (size_t i = 0; updates->items && i < list.count; i++) {
-        struct sprite_update *update = &updates->items[i];
-        if (!decode_id_of(&list.items[i], updates->are_moves, &update->id, &task->fault)) {
-            fault_prefix(&task->fault, "%s[%zu]", updates->are_moves ? "moves" : "sprites", i);
+        if (decode_update(&list.items[i], i, max_tile, updates, &task->fault))
+            updates->count++;
+        else if (!sprite_updates_leave_out(updates, &task->fault))
             return false;
-        }
-        if (!decode_fields(&list.items[i], updates->are_moves, max_tile, update, &task->fault))
-            return sprite_blame(update->id, &task->fault);
     }
     return updates->items != NULL;
 }

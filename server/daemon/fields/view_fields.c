@@ -1,5 +1,6 @@
 #include "daemon/fields/view_fields.h"
 
+#include "daemon/fields/effect_fields.h"
 #include "daemon/fields/map_fields.h"
 
 /* `*out` keeps its value if the member is missing. `name` is what a message calls it. */
@@ -61,7 +62,7 @@ const struct map_entry *decode_view(struct call *call, struct view_request *view
               wire_optional_finite(request, "time_ms", &view->time_ms, fault) &&
               decode_visible_layers(call, entry->map->def, view) &&
               decode_layer_names(call, "show", &view->show) &&
-              decode_layer_names(call, "hide", &view->hide);
+              decode_layer_names(call, "hide", &view->hide) && decode_tints(call, &view->effects);
     view->without_sprites = !sprites;
     return ok ? entry : NULL;
 }

@@ -1,5 +1,6 @@
 #include "daemon/ops/operations.h"
 
+#include "daemon/fields/effect_fields.h"
 #include "daemon/fields/map_fields.h"
 #include "daemon/fields/object_fields.h"
 #include "daemon/fields/sprite_fields.h"
@@ -94,7 +95,8 @@ static bool encode_result(struct task *task, void *state) {
 bool op_pick(struct call *call) {
     struct task *task = &call->task;
     struct pick_op *op = task_new_state(task, sizeof *op, NULL);
-    return op && decode_view(call, &op->request.view) &&
+    const struct map_entry *entry = op ? decode_view(call, &op->request.view) : NULL;
+    return entry && decode_effects(call, entry, &op->request.view) &&
            wire_as_finite(wire_find(call->request, "x"), "x", &op->request.screen.x,
                           &task->fault) &&
            wire_as_finite(wire_find(call->request, "y"), "y", &op->request.screen.y,

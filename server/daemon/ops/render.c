@@ -1,5 +1,6 @@
 #include "daemon/ops/operations.h"
 
+#include "daemon/fields/effect_fields.h"
 #include "daemon/fields/map_fields.h"
 #include "daemon/fields/pixel_fields.h"
 #include "daemon/fields/sprite_fields.h"
@@ -24,13 +25,40 @@ static bool decode_style(struct call *call, struct render_request *request) {
                 TEXT_ARG(filter));
 }
 
+static bool decode_since(const wire_value *field, struct render_request *request,
+                         struct fault *fault) {
+    int64_t since = 0;
+    bool ok = !field || wire_as_int(field, "since", 0, MAX_SAFE_INTEGER, &since, fault);
+    request->only_changes = field != NULL;
+    request->since = (uint64_t)since;
+    return ok;
+}
+
 static bool decode_request(struct call *call, struct render_request *request) {
     struct fault *fault = &call->task.fault;
     const struct map_entry *entry = decode_view(call, &request->view);
     request->lend_memory = lease_shm; /* so a raw picture is painted where the client reads it */
     return entry && decode_encoding(call->request, &request->encoding, fault) && decode_shm(call) &&
            decode_view_moves(call, entry, &request->moves) && decode_style(call, request) &&
+           decode_effects(call, entry, &request->view) &&
+           decode_since(wire_find(call->request, "since"), request, fault) &&
            wire_optional_bool(call->request, "fresh", &request->fresh, fault);
+}
+
+static void encode_patches(struct wire_writer *reply, const struct render_result *result) {
+    wire_put_int(reply, "stamp", (int64_t)result->stamp);
+    wire_open_array(reply, "patches");
+    for (size_t i = 0; i < result->patch_count; i++) {
+        struct box box = result->patches[i].box;
+        wire_open_map(reply, NULL);
+        wire_put_int(reply, "x", box.x0);
+        wire_put_int(reply, "y", box.y0);
+        wire_put_int(reply, "w", box.x1 - box.x0);
+        wire_put_int(reply, "h", box.y1 - box.y0);
+        encode_count(reply, "size", result->patches[i].size);
+        wire_close(reply);
+    }
+    wire_close(reply);
 }
 
 static bool encode_result(struct task *task, void *state) {
@@ -41,6 +69,9 @@ static bool encode_result(struct task *task, void *state) {
     wire_put_int(&call->reply, "w", result->view->w);
     wire_put_int(&call->reply, "h", result->view->h);
     encode_format(call, op->request.encoding.format);
+    encode_left_out(&call->reply, &op->request.view);
+    if (op->request.only_changes)
+        encode_patches(&call->reply, result);
     if (!result->size)
         wire_put_bin(&call->reply, "pixels", "", 0);
     else if (result->blob)

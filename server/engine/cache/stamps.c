@@ -51,6 +51,7 @@ struct stamp_source stamp_source_of(const struct map *map, const struct draw_par
     uint64_t identity = hash_mix(history->load_id);
     for (size_t word = 0; word * 64 < map->def->layer_count; word++)
         identity = hash_with(identity, params->layers.words[word]);
+    identity = hash_bytes(identity, params->tints, params->tint_count * sizeof *params->tints);
     return (struct stamp_source){map, params, history, identity};
 }
 

@@ -55,13 +55,20 @@ bool view_resolve(struct view *view, const struct view_request *request,
                           .centre = isobake_grid_to_world(entry->map->def->grid, position,
                                                           finite_or_zero(request->elevation)),
                           .zoom_clamped = zoom != request->zoom,
-                          .shows_sprites = !request->without_sprites};
+                          .shows_sprites = !request->without_sprites,
+                          .has_sorted_layers =
+                              !request->without_sprites && entry->sorted_layers.layer_count,
+                          .is_painted = request->is_painted,
+                          .effects = &request->effects};
     if (request->layers)
         view->params.layers = *request->layers;
     if (!set_size(view, request->w, request->h, fault) ||
         !set_time(view, request->time_ms, fault) ||
         !show_layers(view, request->show, true, fault) ||
-        !show_layers(view, request->hide, false, fault))
+        !show_layers(view, request->hide, false, fault) ||
+        !view_effects_resolve(view->effects, entry->map->def,
+                              view->shows_sprites ? &entry->sorted_layers.layers : NULL,
+                              &view->params, fault))
         return false;
     view->viewport = viewport_around(view->centre, zoom, view->w, view->h);
     return true;

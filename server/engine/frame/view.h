@@ -1,7 +1,7 @@
 /* What a viewer is looking at. */
 #pragma once
 
-#include "engine/raster/viewport.h"
+#include "engine/frame/view_effects.h"
 #include "engine/registry/map_registry.h"
 
 /* As a caller gives it: view_resolve() checks every field. Its strings are borrowed. */
@@ -15,6 +15,9 @@ struct view_request {
     const struct layer_set *layers; /* those to draw, in place of the map's choice; or null */
     struct text_list show, hide;    /* names of layers or groups */
     bool without_sprites;           /* then sorted layers are baked like any other */
+    bool is_painted;                /* by the daemon, as for a render or a pick */
+    struct view_effects effects;
+    struct sprite_updates actors; /* only where it is painted */
 };
 
 /* A request applied to one version of a map. */
@@ -28,6 +31,9 @@ struct view {
     struct viewport viewport;
     bool zoom_clamped;
     bool shows_sprites;
+    bool is_painted;
+    bool has_sorted_layers;             /* and shows sprites */
+    const struct view_effects *effects; /* its request's */
 };
 
 bool view_resolve(struct view *view, const struct view_request *request,

@@ -1,5 +1,7 @@
 #include "engine/frame/view_sprites.h"
 
+#include "engine/raster/compose.h"
+
 /* With this many lists idle, one gives back what only an earlier, crowded view needed. */
 enum { ENOUGH_SPARES = 8 };
 
@@ -22,9 +24,19 @@ void draw_list_pool_finish(struct draw_list_pool *pool) {
         draw_list_finish(&pool->spares[--pool->count]);
 }
 
+struct draw_list_view view_for_list(const struct view *view, size_t limit) {
+    return (struct draw_list_view){
+        view->map,
+        &view->params,
+        &view->viewport,
+        limit,
+        .margin = view->is_painted && view->has_sorted_layers ? compose_margin(&view->viewport) : 0,
+        .fog = view->effects->lighting.fog};
+}
+
 bool view_list_sorted_layers(struct view *view, const struct map_entry *entry,
                              struct draw_list *list, struct fault *fault) {
-    struct draw_list_view listed = {view->map, &view->params, &view->viewport, VIEW_MAX_SORTED};
+    struct draw_list_view listed = view_for_list(view, VIEW_MAX_SORTED);
     return !view->shows_sprites ||
            draw_list_add_sorted_layers(list, &listed, &entry->sorted_layers,
                                        &view->params.layers) ||
@@ -33,7 +45,7 @@ bool view_list_sorted_layers(struct view *view, const struct map_entry *entry,
 
 bool view_list_sprites(const struct view *view, const struct map_entry *entry,
                        struct draw_list *list, struct fault *fault) {
-    struct draw_list_view listed = {view->map, &view->params, &view->viewport, VIEW_MAX_SPRITES};
+    struct draw_list_view listed = view_for_list(view, VIEW_MAX_SPRITES);
     return !view->shows_sprites || draw_list_add_sprites(list, &listed, entry->sprites) ||
            fail_no_memory(fault);
 }

@@ -22,6 +22,8 @@ struct draw_list draw_list_pool_take(struct draw_list_pool *pool);
 void draw_list_pool_return(struct draw_list_pool *pool, struct draw_list *list);
 void draw_list_pool_finish(struct draw_list_pool *pool);
 
+struct draw_list_view view_for_list(const struct view *view, size_t limit);
+
 /* Starts an empty list with what the sorted layers show, and takes them out of the view's params.
  * Both are for the frame thread. */
 bool view_list_sorted_layers(struct view *view, const struct map_entry *entry,

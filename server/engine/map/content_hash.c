@@ -42,7 +42,8 @@ static void add_decal(const struct placed_art *placed, void *context) {
     content_hash_add(&hasher->hash, &hash);
 }
 
-static struct content_hash hash_layer(const struct map *map, size_t layer, struct box box) {
+static struct content_hash hash_layer(const struct map *map, const struct draw_params *params,
+                                      size_t layer, struct box box) {
     struct layer_hasher hasher = {.layout = cell_layout_of(map->def, layer), .box = box};
     if (map->def->layers[layer].kind == LAYER_TILES) {
         struct extent area = extent_of_box(map->def->grid, box);
@@ -52,7 +53,7 @@ static struct content_hash hash_layer(const struct map *map, size_t layer, struc
         layer_walk_forward(&walk, add_decal, &hasher);
     }
     hasher.hash.sum = hash_with(hash_with(hasher.hash.sum, (uint64_t)hasher.layout.bias_x),
-                                map->def->layers[layer].tint);
+                                layer_tint(params, map->def, layer));
     return hasher.hash;
 }
 
@@ -64,7 +65,7 @@ struct content_hash content_hash_of_box(const struct map *map, const struct draw
     for (size_t layer = 0; layer < def->layer_count; layer++) {
         if (!layer_is_baked(params, def, layer))
             continue;
-        struct content_hash hash = hash_layer(map, layer, box);
+        struct content_hash hash = hash_layer(map, params, layer, box);
         if (hash.count)
             total = (struct content_hash){hash_with(total.sum, hash.sum),
                                           total.clocks | hash.clocks, total.count + hash.count};

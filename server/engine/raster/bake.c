@@ -61,7 +61,8 @@ static void paint(struct painter *painter, const struct map *map, const struct d
         if (!layer_is_baked(params, map->def, layer))
             continue;
         struct layer_walk walk = layer_walk_prepare(map, layer, box_moved(clip, left, top));
-        struct layer_job job = {painter, left, top, map->def->layers[layer].tint, params->time_ms};
+        struct layer_job job = {painter, left, top, layer_tint(params, map->def, layer),
+                                params->time_ms};
         if (walk.features & NODE_HAS_SLOPES) {
             slopes_paint(painter, &walk, left, top);
         } else {

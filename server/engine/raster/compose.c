@@ -1,35 +1,44 @@
 #include "engine/raster/compose.h"
 
-#include "base/limits.h"
+#include "engine/raster/band.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    /* A chunk is never drawn at less than half its size. */
-    MAX_LINE = 2 * MAX_VIEWPORT_SIDE + 4 * CHUNK_SIZE,
     FRACTION_BITS = 8,
+    ONE = 1 << FRACTION_BITS,
     /* Smaller frames stay in the processor's cache, where streaming stores lose. */
     STREAM_FROM_PIXELS = 1 << 20,
 };
 
 struct composer {
-    const struct kernels *kernels;
-    uint32_t positions[MAX_VIEWPORT_SIDE]; /* in `line`, for each column of the screen */
-    uint32_t line[MAX_LINE];               /* one row across all the chunks of the range */
+    struct band band;
+    uint32_t positions[MAX_VIEWPORT_SIDE]; /* in `line`, for each column of the image */
+    uint32_t above[BAND_WIDTH];            /* the last row of the band before */
+    uint32_t line[BAND_WIDTH];             /* one row across all the chunks of the range */
     uint32_t scaled[MAX_VIEWPORT_SIDE];
-    uint32_t blank[CHUNK_SIZE];
+    void *allocation;
 };
 
+/* calloc() leaves the pages of the columns that no frame is wide enough for untouched. */
 struct composer *composer_create(void) {
-    struct composer *composer = calloc(1, sizeof *composer);
-    if (composer)
-        composer->kernels = kernels_select();
+    char *allocation = calloc(1, sizeof(struct composer) + CHUNK_ALIGNMENT);
+    if (!allocation)
+        return NULL;
+    struct composer *composer =
+        (struct composer *)(allocation + -(uintptr_t)allocation % CHUNK_ALIGNMENT);
+    composer->allocation = allocation;
+    composer->band.kernels = kernels_select();
     return composer;
 }
 
 void composer_destroy(struct composer *composer) {
-    free(composer);
+    free(composer ? composer->allocation : NULL);
+}
+
+int32_t compose_margin(const struct viewport *viewport) {
+    return viewport->zoom == 1 ? 0 : (int32_t)ceil(viewport->zoom) + 2;
 }
 
 struct box compose_range(const struct viewport *viewport, bool smooth) {
@@ -37,102 +46,130 @@ struct box compose_range(const struct viewport *viewport, bool smooth) {
     return viewport_chunks(viewport, blurs ? (int32_t)ceil(viewport->zoom) + 1 : 0);
 }
 
-/* Row `y` of the range, in its `column`th chunk. */
-static const uint32_t *chunk_row(const struct composer *composer,
-                                 const struct composition *composition, int64_t column, int64_t y) {
-    int64_t columns = composition->range.x1 - composition->range.x0;
-    const uint32_t *chunk = composition->chunks[y / CHUNK_SIZE * columns + column];
-    return chunk ? chunk + y % CHUNK_SIZE * CHUNK_SIZE : composer->blank;
+static bool streams(const struct composition *composition, const struct image *image) {
+    return (int64_t)image->w * image->h >= STREAM_FROM_PIXELS && !composition->late_sprites.count;
 }
 
-static void put_pixels(const struct kernels *kernels, uint32_t *out, const uint32_t *pixels,
-                       size_t count, uint32_t background, bool stream) {
-    if (background) {
-        for (size_t i = 0; i < count; i++)
-            out[i] = background;
-        kernels->over(out, pixels, count);
-    } else if (stream) {
-        kernels->stream(out, pixels, count);
-    } else {
-        kernels->copy_row(out, pixels, count);
-    }
+static int64_t band_end(int64_t row, int64_t last) {
+    return min64(row | (BAND_ROWS - 1), last) + 1;
 }
 
-static void compose_unscaled(const struct composer *composer, const struct composition *composition,
-                             const struct image *frame) {
-    int64_t left = composition->viewport.left - composition->range.x0 * CHUNK_SIZE;
-    int64_t top = composition->viewport.top - composition->range.y0 * CHUNK_SIZE;
-    bool stream = (int64_t)frame->w * frame->h >= STREAM_FROM_PIXELS;
-    for (int32_t y = 0; y < frame->h; y++) {
-        for (int64_t x = 0, count; x < frame->w; x += count) {
-            int64_t column = (left + x) / CHUNK_SIZE, skipped = (left + x) % CHUNK_SIZE;
-            count = min64(CHUNK_SIZE - skipped, frame->w - x);
-            put_pixels(composer->kernels, image_row(frame, y) + x,
-                       chunk_row(composer, composition, column, top + y) + skipped, (size_t)count,
-                       composition->background, stream);
+/* `left` and `top` count from the corner of the range. */
+static void compose_unscaled(struct band *band, const struct composition *composition,
+                             const struct image *image, int64_t left, int64_t top) {
+    int64_t right = left + image->w, bottom = top + image->h;
+    band_begin(band, composition, left, right, composition->background);
+    void (*copy)(uint32_t *, const uint32_t *, size_t) =
+        streams(composition, image) ? band->kernels->stream : band->kernels->copy_row;
+    for (int64_t y = top; y < bottom; y++) {
+        if (y == top || y % BAND_ROWS == 0)
+            band_paint(band, y, band_end(y, bottom - 1));
+        for (int64_t x = left, end; x < right; x = end) {
+            end = min64((x | (CHUNK_SIZE - 1)) + 1, right);
+            copy(image_row(image, y - top) + (x - left), band_pixel(band, x, y), (size_t)(end - x));
         }
     }
-    composer->kernels->stream_fence();
 }
 
-/* Where a screen column or row lies among the range's pixels, in 256ths. Each chunk is stretched
- * over its own place on the screen, just as a client would draw it. */
+/* Where the centre of a screen column or row lies among the level's pixels, in 256ths. Each chunk
+ * is stretched over its own place on the screen, just as a client would draw it. */
+static int64_t source_centre(const struct viewport *viewport, int64_t place) {
+    int64_t chunk = viewport_chunk_at(viewport, place), start = viewport_edge(viewport, chunk);
+    int64_t size = viewport_edge(viewport, chunk + 1) - start;
+    return chunk * CHUNK_SIZE * ONE + (2 * (place - start) + 1) * CHUNK_SIZE * ONE / (2 * size);
+}
+
+int64_t compose_nearest(const struct viewport *viewport, int64_t place) {
+    return source_centre(viewport, place) >> FRACTION_BITS;
+}
+
+/* The same for the kernels: from the centre of the range's first pixel. */
 static uint32_t source_position(const struct composition *composition, int64_t place,
                                 int64_t first_chunk) {
-    const struct viewport *viewport = &composition->viewport;
-    int64_t chunk = viewport_chunk_at(viewport, place), start = viewport_edge(viewport, chunk);
-    int64_t size = viewport_edge(viewport, chunk + 1) - start, one = 1 << FRACTION_BITS;
-    int64_t centre = (chunk - first_chunk) * CHUNK_SIZE * one +
-                     (2 * (place - start) + 1) * CHUNK_SIZE * one / (2 * size);
-    return (uint32_t)(composition->smooth ? centre - one / 2 : centre & -one);
+    int64_t centre = source_centre(&composition->viewport, place) - first_chunk * CHUNK_SIZE * ONE;
+    return (uint32_t)(composition->smooth ? centre - ONE / 2 : centre & -ONE);
+}
+
+/* The rows of the level that a scaled image reads, as they are painted from the top down. */
+struct source_rows {
+    int64_t top, end; /* of the band */
+    int64_t last;
+};
+
+static void paint_up_to(struct composer *composer, struct source_rows *rows, int64_t y) {
+    struct band *band = &composer->band;
+    while (y >= rows->end) {
+        for (int64_t x = band->left, end; rows->top < rows->end && x < band->right; x = end) {
+            end = min64((x | (CHUNK_SIZE - 1)) + 1, band->right);
+            memcpy(composer->above + x, band_pixel(band, x, rows->end - 1),
+                   (size_t)(end - x) * sizeof(uint32_t));
+        }
+        rows->top = rows->end;
+        rows->end = band_end(rows->top, rows->last);
+        band_paint(band, rows->top, rows->end);
+    }
 }
 
 /* Fills as much of `line` as the positions read. */
-static void mix_line(struct composer *composer, const struct composition *composition,
-                     uint32_t row_position) {
-    int64_t y = row_position >> FRACTION_BITS;
-    uint32_t weight = row_position & ((1 << FRACTION_BITS) - 1);
-    int64_t end = (composer->positions[composition->viewport.w - 1] >> FRACTION_BITS) + 1 +
-                  composition->smooth;
-    for (int64_t x = composer->positions[0] >> FRACTION_BITS, count; x < end; x += count) {
-        int64_t column = x / CHUNK_SIZE, skipped = x % CHUNK_SIZE;
-        count = min64(CHUNK_SIZE - skipped, end - x);
-        composer->kernels->mix(
-            composer->line + x, chunk_row(composer, composition, column, y) + skipped,
-            chunk_row(composer, composition, column, y + (weight != 0)) + skipped, weight,
-            (size_t)count);
+static void mix_line(struct composer *composer, struct source_rows *rows, uint32_t position) {
+    const struct band *band = &composer->band;
+    int64_t upper = position >> FRACTION_BITS, lower = upper + (position % ONE != 0);
+    paint_up_to(composer, rows, lower);
+    for (int64_t x = band->left, end; x < band->right; x = end) {
+        end = min64((x | (CHUNK_SIZE - 1)) + 1, band->right);
+        band->kernels->mix(composer->line + x,
+                           upper < rows->top ? composer->above + x : band_pixel(band, x, upper),
+                           band_pixel(band, x, lower), position % ONE, (size_t)(end - x));
     }
 }
 
+/* `left` and `top` include the viewport's. */
 static void compose_scaled(struct composer *composer, const struct composition *composition,
-                           const struct image *frame) {
-    const struct viewport *viewport = &composition->viewport;
-    for (int32_t x = 0; x < frame->w; x++)
-        composer->positions[x] =
-            source_position(composition, viewport->left + x, composition->range.x0);
+                           const struct image *image, int64_t left, int64_t top) {
+    struct box range = composition->range;
+    size_t w = (size_t)image->w;
+    for (int32_t x = 0; x < image->w; x++)
+        composer->positions[x] = source_position(composition, left + x, range.x0);
+    band_begin(&composer->band, composition, composer->positions[0] >> FRACTION_BITS,
+               (composer->positions[w - 1] >> FRACTION_BITS) + 1 + composition->smooth, 0);
+    const struct kernels *kernels = composer->band.kernels;
+    int64_t first = source_position(composition, top, range.y0) >> FRACTION_BITS;
+    struct source_rows rows = {
+        first, first, ceil_div(source_position(composition, top + image->h - 1, range.y0), ONE)};
     uint32_t previous = UINT32_MAX;
-    for (int32_t y = 0; y < frame->h; y++) {
-        uint32_t position = source_position(composition, viewport->top + y, composition->range.y0);
+    for (int32_t y = 0; y < image->h; y++) {
+        uint32_t position = source_position(composition, top + y, range.y0);
         if (position != previous) {
-            mix_line(composer, composition, position);
-            composer->kernels->resample(composer->scaled, composer->line, composer->positions,
-                                        (size_t)frame->w);
+            mix_line(composer, &rows, position);
+            kernels->resample(composer->scaled, composer->line, composer->positions, w);
+            if (composition->background)
+                put_over_color(kernels, composer->scaled, composer->scaled, w,
+                               composition->background);
         }
         previous = position;
-        put_pixels(composer->kernels, image_row(frame, y), composer->scaled, (size_t)frame->w,
-                   composition->background, false);
+        (streams(composition, image) ? kernels->stream : kernels->copy_row)(image_row(image, y),
+                                                                            composer->scaled, w);
     }
 }
 
 void compose(struct composer *composer, const struct composition *composition,
-             const struct image *frame) {
-    if (!composition->viewport.w) {
-        for (int32_t y = 0; y < frame->h; y++)
-            for (int32_t x = 0; x < frame->w; x++)
-                image_row(frame, y)[x] = composition->background;
-    } else if (viewport_is_unscaled(&composition->viewport)) {
-        compose_unscaled(composer, composition, frame);
+             const struct image *image, int32_t left, int32_t top) {
+    const struct viewport *viewport = &composition->viewport;
+    struct box pixels = range_pixels(composition->range);
+    struct render_target target = {composer->band.kernels, *image, left, top,
+                                   .smooth = composition->smooth};
+    if (!viewport->w) {
+        for (int32_t y = 0; y < image->h; y++)
+            for (int32_t x = 0; x < image->w; x++)
+                image_row(image, y)[x] = composition->background;
+    } else if (viewport_is_unscaled(viewport)) {
+        compose_unscaled(&composer->band, composition, image, viewport->left + left - pixels.x0,
+                         viewport->top + top - pixels.y0);
     } else {
-        compose_scaled(composer, composition, frame);
+        compose_scaled(composer, composition, image, viewport->left + left, viewport->top + top);
     }
+    target.kernels->stream_fence();
+    for (size_t i = 0;
+         i < composition->late_sprites.count && !composition_is_cancelled(composition); i++)
+        screen_sprite_paint(composition->late_sprites.items[i], &target);
 }

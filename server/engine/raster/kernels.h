@@ -58,6 +58,16 @@ struct kernels {
     void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight, size_t count);
     void (*resample)(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count);
 
+    /* Each multiplies channel by channel: by a colour, or by the `mix` of two rows of colours.
+     * `out` may be `source`. */
+    void (*multiply)(uint32_t *out, const uint32_t *source, uint32_t color, size_t count);
+    void (*shade)(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
+                  uint32_t weight, size_t count);
+
+    /* `blend`, of a source that is multiplied first. */
+    void (*blend_multiplied)(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                             uint64_t mask, uint32_t color);
+
     /* A copy from a row of a chunk, when the row below it will be wanted next. */
     void (*copy_row)(uint32_t *out, const uint32_t *source, size_t count);
 

@@ -262,6 +262,42 @@ AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *p
     scalar_kernels.resample(out + i, line, positions + i, count - i);
 }
 
+AVX2 static inline __m256i multiplied(__m256i pixels, __m256i evens, __m256i odds) {
+    return join(scale(even(pixels), evens), scale(odd(pixels), odds));
+}
+
+AVX2 static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size_t count) {
+    __m256i colors = _mm256_set1_epi32((int)color);
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        store(out + i, multiplied(load(source + i), even(colors), odd(colors)));
+    scalar_kernels.multiply(out + i, source + i, color, count - i);
+}
+
+AVX2 static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
+                       uint32_t weight, size_t count) {
+    __m256i weights = _mm256_set1_epi16((short)weight);
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        __m256i from = load(a + i), to = load(b + i);
+        __builtin_prefetch(source + i + TARGET_STRIDE);
+        store(out + i, multiplied(load(source + i), mix_channels(even(from), even(to), weights),
+                                  mix_channels(odd(from), odd(to), weights)));
+    }
+    scalar_kernels.shade(out + i, source + i, a + i, b + i, weight, count - i);
+}
+
+AVX2 static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                                  uint64_t mask, uint32_t color) {
+    __m256i colors = _mm256_set1_epi32((int)color);
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out, source_over(multiplied(load(source + vector_place(places, mask)), even(colors),
+                                          odd(colors)),
+                               load(out)));
+    }
+}
+
 enum { LINE_PIXELS = 2 * VECTOR_PIXELS };
 
 AVX2 static inline void copy_line(uint32_t *out, const uint32_t *source) {
@@ -301,9 +337,28 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2",       clear,    copy,     blend,          stencil,      blend_tinted, write_pairs,
-        stream_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
-        mix,          resample, copy_row, stream,         stream_fence,
+        "avx2",
+        clear,
+        copy,
+        blend,
+        stencil,
+        blend_tinted,
+        write_pairs,
+        stream_pairs,
+        merge,
+        overlay,
+        overlay_tinted,
+        fill_columns,
+        over,
+        halve,
+        mix,
+        resample,
+        multiply,
+        shade,
+        blend_multiplied,
+        copy_row,
+        stream,
+        stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

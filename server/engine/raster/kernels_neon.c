@@ -194,6 +194,43 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     scalar_kernels.resample(out + i, line, positions + i, count - i);
 }
 
+static inline planes multiplied(planes pixels, uint32_t color) {
+    for (int channel = 0; channel < CHANNELS; channel++)
+        pixels.val[channel] =
+            scale(pixels.val[channel], vdup_n_u8((uint8_t)(color >> (8 * channel))));
+    return pixels;
+}
+
+static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
+        store(out + i, multiplied(load(source + i), color));
+    scalar_kernels.multiply(out + i, source + i, color, count - i);
+}
+
+static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
+                  uint32_t weight, size_t count) {
+    uint16x8_t weights = vdupq_n_u16((uint16_t)weight);
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        planes pixels = load(source + i), from = load(a + i), to = load(b + i);
+        for (int channel = 0; channel < CHANNELS; channel++)
+            pixels.val[channel] =
+                scale(pixels.val[channel], mix_bytes(from.val[channel], to.val[channel], weights));
+        store(out + i, pixels);
+    }
+    scalar_kernels.shade(out + i, source + i, a + i, b + i, weight, count - i);
+}
+
+static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                             uint64_t mask, uint32_t color) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t *out = target + vector_place(target_places, mask);
+        store(out,
+              source_over(multiplied(load(source + vector_place(places, mask)), color), load(out)));
+    }
+}
+
 /* It streams too: these processors notice a long run of stores, and stop caching it. */
 static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
     memcpy(out, source, count * sizeof *out);
@@ -204,9 +241,28 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon",      clear,    copy,     blend,          blend,        blend_tinted, write_pairs,
-        write_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
-        mix,         resample, copy_row, copy_row,       stream_fence,
+        "neon",
+        clear,
+        copy,
+        blend,
+        blend,
+        blend_tinted,
+        write_pairs,
+        write_pairs,
+        merge,
+        overlay,
+        overlay_tinted,
+        fill_columns,
+        over,
+        halve,
+        mix,
+        resample,
+        multiply,
+        shade,
+        blend_multiplied,
+        copy_row,
+        copy_row,
+        stream_fence,
     };
     return &neon;
 }

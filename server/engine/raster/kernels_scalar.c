@@ -1,5 +1,7 @@
 #include "engine/raster/kernels.h"
 
+#include "base/color.h"
+
 #include <string.h>
 
 enum { VECTOR_BYTES = VECTOR_PIXELS * sizeof(uint32_t) };
@@ -115,6 +117,26 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     }
 }
 
+static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = color_multiply(source[i], color);
+}
+
+static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
+                  uint32_t weight, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = color_multiply(source[i], mix_pixels(a[i], b[i], weight));
+}
+
+static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                             uint64_t mask, uint32_t color) {
+    for (; mask; mask &= mask - 1) {
+        uint32_t vector[VECTOR_PIXELS];
+        multiply(vector, source + vector_place(places, mask), color, VECTOR_PIXELS);
+        over(target + vector_place(target_places, mask), vector, VECTOR_PIXELS);
+    }
+}
+
 static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
     memcpy(out, source, count * sizeof *out);
 }
@@ -123,7 +145,26 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar",    clear,    copy,     blend,          blend,        blend_tinted, write_pairs,
-    write_pairs, merge,    overlay,  overlay_tinted, fill_columns, over,         halve,
-    mix,         resample, copy_row, copy_row,       stream_fence,
+    "scalar",
+    clear,
+    copy,
+    blend,
+    blend,
+    blend_tinted,
+    write_pairs,
+    write_pairs,
+    merge,
+    overlay,
+    overlay_tinted,
+    fill_columns,
+    over,
+    halve,
+    mix,
+    resample,
+    multiply,
+    shade,
+    blend_multiplied,
+    copy_row,
+    copy_row,
+    stream_fence,
 };

@@ -15,8 +15,9 @@ uint64_t preview_hash(const struct map *map, const struct draw_params *params) {
         if (!root || !layer_is_baked(params, map->def, layer))
             continue;
         struct cell_layout layout = cell_layout_of(map->def, layer);
-        const uint64_t parts[] = {layer, root->summary.hash.sum, map->def->layers[layer].tint,
-                                  (uint64_t)layout.bias_x, (uint64_t)layout.bias_y};
+        const uint64_t parts[] = {layer, root->summary.hash.sum,
+                                  layer_tint(params, map->def, layer), (uint64_t)layout.bias_x,
+                                  (uint64_t)layout.bias_y};
         for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
             hash = hash_with(hash, parts[i]);
     }
@@ -101,7 +102,7 @@ void preview_paint(const struct map *map, const struct draw_params *params, stru
     for (size_t layer = 0; layer < map->def->layer_count; layer++) {
         if (!layer_is_baked(params, map->def, layer))
             continue;
-        grid.tint = map->def->layers[layer].tint;
+        grid.tint = layer_tint(params, map->def, layer);
         if (map->trees[layer].root) {
             paint_tile_layer(map, layer, is_ground, box, grid);
             is_ground = false;

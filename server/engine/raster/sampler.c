@@ -109,7 +109,7 @@ void sampler_paint(const struct map *map, const struct draw_params *params, stru
         if (!layer_is_baked(params, map->def, layer))
             continue;
         struct layer_walk walk = layer_walk_prepare(map, layer, box);
-        grid.tint = map->def->layers[layer].tint;
+        grid.tint = layer_tint(params, map->def, layer);
         struct sampling sampling = {grid, &walk.layout, params->time_ms};
         layer_walk_backdrops(&walk, sample_backdrop, &sampling);
         layer_walk_forward(&walk, sample_surface, &sampling);

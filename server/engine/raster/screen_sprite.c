@@ -15,14 +15,20 @@ void screen_sprite_multiply(struct screen_sprite *sprite, uint32_t color) {
         sprite->color = color_multiply(sprite->color, color);
 }
 
-void screen_sprite_style_row(const struct screen_sprite *sprite, uint32_t *out,
-                             const uint32_t *pixels, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = pixels[sprite->flip ? count - 1 - i : i];
-    for (size_t i = 0; sprite->color != PIXEL_WHITE && i < count; i++)
-        out[i] = pixel_tint(out[i], sprite->color);
-    for (size_t i = 0; sprite->dimming && i < count; i++)
-        out[i] = color_multiply(out[i], ~sprite->dimming);
+void screen_sprite_style_row(const struct screen_sprite *sprite, const struct kernels *kernels,
+                             uint32_t *out, const uint32_t *pixels, size_t count) {
+    if (sprite->flip) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = pixels[count - 1 - i];
+        pixels = out;
+    }
+    if (sprite->color != PIXEL_WHITE) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = pixel_tint(pixels[i], sprite->color);
+        pixels = out;
+    }
+    if (sprite->dimming || pixels != out)
+        kernels->multiply(out, pixels, ~sprite->dimming, count);
 }
 
 /* The first row whose centre is not above the edge, in a column between its ends. */
@@ -71,6 +77,27 @@ static void paint_cuboid(const struct screen_sprite *sprite, const struct render
     }
 }
 
+/* The same for an opaque one, a vector of columns at a time. */
+static void fill_cuboid(const struct screen_sprite *sprite, const struct render_target *target,
+                        struct box part) {
+    struct face faces[CUBOID_FACES];
+    screen_sprite_faces(sprite, faces);
+    for (int64_t x = part.x0 & -VECTOR_PIXELS; x < part.x1; x += VECTOR_PIXELS) {
+        struct columns rows[CUBOID_FACES] = {0};
+        for (int64_t at = max64(x, part.x0); at < min64(x + VECTOR_PIXELS, part.x1); at++) {
+            struct cuboid_column column = cuboid_column(faces, at);
+            rows[0].y0[at - x] = (int32_t)(column.top - part.y0);
+            rows[0].y1[at - x] = (int32_t)(min64(column.rim, column.foot) - part.y0);
+            rows[column.side].y0[at - x] = (int32_t)(max64(column.top, column.rim) - part.y0);
+            rows[column.side].y1[at - x] = (int32_t)(column.foot - part.y0);
+        }
+        for (int i = 0; i < CUBOID_FACES; i++)
+            target->kernels->fill_columns(target_pixel(target, x, part.y0), &rows[i], 0,
+                                          (int32_t)(part.y1 - part.y0), faces[i].color,
+                                          faces[i].color);
+    }
+}
+
 /* How one axis of the art is stretched over the screen. */
 struct stretch {
     int64_t start, length, source;
@@ -110,7 +137,7 @@ static void put_row(const struct screen_sprite *sprite, const struct render_targ
     uint32_t styled[STRIP];
     size_t count = (size_t)(strip.x1 - strip.x0);
     if (sprite->color != PIXEL_WHITE || sprite->dimming || sprite->flip) {
-        screen_sprite_style_row(sprite, styled, pixels, count);
+        screen_sprite_style_row(sprite, target->kernels, styled, pixels, count);
         pixels = styled;
     }
     target->kernels->over(target_pixel(target, unflipped(sprite, strip).x0, y), pixels, count);
@@ -122,6 +149,66 @@ static void paint_unscaled(const struct screen_sprite *sprite, const struct rend
     for (int64_t y = strip.y0; y < strip.y1; y++)
         put_row(sprite, target, strip, y,
                 image_row(&image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
+}
+
+/* Whole art on a tile: only the vectors that hold ink, as the baker paints them. */
+static void paint_by_masks(const struct screen_sprite *sprite, const struct render_target *target,
+                           struct box part) {
+    const struct kernels *kernels = target->kernels;
+    const struct art *art = sprite->art;
+    const uint64_t each_row = UINT64_C(0x0101010101010101);
+    int64_t origin = sprite->box.x0 & -VECTOR_PIXELS;
+    const uint8_t *masks = art_masks(art, (unsigned)(sprite->box.x0 - origin));
+    for (int64_t strip = (part.x0 - origin) / CELL_W; origin + strip * CELL_W < part.x1; strip++) {
+        int64_t x = origin + strip * CELL_W, skipped = max64(part.x0 - x, 0) / VECTOR_PIXELS;
+        int64_t end = ceil_div(min64(part.x1 - x, CELL_W), VECTOR_PIXELS);
+        uint64_t columns = each_row * ((1u << end) - (1u << skipped));
+        for (int64_t y = part.y0; y < part.y1; y += CELL_H) {
+            const uint8_t *rows = masks + (size_t)strip * art->strip_bytes + (y - sprite->box.y0);
+            uint64_t ink, opaque;
+            memcpy(&ink, rows, sizeof ink);
+            memcpy(&opaque, rows + art->plane_bytes, sizeof opaque);
+            ink &= columns >> 8 * max64(y + CELL_H - part.y1, 0);
+            if (!ink)
+                continue;
+            uint32_t *out = target_pixel(target, x, y);
+            const uint32_t *source =
+                image_row(&art->image, y - sprite->box.y0) + (x - sprite->box.x0);
+            if (sprite->color != PIXEL_WHITE) {
+                kernels->blend_tinted(out, source, art->places, ink, sprite->color);
+            } else if (sprite->dimming) {
+                kernels->blend_multiplied(out, source, art->places, ink, ~sprite->dimming);
+            } else {
+                kernels->copy(out, source, art->places, ink & opaque);
+                kernels->blend(out, source, art->places, ink & ~opaque);
+            }
+        }
+    }
+}
+
+static bool suits_masks(const struct screen_sprite *sprite) {
+    return !sprite->source.w && !sprite->flip &&
+           (sprite->color == PIXEL_WHITE || !sprite->dimming) &&
+           across(sprite).length == across(sprite).source &&
+           down(sprite).length == down(sprite).source;
+}
+
+/* The art's pixel that a sprite with a `shift` shows at a place. */
+static const uint32_t *sampled_pixel(const struct screen_sprite *sprite, int64_t x, int64_t y) {
+    return image_row(&sprite->art->image,
+                     sprite->source.y + ((y - sprite->box.y0) << sprite->shift)) +
+           sprite->source.x + ((x - sprite->box.x0) << sprite->shift);
+}
+
+static void paint_sampled(const struct screen_sprite *sprite, const struct render_target *target,
+                          struct box strip) {
+    uint32_t row[STRIP];
+    for (int64_t y = strip.y0; y < strip.y1; y++) {
+        const uint32_t *first = sampled_pixel(sprite, strip.x0, y);
+        for (int64_t i = 0; i < strip.x1 - strip.x0; i++)
+            row[i] = first[i << sprite->shift];
+        put_row(sprite, target, strip, y, row);
+    }
 }
 
 /* For art that is shown at half its size or more. */
@@ -175,7 +262,9 @@ static void paint_tapped(const struct screen_sprite *sprite, const struct render
 static void paint_art(const struct screen_sprite *sprite, const struct render_target *target,
                       struct box strip) {
     struct stretch x = across(sprite), y = down(sprite);
-    if (x.length == x.source && y.length == y.source)
+    if (sprite->shift)
+        paint_sampled(sprite, target, strip);
+    else if (x.length == x.source && y.length == y.source)
         paint_unscaled(sprite, target, strip);
     else if (!target->smooth)
         paint_tapped(sprite, target, strip, 0);
@@ -185,10 +274,33 @@ static void paint_art(const struct screen_sprite *sprite, const struct render_ta
         paint_tapped(sprite, target, strip, x.source <= 3 * x.length ? 1 : 2);
 }
 
-void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target) {
+static struct box part_on(const struct screen_sprite *sprite, const struct render_target *target) {
     struct box whole = {0, 0, target->image.w, target->image.h};
-    struct box part = box_intersection(sprite->box, box_moved(whole, target->left, target->top));
-    for (int64_t x = part.x0; x < part.x1 && part.y0 < part.y1; x += STRIP) {
+    return box_intersection(sprite->box, box_moved(whole, target->left, target->top));
+}
+
+void screen_sprite_tint_ground(const struct screen_sprite *sprite,
+                               const struct render_target *target) {
+    struct box part = part_on(sprite, target);
+    struct face faces[CUBOID_FACES];
+    screen_sprite_faces(sprite, faces);
+    for (int64_t x = part.x0; x < part.x1; x++) {
+        struct cuboid_column column = cuboid_column(faces, x);
+        for (int64_t y = max64(column.top, part.y0); y < min64(column.rim, part.y1); y++)
+            *target_pixel(target, x, y) =
+                color_multiply(*target_pixel(target, x, y), sprite->color);
+    }
+}
+
+void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target) {
+    struct box part = part_on(sprite, target);
+    if (box_is_empty(part))
+        return;
+    if (target->is_tile && (sprite->art ? suits_masks(sprite) : sprite->color >> 24 == 255)) {
+        (sprite->art ? paint_by_masks : fill_cuboid)(sprite, target, part);
+        return;
+    }
+    for (int64_t x = part.x0; x < part.x1; x += STRIP) {
         struct box strip = {x, part.y0, min64(x + STRIP, part.x1), part.y1};
         if (sprite->art)
             paint_art(sprite, target, unflipped(sprite, strip));
@@ -203,9 +315,11 @@ bool screen_sprite_covers(const struct screen_sprite *sprite, int64_t x, int64_t
     if (sprite->art) {
         struct image image = screen_sprite_image(sprite);
         int64_t column = unflipped(sprite, (struct box){x, y, x + 1, y + 1}).x0;
-        const uint32_t *row = image_row(&image, tap_at(down(sprite), y, 0, 1));
+        const uint32_t *shown = sprite->shift ? sampled_pixel(sprite, x, y)
+                                              : image_row(&image, tap_at(down(sprite), y, 0, 1)) +
+                                                    tap_at(across(sprite), column, 0, 1);
         uint32_t pixel;
-        screen_sprite_style_row(sprite, &pixel, row + tap_at(across(sprite), column, 0, 1), 1);
+        screen_sprite_style_row(sprite, &scalar_kernels, &pixel, shown, 1);
         return pixel != 0;
     }
     struct face faces[CUBOID_FACES];

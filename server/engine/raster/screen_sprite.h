@@ -12,6 +12,7 @@ struct screen_sprite {
     uint32_t dimming;      /* art is then multiplied by the complement of this, so 0 leaves it */
     struct image_part source; /* of the art's image; empty for all of it */
     bool flip;
+    uint8_t shift; /* if not 0, it shows every 2^shift-th pixel from the corner of `source` on */
     struct cuboid cuboid;
 };
 
@@ -26,8 +27,8 @@ static inline struct image screen_sprite_image(const struct screen_sprite *sprit
 void screen_sprite_multiply(struct screen_sprite *sprite, uint32_t color);
 
 /* Tints and mirrors a row of that image. `out` may not overlap it. */
-void screen_sprite_style_row(const struct screen_sprite *sprite, uint32_t *out,
-                             const uint32_t *pixels, size_t count);
+void screen_sprite_style_row(const struct screen_sprite *sprite, const struct kernels *kernels,
+                             uint32_t *out, const uint32_t *pixels, size_t count);
 
 /* A cuboid's top, left side and right side on the screen. */
 static inline void screen_sprite_faces(const struct screen_sprite *sprite,
@@ -41,9 +42,17 @@ struct render_target {
     struct image image;
     int64_t left, top; /* the image's place on the screen */
     bool smooth;
+
+    /* The image lies in a buffer with rows of TARGET_STRIDE, where its column x of the screen is
+     * column x modulo that. Pixels to its left and right may be overwritten. */
+    bool is_tile;
 };
 
 void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target);
+
+/* Multiplies the target by a flat cuboid's colour, where its top lies. */
+void screen_sprite_tint_ground(const struct screen_sprite *sprite,
+                               const struct render_target *target);
 
 /* Whether painting it without smoothing puts any ink on this pixel of the screen. */
 bool screen_sprite_covers(const struct screen_sprite *sprite, int64_t x, int64_t y);

@@ -45,7 +45,7 @@ struct list_builder {
 static struct list_builder list_builder_of(struct draw_list *list,
                                            const struct draw_list_view *view) {
     /* Rounding, and being at least a pixel large, can bring in what lies a pixel away. */
-    int64_t margin = (int64_t)ceil(1 / view->viewport->zoom);
+    int64_t margin = (int64_t)ceil((1 + view->margin) / view->viewport->zoom);
     struct box seen = viewport_world(view->viewport);
     struct box world = {seen.x0 - margin, seen.y0 - margin, seen.x1 + margin, seen.y1 + margin};
     return (struct list_builder){.list = list, .view = view, .world = world};
@@ -62,10 +62,13 @@ static bool make_room(struct draw_list *list) {
 static bool add_if_visible(struct list_builder *builder, struct draw_item *item, isobake_box box) {
     const struct viewport *viewport = builder->view->viewport;
     struct draw_list *list = builder->list;
+    int32_t margin = builder->view->margin;
+    item->solid = box;
     item->sprite.box =
         box_moved(box_zoomed(item->world, viewport->zoom), -viewport->left, -viewport->top);
     if (box_is_empty(item->world) ||
-        !box_meets(item->sprite.box, (struct box){0, 0, viewport->w, viewport->h}))
+        !box_meets(item->sprite.box,
+                   (struct box){-margin, -margin, viewport->w + margin, viewport->h + margin}))
         return false;
     builder->no_memory = builder->no_memory || !make_room(list);
     if (builder->no_memory ||
@@ -189,9 +192,12 @@ bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_
 }
 
 static void add_sprite(struct list_builder *builder, const struct sprite *sprite,
-                       const isobake_terrain *terrain) {
+                       const isobake_terrain *terrain, bool is_actor) {
     const struct draw_list_view *view = builder->view;
-    struct draw_item item = {.layer = NO_LAYER,
+    if (!sprite->style.is_scenery && fog_hides(view->fog, sprite_footprint(sprite)))
+        return;
+    struct draw_item item = {.is_actor = is_actor,
+                             .layer = NO_LAYER,
                              .cell = sprite->kind == SPRITE_TILE ? sprite->cell : 0,
                              .number = sprite->number,
                              .name = sprite->name};
@@ -242,7 +248,17 @@ bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *
     if (!sort_keys(list, &keys, count))
         return false;
     for (size_t i = 0; i < count && i < view->limit; i++)
-        add_sprite(&builder, &set->sprites[keys[i]], &terrain);
+        add_sprite(&builder, &set->sprites[keys[i]], &terrain, false);
+    return !builder.no_memory;
+}
+
+bool draw_list_add_actor(struct draw_list *list, const struct draw_list_view *view,
+                         const struct sprite *actor) {
+    if (!view->viewport->w)
+        return true;
+    struct list_builder builder = list_builder_of(list, view);
+    isobake_terrain terrain = map_terrain(view->map);
+    add_sprite(&builder, actor, &terrain, true);
     return !builder.no_memory;
 }
 

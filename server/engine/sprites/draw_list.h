@@ -7,6 +7,7 @@
 #include "engine/raster/viewport.h"
 #include "engine/sprites/sorted_layers.h"
 #include "engine/sprites/sprite_set.h"
+#include "geometry/lighting.h"
 
 #include <isobake/depth.h>
 
@@ -14,9 +15,11 @@ enum { NO_LAYER = -1 };
 
 struct draw_item {
     struct screen_sprite sprite;
-    struct box world; /* the same box in world pixels */
-    int32_t layer;    /* NO_LAYER for a client's sprite */
-    uint32_t cell;    /* the tile that it shows, or 0 */
+    struct box world;  /* the same box in world pixels */
+    isobake_box solid; /* by which it is sorted */
+    bool is_actor;     /* a sprite of the view, not of the map */
+    int32_t layer;     /* NO_LAYER for a client's sprite */
+    uint32_t cell;     /* the tile that it shows, or 0 */
     union {
         struct {
             int64_t number;
@@ -45,7 +48,9 @@ struct draw_list_view {
     const struct map *map;
     const struct draw_params *params;
     const struct viewport *viewport;
-    size_t limit; /* on what each of the two calls below adds */
+    size_t limit;           /* on what each of the two calls below adds */
+    int32_t margin;         /* what lies within this many pixels of the screen is listed too */
+    const isobake_fog *fog; /* hides clients' sprites; or null */
 };
 
 void draw_list_clear(struct draw_list *list);
@@ -60,6 +65,10 @@ bool draw_list_add_sorted_layers(struct draw_list *list, const struct draw_list_
 /* False without memory. */
 bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set);
+
+/* Adds a sprite that is in no set. False without memory. */
+bool draw_list_add_actor(struct draw_list *list, const struct draw_list_view *view,
+                         const struct sprite *actor);
 
 /* Call this before draw_list_at() or draw_list_pick(). */
 void draw_list_sort(struct draw_list *list);

@@ -132,12 +132,21 @@ static bool add_sprite(struct sprite_batch *batch, const struct sprite_update *u
     return true;
 }
 
+bool sprite_updates_leave_out(const struct sprite_updates *updates, const struct fault *fault) {
+    if (!updates->left_out || fault->status == ISOBAKE_NO_MEMORY)
+        return false;
+    if (!updates->left_out->count++)
+        updates->left_out->first = *fault;
+    return true;
+}
+
 bool sprite_batch_fill(struct sprite_batch *batch, const struct sprite_updates *updates,
                        const struct sprite_set *set, struct map_def *def, size_t limit,
                        struct fault *fault) {
     for (size_t i = 0; i < updates->count; i++)
-        if (!add_sprite(batch, &updates->items[i], updates->are_moves, set, def, limit, fault))
-            return sprite_blame(updates->items[i].id, fault);
+        if (!add_sprite(batch, &updates->items[i], updates->are_moves, set, def, limit, fault) &&
+            !sprite_blame(updates->items[i].id, fault) && !sprite_updates_leave_out(updates, fault))
+            return false;
     return true;
 }
 

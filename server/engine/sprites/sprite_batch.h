@@ -44,11 +44,21 @@ struct sprite_update {
     struct text animation;
 };
 
+/* The updates that were wrong, where the rest go ahead all the same. */
+struct left_out {
+    size_t count;
+    struct fault first;
+};
+
 struct sprite_updates {
     struct sprite_update *items;
     size_t count;
     bool are_moves; /* each names a known sprite, and keeps the fields that it does not give */
+    struct left_out *left_out; /* null if one wrong update fails them all */
 };
+
+/* Notes an update's fault if the others may go ahead without it, and says whether they may. */
+bool sprite_updates_leave_out(const struct sprite_updates *updates, const struct fault *fault);
 
 /* Zero all but `sprites` to start, which has room for all of the updates. */
 struct sprite_batch {

@@ -20,7 +20,7 @@ static void *open_cairo(const struct bake_scene *scene) {
     self->scene = scene;
     for (size_t i = 0; i < COLD_BUFFERS; i++) {
         cairo_surface_t *surface =
-            surface_of(&(struct image){chunk_buffer(i), CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE});
+            surface_of(&(struct image){chunk_buffer(i), scene->w, scene->h, (size_t)scene->w});
         self->targets[i] = cairo_create(surface);
         cairo_surface_destroy(surface);
     }
@@ -36,7 +36,7 @@ static double draw(void *context, size_t first, size_t end, size_t buffers) {
         const struct scene_chunk *chunk = &self->scene->chunks[i];
         cairo_t *target = self->targets[i % buffers];
         if (chunk->has_gaps)
-            memset(chunk_buffer(i % buffers), 0, CHUNK_BYTES);
+            memset(chunk_buffer(i % buffers), 0, scene_bytes(self->scene));
         for (size_t b = 0; b < chunk->blit_count; b++) {
             const struct blit *blit = &chunk->blits[b];
             cairo_set_source_surface(target, self->images[blit->image], blit->x, blit->y);

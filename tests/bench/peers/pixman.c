@@ -15,8 +15,8 @@ static void *open_pixman(const struct bake_scene *scene) {
     struct pixman *self = test_calloc(1, sizeof *self + scene->image_count * sizeof(void *));
     self->scene = scene;
     for (size_t i = 0; i < COLD_BUFFERS; i++)
-        self->targets[i] = pixman_image_create_bits(PIXMAN_a8r8g8b8, CHUNK_SIZE, CHUNK_SIZE,
-                                                    chunk_buffer(i), CHUNK_SIZE * 4);
+        self->targets[i] = pixman_image_create_bits(PIXMAN_a8r8g8b8, scene->w, scene->h,
+                                                    chunk_buffer(i), scene->w * 4);
     for (size_t i = 0; i < scene->image_count; i++) {
         const struct image *image = &scene->images[i]->image;
         self->images[i] = pixman_image_create_bits(PIXMAN_a8r8g8b8, image->w, image->h,
@@ -31,7 +31,7 @@ static double draw(void *context, size_t first, size_t end, size_t buffers) {
     for (size_t i = first; i < end; i++) {
         const struct scene_chunk *chunk = &self->scene->chunks[i];
         if (chunk->has_gaps)
-            memset(chunk_buffer(i % buffers), 0, CHUNK_BYTES);
+            memset(chunk_buffer(i % buffers), 0, scene_bytes(self->scene));
         for (size_t b = 0; b < chunk->blit_count; b++) {
             const struct blit *blit = &chunk->blits[b];
             const struct image *image = &self->scene->images[blit->image]->image;

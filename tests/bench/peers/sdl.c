@@ -34,8 +34,8 @@ static SDL_Surface *surface_of(const struct image *image) {
 static void *open_sdl(const struct bake_scene *scene) {
     struct sdl *self = test_calloc(1, sizeof *self + scene->image_count * sizeof(void *));
     self->scene = scene;
-    self->target = SDL_CreateRGBSurfaceWithFormatFrom(chunk_buffer(0), CHUNK_SIZE, CHUNK_SIZE, 32,
-                                                      CHUNK_SIZE * 4, SDL_PIXELFORMAT_ARGB8888);
+    self->target = SDL_CreateRGBSurfaceWithFormatFrom(chunk_buffer(0), scene->w, scene->h, 32,
+                                                      scene->w * 4, SDL_PIXELFORMAT_ARGB8888);
     for (size_t i = 0; i < scene->image_count; i++)
         self->images[i] = surface_of(&scene->images[i]->image);
     return self;
@@ -49,7 +49,7 @@ static double draw(void *context, size_t first, size_t end, size_t buffers) {
         /* SDL encodes an image again for each new target, so one target moves over the buffers. */
         self->target->pixels = chunk_buffer(i % buffers);
         if (chunk->has_gaps)
-            memset(chunk_buffer(i % buffers), 0, CHUNK_BYTES);
+            memset(chunk_buffer(i % buffers), 0, scene_bytes(self->scene));
         for (size_t b = 0; b < chunk->blit_count; b++)
             SDL_BlitSurface(self->images[chunk->blits[b].image], NULL, self->target,
                             (&(SDL_Rect){chunk->blits[b].x, chunk->blits[b].y, 0, 0}));

@@ -1,0 +1,16 @@
+/* What one client's last render leaves for its next. None of it decides a pixel. A render takes it
+ * from its session while it runs, so a second one at the same time starts from nothing. */
+#pragma once
+
+#include "engine/raster/damage.h"
+
+/* Zero it to start. */
+struct render_memory {
+    struct light_map light;
+    struct picture_history history;
+};
+
+static inline void render_memory_finish(struct render_memory *memory) {
+    light_map_finish(&memory->light);
+    picture_history_finish(&memory->history);
+}

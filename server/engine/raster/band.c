@@ -1,0 +1,199 @@
+#include "engine/raster/band.h"
+
+_Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on tiles");
+
+enum { ONE = 256 };
+
+/* The first is the same for every map that covers the place, so light stays put as a camera moves.
+ */
+static uint32_t light_position(int level, int64_t place, double start, double length,
+                               int32_t pixels) {
+    double spacing = length / pixels;
+    int64_t position = whole_below(((double)place + 0.5) * (1 << level) / spacing * ONE + 0.5);
+    int64_t first = nearest_pixel(start / spacing + 0.5);
+    return (uint32_t)clamp64(position - first * ONE, 0, (int64_t)(pixels - 1) * ONE - 1);
+}
+
+uint32_t light_column_of(const struct composition *composition, int64_t x) {
+    const struct light_map *light = composition->light;
+    return light_position(composition->viewport.level, x, light->world.x, light->world.w, light->w);
+}
+
+uint32_t light_row_of(const struct composition *composition, int64_t y) {
+    const struct light_map *light = composition->light;
+    return light_position(composition->viewport.level, y, light->world.y, light->world.h, light->h);
+}
+
+void put_over_color(const struct kernels *kernels, uint32_t *out, const uint32_t *pixels,
+                    size_t count, uint32_t color) {
+    uint32_t row[CHUNK_SIZE];
+    for (size_t at = 0, part; at < count; at += part) {
+        part = (size_t)min64(CHUNK_SIZE, (int64_t)(count - at));
+        for (size_t i = 0; i < CHUNK_SIZE; i++)
+            row[i] = color;
+        kernels->over(row, pixels + at, part);
+        memcpy(out + at, row, part * sizeof *row);
+    }
+}
+
+void band_begin(struct band *band, const struct composition *composition, int64_t left,
+                int64_t right, uint32_t background) {
+    band->composition = composition;
+    band->background = background;
+    band->left = left;
+    band->right = right;
+    band->light_row_numbers[0] = band->light_row_numbers[1] = -1;
+    for (int64_t x = left; composition->light && x < right; x++)
+        band->light_positions[x] =
+            light_column_of(composition, composition->range.x0 * CHUNK_SIZE + x);
+}
+
+/* A row of the light map, stretched across the band. Neighbouring rows are both kept. */
+static const uint32_t *light_row(struct band *band, int64_t number) {
+    const struct light_map *light = band->composition->light;
+    uint32_t *row = band->light_rows[number % 2];
+    if (band->light_row_numbers[number % 2] != number)
+        band->kernels->resample(row + band->left, light->pixels + number * light->w,
+                                band->light_positions + band->left,
+                                (size_t)(band->right - band->left));
+    band->light_row_numbers[number % 2] = number;
+    return row;
+}
+
+/* The part of the band that lies in one column of chunks. */
+static struct box part_in_column(const struct band *band, int64_t column, int64_t top,
+                                 int64_t bottom) {
+    return (struct box){max64(band->left, column * CHUNK_SIZE), top,
+                        min64(band->right, (column + 1) * CHUNK_SIZE), bottom};
+}
+
+static uint32_t *tile_pixel(struct band *band, int64_t x, int64_t y) {
+    return band->tiles[(size_t)x / CHUNK_SIZE] + (size_t)y % BAND_ROWS * CHUNK_SIZE +
+           (size_t)x % CHUNK_SIZE;
+}
+
+static void light_the_ground(struct band *band, int64_t top, int64_t bottom) {
+    const struct composition *composition = band->composition;
+    for (int64_t y = top; y < bottom; y++) {
+        uint32_t at = light_row_of(composition, composition->range.y0 * CHUNK_SIZE + y);
+        const uint32_t *upper = light_row(band, at / ONE), *lower = light_row(band, at / ONE + 1);
+        for (int64_t x = band->left, end; x < band->right; x = end) {
+            end = part_in_column(band, x / CHUNK_SIZE, top, bottom).x1;
+            band->kernels->shade(tile_pixel(band, x, y), band_pixel(band, x, y), upper + x,
+                                 lower + x, at % ONE, (size_t)(end - x));
+        }
+    }
+    for (int64_t column = band->left / CHUNK_SIZE; column * CHUNK_SIZE < band->right; column++)
+        band->columns[column] = band->tiles[column];
+}
+
+/* One column of a band, as it is being painted. */
+struct tile_job {
+    struct band *band;
+    struct box part;     /* from the corner of the range */
+    struct box on_level; /* the same, in the level's pixels */
+};
+
+/* Copies the chunk's pixels to the tile, the first time that anything is to be painted on them. */
+static struct render_target open_tile(const struct tile_job *job) {
+    struct band *band = job->band;
+    struct box part = job->part;
+    int64_t column = part.x0 / CHUNK_SIZE;
+    int32_t w = (int32_t)(part.x1 - part.x0), h = (int32_t)(part.y1 - part.y0);
+    for (int64_t y = part.y0; band->columns[column] != band->tiles[column] && y < part.y1; y++)
+        band->kernels->copy_row(tile_pixel(band, part.x0, y), band_pixel(band, part.x0, y),
+                                (size_t)w);
+    band->columns[column] = band->tiles[column];
+    return (struct render_target){band->kernels,
+                                  {tile_pixel(band, part.x0, part.y0), w, h, CHUNK_SIZE},
+                                  job->on_level.x0,
+                                  job->on_level.y0,
+                                  band->composition->smooth,
+                                  .is_tile = true};
+}
+
+static void paint_each(const struct tile_job *job, const struct sprite_bins *bins,
+                       void (*paint)(const struct screen_sprite *, const struct render_target *)) {
+    struct sprite_span near = sprite_bins_at(bins, job->on_level.x0, job->on_level.y0);
+    struct render_target target = {0};
+    for (size_t i = 0; i < near.count; i++) {
+        if (!box_meets(near.items[i]->box, job->on_level))
+            continue;
+        if (!target.kernels)
+            target = open_tile(job);
+        paint(near.items[i], &target);
+    }
+}
+
+static void put_background(const struct tile_job *job) {
+    struct render_target target = open_tile(job);
+    for (int32_t y = 0; y < target.image.h; y++)
+        put_over_color(target.kernels, image_row(&target.image, y), image_row(&target.image, y),
+                       (size_t)target.image.w, job->band->background);
+}
+
+/* Paints sprites on a clear layer of twice the resolution, and lays its averages on the tile. `box`
+ * is in halves, and lies in one half of the tile. */
+static void paint_samples(const struct tile_job *job, struct box box) {
+    struct band *band = job->band;
+    struct sprite_span near = sprite_bins_at(&band->composition->sprites, box.x0, box.y0);
+    struct box inked = {0};
+    for (size_t i = 0; i < near.count; i++)
+        inked = box_union(inked, box_intersection(near.items[i]->box, box));
+    if (box_is_empty(inked))
+        return;
+    inked = (struct box){inked.x0 & -2, inked.y0 & -2, (inked.x1 + 1) & -2, (inked.y1 + 1) & -2};
+    struct image samples = {band->samples + (inked.x0 & (CHUNK_SIZE - 1)),
+                            (int32_t)(inked.x1 - inked.x0), (int32_t)(inked.y1 - inked.y0),
+                            CHUNK_SIZE};
+    struct render_target layer = {band->kernels, samples, inked.x0,
+                                  inked.y0,      true,    .is_tile = true};
+    for (int32_t y = 0; y < samples.h; y++)
+        memset(image_row(&samples, y), 0, (size_t)samples.w * sizeof(uint32_t));
+    for (size_t i = 0; i < near.count; i++)
+        screen_sprite_paint(near.items[i], &layer);
+
+    struct render_target tile = open_tile(job);
+    uint32_t row[CHUNK_SIZE / 2];
+    for (int32_t y = 0; y < samples.h; y += 2) {
+        band->kernels->halve(row, image_row(&samples, y), image_row(&samples, y + 1),
+                             (size_t)samples.w / 2);
+        band->kernels->over(image_row(&tile.image, (inked.y0 + y) / 2 - tile.top) +
+                                (inked.x0 / 2 - tile.left),
+                            row, (size_t)samples.w / 2);
+    }
+}
+
+static void paint_tile(const struct tile_job *job) {
+    const struct composition *composition = job->band->composition;
+    paint_each(job, &composition->tinted_cells, screen_sprite_tint_ground);
+    if (job->band->background)
+        put_background(job);
+    if (!composition->in_halves) {
+        paint_each(job, &composition->sprites, screen_sprite_paint);
+        return;
+    }
+    struct box box = job->on_level;
+    for (int64_t x = 2 * box.x0, end; x < 2 * box.x1; x = end) {
+        end = min64((x | (CHUNK_SIZE - 1)) + 1, 2 * box.x1);
+        paint_samples(job, (struct box){x, 2 * box.y0, end, 2 * box.y1});
+    }
+}
+
+void band_paint(struct band *band, int64_t top, int64_t bottom) {
+    const struct composition *composition = band->composition;
+    struct box range = composition->range;
+    const uint32_t *const *chunks = composition->chunks + top / CHUNK_SIZE * (range.x1 - range.x0);
+    int64_t first = band->left / CHUNK_SIZE, end = ceil_div(band->right, CHUNK_SIZE);
+    for (int64_t column = first; column < end; column++)
+        band->columns[column] = chunks[column]
+                                    ? chunks[column] + (top % CHUNK_SIZE & -BAND_ROWS) * CHUNK_SIZE
+                                    : band->blank;
+    if (composition->light)
+        light_the_ground(band, top, bottom);
+    for (int64_t column = first; column < end && !composition_is_cancelled(composition); column++) {
+        struct box part = part_in_column(band, column, top, bottom);
+        paint_tile(&(struct tile_job){
+            band, part, box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE)});
+    }
+}
