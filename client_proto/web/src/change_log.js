@@ -54,7 +54,7 @@ class Edits {
         /** @type {Fields | undefined} */
         let batch;
         for (const { head, item } of this.#entries.values()) {
-            const joins = batch && batch.layer === head.layer && batch.height_scale === head.height_scale;
+            const joins = batch && JSON.stringify({ ...batch, [this.#list]: undefined }) === JSON.stringify(head);
             if (!batch || !joins || batch[this.#list].length === BATCH) {
                 if (batch) yield batch;
                 batch = { ...head, [this.#list]: [] };
@@ -65,12 +65,64 @@ class Edits {
     }
 }
 
+/**
+ * @param {any} edit An entry of `set_tiles`.
+ * @param {Fields} request
+ * @returns {string} The same for entries that set the same cells.
+ */
+function cellsOf(edit, request) {
+    const { x, y, w = 1, h = 1, layer } = Array.isArray(edit) ? { x: edit[0], y: edit[1], layer: edit[3] } : edit;
+    return JSON.stringify([x, y, w, h, layer ?? request.layer_index ?? request.layer, request.tiled_cells]);
+}
+
+/**
+ * Changes to objects, in order. A put changes only the fields that it gives, so it replaces just an
+ * earlier one that gave the same fields, and never the first, which may have made the object.
+ */
+class ObjectChanges {
+    /** @type {Map<number, { first: Fields, later: Map<string, Fields> }>} By id. */
+    #puts = new Map();
+    /** @type {Map<number, Fields | undefined>} Each with the put that it needs to be a known id, if any. */
+    #drops = new Map();
+
+    /** @param {Fields} request */
+    put({ objects, ...head }) {
+        for (const object of objects) {
+            const request = { ...head, objects: [object] };
+            const known = this.#puts.get(object.id);
+            const fields = JSON.stringify([Object.keys(object), Object.keys(object.properties ?? {})]);
+            known?.later.delete(fields);
+            known?.later.set(fields, request);
+            if (!known) this.#puts.set(object.id, { first: request, later: new Map() });
+        }
+    }
+
+    /** @param {number[]} ids */
+    drop(ids) {
+        for (const id of ids) {
+            if (!this.#drops.has(id)) this.#drops.set(id, this.#puts.get(id)?.first);
+            this.#puts.delete(id);
+        }
+    }
+
+    /**
+     * @param {string} map
+     * @returns {Generator<Fields>}
+     */
+    * requests(map) {
+        for (const put of this.#drops.values()) if (put) yield put;
+        if (this.#drops.size) yield { op: "drop_objects", map, ids: [...this.#drops.keys()] };
+        for (const { first, later } of this.#puts.values()) yield* [first, ...later.values()];
+    }
+}
+
 /** What was done to one map. As in the daemon, sprites and images outlive its replacement. */
 class MapChanges {
     /** @type {Fields | undefined} */
     #source;
     #tiles = new Edits("tiles");
     #heights = new Edits("heights");
+    #objects = new ObjectChanges();
     #sprites = new Edits("sprites");
     /** @type {Map<string, Fields>} */
     #images = new Map();
@@ -83,12 +135,19 @@ class MapChanges {
                 this.#source = request;
                 this.#tiles.drop();
                 this.#heights.drop();
+                this.#objects = new ObjectChanges();
                 break;
             case "set_tiles":
-                this.#tiles.add(request, ([x, y]) => `${x} ${y} ${request.layer}`);
+                this.#tiles.add(request, (edit) => cellsOf(edit, request));
                 break;
             case "set_heights":
                 this.#heights.add(request, ([x, y]) => `${x} ${y}`);
+                break;
+            case "put_objects":
+                this.#objects.put(request);
+                break;
+            case "drop_objects":
+                this.#objects.drop(request.ids);
                 break;
             case "put_image":
                 this.#images.set(request.image, request);
@@ -108,11 +167,15 @@ class MapChanges {
         }
     }
 
-    /** @returns {Generator<Fields>} */
-    * requests() {
+    /**
+     * @param {string} map
+     * @returns {Generator<Fields>}
+     */
+    * requests(map) {
         if (this.#source) yield this.#source;
         yield* this.#tiles.requests();
         yield* this.#heights.requests();
+        yield* this.#objects.requests(map);
         yield* this.#images.values();
         yield* this.#sprites.requests();
     }
@@ -132,6 +195,8 @@ class MapChanges {
 export class ChangeLog {
     /** @type {Map<string, MapChanges>} By map. */
     #maps = new Map();
+    /** @type {Map<string, Fields>} The puts of shared tilesets and images, by kind and name. */
+    #shared = new Map();
 
     /**
      * @param {Fields} request
@@ -147,14 +212,31 @@ export class ChangeLog {
             this.#maps.delete(request.map);
             return;
         }
+        if (request.map === undefined) {
+            const key = request.tileset === undefined ? `image ${request.image}` : `tileset ${request.tileset}`;
+            if (request.op.startsWith("put_")) this.#shared.set(key, request);
+            else this.#shared.delete(key);
+            return;
+        }
         const changes = this.#maps.get(request.map) ?? new MapChanges();
         this.#maps.set(request.map, changes);
         // Revisions start again with the daemon.
-        changes.record({ ...request, if_revision: undefined });
+        changes.record({ ...request, if_revision: undefined, tilesets: request.tilesets?.map(this.#embed, this) });
+    }
+
+    /**
+     * A map keeps a shared tileset as it was when the map was made.
+     * @param {Fields} listed
+     * @returns {Fields}
+     */
+    #embed(listed) {
+        const shared = this.#shared.get(`tileset ${listed.tileset}`);
+        return shared ? { ...shared, first_tile: listed.first_tile, op: undefined, tileset: undefined } : listed;
     }
 
     /** @returns {Generator<Fields>} The requests that bring a new daemon to the same state. */
     * requests() {
-        for (const changes of this.#maps.values()) yield* changes.requests();
+        yield* this.#shared.values();
+        for (const [map, changes] of this.#maps) yield* changes.requests(map);
     }
 }

@@ -1,22 +1,11 @@
 import { IsobakeError, asIsobakeError } from "./error.js";
+import { Operations } from "./operations.js";
 import { Session } from "./session.js";
 import { View } from "./view.js";
 
-/** @import { ClientOptions, Fields, Hello, Reply, Sprite, Status, TileGrid, ViewOptions } from "./types.js" */
+/** @import { ClientOptions, Fields, Hello, Reply, Status, ViewOptions } from "./types.js" */
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-/**
- * @param {ArrayLike<number>} tiles
- * @returns {Uint8Array}
- */
-function toBytes(tiles) {
-    if (tiles instanceof Uint8Array) return tiles;
-    return Uint8Array.from(tiles, (tile, i) => {
-        if (Number.isInteger(tile) && tile >= 0 && tile <= 255) return tile;
-        throw new IsobakeError("bad_request", `tiles[${i}] is ${tile}, not a whole number from 0 to 255`);
-    });
-}
 
 /**
  * A connection to a daemon that reconnects by itself. Calls may be made at once: they wait for the
@@ -24,9 +13,10 @@ function toBytes(tiles) {
  *
  * Its events: `status`; `change` when one of its changes took effect or it came online; `restart`
  * once a new daemon has been given what the old one had; and `error` with an IsobakeError for
- * each part of that which was refused.
+ * each part of that which was refused. `warning`, with a sentence, tells once of each key that the
+ * daemon ignored; unless it is cancelled, that goes to the console too.
  */
-export class Client extends EventTarget {
+export class Client extends Operations {
     #session;
     #isLocal;
 
@@ -35,7 +25,7 @@ export class Client extends EventTarget {
      * @param {ClientOptions} [options]
      */
     constructor(url, { token, timeoutMs = 30_000, restore = true, WebSocket = globalThis.WebSocket } = {}) {
-        super();
+        super((op, fields) => this.call(op, fields));
         if (!/^wss?:\/\//.test(url) || !URL.canParse(url)) {
             throw new IsobakeError("bad_request", `"${url}" is not a ws:// or wss:// URL`);
         }
@@ -64,70 +54,6 @@ export class Client extends EventTarget {
             throw asIsobakeError(error, "bad_request");
         }
         return this.#session.call(request, timeoutMs);
-    }
-
-    /**
-     * Replaces any map of that name.
-     * @param {string} map
-     * @param {(TileGrid | { generate: { seed: number } & Fields }) & Fields} source
-     * @returns {Promise<Reply>}
-     */
-    async putMap(map, source) {
-        return this.call("put_map", { ...source, map, tiles: source.tiles && toBytes(source.tiles) });
-    }
-
-    /**
-     * @param {string} map
-     * @param {string} file A Tiled map in the daemon's `--maps` folder.
-     * @returns {Promise<Reply>}
-     */
-    loadMap(map, file) {
-        return this.call("load_map", { map, file });
-    }
-
-    /**
-     * @param {string} map
-     * @returns {Promise<Reply>}
-     */
-    dropMap(map) {
-        return this.call("drop_map", { map });
-    }
-
-    /**
-     * @param {string} map
-     * @param {[x: number, y: number, tile: number][]} tiles All are set, or none.
-     * @param {{ layer?: string, if_revision?: number }} [options]
-     * @returns {Promise<Reply>}
-     */
-    setTiles(map, tiles, options) {
-        return this.call("set_tiles", { ...options, map, tiles });
-    }
-
-    /**
-     * @param {string} map
-     * @param {Sprite[]} sprites A known id is replaced.
-     * @returns {Promise<Reply>}
-     */
-    putSprites(map, sprites) {
-        return this.call("put_sprites", { map, sprites });
-    }
-
-    /**
-     * @param {string} map
-     * @param {([id: number | string, x: number, y: number] | Partial<Sprite>)[]} moves Other fields stay.
-     * @returns {Promise<Reply>}
-     */
-    moveSprites(map, moves) {
-        return this.call("move_sprites", { map, moves });
-    }
-
-    /**
-     * @param {string} map
-     * @param {(number | string)[]} ids
-     * @returns {Promise<Reply>}
-     */
-    dropSprites(map, ids) {
-        return this.call("drop_sprites", { map, ids });
     }
 
     /**

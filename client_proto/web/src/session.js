@@ -8,6 +8,7 @@ import { Connection, mayBeListening } from "./connection.js";
 const PROTOCOL = 1;
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 2000;
+const MAX_WARNINGS = 256;
 
 /**
  * Keeps a connection to a daemon. It reconnects, and replays the change log to a daemon that has
@@ -26,6 +27,8 @@ export class Session {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     #retryTimer;
     #retryMs = FIRST_RETRY_MS;
+    /** @type {Set<string>} */
+    #warnings = new Set();
 
     /** @type {Status} */
     status = "connecting";
@@ -166,8 +169,18 @@ export class Session {
      * @param {number} timeoutMs
      * @returns {Promise<Reply>}
      */
-    #ask(connection, request, timeoutMs) {
-        return connection.ask({ v: PROTOCOL, token: this.#options.token, ...request }, timeoutMs);
+    async #ask(connection, request, timeoutMs) {
+        const reply = await connection.ask({ v: PROTOCOL, token: this.#options.token, ...request }, timeoutMs);
+        for (const key of reply.ignored ?? []) this.warnOnce(`${request.op}: the daemon ignored the key '${key}'`);
+        return reply;
+    }
+
+    /** @param {string} detail */
+    warnOnce(detail) {
+        if (this.#warnings.has(detail) || this.#warnings.size === MAX_WARNINGS) return;
+        this.#warnings.add(detail);
+        const event = new CustomEvent("warning", { detail, cancelable: true });
+        if (this.#events.dispatchEvent(event)) console.warn(`isobake: ${detail}`);
     }
 
     /**

@@ -1,8 +1,7 @@
 import { layerWords } from "./cells.js";
 import { contextOf, find, make, tracePolygon } from "./dom.js";
 
-/** @import { Client } from "isobake" */
-/** @import { Description } from "./scene.js" */
+/** @import { Client, Description } from "isobake" */
 
 const SWATCH = 32;
 const RETRY_MS = 1000;
@@ -129,9 +128,8 @@ export class Brush {
         const offered = this.#offered;
         this.#sight.disconnect();
         try {
-            const page = { map: this.#map, first: this.#next };
-            const { tiles, next = 0 } = await this.#client.call("get_thumbnails", page);
-            const swatches = await Promise.all(tiles.map(async (/** @type {any} */ { tile, image }) =>
+            const { tiles, next = 0 } = await this.#client.getThumbnails(this.#map, { first: this.#next });
+            const swatches = await Promise.all(tiles.map(async ({ tile, image }) =>
                 this.#makeSwatch(tile, await drawThumbnail(image))));
             if (offered !== this.#offered) return;
             this.#swatches.append(...swatches);

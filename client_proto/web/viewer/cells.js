@@ -1,7 +1,6 @@
 // A map's cells as its editor counts them, and the words for a tile.
 
-/** @import { Fields, Point } from "isobake" */
-/** @import { Description } from "./scene.js" */
+/** @import { Description, Fields, Point } from "isobake" */
 
 /** Tiled keeps a tile's flips in the bits above. */
 const TILE_IDS = 2 ** 28;

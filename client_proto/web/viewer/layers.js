@@ -1,4 +1,4 @@
-/** @import { Layer } from "./scene.js" */
+/** @import { Layer } from "isobake" */
 
 /** Which of one map's layers this page shows. The choices outlast a reload that moves layers. */
 export class LayerChoices {

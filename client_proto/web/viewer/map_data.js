@@ -2,14 +2,8 @@ import { isOnMap, layerWords } from "./cells.js";
 import { find } from "./dom.js";
 import { latest } from "./latest.js";
 
-/** @import { Client, Point, Rect } from "isobake" */
+/** @import { Client, MapObject, Point, Rect } from "isobake" */
 /** @import { Scene, Shown } from "./scene.js" */
-
-/**
- * What `get_objects` says of one.
- * @typedef {{ id: number, name: string, class: string, shape: string, visible: boolean,
- *     x: number, y: number, w: number, d: number, points: [x: number, y: number][] }} MapObject
- */
 
 /** With more cells than this on the screen, each is a speck. */
 const MAX_CELLS = 512 * 512;
@@ -100,7 +94,7 @@ export class MapData extends EventTarget {
         if (!shown || !area) return undefined;
         const hasObjects = shown.description.layers.some(({ kind }) => kind === "objects");
         const reply = hasObjects && this.#showsObjects.checked
-            ? await this.#client.call("get_objects", { map: shown.view.map, ...area })
+            ? await this.#client.getObjects(shown.view.map, { x: area.x, y: area.y, w: area.w, d: area.h })
             : undefined;
         const collides = this.#showsCollision.checked && area.w * area.h <= MAX_CELLS;
         return { objects: reply?.objects ?? [], blocked: collides ? await this.#blockedIn(shown, area) : [] };
@@ -114,9 +108,9 @@ export class MapData extends EventTarget {
     async #blockedIn({ view: { map }, description }, area) {
         const layer = this.#collisionLayer.selectedIndex > 0 ? this.#collisionLayer.value : undefined;
         const rules = description.palette ? {} : { collision_shapes: true, collision_layer: layer };
-        const { costs } = await this.#client.call("get_costs", { map, ...area, ...rules });
+        const { costs } = await this.#client.getCosts(map, { ...area, ...rules });
         return Array.from({ length: area.w * area.h }, (_, i) => i)
-            .filter((i) => !costs[2 * i] && !costs[2 * i + 1])
+            .filter((i) => !costs[i])
             .map((i) => ({ x: area.x + i % area.w, y: area.y + Math.floor(i / area.w) }))
             .filter((tile) => isOnMap(description, tile));
     }

@@ -1,10 +1,10 @@
 import { readAddress, writeAddress } from "./address.js";
 import { find } from "./dom.js";
 
-/** @import { Client, Reply } from "isobake" */
+/** @import { Client, Description, Reply } from "isobake" */
 /** @import { Place } from "./address.js" */
 /** @import { Notices } from "./notices.js" */
-/** @import { Description, Scene } from "./scene.js" */
+/** @import { Scene } from "./scene.js" */
 
 const REFRESH_MS = 1000;
 

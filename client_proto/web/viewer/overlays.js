@@ -2,8 +2,8 @@ import { BLOCK_SIZE, fitCanvas } from "isobake";
 
 import { contextOf, find, tracePolygon } from "./dom.js";
 
-/** @import { Frame, Point, View } from "isobake" */
-/** @import { MapData, MapObject } from "./map_data.js" */
+/** @import { Frame, MapObject, Point, View } from "isobake" */
+/** @import { MapData } from "./map_data.js" */
 /** @import { Picker } from "./picker.js" */
 /** @import { Scene } from "./scene.js" */
 

@@ -2,10 +2,9 @@ import { IsobakeError } from "isobake";
 
 import { isOnMap } from "./cells.js";
 
-/** @import { Client, Point } from "isobake" */
+/** @import { Client, Description, Point } from "isobake" */
 /** @import { Notices } from "./notices.js" */
 /** @import { Picker } from "./picker.js" */
-/** @import { Description } from "./scene.js" */
 
 /**
  * @typedef {object} Stroke
@@ -146,7 +145,7 @@ export class Painter {
      */
     #read({ map, layer }, places) {
         return Promise.all(places.map(async ({ x, y }) =>
-            (await this.#client.call("get_tiles", { map, layer_index: layer, x, y })).tiles[0]));
+            (await this.#client.getTiles(map, { layer_index: layer, x, y })).tiles[0]));
     }
 
     /**
@@ -155,12 +154,12 @@ export class Painter {
      */
     async #takeBack(stroke) {
         const { map, layer } = stroke;
-        const { revision, load_revision: loadRevision } = await this.#client.call("describe", { map });
+        const { revision, load_revision: loadRevision } = await this.#client.describe(map);
         if (this.forgetIfReloaded(map, loadRevision)) return;
         const painted = [...stroke.before.values()];
         const now = await this.#read(stroke, painted);
-        const tiles = painted.filter((_, i) => now[i] === stroke.tile).map(({ x, y, tile }) => [x, y, tile]);
-        await this.#client.call("set_tiles", { map, layer_index: layer, tiles, if_revision: revision });
+        const tiles = painted.filter((_, i) => now[i] === stroke.tile);
+        await this.#client.setTiles(map, tiles, { layer_index: layer, if_revision: revision });
         this.#histories.get(map)?.pop();
         const kept = painted.length - tiles.length;
         if (kept) this.#notices.say(`Undo left alone ${kept} of ${painted.length} tiles, which were changed since.`);
@@ -177,7 +176,7 @@ export class Painter {
 
         const { map, layer, tile } = stroke;
         const old = await this.#read(stroke, fresh);
-        await this.#client.call("set_tiles", { map, layer_index: layer, tiles: fresh.map(({ x, y }) => [x, y, tile]) });
+        await this.#client.setTiles(map, fresh.map(({ x, y }) => [x, y, tile]), { layer_index: layer });
         const earlier = this.#histories.get(map) ?? [];
         if (!stroke.before.size) this.#histories.set(map, [...earlier.slice(1 - MAX_STROKES), stroke]);
         fresh.forEach(({ x, y }, i) => stroke.before.set(`${x} ${y}`, { x, y, tile: old[i] }));

@@ -1,7 +1,8 @@
 import { layerWords, valueWords } from "./cells.js";
 import { find, make } from "./dom.js";
 
-/** @import { Description, Layer, Scene, Shown } from "./scene.js" */
+/** @import { Description, Layer } from "isobake" */
+/** @import { Scene, Shown } from "./scene.js" */
 
 /**
  * @param {Layer[]} layers

@@ -94,7 +94,7 @@ export class Picker extends EventTarget {
     async #stack({ view: { map }, description: { layers } }, place) {
         const indices = [...layers.keys()].filter((index) => layers[index].kind === "tiles").reverse();
         const stack = await Promise.all(indices.map(async (layer) => {
-            const { tiles } = await this.#client.call("get_tiles", { map, layer_index: layer, ...place });
+            const { tiles } = await this.#client.getTiles(map, { layer_index: layer, ...place });
             return { layer, tile: tiles[0] };
         }));
         return stack.filter(({ tile }) => tile);
@@ -134,10 +134,10 @@ export class Picker extends EventTarget {
      * @returns {Promise<Pick<Hit, "elevations" | "lines">>}
      */
     async #examineGround({ view: { map }, description }, place, tile) {
-        const { heights } = await this.#client.call("get_heights", { map, ...place, w: 2, h: 2 });
+        const { heights } = await this.#client.getHeights(map, { ...place, w: 2, h: 2 });
         const entry = description.palette?.find((candidate) => candidate.tile === tile);
         return {
-            elevations: heights.map((/** @type {number} */ height) => height + (entry?.elevation ?? 0)),
+            elevations: heights.map((height) => height + (entry?.elevation ?? 0)),
             lines: [[tile ? tileWords(tile) : "empty", ...(entry?.cost === 0 ? ["blocked"] : [])]],
         };
     }
@@ -150,7 +150,7 @@ export class Picker extends EventTarget {
      * @returns {Promise<string[][]>}
      */
     async #describeLayers({ view: { map }, description, layers }, place, stack, { art, objects: ids = [] }) {
-        const { tiles } = await this.#client.call("describe_tiles", { map, tiles: stack.map(({ tile }) => tile) });
+        const { tiles } = await this.#client.describeTiles(map, stack.map(({ tile }) => tile));
         const lines = stack.map(({ layer, tile }, i) => {
             const name = layerWords(description.layers[layer].name);
             return [`${name}${layers.isShown(layer) ? "" : " (hidden)"}`, tileWords(tile), ...dataWords(tiles[i])];
@@ -165,9 +165,9 @@ export class Picker extends EventTarget {
         }
         if (!ids.length) return lines;
         const near = { x: place.x - 8, y: place.y - 8, w: 17, d: 17 };
-        const { objects } = await this.#client.call("get_objects", { map, ...near });
+        const { objects } = await this.#client.getObjects(map, near);
         for (const id of ids) {
-            const object = objects.find((/** @type {Reply} */ candidate) => candidate.id === id) ?? {};
+            const object = objects.find((candidate) => candidate.id === id) ?? { name: "", class: "" };
             lines.push([`object ${id}${object.name ? ` “${object.name}”` : ""}`, ...dataWords(object)]);
         }
         return lines;

@@ -3,35 +3,8 @@ import { Camera, fitCanvas } from "isobake";
 import { contextOf } from "./dom.js";
 import { LayerChoices } from "./layers.js";
 
-/** @import { Client, Fields, PaletteEntry, Point, Rect, View } from "isobake" */
+/** @import { Client, Description, Point, View } from "isobake" */
 /** @import { Place } from "./address.js" */
-
-/** @typedef {{ name: string, kind: string, own_visible: boolean, parent?: number }} Layer */
-
-/**
- * What `describe` says.
- * @typedef {object} Description
- * @property {number} load_revision
- * @property {string} orientation
- * @property {string} [stagger_axis]
- * @property {string} [stagger_index]
- * @property {boolean} animated
- * @property {{ message: string }[]} [warnings]
- * @property {number} [warnings_omitted]
- * @property {string | null} [reload_error]
- * @property {number} width
- * @property {number} height
- * @property {number} tile_width
- * @property {number} tile_height
- * @property {boolean} infinite
- * @property {boolean} endless
- * @property {Rect} bounds
- * @property {Rect} tile_bounds
- * @property {string | null} background
- * @property {Fields} properties
- * @property {Layer[]} layers
- * @property {Required<PaletteEntry>[]} [palette]
- */
 
 /** @typedef {{ view: View, description: Description, layers: LayerChoices }} Shown */
 
