@@ -1,7 +1,7 @@
 # The program and the tests link these two directly, so they reach the internal symbols too.
 
 # What the engine shares with the client. It needs neither nng nor msgpack.
-file(GLOB base_sources CONFIGURE_DEPENDS base/*.c platform/*.c geometry/*.c)
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c platform/*.c geometry/*.c scene/*.c)
 add_library(isobake_base STATIC ${base_sources})
 target_include_directories(isobake_base PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(isobake_base PUBLIC ISOBAKE_VERSION="${PROJECT_VERSION}")

@@ -4,17 +4,32 @@
 #include "client/request.h"
 #include "client/sidecar.h"
 #include "client/sized_struct.h"
+#include "client/update.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_TIMEOUT_MS = 10000, DEFAULT_LOOKAHEAD = 32 };
+enum {
+    DEFAULT_TIMEOUT_MS = 10000,
+    DEFAULT_LOOKAHEAD = 32,
+    MIN_PAGE_SIDE = 1024,
+    MAX_PAGE_SIDE = 16384
+};
 
 static bool set_url(isobake_client *client, const char *url, struct fault *fault) {
     if (!url)
         return default_url(client->url, sizeof client->url, fault);
     return snprintf(client->url, sizeof client->url, "%s", url) < URL_MAX_BYTES ||
            FAIL(fault, ISOBAKE_TOO_LARGE, "the URL is longer than %d bytes", URL_MAX_BYTES - 1);
+}
+
+static bool check_pages(const isobake_options *options, struct fault *fault) {
+    if (options->quads && options->upload && !options->upload_part)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "options.quads with upload needs upload_part too");
+    return !options->page_side ||
+           (options->page_side >= MIN_PAGE_SIDE && options->page_side <= MAX_PAGE_SIDE) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "options.page_side must be from %d to %d",
+                MIN_PAGE_SIDE, MAX_PAGE_SIDE);
 }
 
 static bool start(isobake_client *client, const isobake_options *options, struct fault *fault) {
@@ -25,7 +40,7 @@ static bool start(isobake_client *client, const isobake_options *options, struct
     client->timeout_ms = options->timeout_ms > 0 ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     client->lookahead = options->lookahead ? options->lookahead : DEFAULT_LOOKAHEAD;
     client->warnings = (struct warnings){.handler = options->warn, .context = options->context};
-    if (!set_url(client, options->url, fault))
+    if (!check_pages(options, fault) || !set_url(client, options->url, fault))
         return false;
     if (options->restore) {
         client->restore = restore_create(options->restore_bytes, &client->warnings);
@@ -95,6 +110,7 @@ isobake_client *isobake_client_spawn(const isobake_options *options, const isoba
 void isobake_client_destroy(isobake_client *client) {
     if (!client)
         return;
+    update_state_finish(client);
     if (client->socket)
         client_socket_drain(client->socket);
     requests_finish(client);

@@ -15,8 +15,8 @@
 
 #include <nng/nng.h>
 
-/* Frames have a channel of their own, so that a slow call never holds them up. */
-enum channel_id { CHANNEL_CALLS, CHANNEL_FRAMES, CHANNEL_COUNT };
+/* Frames have a channel of their own, so that a slow call never holds them up. So has the watch. */
+enum channel_id { CHANNEL_CALLS, CHANNEL_FRAMES, CHANNEL_WATCH, CHANNEL_COUNT };
 
 /* The caller owns it and its bytes, but must leave them alone from client_socket_start() until
  * client_socket_await() gives true or client_socket_withdraw() returns. */

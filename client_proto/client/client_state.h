@@ -6,6 +6,7 @@
 #include "client/frame_builder.h"
 #include "client/restore.h"
 #include "client/shm_client.h"
+#include "client/update_state.h"
 #include "client/warnings.h"
 
 struct held_patch {
@@ -46,6 +47,8 @@ struct isobake_client {
     struct frame_builder builder;
     isobake_ticket frame_ticket; /* 0 unless a frame is awaited */
     bool frame_is_update;
+    char fetching_map[MAX_NAME_BYTES + 1], fetched_map[MAX_NAME_BYTES + 1]; /* by `frame` */
+    struct update_state updates;
 
     /* Results that the game is borrowing. */
     isobake_picture rendered;

@@ -25,7 +25,7 @@ void frame_builder_init(struct frame_builder *builder, const isobake_options *op
 
 static void contents_finish(struct frame_contents *contents) {
     free(contents->chunks);
-    free(contents->blocks);
+    free(contents->blocks.items);
     placed_sprites_finish(&contents->sprites);
 }
 
@@ -84,26 +84,6 @@ static bool read_chunks(const struct reply *reply, struct frame_contents *conten
     return true;
 }
 
-static bool read_blocks(const wire_value *value, struct frame_contents *contents,
-                        struct fault *fault) {
-    struct wire_list list = {0}, pair;
-    if (value && !wire_as_list(value, "blocks", &list, fault))
-        return false;
-    if (!ARRAY_RESERVE(contents->blocks, contents->block_capacity, list.count))
-        return fail_no_memory(fault);
-    for (size_t i = 0; i < list.count; i++) {
-        int64_t x, y;
-        if (!wire_as_list(&list.items[i], "a block", &pair, fault) || pair.count != 2 ||
-            !wire_as_int(&pair.items[0], "x", INT32_MIN, INT32_MAX, &x, fault) ||
-            !wire_as_int(&pair.items[1], "y", INT32_MIN, INT32_MAX, &y, fault))
-            return FAIL(fault, ISOBAKE_BAD_REQUEST, "a block must be two whole numbers");
-        contents->blocks[i] = (isobake_tile){(int32_t)x, (int32_t)y};
-    }
-    contents->frame.blocks = contents->blocks;
-    contents->frame.block_count = list.count;
-    return true;
-}
-
 static bool read_contents(const struct reply *reply, struct frame_contents *contents,
                           struct fault *fault) {
     const wire_value *body = reply->body;
@@ -119,9 +99,13 @@ static bool read_contents(const struct reply *reply, struct frame_contents *cont
         return false;
     frame->zoom = zoom_clamped(frame->zoom);
     contents->grid = (isobake_grid){(int32_t)tile_w, (int32_t)tile_h};
-    return read_chunks(reply, contents, fault) &&
-           placed_sprites_read(&contents->sprites, reply, frame, fault) &&
-           read_blocks(wire_find(body, "blocks"), contents, fault);
+    if (!read_chunks(reply, contents, fault) ||
+        !placed_sprites_read(&contents->sprites, reply, frame, fault) ||
+        !reply_blocks(reply, &contents->blocks, fault))
+        return false;
+    frame->blocks = contents->blocks.items;
+    frame->block_count = contents->blocks.count;
+    return true;
 }
 
 /* Sprites' images are cached too, and one with a chunk's stamp must not be drawn as a chunk. */
@@ -194,6 +178,10 @@ bool frame_builder_show(struct frame_builder *builder, const struct reply *reply
     bool all_kept = choose_pictures(&builder->cache, &builder->shown, fault);
     list_blits(&builder->shown);
     return all_kept;
+}
+
+void frame_builder_forget(struct frame_builder *builder) {
+    builder->shown.chunk_count = builder->shown.sprites.count = 0;
 }
 
 /* Along one axis. A chunk that is off the screen gets no length. */

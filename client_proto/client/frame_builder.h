@@ -1,9 +1,9 @@
-/* The frame that a game draws: made from a reply and the pictures held, without any I/O. */
+/* A frame that the daemon composed: made from a `frame` reply and the pictures held. */
 #pragma once
 
-#include "client/picture_cache.h"
 #include "client/placed_sprites.h"
 #include "client/reply.h"
+#include "scene/picture_cache.h"
 
 struct placed_chunk;
 
@@ -11,8 +11,7 @@ struct placed_chunk;
 struct frame_contents {
     struct placed_chunk *chunks;
     size_t chunk_count, chunk_capacity;
-    isobake_tile *blocks;
-    size_t block_capacity;
+    struct block_list blocks;
     struct placed_sprites sprites;
     isobake_grid grid;
     isobake_frame frame;
@@ -31,6 +30,9 @@ void frame_builder_finish(struct frame_builder *builder);
  * kept, this fails too, but shows the frame without it. */
 bool frame_builder_show(struct frame_builder *builder, const struct reply *reply,
                         struct fault *fault);
+
+/* Lets go of the shown reply, once a frame that the client composed has taken its place. */
+void frame_builder_forget(struct frame_builder *builder);
 
 /* Moves the shown chunks and sprites to where the daemon would put them for `view`, whose defaults
  * must be filled in. */

@@ -83,7 +83,8 @@ static bool read_sprite(struct placed_sprites *sprites, const wire_value *item,
     isobake_sprite_blit *blit = &sprite->blit;
     double world[4];
     *blit = (isobake_sprite_blit){.id.name = keep_string(sprites, wire_find(item, "id")),
-                                  .layer = keep_string(sprites, wire_find(item, "layer"))};
+                                  .layer = keep_string(sprites, wire_find(item, "layer")),
+                                  .rgba = {255, 255, 255, 255}};
     sprite->stamp = 0;
     if ((!blit->id.name && !reply_int(item, "id", INT64_MIN, INT64_MAX, &blit->id.number, fault)) ||
         !reply_int32(item, "x", -MAX_OFFSET, MAX_OFFSET, &blit->target.x, fault) ||
@@ -168,7 +169,7 @@ bool placed_sprites_add(struct placed_sprites *sprites, struct picture_cache *ca
     for (size_t i = 0; i < sprites->image_count; i++) {
         const isobake_picture *image = &sprites->images[i];
         if (image->pixels && !picture_cache_use(cache, image->stamp))
-            all_kept &= picture_cache_add(cache, image, fault) != NULL;
+            all_kept &= picture_cache_add_image(cache, image, NULL, fault) != NULL;
     }
     if (sprites->image_count)
         placed_sprites_use(sprites, cache);
@@ -206,6 +207,8 @@ void placed_sprites_list(struct placed_sprites *sprites, isobake_frame *frame) {
     frame->sprite_count = 0;
     for (size_t i = sprites->count; i-- > 0;) {
         isobake_sprite_blit *blit = &sprites->items[i].blit;
+        if (blit->picture)
+            blit->source = (isobake_area){0, 0, blit->picture->w, blit->picture->h};
         if ((blit->picture || blit->faces) && blit->target.w && blit->target.h) {
             blit->next = frame->sprites;
             frame->sprites = blit;

@@ -1,8 +1,8 @@
 /* The sprites of the frame that a game draws. */
 #pragma once
 
-#include "client/picture_cache.h"
 #include "client/reply.h"
+#include "scene/picture_cache.h"
 
 struct placed_sprite;
 

@@ -27,6 +27,19 @@ static bool read_picked_sprite(const wire_value *body, isobake_picked *picked,
            wire_optional_int(body, "sprite", INT64_MIN, INT64_MAX, &picked->sprite_number, fault);
 }
 
+static bool read_picked_art(const wire_value *art, isobake_picked *picked, struct fault *fault) {
+    int64_t tile = 0, object = 0;
+    picked->has_art = art != NULL;
+    copy_string(wire_find(art, "layer"), picked->art_layer, sizeof picked->art_layer);
+    if ((art && !reply_tile(wire_find(art, "cell"), "cell", &picked->art_cell, fault)) ||
+        !wire_optional_int(art, "tile", 0, UINT32_MAX, &tile, fault) ||
+        !wire_optional_int(wire_find(art, "object"), "id", 0, UINT32_MAX, &object, fault))
+        return false;
+    picked->art_tile = (uint32_t)tile;
+    picked->art_object = (uint32_t)object;
+    return true;
+}
+
 static bool read_picked(isobake_client *client, struct reply *reply, void *result,
                         struct fault *fault) {
     (void)client;
@@ -34,6 +47,7 @@ static bool read_picked(isobake_client *client, struct reply *reply, void *resul
     isobake_picked picked = {.has_tile = tile != NULL};
     if ((tile && !reply_tile(tile, "tile", &picked.tile, fault)) ||
         !read_picked_sprite(reply->body, &picked, fault) ||
+        !read_picked_art(wire_find(reply->body, "art"), &picked, fault) ||
         !reply_int(reply->body, "revision", 0, INT64_MAX, &picked.revision, fault))
         return false;
     if (result)

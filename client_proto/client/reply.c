@@ -116,3 +116,29 @@ bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_p
     picture->pixels_size = pixels.size;
     return true;
 }
+
+static bool read_block(const wire_value *item, isobake_tile *block, struct fault *fault) {
+    struct wire_list pair;
+    int64_t x, y;
+    if (!wire_as_list(item, "a block", &pair, fault) || pair.count != 2 ||
+        !wire_as_int(&pair.items[0], "x", INT32_MIN, INT32_MAX, &x, fault) ||
+        !wire_as_int(&pair.items[1], "y", INT32_MIN, INT32_MAX, &y, fault))
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "a block must be two whole numbers");
+    *block = (isobake_tile){(int32_t)x, (int32_t)y};
+    return true;
+}
+
+bool reply_blocks(const struct reply *reply, struct block_list *blocks, struct fault *fault) {
+    const wire_value *field = wire_find(reply->body, "blocks");
+    struct wire_list list = {0};
+    if (field && !wire_as_list(field, "blocks", &list, fault))
+        return false;
+    for (size_t i = 0; i < list.count; i++)
+        if (!read_block(&list.items[i], &(isobake_tile){0}, fault))
+            return false;
+    if (!ARRAY_RESERVE(blocks->items, blocks->capacity, list.count))
+        return fail_no_memory(fault);
+    for (blocks->count = 0; blocks->count < list.count; blocks->count++)
+        read_block(&list.items[blocks->count], &blocks->items[blocks->count], fault);
+    return true;
+}

@@ -42,6 +42,15 @@ bool reply_format(const struct reply *reply, isobake_format *format, struct faul
 bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_picture *picture,
                   struct fault *fault);
 
+/* Zero it to start. */
+struct block_list {
+    isobake_tile *items;
+    size_t count, capacity;
+};
+
+/* The reply's `blocks`. The list stays as it was if they are malformed. */
+bool reply_blocks(const struct reply *reply, struct block_list *blocks, struct fault *fault);
+
 /* The protocol's word for a format, or null. */
 const char *format_word(isobake_format format);
 bool format_from_word(struct text word, isobake_format *format);

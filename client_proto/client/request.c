@@ -1,7 +1,9 @@
 #include "client/request.h"
 
 #include "base/clock.h"
+#include "client/change_rules.h"
 #include "client/sidecar.h"
+#include "wire/msgpack_check.h"
 
 #include <stdlib.h>
 
@@ -207,6 +209,11 @@ static bool deliver(isobake_client *client, const struct request_options *option
     return reply_succeeded(reply, fault);
 }
 
+static bool changes_a_map(const struct request *request) {
+    return request->options.channel == CHANNEL_CALLS &&
+           is_change_operation(wire_peek_text(request->writer.bytes, request->writer.size, "op"));
+}
+
 static isobake_status handle_reply(isobake_client *client, struct request *request,
                                    struct fault *fault) {
     struct reply reply;
@@ -224,6 +231,7 @@ static isobake_status handle_reply(isobake_client *client, struct request *reque
         return ISOBAKE_PENDING;
     }
     if (ok) {
+        client->updates.own_changes += reply.ok && changes_a_map(request);
         warn_of_ignored_keys(&client->warnings, reply.body);
         ok = deliver(client, &request->options, &reply, fault);
         request->transaction.reply = reply.storage;
@@ -331,12 +339,13 @@ isobake_status request_submit(isobake_client *client, struct request_options opt
         return fault->status;
     }
     struct wire_writer unused = request->writer;
-    *request = (struct request){.ticket = ++client->last_ticket,
-                                .options = options,
-                                .deadline = clock_now() + client->timeout_ms * NS_PER_MS,
-                                .writer = *out,
-                                .shm_start = shares ? shm_start : 0,
-                                .epoch = client->epoch};
+    *request = (struct request){
+        .ticket = ++client->last_ticket,
+        .options = options,
+        .deadline = clock_now() + ((int64_t)client->timeout_ms + options.extra_ms) * NS_PER_MS,
+        .writer = *out,
+        .shm_start = shares ? shm_start : 0,
+        .epoch = client->epoch};
     *out = unused;
     list_append(&client->requests, &request->in_client);
     client->request_count++;

@@ -18,6 +18,7 @@ struct request_options {
     bool has_pixels;     /* the reply may come through shared memory */
     bool reads_failures; /* `read` also gets replies that are not `ok` */
     bool may_not_fit;    /* `read` gives `too_large` if the caller's array is too short */
+    int32_t extra_ms;    /* added to the timeout, for a request that means to wait */
     bool has_token;      /* the request has a token already */
 };
 

@@ -68,6 +68,14 @@ void view_put(struct wire_writer *out, const isobake_view *view) {
     put_layer_names(out, "show", view->show);
 }
 
+void put_held_stamps(struct wire_writer *out, const struct picture_cache *cache) {
+    enum { MOST = 1 << 16 }; /* that a daemon takes */
+    wire_open_array(out, "have");
+    for (size_t i = 0; i < cache->count && i < MOST && cache->parts[i]->stamp < OWN_STAMP; i++)
+        wire_put_int(out, NULL, (int64_t)cache->parts[i]->stamp);
+    wire_close(out);
+}
+
 void view_put_format(struct wire_writer *out, const isobake_view *view) {
     if (view->format != ISOBAKE_RGBA)
         wire_put_string(out, "format", format_word(view->format));

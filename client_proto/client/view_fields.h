@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/fault.h"
+#include "scene/picture_cache.h"
 #include "wire/writer.h"
 
 #include <isobake/client.h>
@@ -14,6 +15,9 @@ void put_layer_names(struct wire_writer *out, const char *key, const char *const
 
 /* Writes the members that every operation with a view takes. */
 void view_put(struct wire_writer *out, const isobake_view *view);
+
+/* Writes `have`: the stamps that the cache holds. */
+void put_held_stamps(struct wire_writer *out, const struct picture_cache *cache);
 
 /* Writes `format` and `quality`, for operations that return pixels. */
 void view_put_format(struct wire_writer *out, const isobake_view *view);

@@ -63,15 +63,6 @@ bool isobake_hit_world(const isobake_terrain *terrain, isobake_point world, isob
     return flat ? hit_flat(terrain, x, y, tile) : hit_relief(terrain, x, y, tile);
 }
 
-/* `place` is a whole number of zoomed pixels. Each chunk is stretched between its own edges. */
-static double shown_at(double place, double zoom) {
-    int level = zoom_level(zoom);
-    double span = ISOBAKE_CHUNK_SIZE << level;
-    int64_t chunk = chunk_covering(place, level, zoom);
-    double start = chunk_edge(chunk, level, zoom), end = chunk_edge(chunk + 1, level, zoom);
-    return (double)chunk * span + (place - start + 0.5) * span / (end - start);
-}
-
 isobake_point isobake_pixel_to_world(const isobake_camera *camera, isobake_point screen) {
     isobake_point plain = isobake_screen_to_world(camera, screen);
     if (!is_within_reach(plain))
@@ -80,8 +71,8 @@ isobake_point isobake_pixel_to_world(const isobake_camera *camera, isobake_point
     isobake_rect viewport = isobake_camera_viewport(camera);
     double zoom = isobake_camera_zoom(camera);
     return (isobake_point){
-        shown_at(viewport_origin(center.x, zoom, viewport.w) + floor(screen.x), zoom),
-        shown_at(viewport_origin(center.y, zoom, viewport.h) + floor(screen.y), zoom)};
+        world_shown_at(viewport_origin(center.x, zoom, viewport.w) + floor(screen.x), zoom),
+        world_shown_at(viewport_origin(center.y, zoom, viewport.h) + floor(screen.y), zoom)};
 }
 
 bool isobake_hit_screen(const isobake_terrain *terrain, const isobake_camera *camera,

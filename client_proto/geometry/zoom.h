@@ -42,3 +42,13 @@ static inline int64_t chunk_covering(double place, int level, double zoom) {
         return index - 1;
     return index + (chunk_edge(index + 1, level, zoom) <= place);
 }
+
+/* The world at the centre of a whole zoomed pixel. Each chunk is stretched between its own edges.
+ */
+static inline double world_shown_at(double place, double zoom) {
+    int level = zoom_level(zoom);
+    double span = ISOBAKE_CHUNK_SIZE << level;
+    int64_t chunk = chunk_covering(place, level, zoom);
+    double start = chunk_edge(chunk, level, zoom), end = chunk_edge(chunk + 1, level, zoom);
+    return (double)chunk * span + (place - start + 0.5) * span / (end - start);
+}

@@ -30,6 +30,12 @@ typedef struct isobake_client isobake_client;
 
 /* Pictures */
 
+/* A rectangle of whole pixels, tiles or corners. */
+typedef struct isobake_area {
+    int32_t x, y; /* The first column and row. */
+    int32_t w, h; /* The numbers of columns and rows. */
+} isobake_area;
+
 typedef enum isobake_format {
     ISOBAKE_RGBA = 0, /* rows from the top; the bytes R, G, B, A; premultiplied */
     ISOBAKE_LZ4 = 1,  /* those bytes in LZ4's frame format */
@@ -97,6 +103,16 @@ typedef struct isobake_options {
     /* Gets `context` and a sentence about a problem that failed no call, such as a key that the
      * daemon ignored. It must not call the client. Default: print it on standard error. */
     void (*warn)(void *context, const char *message);
+
+    /* Put pictures on atlas pages, and give each frame as `batches` (batch.h) in place of `blits`.
+     * `upload` then gets each new page, without pixels, to make an empty texture. */
+    bool quads;
+    /* The most pixels along a page's side, from 1024 to 16384. Default: 2048. */
+    int32_t page_side;
+    /* With `quads` and `upload`: copies rows of `area.w` raw pixels to that area of a page. The
+     * rules of `upload` hold. */
+    bool (*upload_part)(void *context, isobake_picture *page, isobake_area area,
+                        const void *pixels);
 } isobake_options;
 
 typedef struct isobake_error {
@@ -213,18 +229,17 @@ typedef struct isobake_view {
     size_t reveal_count;
     /* What that fades to: up to 1, or ISOBAKE_ZERO. Default: 0.35. */
     double reveal_opacity;
+
+    /* Fetch what isobake_pick_frame() needs to name the art of baked layers too. Default: it names
+     * only that of sorted layers. */
+    bool pickable;
+    ISOBAKE_SKIP_PADDING;
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */
 ISOBAKE_API void isobake_view_follow(isobake_view *view, const isobake_camera *camera);
 
 /* Frames */
-
-/* A rectangle of whole pixels, tiles or corners. */
-typedef struct isobake_area {
-    int32_t x, y; /* The first column and row. */
-    int32_t w, h; /* The numbers of columns and rows. */
-} isobake_area;
 
 /* Draw `source` of the picture into `target` on the screen. */
 typedef struct isobake_blit {
@@ -239,7 +254,8 @@ typedef struct isobake_blit {
 
 /* The client owns its frame, which changes only when a frame operation ends or in an update. */
 typedef struct isobake_frame {
-    /* A linked list in drawing order, or null. */
+    /* A linked list in drawing order, or null: chunks, and then animated tiles to blend over them.
+     */
     const isobake_blit *blits;
     /* The length of that list. */
     size_t blit_count;
@@ -254,7 +270,7 @@ typedef struct isobake_frame {
     double zoom;
     /* The view's zoom lay beyond the limits. */
     bool clamped;
-    /* No picture is missing or a stand-in. */
+    /* It is the picture of this map and this view: nothing is missing or a stand-in. */
     bool complete;
 
     /* A linked list (sprites.h) to draw in its order after the blits, or null. */
@@ -265,17 +281,29 @@ typedef struct isobake_frame {
     bool sprites_thinned;
     /* The sorted layers had too many sprites in view, so they are baked into the chunks. */
     bool sorted_baked;
+
+    /* With `quads`: a linked list (batch.h) that draws all of the frame, or null. */
+    const struct isobake_batch *batches;
+    /* The length of that list. */
+    size_t batch_count;
+    /* How many of the view's actors are missing because they are malformed, or name no image. */
+    size_t actors_left_out;
+    /* The screen's top left corner, in world pixels times the zoom. Only if the client composed it.
+     */
+    int64_t left, top;
 } isobake_frame;
 
-/* A game loop's one call. It never waits: it takes in the reply that has come, if any, asks for the
- * next, and places the newest chunks for this very view. Whatever the status, `*frame` is set and
- * can be drawn. ISOBAKE_OK says that a reply came and ISOBAKE_PENDING that none did. The client
- * owns the frame. */
+/* A game loop's one call. It never waits: it takes in the reply that has come, if any, composes the
+ * frame for this very view from what the client holds, and asks for what that lacks. Whatever the
+ * status, `*frame` is set and can be drawn. ISOBAKE_OK says that a reply came or that none is
+ * needed, and ISOBAKE_PENDING that one is awaited. A bad actor or move gives ISOBAKE_BAD_REQUEST,
+ * and only that one is left out. The client owns the frame. */
 ISOBAKE_API isobake_status isobake_update(isobake_client *client, const isobake_view *view,
                                           const isobake_frame **frame);
 
 /* The frame for exactly this view. The client owns it. A client awaits one frame at a time:
- * asking for another ends the earlier ticket. */
+ * asking for another ends the earlier ticket. With `quads`, or with any of the view's members from
+ * `actors` on, the client composes it as in an update, and `ticket` must be null. */
 ISOBAKE_API isobake_status isobake_get_frame(isobake_client *client, const isobake_view *view,
                                              const isobake_frame **frame, isobake_ticket *ticket);
 
@@ -458,6 +486,7 @@ ISOBAKE_API isobake_status isobake_call(isobake_client *client, isobake_bytes re
 #endif
 
 /* More operations, which build on all of the above. */
+#include <isobake/batch.h>
 #include <isobake/export.h>
 #include <isobake/map_data.h>
 #include <isobake/map_edit.h>

@@ -21,12 +21,31 @@ typedef struct isobake_picked {
     char layer[256];       /* The sorted layer that it belongs to, or empty. */
     uint32_t sprite_tile;  /* The tile that it shows, or 0. */
     ISOBAKE_SKIP_PADDING;
+
+    bool has_art; /* Whether a tile of the map has ink there. The rest is about the topmost. */
+    char art_layer[256];   /* Its layer. */
+    isobake_tile art_cell; /* Its cell, or the one that it stands on if it is an object. */
+    uint32_t art_tile;     /* Its tile, with the flip bits. */
+    uint32_t art_object;   /* Its id, if it is an object, or else 0. */
+    ISOBAKE_SKIP_PADDING;
 } isobake_picked;
 
 /* Fills the caller's `picked` with what the view shows at the pixel which holds `screen`. */
 ISOBAKE_API isobake_status isobake_pick(isobake_client *client, const isobake_view *view,
                                         isobake_point screen, isobake_picked *picked,
                                         isobake_ticket *ticket);
+
+/* The same for the frame that the client composed last, actors included, with no round trip. It
+ * finds nothing outside the viewport. ISOBAKE_STALE if there is no such frame, or if its zoom is
+ * 1/8 or less and the client holds no terrain there. */
+ISOBAKE_API isobake_status isobake_pick_frame(isobake_client *client, isobake_point screen,
+                                              isobake_picked *picked);
+
+/* The ground around that frame, such as for the hero's elevation, or null if there is no frame. It
+ * has tiles and heights, but every tile costs 1. The client owns it, and it lasts as the frame
+ * does.
+ */
+ISOBAKE_API const isobake_terrain *isobake_frame_terrain(isobake_client *client);
 
 /* What blocks a walker on the daemon's map, and what the rest costs. */
 typedef struct isobake_collision {

@@ -137,8 +137,8 @@ typedef struct isobake_face {
     isobake_point points[4]; /* Its corners, in screen pixels. */
 } isobake_face;
 
-/* A member of a frame's `sprites`. Draw all of `picture` into `target`, or else fill `faces`. It
- * lasts as long as the frame, and so does all that it points to. */
+/* A member of a frame's `sprites`. Draw `source` of `picture` into `target`, or else fill `faces`.
+ * It lasts as long as the frame, and so does all that it points to. */
 typedef struct isobake_sprite_blit {
     /* The next to draw, or null. */
     const struct isobake_sprite_blit *next;
@@ -152,6 +152,13 @@ typedef struct isobake_sprite_blit {
     const isobake_picture *picture;
     /* An array of ISOBAKE_BOX_FACES, where there is no picture. */
     const isobake_face *faces;
+
+    /* In the picture's pixels. It is all of them, but on an atlas page or in an encoded sheet. */
+    isobake_area source;
+    /* Premultiplied. Multiply the picture's pixels by it. */
+    uint8_t rgba[4];
+    /* Mirror the picture left to right. */
+    bool flip;
 } isobake_sprite_blit;
 
 #ifdef __cplusplus

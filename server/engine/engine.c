@@ -79,6 +79,7 @@ void engine_finish(struct engine *engine) {
 void engine_session_init(struct engine_session *session, struct engine *engine) {
     *session = (struct engine_session){.engine = engine};
     task_group_init(&session->tasks, &engine->runner);
+    list_init(&session->watches);
 }
 
 void engine_session_close(struct engine_session *session) {

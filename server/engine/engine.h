@@ -85,6 +85,7 @@ struct engine_session {
     struct render_memory render_memory;
     struct prefetch prefetch;
     struct drawn_chunks drawn;
+    struct list watches; /* of watch.c */
 };
 
 void engine_session_init(struct engine_session *session, struct engine *engine);

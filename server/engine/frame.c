@@ -80,25 +80,19 @@ static bool list_images(struct task *task, const struct frame_request *request,
     return !total || reserve_pixels(task, &engine_of(task)->bakes, total * sizeof(uint32_t));
 }
 
-/* `serial` differs for every frame, and marks the pixels that this one already has. */
 static struct frame_chunk list_chunk(const struct view_chunks *chunks,
                                      const struct view_chunk *item, struct drawn_chunks *drawn,
                                      uint64_t serial) {
-    struct cached_chunk *stand_in = view_chunk_stand_in(item);
-    struct cached_chunk *cached = stand_in ? stand_in : item->cached;
+    struct chunk_picture picture = view_chunk_picture(chunks, item, serial);
     struct frame_chunk chunk = {
         .key = item->key,
         .box = viewport_chunk_on_screen(&chunks->view->viewport, item->key.cx, item->key.cy),
-        .stamp = stand_in ? stand_in->stamp : item->stamp.value,
-        .is_stand_in = stand_in != NULL,
-        .pending = cached && !cached->pixels};
-    if (chunk.pending) {
+        .stamp = picture.stamp,
+        .pixels = picture.pixels,
+        .is_stand_in = picture.is_stand_in,
+        .pending = picture.pending};
+    if (chunk.pending)
         chunk.fallback = find_fallback(drawn, chunks, item->key);
-    } else if (cached && cached->last_frame != serial &&
-               !stamp_set_has(&chunks->have, chunk.stamp)) {
-        cached->last_frame = serial;
-        chunk.pixels = cached->pixels;
-    }
 
     struct drawn_chunk shown =
         chunk.pending ? chunk.fallback : (struct drawn_chunk){chunk.key, chunk.stamp};

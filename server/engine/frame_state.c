@@ -85,8 +85,33 @@ bool frame_state_order_chunks(struct frame_state *frame) {
     return true;
 }
 
-bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry) {
-    entry->sprite_changes += frame->moved.count > 0;
+static bool styles_are_alike(const struct sprite_style *a, const struct sprite_style *b) {
+    return a->start_ms == b->start_ms && !memcmp(&a->source, &b->source, sizeof a->source) &&
+           a->animation == b->animation && a->tint == b->tint && a->opacity == b->opacity &&
+           a->facing == b->facing && a->flip == b->flip && a->hidden == b->hidden &&
+           a->is_scenery == b->is_scenery;
+}
+
+static bool sprites_are_alike(const struct sprite *a, const struct sprite *b) {
+    return a->x == b->x && a->y == b->y && a->w == b->w && a->d == b->d && a->z == b->z &&
+           a->height == b->height && a->kind == b->kind && a->color == b->color &&
+           a->image == b->image && styles_are_alike(&a->style, &b->style);
+}
+
+/* Two clients that each repeat their moves when the sprites change must come to rest. */
+void frame_state_make_moves(struct frame_state *frame, struct map_entry *entry) {
+    bool differs = false;
+    for (size_t i = 0; i < frame->moved.count && !differs; i++) {
+        const struct sprite *moved = &frame->moved.sprites[i];
+        differs = !sprites_are_alike(moved, sprite_set_find(entry->sprites, sprite_id(moved)));
+    }
+    if (!differs)
+        return;
     sprite_batch_apply(&frame->moved, entry->sprites, entry->map->def);
+    map_entry_note_sprites(entry);
+}
+
+bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry) {
+    frame_state_make_moves(frame, entry);
     return view_list_sprites(&frame->view, entry, &frame->sprites, &frame->chunks.task->fault);
 }

@@ -37,5 +37,6 @@ bool frame_state_check_moves(struct frame_state *frame, const struct map_entry *
 /* Holds or orders the chunks of `chunks.range`, and those ahead of the camera. */
 bool frame_state_order_chunks(struct frame_state *frame);
 
-/* Once nothing in the request can be refused: makes the moves, and lists the clients' sprites. */
+/* Once nothing in the request can be refused. The second also lists the clients' sprites. */
+void frame_state_make_moves(struct frame_state *frame, struct map_entry *entry);
 bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry);

@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include "client/frame_builder.h"
+#include "wire/writer.h"
 
 enum { CHUNK_BYTES = ISOBAKE_CHUNK_SIZE * ISOBAKE_CHUNK_SIZE * 4 };
 

@@ -16,6 +16,7 @@ LAYERS = [
     "client_proto/base",
     "client_proto/platform",
     "client_proto/geometry",
+    "client_proto/scene",
     "client_proto/wire",
     "client_proto/client",
     "server/util",
@@ -40,7 +41,7 @@ LAYERS = [
 ]
 INCLUDE_PATH = ["server", "client_proto", "include"]
 PLATFORM = "client_proto/platform/"
-OFFLINE = ("server/engine/", "server/util/", "client_proto/geometry/")
+OFFLINE = ("server/engine/", "server/util/", "client_proto/geometry/", "client_proto/scene/")
 ONLINE = ("client_proto/wire/", "client_proto/client/")
 
 INCLUDE = re.compile(r'^#\s*include\s*[<"]([^>"]+)', re.MULTILINE)

@@ -1,15 +1,12 @@
 #include "daemon/ops/operations.h"
 
+#include "daemon/fields/chunk_fields.h"
 #include "daemon/fields/pixel_fields.h"
 #include "daemon/fields/sprite_fields.h"
 #include "daemon/fields/view_fields.h"
 #include "engine/frame.h"
-#include "engine/map/content_hash.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-enum { DEFAULT_WAIT_MS = 1000 };
 
 struct frame_op {
     struct frame_request request;
@@ -17,60 +14,16 @@ struct frame_op {
     struct frame_result result;
 };
 
-static bool decode_have(struct task *task, const wire_value *field, struct stamp_set *have) {
-    struct wire_list list = {0};
-    if (field && !wire_as_list(field, "have", &list, &task->fault))
-        return false;
-    if (list.count > STAMP_SET_MAX)
-        return FAIL(&task->fault, ISOBAKE_TOO_LARGE, "have names more than %d stamps",
-                    STAMP_SET_MAX);
-    if (!stamp_set_init(have, list.count, task))
-        return false;
-    for (const wire_value *item = list.items; list.count--; item++) {
-        int64_t stamp;
-        if (item->type == MSGPACK_OBJECT_POSITIVE_INTEGER)
-            stamp = item->via.i64;
-        else if (!wire_as_int(item, "each stamp in have", 0, MAX_SAFE_INTEGER, &stamp,
-                              &task->fault))
-            return false;
-        stamp_set_add(have, (uint64_t)stamp);
-    }
-    return true;
-}
-
-static bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fault *fault) {
-    double asked = DEFAULT_WAIT_MS;
-    if (!wire_optional_finite(request, "wait_ms", &asked, fault))
-        return false;
-    if (asked < 0)
-        return FAIL(fault, ISOBAKE_BAD_REQUEST, "wait_ms must be 0 or more");
-    *wait_ms = (uint64_t)ceil(fmin(asked, FRAME_MAX_WAIT_MS));
-    return true;
-}
-
-/* A client that will wait longer than by default means to have the exact picture. */
-static bool decode_stand_ins(const wire_value *body, struct frame_request *request,
-                             struct fault *fault) {
-    bool allowed = request->wait_ms <= DEFAULT_WAIT_MS, asked = false;
-    if (!wire_optional_bool(body, "stand_ins", &asked, fault))
-        return false;
-    if (wire_find(body, "stand_ins"))
-        request->stand_ins = asked ? STAND_INS_AT_ONCE : STAND_INS_NEVER;
-    else
-        request->stand_ins = allowed ? STAND_INS_AT_DEADLINE : STAND_INS_NEVER;
-    return true;
-}
-
 static bool decode_request(struct call *call, struct frame_op *op) {
     struct frame_request *request = &op->request;
     struct fault *fault = &call->task.fault;
     const struct map_entry *entry = decode_view(call, &request->view);
+    request->wait_ms = FRAME_WAIT_MS;
     return entry && decode_encoding(call->request, &request->encoding, fault) && decode_shm(call) &&
-           decode_view_moves(call, entry, &request->moves) &&
-           decode_have(&call->task, wire_find(call->request, "have"), &request->have) &&
+           decode_view_moves(call, entry, &request->moves) && decode_have(call, &request->have) &&
            wire_optional_bool(call->request, "blocks", &op->lists_blocks, fault) &&
            decode_wait(call->request, &request->wait_ms, fault) &&
-           decode_stand_ins(call->request, request, fault);
+           decode_stand_ins(call, request->wait_ms, &request->stand_ins);
 }
 
 static void encode_place(struct wire_writer *reply, struct box box) {
@@ -109,28 +62,6 @@ static void encode_chunk(struct call *call, const struct frame_chunk *chunk) {
     if (chunk->pixels)
         encode_pixels(call, chunk->pixels);
     wire_close(reply);
-}
-
-struct block_list {
-    struct wire_writer *reply;
-    size_t count;
-};
-
-static bool encode_block(int32_t bx, int32_t by, void *context) {
-    struct block_list *list = context;
-    wire_put_pair(list->reply, NULL, bx, by);
-    return ++list->count <= FRAME_MAX_BLOCKS;
-}
-
-static bool encode_blocks(struct call *call, const struct frame_result *frame) {
-    struct block_list list = {&call->reply, 0};
-    wire_open_array(&call->reply, "blocks");
-    find_blocks_in_box(frame->view->map, &frame->shown, viewport_world(&frame->view->viewport),
-                       encode_block, &list);
-    wire_close(&call->reply);
-    return list.count <= FRAME_MAX_BLOCKS ||
-           FAIL(&call->task.fault, ISOBAKE_TOO_LARGE, "blocks: the view holds more than %d",
-                FRAME_MAX_BLOCKS);
 }
 
 static void encode_face(struct wire_writer *reply, const struct face *face) {
@@ -231,7 +162,7 @@ static bool encode_result(struct task *task, void *state) {
     for (size_t i = 0; i < frame->chunk_count; i++)
         encode_chunk(call, &frame->chunks[i]);
     wire_close(&call->reply);
-    return (!op->lists_blocks || encode_blocks(call, frame)) &&
+    return (!op->lists_blocks || encode_blocks(call, frame->view, &frame->shown)) &&
            task_add(task, frame->sprite_thread, encode_sprites, &op->result);
 }
 

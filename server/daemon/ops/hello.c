@@ -1,5 +1,6 @@
 #include "daemon/ops/operations.h"
 
+#include "daemon/fields/chunk_fields.h"
 #include "daemon/fields/map_fields.h"
 #include "engine/edit_sprites.h"
 #include "engine/read_map.h"

@@ -2,6 +2,8 @@
 
 const struct operation operations[] = {
     {"frame", op_frame, OP_READS},
+    {"scenery", op_scenery, OP_READS},
+    {"watch", op_watch, OP_READS},
     {"render", op_render, OP_READS},
     {"pick", op_pick, OP_READS},
     {"path", op_path, OP_READS},

@@ -18,9 +18,4 @@ op_function op_put_tileset, op_drop_tileset, op_export_map;
 op_function op_get_thumbnails;
 op_function op_pick, op_path, op_get_costs;
 op_function op_put_sprites, op_move_sprites, op_drop_sprites, op_put_image, op_drop_image;
-op_function op_frame, op_render;
-
-enum {
-    FRAME_MAX_WAIT_MS = 50000, /* nng sends a request again after a minute */
-    FRAME_MAX_BLOCKS = 1 << 17,
-};
+op_function op_frame, op_render, op_scenery, op_watch;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Raise this with any change to how a map is drawn: clients keep stamps across upgrades. */
-enum { DRAWING_RULES = 1 };
+enum { DRAWING_RULES = 1, OVERLAY_RULES = 1 };
 
 enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 
@@ -64,12 +64,18 @@ static uint64_t shortened(uint64_t hash) {
     return stamp ? stamp : 1;
 }
 
+static bool has_overlay(const struct stamp_source *source, const struct content_hash *hash) {
+    return source->params->has_overlay && hash->clocks;
+}
+
 static uint64_t stamp_of(const struct stamp_source *source, const struct content_hash *hash,
                          uint64_t place) {
     if (!hash->count)
         return 0;
     uint64_t frames =
-        hash_of_animation_frames(source->map->def, hash->clocks, source->params->time_ms);
+        has_overlay(source, hash)
+            ? hash_mix(OVERLAY_RULES)
+            : hash_of_animation_frames(source->map->def, hash->clocks, source->params->time_ms);
     return shortened(hash_with(hash->sum + frames,
                                (content_hash_is_uniform(*hash) ? 0 : place) + DRAWING_RULES));
 }
@@ -100,8 +106,8 @@ static struct dirty_cells changed_since(const struct stamp_source *source, uint6
     return dirty;
 }
 
-static bool is_touched_since(const struct stamp_source *source, uint64_t edits,
-                             struct chunk_key key) {
+bool chunk_is_touched_since(const struct stamp_source *source, uint64_t edits,
+                            struct chunk_key key) {
     if (edits == source->history->edits)
         return false;
     struct dirty_cells changed = changed_since(source, edits, key);
@@ -116,7 +122,7 @@ static void catch_up(struct hash_memo *memo, const struct stamp_source *source,
                      struct chunk_key key) {
     struct version before = memo->now;
     memo->now.edits = source->history->edits;
-    if (!is_touched_since(source, before.edits, key))
+    if (!chunk_is_touched_since(source, before.edits, key))
         return;
     memo->now.hash = hash_chunk(source, key);
     if (memo->now.hash.sum == before.hash.sum)
@@ -159,7 +165,9 @@ bool stamps_find_base(struct stamps *stamps, const struct stamp_source *source,
     for (int i = 0; memo->is_edited && !found.hash.count && i < EARLIER_VERSIONS; i++) {
         const struct version *version = &memo->earlier[i];
         uint64_t stamp = stamp_of(source, &version->hash, hash_key(key));
-        if (!stamp || !is_available(stamp, context))
+        /* An edit can move draws far from it into or out of an overlay. */
+        if (!stamp || has_overlay(source, &version->hash) || has_overlay(source, &memo->now.hash) ||
+            !is_available(stamp, context))
             continue;
         *base = (struct patch_base){stamp, content_hash_is_uniform(version->hash),
                                     changed_since(source, version->edits, key)};
@@ -174,7 +182,7 @@ bool stamps_find_base(struct stamps *stamps, const struct stamp_source *source,
 bool stamps_are_current(struct stamps *stamps, const struct stamp_source *source,
                         struct chunk_key key) {
     const struct hash_memo *memo = recall(stamps, source, key);
-    return memo && !is_touched_since(source, memo->now.edits, key);
+    return memo && !chunk_is_touched_since(source, memo->now.edits, key);
 }
 
 uint64_t stamps_recall(struct stamps *stamps, const struct stamp_source *source,

@@ -46,6 +46,10 @@ struct stamp_source stamp_source_of(const struct map *map, const struct draw_par
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);
 
+/* Whether any but the first `edits` of the map's edits can have changed the chunk. */
+bool chunk_is_touched_since(const struct stamp_source *source, uint64_t edits,
+                            struct chunk_key key);
+
 /* Names the preview of a chunk. */
 uint64_t stamp_of_preview(const struct stamp_source *source, struct stamp stamp);
 

@@ -158,6 +158,21 @@ static void release(const struct view_chunks *chunks, struct chunk_key key,
         bake_scheduler_release(chunks->bakes, cached, HOLD_REQUIRED);
 }
 
+struct chunk_picture view_chunk_picture(const struct view_chunks *chunks,
+                                        const struct view_chunk *chunk, uint64_t serial) {
+    struct cached_chunk *stand_in = view_chunk_stand_in(chunk);
+    struct cached_chunk *cached = stand_in ? stand_in : chunk->cached;
+    struct chunk_picture picture = {.stamp = stand_in ? stand_in->stamp : chunk->stamp.value,
+                                    .pending = cached && !cached->pixels,
+                                    .is_stand_in = stand_in != NULL};
+    if (cached && cached->pixels && cached->last_frame != serial &&
+        !stamp_set_has(&chunks->have, picture.stamp)) {
+        cached->last_frame = serial;
+        picture.pixels = cached->pixels;
+    }
+    return picture;
+}
+
 void view_chunks_release(struct view_chunks *chunks, struct pending_chunks *pending) {
     stop_listening(chunks);
     for (size_t i = 0; i < chunks->count; i++) {

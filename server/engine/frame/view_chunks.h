@@ -73,5 +73,17 @@ static inline struct cached_chunk *view_chunk_stand_in(const struct view_chunk *
     return chunk->was_missing && !chunk->stand_in_was_missing ? chunk->stand_in : NULL;
 }
 
+/* What a reply says of a chunk's picture. */
+struct chunk_picture {
+    uint64_t stamp;
+    struct blob *pixels; /* null if the client has them, or an earlier chunk of the reply does */
+    bool pending;        /* it is not baked yet */
+    bool is_stand_in;
+};
+
+/* After the wait. `serial` differs for every reply, and marks the pixels that this one has. */
+struct chunk_picture view_chunk_picture(const struct view_chunks *chunks,
+                                        const struct view_chunk *chunk, uint64_t serial);
+
 /* Unless `pending` is null, chunks that were still missing move to it and stay on order. */
 void view_chunks_release(struct view_chunks *chunks, struct pending_chunks *pending);

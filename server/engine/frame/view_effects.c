@@ -69,8 +69,7 @@ static bool resolve_tint(const struct tint *tint, const struct map_def *def,
                 MAX_TINTED_GROUND_CELLS);
 }
 
-/* The first tile layer of that name, or the number of layers. */
-static size_t find_blocking_layer(const struct map_def *def, struct text name) {
+size_t find_blocking_layer(const struct map_def *def, struct text name) {
     size_t layer = 0;
     while (layer < def->layer_count &&
            (def->layers[layer].kind != LAYER_TILES || !text_is(name, def->layers[layer].name)))

@@ -23,6 +23,9 @@ bool view_effects_resolve(const struct view_effects *effects, const struct map_d
                           const struct layer_set *sorted, struct draw_params *params,
                           struct fault *fault);
 
+/* The first tile layer of that name, or the number of layers. */
+size_t find_blocking_layer(const struct map_def *def, struct text name);
+
 /* The rest take effects that were resolved on this map, and may run on any thread. */
 
 /* `version` changes with the map. False without memory. */

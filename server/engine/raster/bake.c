@@ -1,6 +1,7 @@
 #include "engine/raster/bake.h"
 
 #include "engine/map/content_hash.h"
+#include "engine/map/overlay.h"
 #include "engine/raster/preview.h"
 #include "engine/raster/sampler.h"
 #include "engine/raster/slopes.h"
@@ -13,6 +14,7 @@ _Static_assert((int)CHUNK_SIZE == PAINTER_SIZE, "the painter's target is a chunk
 struct baker {
     _Alignas(CHUNK_ALIGNMENT) uint32_t fine[CHUNK_SIZE * CHUNK_SIZE]; /* on its way to a level */
     struct painter painter;
+    struct overlay overlay;
     const uint32_t *last_chunk; /* one that comes again is scratch memory, and in the cache */
 };
 
@@ -34,6 +36,7 @@ struct layer_job {
     int64_t left, top; /* the target's place in the world */
     uint32_t tint;
     int64_t time_ms;
+    struct overlay *overlay; /* or null */
 };
 
 static void draw(const struct layer_job *job, const struct placed_art *placed,
@@ -48,21 +51,29 @@ static void draw_backdrop(const struct placed_art *placed, void *job) {
 
 static void draw_surface(const struct placed_art *placed, void *context) {
     const struct layer_job *job = context;
+    if (job->overlay && overlay_takes(job->overlay, placed) &&
+        !((job->tint >> 24 & placed->opacity) == 255 &&
+          overlay_is_solid(job->overlay, placed->animation)))
+        return;
     draw(job, placed, tile_animation_art(placed->animation, job->time_ms));
 }
 
 /* Paints at least `wanted`, on a target whose top left pixel is (left, top) in the world. */
-static void paint(struct painter *painter, const struct map *map, const struct draw_params *params,
+static void paint(struct baker *baker, const struct map *map, const struct draw_params *params,
                   struct box wanted, int64_t left, int64_t top, uint32_t *target,
                   enum destination destination) {
+    struct painter *painter = &baker->painter;
+    struct overlay *overlay = params->has_overlay ? &baker->overlay : NULL;
+    if (overlay)
+        overlay_begin(overlay, left, top);
     struct box clip = painter_snap(box_moved(wanted, -left, -top));
     painter_begin(painter, target, clip);
     for (size_t layer = 0; layer < map->def->layer_count; layer++) {
         if (!layer_is_baked(params, map->def, layer))
             continue;
         struct layer_walk walk = layer_walk_prepare(map, layer, box_moved(clip, left, top));
-        struct layer_job job = {painter, left, top, layer_tint(params, map->def, layer),
-                                params->time_ms};
+        struct layer_job job = {painter,         left,   top, layer_tint(params, map->def, layer),
+                                params->time_ms, overlay};
         if (walk.features & NODE_HAS_SLOPES) {
             slopes_paint(painter, &walk, left, top);
         } else {
@@ -78,7 +89,7 @@ bool bake_box(struct baker *baker, const struct map *map, const struct draw_para
     struct map *region = map->ops->stored_region(map, params, box, fault);
     if (!region)
         return false;
-    paint(&baker->painter, region, params, box, box.x0, box.y0, pixels, DESTINATION_CACHED);
+    paint(baker, region, params, box, box.x0, box.y0, pixels, DESTINATION_CACHED);
     map_unref(region);
     return true;
 }
@@ -114,7 +125,7 @@ static void bake_part(struct baker *baker, const struct map *map, const struct d
     if (shift)
         sampler_paint(map, params, box, shift, &fine);
     else
-        paint(&baker->painter, map, params, box, box.x0, box.y0, fine.pixels, DESTINATION_CACHED);
+        paint(baker, map, params, box, box.x0, box.y0, fine.pixels, DESTINATION_CACHED);
     shrink(baker->painter.kernels, fine, out);
 }
 
@@ -145,7 +156,7 @@ static void bake_tiles(struct baker *baker, const struct map *map, const struct 
         pixels == baker->last_chunk ? DESTINATION_CACHED : DESTINATION_STREAMED;
     baker->last_chunk = pixels;
     if (key.level == 0)
-        paint(&baker->painter, map, params, wanted, chunk.x0, chunk.y0, pixels, destination);
+        paint(baker, map, params, wanted, chunk.x0, chunk.y0, pixels, destination);
     else
         bake_coarse(baker, map, params, key, shift, wanted, pixels);
 }

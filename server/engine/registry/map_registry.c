@@ -126,15 +126,20 @@ bool map_registry_has_sprite_room(const struct map_registry *maps, const struct 
                 entry->name, bytes >> 20, maps->max_bytes >> 20);
 }
 
+void map_entry_note_sprites(struct map_entry *entry) {
+    entry->sprite_changes++;
+    task_wake_all(&entry->change_waiters);
+}
+
 void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry,
                               struct sprite_set *set) {
     size_t bytes = sprite_set_bytes(set) + sorted_layers_bytes(&entry->sorted_layers);
     maps->bytes += bytes - entry->sprite_bytes;
     entry->sprite_bytes = bytes;
-    entry->sprite_changes++;
     sprite_set_ref(set);
     map_registry_release_sprites(maps, entry->sprites);
     entry->sprites = set;
+    map_entry_note_sprites(entry);
 }
 
 bool map_registry_share_image(struct map_registry *maps, struct text name,
@@ -200,6 +205,7 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
             return NULL;
         }
         memcpy(entry->name, name.bytes, name.size);
+        list_init(&entry->change_waiters);
         list_append(&maps->maps, &entry->link);
         maps->count++;
         entry->id = (uint64_t)maps->last_revision + 1;
@@ -230,11 +236,13 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
     maps->freed_bytes = garbage >= LARGE_BYTES ? 0 : maps->freed_bytes;
     deferred_free(pool_for_freeing(maps, garbage), unref_map, former);
     edit_history_add(&entry->history, &edited->changed);
+    task_wake_all(&entry->change_waiters);
     return true;
 }
 
 void map_registry_drop(struct map_registry *maps, struct map_entry *entry) {
     list_remove(&entry->link);
+    task_wake_all(&entry->change_waiters);
     maps->count--;
     maps->art_bytes -= entry->art_bytes;
     maps->bytes -= entry->bytes + entry->sprite_bytes;

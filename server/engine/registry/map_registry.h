@@ -25,7 +25,8 @@ struct map_entry {
     struct sprite_set *sprites; /* null until the first is put */
     size_t sprite_bytes;        /* of those two together */
 
-    uint64_t sprite_changes; /* rises whenever sprites or their images may have changed */
+    uint64_t sprite_changes;    /* rises whenever sprites or their images may have changed */
+    struct list change_waiters; /* woken by any change of the map or its sprites, and by its end */
 
     const struct task *lock_holders[MAP_LOCKS];
 };
@@ -96,6 +97,9 @@ void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry
 /* Puts the image that new maps start with under a name, or drops it if `image` is null. */
 bool map_registry_share_image(struct map_registry *maps, struct text name,
                               struct sprite_image *image, struct fault *fault);
+
+/* For a change to its sprites that was made in place. */
+void map_entry_note_sprites(struct map_entry *entry);
 
 /* Drops a reference to a set, on a background thread if the set is large. */
 void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set);

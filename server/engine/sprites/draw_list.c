@@ -234,6 +234,13 @@ static struct box search_box(const isobake_terrain *terrain, struct box box) {
                         box.y1 + max64(terrain->source.highest, 0)};
 }
 
+size_t find_sprites_in_box(struct sprite_set *set, const isobake_terrain *terrain, struct box box,
+                           size_t limit, uint32_t **keys, bool *thinned) {
+    size_t count = box_index_query(set->index, search_box(terrain, box), keys);
+    *thinned = count > limit;
+    return *thinned ? thin_out(*keys, count, limit) : count;
+}
+
 bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *view,
                            struct sprite_set *set) {
     if (!sprite_set_count(set) || !view->viewport->w)
@@ -241,10 +248,8 @@ bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *
     struct list_builder builder = list_builder_of(list, view);
     isobake_terrain terrain = map_terrain(view->map);
     uint32_t *keys;
-    size_t count = box_index_query(set->index, search_box(&terrain, builder.world), &keys);
-    list->thinned = count > view->limit;
-    if (list->thinned)
-        count = thin_out(keys, count, view->limit);
+    size_t count =
+        find_sprites_in_box(set, &terrain, builder.world, view->limit, &keys, &list->thinned);
     if (!sort_keys(list, &keys, count))
         return false;
     for (size_t i = 0; i < count && i < view->limit; i++)

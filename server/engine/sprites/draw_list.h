@@ -70,6 +70,11 @@ bool draw_list_add_sprites(struct draw_list *list, const struct draw_list_view *
 bool draw_list_add_actor(struct draw_list *list, const struct draw_list_view *view,
                          const struct sprite *actor);
 
+/* The keys, in any order, of the sprites that can show in a box of the world. Beyond `limit` it
+ * keeps an even sample of about that many. They last until the set's next use. */
+size_t find_sprites_in_box(struct sprite_set *set, const isobake_terrain *terrain, struct box box,
+                           size_t limit, uint32_t **keys, bool *thinned);
+
 /* Call this before draw_list_at() or draw_list_pick(). */
 void draw_list_sort(struct draw_list *list);
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "client/client_state.h"
+
+/* The part of the cache's budget for images that no sprite shows yet. */
+static inline size_t preload_bytes(const struct picture_cache *cache) {
+    return cache->budget / 8;
+}
+
+/* Both are for the map that is shown, and never wait. They give ISOBAKE_PENDING or a failure. */
+
+/* Asks for what the composer's last frame lacks, and sends the moves. */
+isobake_status ask_for_scenery(isobake_client *client, const isobake_view *view, uint64_t choices);
+isobake_status open_watch(isobake_client *client);

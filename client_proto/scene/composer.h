@@ -1,0 +1,34 @@
+/* Makes a game's frame from a view and what the client holds, and notes what that lacks. */
+#pragma once
+
+#include "scene/ground_blits.h"
+#include "scene/shown_sprites.h"
+
+/* Zero it to start, and leave it where it is. A frame lasts until the cache or its map changes. */
+struct composer {
+    bool is_outdated; /* the owner sets it when the map has changed, or another takes its place */
+    bool lacks_parts; /* of the last frame, or of the margin around it */
+
+    struct scene_view view;
+    struct nearby nearby;
+    uint64_t bytes_added; /* to the cache, when that was gathered */
+    bool lacks_preloads;
+    struct wants wants;
+    struct ground_blits blits;
+    struct shown_sprites sprites;
+    struct quads quads;
+};
+
+void composer_finish(struct composer *composer);
+
+/* The view has passed scene_view_check(), and its actors are of this release's size. `margin` is in
+ * screen pixels. The frame can be drawn even if this fails, as it does for a bad actor. */
+bool composer_run(struct composer *composer, struct held_map *map, struct picture_cache *cache,
+                  const isobake_view *view, int32_t margin, isobake_frame *frame,
+                  struct fault *fault);
+
+/* Whether its last frame is still the cache's latest use, and so may be picked. */
+static inline bool composer_has_frame(const struct composer *composer) {
+    return composer->wants.cache && !composer->is_outdated &&
+           composer->nearby.round == composer->wants.cache->round;
+}

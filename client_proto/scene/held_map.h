@@ -1,0 +1,51 @@
+/* What a client knows of one map. The pictures and lists themselves are in its cache. */
+#pragma once
+
+#include "scene/held_sprites.h"
+#include "scene/place_table.h"
+
+struct held_layer {
+    char *name;
+    int32_t parent; /* the index of its group, which comes earlier, or -1 */
+    bool is_shown;
+};
+
+struct held_layers {
+    struct held_layer *items;
+    size_t count;
+};
+
+/* Zero it to start. */
+struct held_map {
+    char name[MAX_NAME_BYTES + 1];
+    bool is_current; /* as far as the client has heard, and for the layers that the view shows */
+    bool is_behind;  /* the client has changed a map since it asked */
+
+    /* The rest is from the daemon's last reply. The versions are 0 before the first. */
+    isobake_grid grid;
+    int64_t revision;
+    uint64_t version, edits, sprites_version, images_version;
+    bool sorted_baked, sprites_thinned, has_palette;
+    int32_t lowest, highest; /* of the ground, in pixels */
+    struct box bounds;       /* of the terrain, in tiles */
+    struct held_layers layers;
+    struct place_table places;
+    struct held_sheets sheets;
+    struct held_sprites sprites;
+};
+
+void held_layers_finish(struct held_layers *layers);
+
+/* Leaves it zeroed. */
+void held_map_finish(struct held_map *map);
+
+/* Whether the entry's stamps are those of the map as the client last heard of it. */
+static inline bool held_map_trusts(const struct held_map *map, const struct place_entry *entry) {
+    return entry->version && entry->version == map->version &&
+           (entry->edits == map->edits || entry->place.level == LEVEL_OF_TILES);
+}
+
+/* Null for a layer that is not known. */
+static inline const char *held_map_layer_name(const struct held_map *map, size_t layer) {
+    return layer < map->layers.count ? map->layers.items[layer].name : NULL;
+}

@@ -1,0 +1,281 @@
+#include "scene/shown_sprites.h"
+
+#include "base/array.h"
+#include "geometry/art_box.h"
+
+#include <stdlib.h>
+
+#define WHITE_STAMP (OWN_STAMP | 1)
+
+void shown_sprites_finish(struct shown_sprites *sprites) {
+    free(sprites->items);
+    free(sprites->cuboids);
+    free(sprites->names);
+    isobake_sorter_destroy(sprites->sorter);
+}
+
+bool shown_sprites_begin(struct shown_sprites *sprites, size_t most) {
+    sprites->count = sprites->cuboid_count = sprites->name_bytes = 0;
+    sprites->lacks_image = false;
+    if (!sprites->sorter && isobake_sorter_create(0, &sprites->sorter) != ISOBAKE_OK)
+        return false;
+    isobake_sorter_clear(sprites->sorter);
+    return ARRAY_RESERVE(sprites->items, sprites->capacity, most) &&
+           isobake_sorter_reserve(sprites->sorter, sprites->capacity) == ISOBAKE_OK;
+}
+
+/* Null if it is off the screen. The caller fills in the rest, and then counts it. */
+static inline struct shown_sprite *place(struct shown_sprites *sprites, struct box world) {
+    struct shown_sprite *shown = &sprites->items[sprites->count];
+    if (!scene_view_place(sprites->view, world, &shown->blit.target))
+        return NULL;
+    shown->world = world;
+    shown->name_start = 0;
+    return shown;
+}
+
+static inline void count(struct shown_sprites *sprites, isobake_box box) {
+    sprites->count +=
+        isobake_sorter_add_box(sprites->sorter, sprites->wants->map->grid, box) == ISOBAKE_OK;
+}
+
+static inline void set_part(struct shown_sprite *shown, struct shown_part part) {
+    shown->part = part.part;
+    shown->color = part.color;
+    shown->blit.picture = part.part->picture;
+    shown->blit.faces = NULL;
+    shown->blit.source = part.source;
+    shown->blit.flip = part.flip;
+}
+
+void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby *nearby) {
+    const struct box seen = sprites->view->world;
+    for (size_t i = 0; i < nearby->thing_count; i++) {
+        const struct nearby_thing *thing = &nearby->things[i];
+        if (thing->reach.x1 <= seen.x0 || thing->reach.x0 >= seen.x1 ||
+            thing->reach.y1 <= seen.y0 || thing->reach.y0 >= seen.y1)
+            continue;
+        const struct cached_part *part = thing->animation->part;
+        struct shown_sprite *shown =
+            part && part->picture
+                ? place(sprites, box_moved(thing->animation->box, thing->x, thing->y))
+                : NULL;
+        if (!shown)
+            continue;
+        set_part(shown, (struct shown_part){part, part->area, COLOR_WHITE, false});
+        shown->blit.id = (isobake_sprite_id){0, thing->id};
+        shown->blit.layer = held_map_layer_name(sprites->wants->map, thing->item->layer);
+        shown->item = thing->item;
+        shown->tile = thing->item->tile;
+        count(sprites, thing->item->box);
+    }
+}
+
+/* A sprite on ground of height 0. */
+struct figure {
+    struct box world; /* empty if nothing shows */
+    isobake_box box;
+    struct sheet_frame frame;       /* of an image */
+    const struct cached_part *part; /* of a tile */
+    struct cuboid cuboid;
+};
+
+static void stand_art(struct figure *figure, isobake_grid grid, enum sprite_anchor kind,
+                      struct box shown, int64_t top) {
+    isobake_footprint footprint = figure->box.footprint;
+    struct corner anchor = sprite_anchor(grid, footprint, (int64_t)figure->box.base, kind);
+    figure->world = box_moved(shown, anchor.x, anchor.y);
+    figure->box = box_of_art(grid, footprint, figure->box.base, anchor.y + top);
+}
+
+static bool find_figure(struct shown_sprites *sprites, const struct held_sprite *sprite,
+                        struct figure *figure) {
+    const struct sprite_record *record = &sprite->record;
+    isobake_grid grid = sprites->wants->map->grid;
+    int64_t time_ms = sprites->view->time_ms;
+    bool exists = true;
+    figure->world = (struct box){0};
+    figure->box = (isobake_box){record->footprint, record->z, record->height};
+    if (record->shown_as == SHOWN_AS_IMAGE) {
+        const struct sprite_sheet *sheet = &sprite->sheet->sheet;
+        figure->frame = sheet_frame(sheet, &record->style, time_ms);
+        stand_art(figure, grid, sheet_anchor(sheet), figure->frame.box,
+                  sheet_reach(sheet, &record->style).y0);
+    } else if (record->shown_as == SHOWN_AS_BOX) {
+        figure->world =
+            cuboid_place(grid, record->footprint, record->z, record->height, &figure->cuboid);
+    } else {
+        const struct held_animation *art =
+            wants_tile(sprites->wants, record->value, time_ms, &exists);
+        figure->part = art ? art->part : NULL;
+        if (figure->part && figure->part->picture)
+            stand_art(figure, grid, ANCHOR_TILE,
+                      record->style.flip ? box_mirrored(art->box, grid.tile_w) : art->box,
+                      art->reach.y0);
+    }
+    return exists;
+}
+
+/* Terrain is only looked at, and so asked for, if the sprite could be on the screen. */
+static bool find_ground(struct shown_sprites *sprites, const struct held_sprite *sprite,
+                        struct box world, int32_t *ground) {
+    struct wants *wants = sprites->wants;
+    const struct held_map *map = wants->map;
+    *ground = sprite->knows_ground ? sprite->record.ground : 0;
+    if (sprite->knows_ground || (!map->lowest && !map->highest))
+        return true;
+    world.y0 -= max64(map->highest, 0);
+    world.y1 -= min64(map->lowest, 0);
+    if (!box_meets(world, sprites->view->world))
+        return false;
+    wants->missed_terrain = false;
+    *ground = footprint_elevation(&wants->terrain, sprite->record.footprint);
+    *ground = wants->missed_terrain ? sprites->likely_ground : *ground;
+    return true;
+}
+
+static bool show_box(struct shown_sprites *sprites, struct shown_sprite *shown,
+                     struct cuboid cuboid, uint32_t color) {
+    if (!ARRAY_RESERVE(sprites->cuboids, sprites->cuboid_capacity, sprites->cuboid_count + 1))
+        return fail_no_memory(sprites->fault);
+    sprites->cuboids[sprites->cuboid_count].cuboid = cuboid;
+    shown->cuboid = (uint32_t)sprites->cuboid_count++;
+    shown->part = NULL;
+    shown->color = color;
+    shown->blit = (isobake_sprite_blit){.target = shown->blit.target};
+    return true;
+}
+
+/* A program that knows of no styles gets those of the daemon's sprites in the pixels. */
+static bool show(struct shown_sprites *sprites, const struct held_sprite *sprite, bool is_actor,
+                 const struct figure *figure, struct shown_sprite *shown) {
+    const struct sprite_record *record = &sprite->record;
+    struct picture_cache *cache = sprites->wants->cache;
+    uint32_t color = sprite_style_color(&record->style);
+    if (record->shown_as == SHOWN_AS_BOX)
+        return show_box(sprites, shown, figure->cuboid, color_multiply(record->value, color));
+    struct shown_part part = {.color = color == COLOR_WHITE ? color : color_premultiply(color)};
+    if (record->shown_as == SHOWN_AS_TILE) {
+        part =
+            (struct shown_part){figure->part, figure->part->area, part.color, record->style.flip};
+    } else {
+        part.flip = figure->frame.flip;
+        held_sheet_show(sprite->sheet, cache, figure->frame.source, !is_actor && !cache->atlas.side,
+                        &part, sprites->fault);
+    }
+    if (!part.part) {
+        sprite->sheet->wanted_in = sprites->wants->frame;
+        sprites->lacks_image = true;
+        return false;
+    }
+    set_part(shown, part);
+    return true;
+}
+
+static bool copy_name(struct shown_sprites *sprites, struct shown_sprite *shown, struct text name) {
+    if (!ARRAY_RESERVE(sprites->names, sprites->name_capacity, sprites->name_bytes + name.size + 1))
+        return fail_no_memory(sprites->fault);
+    memcpy(sprites->names + sprites->name_bytes, name.bytes, name.size + 1);
+    shown->name_start = (uint32_t)sprites->name_bytes + 1;
+    sprites->name_bytes += name.size + 1;
+    return true;
+}
+
+bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *sprite,
+                       bool is_actor) {
+    const struct sprite_record *record = &sprite->record;
+    struct figure figure;
+    int32_t ground;
+    if (record->style.hidden || !(sprite_style_color(&record->style) >> 24))
+        return true;
+    if (!find_figure(sprites, sprite, &figure))
+        return false;
+    if (box_is_empty(figure.world) || !find_ground(sprites, sprite, figure.world, &ground))
+        return true;
+    struct shown_sprite *shown = place(sprites, box_moved(figure.world, 0, -(int64_t)ground));
+    if (!shown || !show(sprites, sprite, is_actor, &figure, shown) ||
+        (is_actor && record->name.size && !copy_name(sprites, shown, record->name)))
+        return true;
+    shown->blit.id =
+        (isobake_sprite_id){record->number, record->name.size ? record->name.bytes : NULL};
+    shown->blit.layer = NULL;
+    shown->item = NULL;
+    shown->tile = record->shown_as == SHOWN_AS_TILE ? record->value : 0;
+    figure.box.base += ground;
+    count(sprites, figure.box);
+    return true;
+}
+
+void shown_sprites_sort(struct shown_sprites *sprites) {
+    size_t sorted;
+    isobake_sorter_sort(sprites->sorter);
+    isobake_sorter_order(sprites->sorter, &sprites->order, &sorted);
+}
+
+static const isobake_face *make_faces(struct shown_cuboid *box, const struct shown_sprite *shown) {
+    isobake_area at = shown->blit.target;
+    struct face faces[CUBOID_FACES];
+    cuboid_faces(box->cuboid, (struct box){at.x, at.y, (int64_t)at.x + at.w, (int64_t)at.y + at.h},
+                 shown->color, faces);
+    for (int i = 0; i < CUBOID_FACES; i++) {
+        memcpy(box->faces[i].rgba, &faces[i].color, sizeof faces[i].color);
+        for (int j = 0; j < FACE_CORNERS; j++)
+            box->faces[i].points[j] =
+                (isobake_point){(double)faces[i].corners[j].x, (double)faces[i].corners[j].y};
+    }
+    return box->faces;
+}
+
+void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame) {
+    const isobake_sprite_blit *next = NULL;
+    for (size_t at = sprites->count; at-- > 0;) {
+        struct shown_sprite *shown = &sprites->items[sprites->order[at]];
+        uint32_t color = shown->part ? shown->color : COLOR_WHITE;
+        memcpy(shown->blit.rgba, &color, sizeof color);
+        if (shown->name_start)
+            shown->blit.id.name = sprites->names + shown->name_start - 1;
+        if (!shown->part)
+            shown->blit.faces = make_faces(&sprites->cuboids[shown->cuboid], shown);
+        shown->blit.next = next;
+        next = &shown->blit;
+    }
+    frame->sprites = next;
+    frame->sprite_count = sprites->count;
+}
+
+static const struct cached_part *white_pixel(struct shown_sprites *sprites) {
+    static const uint32_t white = COLOR_WHITE;
+    static const isobake_picture picture = {WHITE_STAMP, 1, 1, .pixels = &white, .pixels_size = 4};
+    struct picture_cache *cache = sprites->wants->cache;
+    const struct cached_part *part = picture_cache_find(cache, WHITE_STAMP, PART_PICTURE);
+    return part ? part : picture_cache_add_image(cache, &picture, NULL, sprites->fault);
+}
+
+static void add_face_quads(struct quads *quads, const isobake_face *faces,
+                           const struct cached_part *white) {
+    float u = (white->u0 + white->u1) / 2, v = (white->v0 + white->v1) / 2;
+    for (const isobake_face *face = faces; face < faces + ISOBAKE_BOX_FACES; face++) {
+        isobake_vertex *out = quads_add(quads, white->picture);
+        uint32_t color;
+        memcpy(&color, face->rgba, sizeof color);
+        for (int i = 0; out && i < FACE_CORNERS; i++)
+            vertex_set(&out[i], (float)face->points[i].x, (float)face->points[i].y,
+                       color_premultiply(color), u, v);
+    }
+}
+
+void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads) {
+    const struct cached_part *white = sprites->cuboid_count ? white_pixel(sprites) : NULL;
+    for (size_t at = 0; at < sprites->count; at++) {
+        const struct shown_sprite *shown = &sprites->items[sprites->order[at]];
+        if (!shown->part) {
+            if (white)
+                add_face_quads(quads, shown->blit.faces, white);
+            continue;
+        }
+        struct texture_box from = texture_box_of(shown->part, shown->blit.source);
+        if (shown->blit.flip)
+            from = (struct texture_box){from.u1, from.v0, from.u0, from.v1};
+        quads_add_box(quads, sprites->view, shown->part->picture, from, shown->world, shown->color);
+    }
+}

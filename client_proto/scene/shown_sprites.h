@@ -1,0 +1,59 @@
+/* The sprites of one frame: the sorted layers, the daemon's sprites and the view's actors. They are
+ * placed and ordered as server/engine/sprites/draw_list.c does it for `render`. */
+#pragma once
+
+#include "scene/nearby.h"
+#include "scene/quads.h"
+#include "scene/wants.h"
+
+#include <isobake/depth.h>
+
+struct shown_sprite {
+    isobake_sprite_blit blit;
+    const struct cached_part *part; /* null for a box */
+    struct box world;
+    const struct scenery_item *item; /* null unless it is of a sorted layer */
+    uint32_t tile;
+    uint32_t color;      /* premultiplied, but for a box */
+    uint32_t cuboid;     /* for a box: its index */
+    uint32_t name_start; /* of an actor's copied name, plus one; else 0 */
+};
+
+struct shown_cuboid {
+    struct cuboid cuboid;
+    isobake_face faces[ISOBAKE_BOX_FACES];
+};
+
+/* Zero it to start. Its memory is reused from frame to frame. */
+struct shown_sprites {
+    struct shown_sprite *items;
+    struct shown_cuboid *cuboids;
+    char *names;
+    size_t count, capacity, cuboid_count, cuboid_capacity, name_bytes, name_capacity;
+    isobake_sorter *sorter;
+    const uint32_t *order;
+
+    /* Of the frame that is being made. */
+    const struct scene_view *view;
+    struct wants *wants;
+    int32_t likely_ground; /* for a sprite whose terrain is not held */
+    bool lacks_image;
+    struct fault *fault; /* set by a failure that is not the sprite's own */
+};
+
+void shown_sprites_finish(struct shown_sprites *sprites);
+
+/* Empties it, and makes room for so many. False without memory. */
+bool shown_sprites_begin(struct shown_sprites *sprites, size_t most);
+
+void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby *nearby);
+
+/* False if it shows a tile that the map lacks. */
+bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *sprite,
+                       bool is_actor);
+
+void shown_sprites_sort(struct shown_sprites *sprites);
+
+/* These follow the sort. The first sets the frame's `sprites`. */
+void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame);
+void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads);

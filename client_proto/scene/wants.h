@@ -1,0 +1,34 @@
+/* The terrain and the tiles that a frame's sprites need. Each look-up notes what it misses, for the
+ * next request to ask for. */
+#pragma once
+
+#include "geometry/terrain_internal.h"
+#include "scene/held_list.h"
+#include "scene/held_map.h"
+#include "scene/terrain_block.h"
+
+enum { MAX_WANTED = 1024 }; /* in one request */
+
+/* It must stay where it is. */
+struct wants {
+    struct held_map *map;
+    struct picture_cache *cache;
+    uint64_t frame; /* counts the calls of wants_begin() */
+    struct place places[MAX_WANTED];
+    size_t count;
+    bool missed_terrain; /* a block was not held at all; for the caller to clear */
+
+    isobake_terrain terrain; /* reads the blocks that are held, and is empty elsewhere */
+    struct recent_block {
+        const struct terrain_block *block;
+        isobake_tile place;
+        uint64_t frame;
+    } recent[8][8]; /* by the low bits of the place */
+    const struct recent_block *last;
+};
+
+void wants_begin(struct wants *wants, struct held_map *map, struct picture_cache *cache);
+
+/* The art of a tile. Null if it is not held, or else if `*exists` is false. */
+const struct held_animation *wants_tile(struct wants *wants, uint32_t tile, int64_t time_ms,
+                                        bool *exists);

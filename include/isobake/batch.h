@@ -1,0 +1,35 @@
+/* A frame as quads on a few atlas pages, for a client that was created with `quads`. */
+#ifndef ISOBAKE_BATCH_H
+#define ISOBAKE_BATCH_H
+
+#include <isobake/client.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* It has the layout of SDL2's SDL_Vertex, and will not grow. */
+typedef struct isobake_vertex {
+    float x, y;      /* In screen pixels. */
+    uint8_t rgba[4]; /* Premultiplied. It multiplies the picture's pixels. */
+    float u, v;      /* From 0 to 1 across the picture. */
+} isobake_vertex;
+
+/* Quads that take one call to draw. It lasts as long as the frame. */
+typedef struct isobake_batch {
+    /* The next to draw, or null. */
+    const struct isobake_batch *next;
+    /* The atlas page that they show. Never null. */
+    const isobake_picture *picture;
+    /* Four for each quad, going round it. */
+    const isobake_vertex *vertices;
+    /* Six for each quad, into `vertices`: two triangles. All batches share one such array. */
+    const int32_t *indices;
+    /* The number of quads. */
+    size_t quad_count;
+} isobake_batch;
+
+#ifdef __cplusplus
+}
+#endif
+#endif
