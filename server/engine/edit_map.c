@@ -94,7 +94,8 @@ static bool take_draft(struct task *task, void *state) {
     edit->draft = map_draft(entry->map, &task->fault);
     edit->sorted_names = shared_string_ref(entry->sorted_layers.names);
     edit->base_revision = entry->revision;
-    edit->room = maps->max_bytes - maps->bytes + entry->bytes;
+    edit->room = maps->max_bytes + entry->bytes;
+    edit->room -= (size_t)min64((int64_t)map_registry_bytes(maps), (int64_t)maps->max_bytes);
     edit->holds_lock = !is_short;
     entry->lock_holders[LOCK_CELLS] = is_short ? NULL : task;
     return edit->draft &&

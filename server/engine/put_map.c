@@ -27,6 +27,7 @@ static bool build(struct put_map *put, const struct engine *engine, struct fault
     put->spec = put->request->spec;
     put->spec.blocks = engine->blocks;
     put->spec.shared_art = engine->maps.shared_art;
+    put->spec.max_bytes = engine->options.max_map_bytes;
     put->spec.lists_files = engine->options.watch;
     put->spec.worldgen.without_verdicts |= engine->options.without_verdicts;
     return map_build(&put->built, &put->spec, fault);

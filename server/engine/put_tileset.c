@@ -34,11 +34,12 @@ static bool try_tileset(struct task *task, void *state) {
 static bool install(struct task *task, void *state) {
     struct put_tileset_request *request = state;
     struct engine *engine = engine_of(task);
-    size_t of_maps = engine->maps.bytes - engine->tilesets.bytes, most = engine->maps.max_bytes;
+    size_t before = engine->tilesets.bytes, most = engine->maps.max_bytes;
+    size_t of_maps = map_registry_bytes(&engine->maps) - before;
     if (!tileset_registry_put(&engine->tilesets, request->name, request->document,
                               of_maps < most ? most - of_maps : 0, &task->fault))
         return false;
-    engine->maps.bytes = of_maps + engine->tilesets.bytes;
+    engine->maps.bytes += engine->tilesets.bytes - before;
     request->document = NULL;
     return true;
 }

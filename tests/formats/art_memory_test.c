@@ -35,6 +35,9 @@ static void too_many_scaled_objects_are_refused_before_any_is_painted(void **sta
     assert_null(tiled_load(path, NULL, &fault));
     assert_int_equal(fault.status, ISOBAKE_TOO_LARGE);
     assert_contains(fault.message, "cover more than 268435456 pixels");
+    path = write_scaled_objects("smaller.tmx", 20000, 20);
+    assert_null(tiled_load(path, &(struct tiled_options){.max_bytes = 1 << 20}, &fault));
+    assert_contains(fault.message, "their limit of 1 MiB");
     assert_in_range(peak_mib() - before, 0, 200);
 }
 

@@ -12,6 +12,8 @@ from harness import NEW, OLD, scratch_folder, serve
 
 FAULTY_VALUES = (None, True, -1, 0, 2.5, 70000, 1 << 40, 1e300, float("nan"), "", "nothing",
                  "x" * 300, b"\1", [], ["x"], {})
+ADDED_TO_MESSAGES = (", nor a BMP, GIF or WebP",
+                     "; allow_missing (--allow-missing) loads the map with a marker in its place")
 STEADY_STATS = {"ok", "error", "message", "workers", "simd", "maps", "cache_budget", "requests",
                 "errors", "frames", "renders"}
 
@@ -107,8 +109,9 @@ class Comparison:
     def either(self, request):
         """Asks both daemons, and gives the release's reply."""
         old, new = map(answer, self.daemons, (script.for_the_release(request), request))
-        if "lost.png" in old.get("message", ""):  # the message now goes on to name a way out
-            new["message"] = new.get("message", "").partition("; allow_missing")[0]
+        for addition in ADDED_TO_MESSAGES:
+            if "message" in new:
+                new["message"] = new["message"].removesuffix(addition)
         self.outcomes[old.get("error", "ok")] += 1
         found = next(differences(old, new), None)
         if found:

@@ -34,7 +34,7 @@ struct map_object {
     char *text;                   /* of a SHAPE_TEXT */
     struct properties text_style; /* its font and so on, under Tiled's names */
 
-    /* From place_object(), for a visible tile object. */
+    /* From plan_object(), for a visible tile object. */
     struct object_art *art;
     int64_t art_x, art_y;   /* the art's anchor in the world, with the layer's offset */
     isobake_point position; /* on the grid, without that offset */

@@ -202,8 +202,3 @@ bool plan_object(struct object_art_set *set, const struct map_def *def, const st
     object->art = share_art(set, def, &transform, fault);
     return object->art != NULL;
 }
-
-bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
-                  struct map_object *object, struct fault *fault) {
-    return plan_object(set, def, layer, object, fault) && object_art_paint(object->art, def, fault);
-}

@@ -23,14 +23,12 @@ bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, str
 /* Offers art that exists already. False without memory. */
 bool object_art_set_add(struct object_art_set *set, struct object_art *art);
 
-/* Gives a visible tile object its art and its position. Its tile must exist. */
-bool place_object(struct object_art_set *set, struct map_def *def, const struct layer *layer,
-                  struct map_object *object, struct fault *fault);
-
-/* The same in two steps, so that many objects can be counted against the limit before any is
- * painted. */
+/* Gives a visible tile object its position, and art that is counted but not yet painted. So many
+ * objects can be refused before the work. Its tile must exist. */
 bool plan_object(struct object_art_set *set, const struct map_def *def, const struct layer *layer,
                  struct map_object *object, struct fault *fault);
+
+/* Does nothing if it is painted already. */
 bool object_art_paint(struct object_art *art, struct map_def *def, struct fault *fault);
 
 /* Takes the pixels of the image of an object's tile to the screen, from the object's position. */

@@ -20,6 +20,7 @@ struct object_editor {
     struct object_list *lists[MAP_MAX_LAYERS];
     struct object_art_set art;
     bool knows_art;
+    struct object_list *added; /* by a put */
     size_t new_bytes;
 };
 
@@ -85,7 +86,6 @@ static bool replace(struct object_editor *editor, size_t layer, size_t slot,
     if (!list)
         return fail_no_memory(editor->fault);
     note_change(editor->draft, list->objects[slot]);
-    note_change(editor->draft, object);
     object_unref(list->objects[slot]);
     list->objects[slot] = object ? object_ref(object) : NULL;
     return true;
@@ -93,8 +93,18 @@ static bool replace(struct object_editor *editor, size_t layer, size_t slot,
 
 static bool append(struct object_editor *editor, size_t layer, struct map_object *object) {
     struct object_list *list = open_list(editor, layer);
-    note_change(editor->draft, object);
     return (list && object_list_add(list, object)) || fail_no_memory(editor->fault);
+}
+
+/* Only once all are counted, so that too much art is refused before the work. */
+static bool paint_objects(struct object_editor *editor) {
+    for (size_t i = 0; i < editor->added->count; i++) {
+        const struct map_object *object = editor->added->objects[i];
+        if (object->art && !object_art_paint(object->art, editor->draft->def, editor->fault))
+            return false;
+        note_change(editor->draft, object);
+    }
+    return true;
 }
 
 static bool seal_lists(struct object_editor *editor) {
@@ -132,7 +142,7 @@ static bool give_art(struct object_editor *editor, size_t layer, struct map_obje
     if (!collect_art(editor))
         return false;
     size_t before = editor->art.pixels;
-    bool ok = place_object(&editor->art, def, &def->layers[layer], object, editor->fault);
+    bool ok = plan_object(&editor->art, def, &def->layers[layer], object, editor->fault);
     editor->new_bytes += (editor->art.pixels - before) * sizeof(uint32_t);
     return ok;
 }
@@ -161,6 +171,8 @@ static bool install(struct object_editor *editor, const struct id_entry *entry, 
     editor->new_bytes += object_bytes(object);
     if (!give_art(editor, layer, object))
         return false;
+    if (!object_list_add(editor->added, object))
+        return fail_no_memory(editor->fault);
     if (entry->exists && layer == entry->layer)
         return replace(editor, layer, entry->slot, object);
     return (!entry->exists || replace(editor, entry->layer, entry->slot, NULL)) &&
@@ -227,7 +239,8 @@ bool map_put_objects(struct map *draft, const struct object_write *writes, size_
             draft->next_object_id = writes[i].id + 1;
     }
     locate_ids(&editor);
-    bool ok = check_ids(&editor, count);
+    editor.added = object_list_create();
+    bool ok = editor.added ? check_ids(&editor, count) : fail_no_memory(fault);
     for (size_t i = 0; ok && i < count; i++) {
         ok = put_object(&editor, &writes[i]) &&
              (editor.new_bytes <= room ||
@@ -236,7 +249,8 @@ bool map_put_objects(struct map *draft, const struct object_write *writes, size_
         if (!ok)
             blame(writes, i, fault);
     }
-    ok = ok && seal_lists(&editor);
+    ok = ok && paint_objects(&editor) && seal_lists(&editor);
+    object_list_unref(editor.added);
     editor_finish(&editor);
     return ok;
 }

@@ -19,7 +19,8 @@ struct map_spec map_spec_of_path(const char *path) {
 static struct map *load_documents(const struct map_spec *spec, const struct tiled_options *options,
                                   struct fault *fault) {
     struct map *map = tiled_load_documents(&spec->documents, options, fault);
-    if (!map || map_put_objects(map, spec->objects, spec->object_count, SIZE_MAX, fault))
+    if (!map || map_put_objects(map, spec->objects, spec->object_count,
+                                options->max_bytes ? options->max_bytes : SIZE_MAX, fault))
         return map;
     map_unref(map);
     return NULL;
@@ -35,6 +36,7 @@ static struct map *create_map(const struct map_spec *spec, struct file_list *fil
                                   .served_files = spec->served_files,
                                   .allows_missing = spec->allows_missing,
                                   .shared = spec->shared_art,
+                                  .max_bytes = spec->max_bytes,
                                   .warn = tiled_log_warning};
 
     switch (spec->origin) {

@@ -27,7 +27,8 @@ struct map_spec {
     const char *path;
     const char *root; /* the folder that files must lie in, or null for anywhere */
     bool lists_files;
-    bool allows_missing;                  /* draws a marker in place of missing art */
+    size_t max_bytes;    /* of all maps, so that hopeless work stops early; 0 for no limit */
+    bool allows_missing; /* draws a marker in place of missing art */
     const struct file_list *served_files; /* for a reload; see tiled.h */
     struct shared_set *shared_art;        /* where equal art is held once, or null */
 

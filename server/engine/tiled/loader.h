@@ -66,7 +66,7 @@ struct loader {
 
     /* How much of each limit is used. */
     struct {
-        size_t document_bytes, property_bytes, tiles, cells, map_pixels;
+        size_t document_bytes, property_bytes, tiles, cells, map_pixels, object_art_bytes;
     } used;
 };
 

@@ -98,11 +98,25 @@ static bool read_list(struct loader *loader, const struct element *element,
     return true;
 }
 
+/* Art is trimmed to its ink, so its bytes are known only once it is painted. */
+static bool paint_object(struct loader *loader, struct object_art *art) {
+    if (!art || art->animation)
+        return true;
+    if (!object_art_paint(art, loader->def, loader->fault))
+        return false;
+    for (uint32_t i = 0; i < art->animation->frame_count; i++)
+        loader->used.object_art_bytes += art->animation->frames[i]->bytes;
+    size_t most = loader->options->max_bytes;
+    return !most || loader->used.object_art_bytes <= most ||
+           FAIL(loader->fault, ISOBAKE_TOO_LARGE,
+                "with the art of its tile objects, the maps would pass their limit of %zu MiB",
+                most >> 20);
+}
+
 static bool paint_list(struct loader *loader, const struct element *element,
                        struct object_list *list, size_t layer) {
     for (size_t i = 0; i < list->count; i++)
-        if (list->objects[i]->art &&
-            !object_art_paint(list->objects[i]->art, loader->def, loader->fault))
+        if (!paint_object(loader, list->objects[i]->art))
             return element_blame(element, loader->fault);
     return map_set_objects(loader->map, layer, object_list_ref(list), loader->fault);
 }

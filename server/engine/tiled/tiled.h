@@ -20,6 +20,8 @@ struct tiled_options {
     bool allows_missing;
     /* Where equal images and art are held once for all maps. */
     struct shared_set *shared;
+    /* Painting tile objects stops with `too_large` once their art alone takes more. */
+    size_t max_bytes;
     /* Called for each warning that the map keeps. */
     void (*warn)(void *context, const char *message);
     /* Turns the load into a check: it reads every image, gives `warn` every warning, and carries on
