@@ -59,12 +59,42 @@ static void add_bulk(struct wire_writer *request) {
     wire_put_bin(request, "bulk", bulk, sizeof bulk);
 }
 
+static void add_sheet(struct wire_writer *request) {
+    size_t size;
+    char *bytes = file_contents(scratch_path("art.png"), &size);
+    wire_put_bin(request, "image", bytes, size);
+    wire_put_int(request, "tile_width", 64);
+    wire_put_int(request, "tile_height", 32);
+    free(bytes);
+}
+
+static void add_tilesets(struct wire_writer *request) {
+    wire_open_array(request, "tilesets");
+    wire_open_map(request, NULL);
+    add_sheet(request);
+    wire_close(request);
+    wire_close(request);
+}
+
 static const struct scenario scenarios[] = {
     {"put a grid", NO_MAP, "'op': 'put_map', 'biome': 2", .add = add_grid},
     {"put hills under sprites", PEOPLED, "'op': 'put_map', 'biome': 2", .add = add_hills},
     {"generate", NO_MAP, "'op': 'put_map', 'generate': {'seed': 3}", .add = NULL},
     {"load XML", NO_MAP, "'op': 'load_map', 'file': 'rich.tmx'", .add = NULL},
     {"load JSON", MEADOW, "'op': 'load_map', 'file': 'plain.tmj', 'sorted': ['']", .add = NULL},
+    {"put layers", MEADOW,
+     "'op': 'put_map', 'width': 1, 'height': 1, 'properties': {'a': ['b']}, 'layers': ["
+     "{'tiles': {'$base64': 'AQAAAA=='}}, {'sorted': true, 'objects': [{'x': 6, 'y': 2, 'tile': "
+     "1}]}]",
+     .add = add_tilesets},
+    {"put a tileset", MEADOW, "'op': 'put_tileset', 'tileset': 't'", .add = add_sheet},
+    {"put objects", TILED,
+     "'op': 'put_objects', 'objects': [{'id': 1, 'tile': 1, 'properties': {'a': {'b': 'c'}}}, "
+     "{'id': 2, 'name': 'zone', 'points': [[0, 0], [1, 0], [0, 1]]}]",
+     .add = NULL},
+    {"drop objects", TILED, "'op': 'drop_objects', 'ids': [1]", .add = NULL},
+    {"read objects", TILED, "'op': 'get_objects'", .add = NULL},
+    {"export XML", TILED, "'op': 'export_map'", .reply_varies = true},
     {"drop", PEOPLED, "'op': 'drop_map'", .add = NULL},
     {"edit", MEADOW, "'op': 'set_tiles', 'tiles': [[6, 2, 0], [17, 17, 0]]", .add = NULL},
     {"edit much", MEADOW, "'op': 'set_tiles'", .add = add_many_tiles},
