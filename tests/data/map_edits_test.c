@@ -199,6 +199,31 @@ static void cells_can_be_tileds_own(void **state) {
                    "tiles[0]: (8, 0) is outside");
 }
 
+static void fog_and_tints_can_be_in_tileds_cells(void **state) {
+    (void)state;
+    static const char *const views[][2] = {
+        {"'tints':[{'x':3,'y':5,'color':'#404040','tiled_cells':true}]",
+         "'tints':[{'x':6,'y':-1,'color':'#404040'}]"},
+        /* Cells (3, 4) and (3, 5) are the tiles (5, -1) and (6, -1). */
+        {"'fog':{'x':3,'y':4,'w':1,'h':2,'cells':{'$base64':'AQI='},'tiled_cells':true}",
+         "'fog':{'x':5,'y':-1,'w':2,'h':1,'cells':{'$base64':'AQI='}}"}};
+    load("<map orientation='staggered' width='8' height='8' tilewidth='64' tileheight='32'>" BOXES(
+        ">") EMPTY_LAYER("art") "</map>");
+    peer_call(&peer, SET("'tiled_cells':true,'tiles':[{'x':0,'y':0,'w':8,'h':8,'tile':1}]"));
+    for (int i = 0; i < 2; i++) {
+        struct image pictures[2];
+        for (int j = 0; j < 2; j++)
+            pictures[j] = peer_render(&peer,
+                                      "{'op':'render','map':'m','camera':{'x':6.5,'y':-0.5},"
+                                      "'viewport':{'w':200,'h':100},%s}",
+                                      views[i][j]);
+        assert_memory_equal(pictures[0].pixels, pictures[1].pixels, sizeof(uint32_t) * 200 * 100);
+        assert_int_not_equal(image_row(pictures, 50)[100], *pictures->pixels);
+        image_finish(&pictures[0]);
+        image_finish(&pictures[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(baked_objects_follow_edits),
@@ -209,6 +234,7 @@ int main(void) {
         TEST(a_bad_object_changes_nothing),
         TEST(one_edit_fills_several_layers_or_none),
         TEST(cells_can_be_tileds_own),
+        TEST(fog_and_tints_can_be_in_tileds_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

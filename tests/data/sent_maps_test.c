@@ -193,6 +193,8 @@ static void a_bad_map_is_refused_by_name(void **state) {
         {",{'first_tile':5,'image':{'$base64':'AQ=='}}", "", "tilesets[1]: tile_width is missing"},
         {",{'first_tile':5,'image':'red.png','tile_width':1,'tile_height':1}", "",
          "image must be bin"},
+        {",{'first_tile':5,'tiles':[{'id':2,'class':'c'}]}", "",
+         "tilesets[1]: tiles: the tileset has no tile with the id 2"},
         {",{'tiles':[]}", "", "tilesets[1]: first_tile is missing"},
     };
     static const char request[] = PUT_MAP "'tilesets':[{" RED_SHEET "}%s],'layers':[%s]}";

@@ -2,6 +2,9 @@
 
 #include "daemon/fields/map_fields.h"
 #include "daemon/fields/sprite_fields.h"
+#include "geometry/grid.h"
+
+enum { MAX_STAGGERED_FOG = 1 << 19 /* it is rearranged on the frame thread */ };
 
 /* These leave `*out` as it is if the member is missing. */
 
@@ -46,7 +49,34 @@ static bool blame_item(struct fault *fault, const char *field, size_t index) {
     return false;
 }
 
-static bool decode_tint(const wire_value *item, struct tint *tint, struct fault *fault) {
+/* Whether the member's own `tiled_cells` is set and makes a difference. */
+static bool decode_staggering(const wire_value *map, const struct map_def *def, struct box cells,
+                              bool *is_staggered, struct fault *fault) {
+    *is_staggered = false;
+    if (!wire_optional_bool(map, "tiled_cells", is_staggered, fault))
+        return false;
+    *is_staggered &= def->stagger != STAGGER_NONE && !box_is_empty(cells);
+    return !*is_staggered ||
+           box_encloses((struct box){-GRID_LIMIT, -GRID_LIMIT, GRID_LIMIT, GRID_LIMIT}, cells) ||
+           FAIL(fault, ISOBAKE_BAD_REQUEST, "its cells must be within %d of the origin",
+                GRID_LIMIT);
+}
+
+static bool move_tint_to_grid(const wire_value *item, const struct map_def *def, struct box *cells,
+                              struct fault *fault) {
+    bool is_staggered;
+    if (!decode_staggering(item, def, *cells, &is_staggered, fault))
+        return false;
+    if (!is_staggered)
+        return true;
+    if (cells->x1 - cells->x0 > 1 || cells->y1 - cells->y0 > 1)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "with tiled_cells, w and h must be 1");
+    *cells = map_def_bounds_of_cells(def, *cells);
+    return true;
+}
+
+static bool decode_tint(const wire_value *item, const struct map_def *def, struct tint *tint,
+                        struct fault *fault) {
     struct box cells;
     uint32_t color = COLOR_WHITE;
     double opacity = 1;
@@ -54,12 +84,13 @@ static bool decode_tint(const wire_value *item, struct tint *tint, struct fault 
     return wire_expect_map(item, "it", fault) &&
            optional_text(item, "layer", &tint->layer, fault) &&
            decode_cells(item, wire_find(item, "x") || wire_find(item, "y"), &cells, fault) &&
+           move_tint_to_grid(item, def, &cells, fault) &&
            optional_color(item, "color", &color, fault) &&
            wire_optional_finite(item, "opacity", &opacity, fault) &&
            tint_read(tint, cells, color, opacity, fault);
 }
 
-bool decode_tints(struct call *call, struct view_effects *effects) {
+bool decode_tints(struct call *call, const struct map_entry *entry, struct view_effects *effects) {
     struct fault *fault = &call->task.fault;
     struct wire_list list = {0};
     if (!optional_list(call->request, "tints", &list, fault) ||
@@ -69,7 +100,7 @@ bool decode_tints(struct call *call, struct view_effects *effects) {
         return true;
     struct tint *tints = task_new_array(&call->task, list.count, sizeof *tints);
     for (size_t i = 0; tints && i < list.count; i++)
-        if (!decode_tint(&list.items[i], &tints[i], fault))
+        if (!decode_tint(&list.items[i], entry->map->def, &tints[i], fault))
             return blame_item(fault, "tints", i);
     effects->tints = tints;
     effects->tint_count = list.count;
@@ -110,11 +141,34 @@ static bool decode_light(struct task *task, const wire_value *light, struct view
     return sources != NULL;
 }
 
-static bool decode_fog(struct task *task, const wire_value *value, struct lighting *lighting) {
+static bool move_fog_to_grid(struct task *task, const struct map_def *def, struct box area,
+                             isobake_fog *fog) {
+    struct box bounds = map_def_bounds_of_cells(def, area);
+    int64_t w = bounds.x1 - bounds.x0, h = bounds.y1 - bounds.y0;
+    if (w * h > MAX_STAGGERED_FOG)
+        return FAIL(&task->fault, ISOBAKE_TOO_LARGE,
+                    "fog with tiled_cells may span %d tiles of the grid at most",
+                    MAX_STAGGERED_FOG);
+    uint8_t *moved = task_new_state(task, (size_t)(w * h), NULL);
+    const uint8_t *cell = fog->cells;
+    for (int32_t row = fog->y; moved && row < area.y1; row++) {
+        for (int32_t column = fog->x; column < area.x1; column++) {
+            isobake_tile tile = map_def_cell_to_tile(def, column, row);
+            moved[(tile.y - bounds.y0) * w + tile.x - bounds.x0] = *cell++;
+        }
+    }
+    *fog = (isobake_fog){(int32_t)bounds.x0, (int32_t)bounds.y0, (int32_t)w, (int32_t)h, moved};
+    return moved != NULL;
+}
+
+static bool decode_fog(struct task *task, const wire_value *value, const struct map_def *def,
+                       struct lighting *lighting) {
     struct fault *fault = &task->fault;
     struct box area;
     struct text cells;
+    bool is_staggered;
     if (!wire_expect_map(value, "it", fault) || !decode_cells(value, 0, &area, fault) ||
+        !decode_staggering(value, def, area, &is_staggered, fault) ||
         !wire_as_bin(wire_find(value, "cells"), "cells", &cells, fault))
         return blame(fault, "fog");
     isobake_fog *fog = task_new_array(task, 1, sizeof *fog);
@@ -123,7 +177,8 @@ static bool decode_fog(struct task *task, const wire_value *value, struct lighti
     *fog = (isobake_fog){(int32_t)area.x0, (int32_t)area.y0, (int32_t)(area.x1 - area.x0),
                          (int32_t)(area.y1 - area.y0), (const uint8_t *)cells.bytes};
     lighting->fog = fog;
-    return fog_check(fog, cells.size, fault);
+    return fog_check(fog, cells.size, fault) &&
+           (!is_staggered || move_fog_to_grid(task, def, area, fog));
 }
 
 static bool decode_reveal(struct task *task, const wire_value *reveal,
@@ -168,7 +223,7 @@ bool decode_effects(struct call *call, const struct map_entry *entry, struct vie
     const wire_value *reveal = wire_find(call->request, "reveal"),
                      *actors = wire_find(call->request, "actors");
     return (!light || decode_light(task, light, &view->effects)) &&
-           (!fog || decode_fog(task, fog, &view->effects.lighting)) &&
+           (!fog || decode_fog(task, fog, entry->map->def, &view->effects.lighting)) &&
            (!reveal || decode_reveal(task, reveal, &view->effects)) &&
            (!actors || decode_actors(call, actors, entry, &view->actors));
 }

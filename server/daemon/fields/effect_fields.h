@@ -6,7 +6,7 @@
 enum { VIEW_MAX_ACTORS = 16384 };
 
 /* `tints`, which every view takes, since those of whole layers are baked. */
-bool decode_tints(struct call *call, struct view_effects *effects);
+bool decode_tints(struct call *call, const struct map_entry *entry, struct view_effects *effects);
 
 /* The rest, for a view that the daemon paints or picks in: `light`, `fog`, `reveal` and `actors`.
  */

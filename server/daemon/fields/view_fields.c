@@ -62,7 +62,8 @@ const struct map_entry *decode_view(struct call *call, struct view_request *view
               wire_optional_finite(request, "time_ms", &view->time_ms, fault) &&
               decode_visible_layers(call, entry->map->def, view) &&
               decode_layer_names(call, "show", &view->show) &&
-              decode_layer_names(call, "hide", &view->hide) && decode_tints(call, &view->effects);
+              decode_layer_names(call, "hide", &view->hide) &&
+              decode_tints(call, entry, &view->effects);
     view->without_sprites = !sprites;
     return ok ? entry : NULL;
 }

@@ -159,8 +159,8 @@ bool map_def_contains(const struct map_def *def, int64_t x, int64_t y) {
     return def->infinite || box_contains(def->cells, cell.x, cell.y);
 }
 
-struct box map_def_tile_bounds(const struct map_def *def) {
-    struct box cells = def->cells, bounds = {0};
+struct box map_def_bounds_of_cells(const struct map_def *def, struct box cells) {
+    struct box bounds = {0};
     /* The extremes lie at the corners, in a shifted line or in the one beside it. */
     const int64_t columns[] = {cells.x0, cells.x0 + 1, cells.x1 - 2, cells.x1 - 1};
     const int64_t rows[] = {cells.y0, cells.y0 + 1, cells.y1 - 2, cells.y1 - 1};

@@ -126,5 +126,9 @@ int32_t map_def_stagger_shift(const struct map_def *def);
 /* Whether an edit may go to this tile of the grid. */
 bool map_def_contains(const struct map_def *def, int64_t x, int64_t y);
 
-/* The smallest box of the grid around `cells`. */
-struct box map_def_tile_bounds(const struct map_def *def);
+/* The smallest box of the grid around a box of the editor's cells, and around the map's own. */
+struct box map_def_bounds_of_cells(const struct map_def *def, struct box cells);
+
+static inline struct box map_def_tile_bounds(const struct map_def *def) {
+    return map_def_bounds_of_cells(def, def->cells);
+}

@@ -132,6 +132,12 @@ static bool read_own_image(struct loader *loader, const struct editor_tileset *t
     return !problem || add_missing(loader, tileset, id, problem);
 }
 
+/* In a file such an id is stale, but from a game it is a mistake. */
+static bool refuse_tile(const struct element *where, int32_t id, struct fault *fault) {
+    return FAIL_AT(where, fault, ISOBAKE_BAD_MAP, "tiles: the tileset has no tile with the id %d",
+                   id);
+}
+
 static bool read_animation(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *animation, struct tile *tile) {
     uint32_t ids[MAP_MAX_FRAMES], durations[MAP_MAX_FRAMES], count = 0;
@@ -146,6 +152,8 @@ static bool read_animation(struct loader *loader, const struct editor_tileset *t
         if (count == MAP_MAX_FRAMES)
             return FAIL_AT(frame, loader->fault, ISOBAKE_TOO_LARGE,
                            "the animation has more than %d frames", MAP_MAX_FRAMES);
+        if (!tile_in(loader, tileset, id) && loader->in_memory)
+            return refuse_tile(frame, id, loader->fault);
         if (!tile_in(loader, tileset, id)) {
             loader_warn(loader, WARNING_ANIMATION, frame,
                         "an animation is not played: its tileset has no tile %d", id);
@@ -217,6 +225,8 @@ static bool read_details(struct loader *loader, const struct editor_tileset *til
         if (!read_tile_id(element, &id, loader->fault))
             return false;
         struct tile *tile = tile_in(loader, tileset, id);
+        if (!tile && loader->in_memory)
+            return refuse_tile(element, id, loader->fault);
         if (!tile)
             continue;
         if (!read_class(loader, element, &tile->class_name) ||
