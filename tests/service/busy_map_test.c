@@ -168,22 +168,26 @@ static int64_t channel_sum(const struct image *image, int shift) {
 
 struct pause {
     struct job job;
+    int turns_left;
     uv_sem_t over;
 };
 
 static void wait_for_the_test(struct job *job, struct worker *worker) {
+    struct pause *pause = container_of(job, struct pause, job);
     (void)worker;
-    uv_sem_wait(&container_of(job, struct pause, job)->over);
+    job->has_more = pause->turns_left-- > 0;
+    if (!job->has_more)
+        uv_sem_wait(&pause->over);
 }
 
 static void end_pause(struct job *job) {
     uv_sem_destroy(&container_of(job, struct pause, job)->over);
 }
 
-/* The worker stops once each job that the frame orders has had one slice. */
+/* The worker stops once each job that the frame orders has had a few slices. */
 static void a_preview_comes_first_and_resembles_the_picture(void **state) {
     struct party *party = *state;
-    struct pause pause = {.job = {.run = wait_for_the_test, .done = end_pause}};
+    struct pause pause = {.job = {.run = wait_for_the_test, .done = end_pause}, .turns_left = 8};
     struct blockade *blockade = local_hold_workers(&party->local);
     peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': true}");
     assert_int_equal(uv_sem_init(&pause.over, 0), 0);

@@ -173,14 +173,19 @@ int64_t bake_part_side(const struct map *map, int level) {
 }
 
 void bake_preview(struct baker *baker, const struct map *map, const struct draw_params *params,
-                  struct chunk_key key, uint32_t *pixels) {
-    struct image half = {baker->fine, CHUNK_SIZE / 2, CHUNK_SIZE / 2, CHUNK_SIZE / 2};
-    preview_paint(map, params, chunk_box(key), key.level + 1, &half);
+                  struct chunk_key key, struct box part, uint32_t *pixels) {
+    int shift = key.level + 1;
+    struct box chunk = chunk_box(key);
+    struct image half = {baker->fine, (int32_t)((part.x1 - part.x0) >> shift),
+                         (int32_t)((part.y1 - part.y0) >> shift), CHUNK_SIZE / 2};
+    preview_paint(map, params, part, shift, &half);
+    pixels +=
+        ((part.y0 - chunk.y0) >> key.level) * CHUNK_SIZE + ((part.x0 - chunk.x0) >> key.level);
     for (int32_t y = 0; y < half.h; y++) {
         uint32_t *row = pixels + (size_t)y * 2 * CHUNK_SIZE;
-        for (size_t x = 0; x < CHUNK_SIZE / 2; x++)
+        for (size_t x = 0; x < (size_t)half.w; x++)
             row[2 * x] = row[2 * x + 1] = image_row(&half, y)[x];
-        memcpy(row + CHUNK_SIZE, row, CHUNK_SIZE * sizeof *row);
+        memcpy(row + CHUNK_SIZE, row, (size_t)half.w * 2 * sizeof *row);
     }
 }
 

@@ -36,9 +36,10 @@ bool bake_box(struct baker *baker, const struct map *map, const struct draw_para
  */
 int64_t bake_part_side(const struct map *map, int level);
 
-/* Paints a rough picture of a stored map's chunk: see preview.h. */
+/* Paints a rough picture of a part of a stored map's chunk: see preview.h. The part is a box of the
+ * world whose edges lie on even pixels of the chunk. */
 void bake_preview(struct baker *baker, const struct map *map, const struct draw_params *params,
-                  struct chunk_key key, uint32_t *pixels);
+                  struct chunk_key key, struct box part, uint32_t *pixels);
 
 /* Paints a chunk of any level. With `changed`, it paints those world pixels and perhaps some around
  * them, and leaves the rest of `pixels` as it is. */
