@@ -159,6 +159,29 @@ static void overviews_of_a_generated_world_are_patched(void **state) {
     assert_int_equal(whole_bakes(&party->a), whole);
 }
 
+/* Patches of patches, undone edits and evictions, while two formats share the raw pictures. */
+static void a_small_cache_stays_right_under_mixed_clients(void **state) {
+    party_end(*state);
+    struct party *party = *state =
+        party_start((struct service_options){.engine.cache_bytes = 3 << 20});
+    put_meadow(&party->a, "m", SIDE);
+    for (int step = 1; step <= 120; step++) {
+        int x = 90 + 5 * random_int(&dice, 0, 3);
+        set_tile(&party->b, x, 100, random_int(&dice, 0, 1) ? WALL : 0);
+        if (random_int(&dice, 0, 1))
+            far_frame(&party->a, "'wait_ms': 0");
+        peer_call(&party->c,
+                  "{'op': 'frame', 'map': 'm', 'camera': {'x': 100, 'y': 100, 'zoom': %g}, "
+                  "'viewport': {'w': 9, 'h': 9}, 'format': 'lz4', 'wait_ms': %d}",
+                  step / 20 % 3 ? 0.0625 : 0.5, random_int(&dice, 0, 2));
+        if (step % 40 == 0)
+            assert_ends_exact(party);
+    }
+    peer_rejoin(&party->c);
+    local_settle(&party->local);
+    assert_int_equal(peer_stat(&party->a, "overflow_bytes"), 0);
+}
+
 static int64_t channel_sum(const struct image *image, int shift) {
     int64_t sum = 0;
     for (int32_t i = 0; i < image->w * image->h; i++)
@@ -280,6 +303,7 @@ int main(void) {
         with_party(scattered_tiles_are_patched_one_by_one),
         with_party(encoded_chunks_are_patched),
         with_party(overviews_of_a_generated_world_are_patched),
+        with_party(a_small_cache_stays_right_under_mixed_clients),
         with_party(a_preview_comes_first_and_resembles_the_picture),
         with_party(undone_edits_of_a_generated_world_are_freed),
         cmocka_unit_test(a_search_follows_the_objects_in_view),
