@@ -155,13 +155,14 @@ static void explore(struct path_search *search, struct path_node start) {
     isobake_pathfinder *finder = search->finder;
     struct stance stances[ISOBAKE_MAX_FLOORS] = {0};
     add_node(search, start);
-    while (!search->is_over && finder->frontier.count) {
+    for (size_t taken = 1; !search->is_over && finder->frontier.count; taken++) {
         uint32_t index = frontier_take(&finder->frontier);
         struct path_node from = finder->nodes[index];
         if (finder->options.heights)
             stances_at(search, from.tile.x, from.tile.y, stances);
         consider_end(search, index, stances[from.floor]);
-        if (finder->unwanted && atomic_load_explicit(finder->unwanted, memory_order_relaxed)) {
+        if (taken % PATH_CHECK_INTERVAL == 0 && finder->goes_on &&
+            !finder->goes_on(finder->context)) {
             search->status = ISOBAKE_FAILED;
             return;
         }

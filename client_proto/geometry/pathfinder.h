@@ -9,8 +9,6 @@
 
 #include <isobake/path.h>
 
-#include <stdatomic.h>
-
 /* One floor of a tile. Without heights there is only floor 0. */
 struct path_node {
     isobake_tile tile;
@@ -23,9 +21,13 @@ struct path_node {
 
 _Static_assert(ISOBAKE_MAX_FLOORS <= 16, "a node has four bits for a floor");
 
+enum { PATH_CHECK_INTERVAL = 512 };
+
 struct isobake_pathfinder {
     size_t max_nodes;
-    const atomic_bool *unwanted; /* unless null, the search ends with ISOBAKE_FAILED once true */
+    /* Unless null, it is asked every PATH_CHECK_INTERVAL nodes. False ends with ISOBAKE_FAILED. */
+    bool (*goes_on)(void *context);
+    void *context;
 
     struct path_node *nodes; /* in the order in which they were reached */
     size_t count, capacity;

@@ -4,6 +4,8 @@
 #include "geometry/outcome.h"
 #include "geometry/pathfinder.h"
 
+#include <sched.h>
+
 /* A search that reaches more nodes starts again on a search thread, where nothing waits for it. */
 enum { SHORT_SEARCH_NODES = 1 << 15 };
 
@@ -53,11 +55,17 @@ static bool search(struct task *task, const struct path_query *query, isobake_pa
                 status == ISOBAKE_FAILED ? "the client has gone" : "an option is out of range");
 }
 
+/* A thread that has been woken would otherwise wait for this core until the kernel's next tick. */
+static bool pause_search(void *task) {
+    sched_yield();
+    return task_is_wanted(task);
+}
+
 static bool find_path(struct task *task, void *state) {
     struct path_query *query = state;
     const struct path_request *request = query->request;
-    isobake_pathfinder finder = {.max_nodes = query->max_nodes,
-                                 .unwanted = &task->group->is_cancelled};
+    isobake_pathfinder finder = {
+        .max_nodes = query->max_nodes, .goes_on = pause_search, .context = task};
     struct path_costs costs;
     bool ok = path_costs_init(&costs, query->map, &request->rules, request->options.heights,
                               &task->fault) &&

@@ -15,6 +15,44 @@ static struct map_entry *entry_of(struct party *party) {
     return map_registry_find(&party->local.service->engine.maps, text_of("m"));
 }
 
+static void far_paths_hold_up_no_other_work(void **state) {
+    enum { SEEKERS = 4 };
+    struct party *party = *state;
+    struct peer seekers[SEEKERS];
+    put_meadow(&party->a, "m", 200);
+    /* The goal is walled in. */
+    add_edits(peer_begin(&party->a, "{'op': 'set_tiles', 'map': 'm'}"), "tiles", 9, 14);
+    assert_succeeded(peer_send(&party->a));
+    peer_call(&party->a, "{'op': 'set_tiles', 'map': 'm', 'tiles': [[4, 4, 1]]}");
+    peer_call(&party->a, "{'op': 'put_map', 'map': 'world', 'generate': {'seed': 1}}");
+
+    struct blockade *blockade = local_hold_searches(&party->local);
+    for (int i = 0; i < SEEKERS; i++) {
+        peer_join(&seekers[i], &party->local);
+        peer_ask(&seekers[i], "{'op': 'path', 'map': 'm', 'from': [150, 150], 'to': [4, 4]}");
+    }
+    /* On a connection that is itself waiting for one. */
+    struct peer same = {.local = &party->local, .client = seekers[0].client};
+    peer_call(&same, "{'op': 'set_tiles', 'map': 'world', 'tiles': [[5, 5, 14]]}");
+    const wire_value *reply =
+        peer_call(&same, "{'op': 'path', 'map': 'm', 'from': [50, 50], 'to': [55, 50]}");
+    assert_true(field_bool(reply, "found"));
+    add_padding(peer_begin(&same, "{'op': 'hello'}"), 200000);
+    assert_succeeded(peer_send(&same));
+    bool any_ended = false;
+    for (int i = 0; i < SEEKERS; i++)
+        any_ended |= seekers[i].exchange.ended;
+
+    local_free_workers(&party->local, blockade);
+    assert_false(any_ended);
+    same.client = local_join(&party->local);
+    peer_finish(&same);
+    for (int i = 0; i < SEEKERS; i++) {
+        assert_false(field_bool(assert_succeeded(peer_await(&seekers[i])), "found"));
+        peer_finish(&seekers[i]);
+    }
+}
+
 static int64_t sprites_near(struct peer *peer, int x, int y) {
     const wire_value *reply = peer_call(peer,
                                         "{'op': 'frame', 'map': 'm', 'wait_ms': 0, 'camera': {'x': "
@@ -100,6 +138,7 @@ static void a_map_that_cannot_fit_is_refused_before_it_is_built(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        with_party(far_paths_hold_up_no_other_work),
         with_party(a_batch_of_moves_copies_no_large_set_and_shows_all_at_once),
         with_party(many_sprites_take_a_new_maps_art_off_the_frame_thread),
         cmocka_unit_test(a_map_that_cannot_fit_is_refused_before_it_is_built),

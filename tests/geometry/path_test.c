@@ -272,6 +272,10 @@ static isobake_ground plain_with_a_ring(void *context, isobake_tile tile) {
     return (isobake_ground){1, 0, near && (tile.x != FAR || tile.y != -FAR) ? 0 : 3};
 }
 
+static bool is_wanted(void *wanted) {
+    return *(bool *)wanted;
+}
+
 static void searches_an_endless_terrain_far_from_its_origin(void **state) {
     (void)state;
     isobake_terrain *terrain;
@@ -293,11 +297,12 @@ static void searches_an_endless_terrain_far_from_its_origin(void **state) {
     isobake_terrain_touch(terrain);
     assert_int_equal(isobake_flow_check(flow, terrain), ISOBAKE_STALE);
 
-    atomic_bool unwanted = false;
-    isobake_pathfinder growing = {.max_nodes = ISOBAKE_MAX_NODES, .unwanted = &unwanted};
+    bool wanted = true;
+    isobake_pathfinder growing = {
+        .max_nodes = ISOBAKE_MAX_NODES, .goes_on = is_wanted, .context = &wanted};
     assert_fine(isobake_find_path(&growing, terrain, from, to, &path));
     assert_true(path.found && growing.capacity <= 2 * path.visited);
-    unwanted = true;
+    wanted = false;
     assert_int_equal(isobake_find_path(&growing, terrain, from, ringed, &path), ISOBAKE_FAILED);
     pathfinder_finish(&growing);
     isobake_terrain_destroy(terrain);

@@ -48,9 +48,10 @@ static inline size_t chunk_range_count(struct box range) {
     return (size_t)((range.x1 - range.x0) * (range.y1 - range.y0));
 }
 
-/* How many content hashes take about a millisecond. A coarser chunk's border cuts more blocks. */
+/* How many content hashes take a millisecond or less. A coarser chunk's border cuts more blocks. */
 static inline size_t hashes_at_once(const struct view_chunks *chunks) {
-    return 128 >> chunks->view->viewport.level;
+    int level = chunks->view->viewport.level;
+    return level ? (size_t)max64(32 >> level, 1) : 128;
 }
 
 /* Finds as many of the stamps as the frame thread can afford at once. True when the rest are few

@@ -7,6 +7,9 @@
 
 enum { STACK_BYTES = 2 << 20, REPORT_EVERY_NS = 1000000 };
 
+/* About how long a coarse bake and a path search run between two yields. */
+enum { WORKER_SLICE_US = 400, BACKGROUND_SLICE_US = 100 };
+
 /* How many new jobs may go before a slice that is as urgent, so that long jobs never starve. */
 enum { MAX_OVERTAKES = 8 };
 
@@ -79,6 +82,7 @@ static void work(void *argument) {
     thread_set_name(pool->options.name);
     if (pool->options.background)
         thread_lower_priority();
+    thread_set_time_slice(pool->options.background ? BACKGROUND_SLICE_US : WORKER_SLICE_US);
 
     uint64_t reported_ns = 0;
     for (struct job *job = await_job(pool); job;) {
