@@ -21,7 +21,7 @@ struct path_node {
 
 _Static_assert(ISOBAKE_MAX_FLOORS <= 16, "a node has four bits for a floor");
 
-enum { PATH_CHECK_INTERVAL = 512 };
+enum { PATH_CHECK_INTERVAL = 256 };
 
 struct isobake_pathfinder {
     size_t max_nodes;
