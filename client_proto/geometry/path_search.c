@@ -63,77 +63,82 @@ static struct frontier_entry entry_of(const struct path_search *search, uint32_t
                           (uint64_t)min64(rank, MAX_RANK), index);
 }
 
-static void add_node(struct path_search *search, struct path_node node) {
+static isobake_tile step_from(isobake_tile tile, int step) {
+    return (isobake_tile){tile.x + steps[step].dx, tile.y + steps[step].dy};
+}
+
+static inline void add_node(struct path_search *search, struct path_node node) {
     isobake_pathfinder *finder = search->finder;
     if (finder->count == finder->max_nodes) {
         search->outcome = ISOBAKE_NODE_LIMIT;
         search->is_over = true;
-    } else if (!pathfinder_add(finder, node)) {
+    } else if (finder->count == finder->capacity && !pathfinder_grow(finder)) {
         search->status = ISOBAKE_NO_MEMORY;
         search->is_over = true;
     } else {
-        frontier_add(&finder->frontier, entry_of(search, (uint32_t)finder->count - 1));
+        uint32_t index = (uint32_t)finder->count++;
+        node.slot = pathfinder_slot(finder, node.tile, node.floor);
+        finder->nodes[index] = node;
+        finder->slots[node.slot] = index + 1;
+        frontier_add(&finder->frontier, entry_of(search, index));
     }
 }
 
-/* `known` is what the node's slot holds. */
-static inline void reach(struct path_search *search, const struct path_node *from,
-                         struct path_node to, uint32_t known) {
+/* Offers a way to a floor of the tile that the step leads to. `known` is what its slot holds. */
+static inline void reach(struct path_search *search, const struct path_node *from, int step,
+                         unsigned floor, uint16_t tile_cost, uint32_t known) {
     isobake_pathfinder *finder = search->finder;
-    to.cost = from->cost + (uint64_t)steps[to.step].cost * to.tile_cost;
-    to.floor_before = from->floor;
-    if (!known) {
-        add_node(search, to);
-        return;
-    }
-    struct path_node *node = &finder->nodes[known - 1];
-    if (to.cost < node->cost && finder->frontier.places[known - 1] != FRONTIER_ABSENT) {
-        to.slot = node->slot;
-        *node = to;
+    uint64_t cost = from->cost + (uint64_t)steps[step].cost * tile_cost;
+    struct path_node *node = known ? &finder->nodes[known - 1] : NULL;
+    if (!node) {
+        add_node(search, (struct path_node){step_from(from->tile, step), cost, 0, tile_cost,
+                                            (uint8_t)step, floor, from->floor});
+    } else if (cost < node->cost && finder->frontier.places[known - 1] != FRONTIER_ABSENT) {
+        node->cost = cost;
+        node->step = (uint8_t)step;
+        node->floor_before = from->floor;
         frontier_improve(&finder->frontier, entry_of(search, known - 1));
     }
 }
 
 /* Both give false if the step leads nowhere. */
-static bool step_on_ground(struct path_search *search, const struct path_node *from,
-                           struct path_node to) {
+static bool step_on_ground(struct path_search *search, const struct path_node *from, int step) {
     const isobake_pathfinder *finder = search->finder;
-    uint32_t known = finder->slots[pathfinder_slot(finder, to.tile, 0)];
-    to.tile_cost = known ? finder->nodes[known - 1].tile_cost
-                         : (uint16_t)terrain_ground(search->terrain, to.tile.x, to.tile.y).cost;
-    if (to.tile_cost)
-        reach(search, from, to, known);
-    return to.tile_cost;
+    isobake_tile tile = step_from(from->tile, step);
+    uint32_t known = finder->slots[pathfinder_slot(finder, tile, 0)];
+    uint16_t tile_cost = known ? finder->nodes[known - 1].tile_cost
+                               : (uint16_t)terrain_ground(search->terrain, tile.x, tile.y).cost;
+    if (tile_cost)
+        reach(search, from, step, 0, tile_cost, known);
+    return tile_cost;
 }
 
-static bool step_on_floors(struct path_search *search, const struct path_node *from,
-                           struct stance stance, struct path_node to) {
+static bool step_on_floors(struct path_search *search, const struct path_node *from, int step,
+                           const struct stance *stance) {
     const isobake_pathfinder *finder = search->finder;
+    isobake_tile tile = step_from(from->tile, step);
     struct stance stances[ISOBAKE_MAX_FLOORS];
-    size_t count = stances_at(search, to.tile.x, to.tile.y, stances);
+    size_t count = stances_at(search, tile.x, tile.y, stances);
+    bool leads_on = false;
     for (unsigned floor = 0; floor < count && !search->is_over; floor++) {
-        if (!walker_can_step(&finder->walker, stance, stances[floor]))
+        if (!walker_can_step(&finder->walker, *stance, stances[floor]))
             continue;
-        to.floor = floor;
-        to.tile_cost = stances[floor].cost;
-        reach(search, from, to, finder->slots[pathfinder_slot(finder, to.tile, floor)]);
+        leads_on = true;
+        reach(search, from, step, floor, stances[floor].cost,
+              finder->slots[pathfinder_slot(finder, tile, floor)]);
     }
-    return to.tile_cost;
+    return leads_on;
 }
 
 static void expand(struct path_search *search, const struct path_node *from, struct stance stance) {
-    const isobake_path_options *options = &search->finder->options;
-    int step_count = options->four_directions ? STRAIGHT_STEPS : STEP_COUNT;
+    int step_count = search->finder->options.four_directions ? STRAIGHT_STEPS : STEP_COUNT;
+    bool heights = search->finder->options.heights;
     unsigned blocked = 0;
-    for (int step = 0; step < step_count && !search->is_over; step++) {
-        if (step_cuts_corner(step, blocked))
-            continue;
-        struct path_node to = {{from->tile.x + steps[step].dx, from->tile.y + steps[step].dy},
-                               .step = (uint8_t)step};
-        if (!(options->heights ? step_on_floors(search, from, stance, to)
-                               : step_on_ground(search, from, to)))
+    for (int step = 0; step < step_count && !search->is_over; step++)
+        if (!step_cuts_corner(step, blocked) &&
+            !(heights ? step_on_floors(search, from, step, &stance)
+                      : step_on_ground(search, from, step)))
             blocked |= 1u << step;
-    }
 }
 
 /* Keeps the node as the path's end if it is the nearest yet, or as near and cheaper. */

@@ -66,14 +66,9 @@ void pathfinder_clear(isobake_pathfinder *finder) {
     finder->frontier.count = 0;
 }
 
-bool pathfinder_add(isobake_pathfinder *finder, struct path_node node) {
+bool pathfinder_grow(isobake_pathfinder *finder) {
     int64_t doubled = max64(2 * (int64_t)finder->count, FIRST_CAPACITY);
-    if (finder->count == finder->capacity &&
-        !reserve(finder, (size_t)min64(doubled, (int64_t)finder->max_nodes)))
-        return false;
-    finder->nodes[finder->count] = node;
-    index_node(finder, (uint32_t)finder->count++);
-    return true;
+    return reserve(finder, (size_t)min64(doubled, (int64_t)finder->max_nodes));
 }
 
 const struct path_node *pathfinder_before(const isobake_pathfinder *finder,

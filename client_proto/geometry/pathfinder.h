@@ -46,8 +46,8 @@ void pathfinder_finish(isobake_pathfinder *finder);
 /* Forgets every node, and keeps the memory. */
 void pathfinder_clear(isobake_pathfinder *finder);
 
-/* Adds a node that it lacks, of fewer than `max_nodes`. False without memory. */
-bool pathfinder_add(isobake_pathfinder *finder, struct path_node node);
+/* Makes room for more nodes, up to `max_nodes`. False without memory. */
+bool pathfinder_grow(isobake_pathfinder *finder);
 
 /* The node's slot, or the empty one where it belongs. The factors are 2^64 over the plastic number
  * and over its square, which spread a patch of the plane evenly. */
