@@ -43,7 +43,7 @@ static bool put_tile(struct wire_writer *out, const isobake_tile_def *tile, stru
         wire_close(out);
     }
     return put_image(out, tile->image, fault) && put_properties(out, tile->properties, fault) &&
-           put_tile_shapes(out, tile->shapes, tile->shape_count, fault);
+           put_objects(out, TILE_SHAPES, tile->shapes, tile->shape_count, fault);
 }
 
 static bool put_tiles(struct wire_writer *out, const isobake_tileset *tileset,
@@ -146,8 +146,13 @@ static bool put_contents(struct layer_writer writer, const isobake_layer_def *la
     case ISOBAKE_TILE_LAYER:
         return put_cells(&writer, layer->tiles);
     case ISOBAKE_OBJECT_LAYER:
-        return put_objects(writer.out, layer->objects, layer->object_count, writer.fault);
+        request_put_string(writer.out, "draw_order", layer->in_index_order ? "index" : NULL);
+        return put_objects(writer.out, NEW_OBJECTS, layer->objects, layer->object_count,
+                           writer.fault);
     case ISOBAKE_IMAGE_LAYER:
+        request_put_flag(writer.out, "repeat_x", layer->repeat_x);
+        request_put_flag(writer.out, "repeat_y", layer->repeat_y);
+        request_put_string(writer.out, "transparent_color", layer->transparent_color);
         return put_image(writer.out, layer->image, writer.fault);
     case ISOBAKE_GROUP_LAYER:
         if (++writer.depth > MAX_GROUP_DEPTH)

@@ -114,16 +114,19 @@ static bool put_object(struct wire_writer *out, const isobake_object_def *object
     return put_properties(out, object->properties, fault);
 }
 
-static bool put_list(struct wire_writer *out, const char *key, const isobake_object_def *objects,
-                     size_t count, const char *depth_key, struct fault *fault) {
+bool put_objects(struct wire_writer *out, enum object_list list, const isobake_object_def *objects,
+                 size_t count, struct fault *fault) {
+    const char *key = list == TILE_SHAPES ? "shapes" : "objects";
     if (!sized_array_check(objects, count, key, fault))
         return false;
     wire_open_array(out, key);
     for (size_t i = 0; i < count; i++) {
         isobake_object_def known;
         sized_array_read(&known, sizeof known, objects, i);
+        if (list != CHANGED_OBJECTS)
+            known.even_if_zero |= ISOBAKE_OBJECT_POSITION;
         wire_open_map(out, NULL);
-        if (!put_object(out, &known, depth_key, fault)) {
+        if (!put_object(out, &known, list == TILE_SHAPES ? "h" : "d", fault)) {
             fault_prefix(fault, "%s[%zu]", key, i);
             return false;
         }
@@ -131,14 +134,4 @@ static bool put_list(struct wire_writer *out, const char *key, const isobake_obj
     }
     wire_close(out);
     return true;
-}
-
-bool put_objects(struct wire_writer *out, const isobake_object_def *objects, size_t count,
-                 struct fault *fault) {
-    return put_list(out, "objects", objects, count, "d", fault);
-}
-
-bool put_tile_shapes(struct wire_writer *out, const isobake_object_def *shapes, size_t count,
-                     struct fault *fault) {
-    return !count || put_list(out, "shapes", shapes, count, "h", fault);
 }

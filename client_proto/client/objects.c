@@ -46,7 +46,7 @@ isobake_status isobake_put_objects(isobake_client *client, const isobake_object_
         return client->fault.status;
     struct wire_writer *out = request_begin(client, "put_objects");
     request_put_string(out, "map", known.map);
-    if (!put_objects(out, known.objects, known.object_count, &client->fault))
+    if (!put_objects(out, CHANGED_OBJECTS, known.objects, known.object_count, &client->fault))
         return client->fault.status;
     return request_submit_change(client, known.if_revision, revision, ticket);
 }

@@ -45,14 +45,15 @@ ISOBAKE_API isobake_status isobake_fill_tiles(isobake_client *client, const isob
 #define ISOBAKE_OBJECT_HIDDEN 16u
 
 /* An object to add or change, with the meanings of isobake_object. A member that is null or 0 keeps
- * the object's value, or for a new object the default. So does a pair of which both are 0. */
+ * the object's value, or for a new object the default. So does a pair of which both are 0, and
+ * isobake_put_objects() needs a position or points for a new object. */
 typedef struct isobake_object_def {
     size_t size;                   /* Set it to sizeof this struct. */
     int64_t id;                    /* Required in isobake_put_objects(). See `next_object_id`. */
     const char *name;              /* Default: empty. */
     const char *class_name;        /* Default: empty. */
     const char *layer;             /* Default: the first object layer. */
-    isobake_shape shape;           /* Default: a tile object if it has a tile, else a rectangle. */
+    isobake_shape shape;           /* Default: what its other members imply, or else a point. */
     double x, y;                   /* In tiles of the grid. */
     double w, d;                   /* Likewise. */
     const isobake_point *points;   /* Of a polygon or a polyline, on the grid. */
@@ -106,10 +107,11 @@ typedef struct isobake_tile_def {
 } isobake_tile_def;
 
 typedef struct isobake_tileset {
-    size_t size;         /* Set it to sizeof this struct. */
-    const char *name;    /* Required in isobake_put_tileset(), and with `shared`. */
-    uint32_t first_tile; /* The id in the map of its first tile. Default: 1. */
-    bool shared;         /* It was sent by isobake_put_tileset(), so the rest is not read. */
+    size_t size;      /* Set it to sizeof this struct. */
+    const char *name; /* Required in isobake_put_tileset(), and with `shared`. */
+    uint32_t
+        first_tile; /* The id in the map of its first tile. Default, for the first tileset: 1. */
+    bool shared;    /* It was sent by isobake_put_tileset(), so the rest is not read. */
 
     isobake_bytes image;           /* A PNG or JPEG file to cut into tiles. */
     int32_t tile_w, tile_h;        /* A tile's size in pixels. */
@@ -143,11 +145,14 @@ typedef struct isobake_layer_def {
     const isobake_object_def *objects;      /* An object layer's. */
     size_t object_count;                    /* The length of `objects`. */
     isobake_bytes image;                    /* An image layer's PNG or JPEG file. */
+    bool repeat_x, repeat_y;                /* Repeat that image. Default: draw it once. */
+    const char *transparent_color;          /* Of that image: "#rrggbb". Default: none. */
     const struct isobake_layer_def *layers; /* A group's. */
     size_t layer_count;                     /* The length of `layers`. */
 
     bool hidden;                   /* Default: visible. */
     bool sorted;                   /* Sort it with the sprites. Default: bake it. */
+    bool in_index_order;           /* Draw objects in their order. Default: from the top down. */
     double opacity;                /* Up to 1, or ISOBAKE_ZERO. Default: 1. */
     const char *tint;              /* "#rrggbb" or "#rrggbbaa". Default: none. */
     double offset_x, offset_y;     /* In pixels. Default: 0. */
