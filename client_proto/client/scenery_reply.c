@@ -79,13 +79,18 @@ static bool read_layers(struct scenery_draft *draft, struct fault *fault) {
     while (layers->count < list.count) {
         const wire_value *item = &list.items[layers->count];
         struct held_layer *layer = &layers->items[layers->count];
-        struct text name;
+        struct text name, kind;
         int64_t parent = -1;
         if (!wire_as_text(wire_find(item, "name"), "name", &name, fault) ||
+            !wire_as_text(wire_find(item, "kind"), "kind", &kind, fault) ||
+            !reply_int32(item, "elevation", INT32_MIN, INT32_MAX, &layer->elevation, fault) ||
+            !wire_optional_bool(item, "sorted", &layer->is_sorted, fault) ||
             !wire_optional_bool(item, "shown", &layer->is_shown, fault) ||
             !wire_optional_int(item, "parent", 0, (int64_t)layers->count - 1, &parent, fault))
             return false;
         layer->parent = (int32_t)parent;
+        layer->is_group = text_is(kind, "group");
+        layer->has_cells = text_is(kind, "tiles");
         if (!(layer->name = strndup(name.bytes, name.size)))
             return fail_no_memory(fault);
         layers->count++;

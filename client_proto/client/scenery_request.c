@@ -5,6 +5,8 @@
 #include "client/sprite_moves.h"
 #include "client/view_fields.h"
 
+#include <stdio.h>
+
 enum { WATCH_MS = 45000 };
 
 static void put_held(struct wire_writer *out, const struct composer *composer,
@@ -61,6 +63,28 @@ static void put_view(struct wire_writer *out, isobake_view view, int32_t margin)
     request_put_flag(out, "pickable", view.pickable);
 }
 
+/* Only names that the map is known to have, since a wrong one would fail the whole request. */
+static void put_effects(struct wire_writer *out, const struct effect_settings *effects,
+                        const struct held_map *map) {
+    if (can_block_light(effects->blocked_by, map))
+        wire_put_string(out, "blocked_by", effects->blocked_by);
+    wire_open_array(out, "tints");
+    for (size_t i = 0; i < effects->tint_count; i++) {
+        const struct tint *tint = &effects->tints[i];
+        char color[sizeof "#rrggbb"];
+        if (!tint_is_baked(tint, map))
+            continue;
+        snprintf(color, sizeof color, "#%02x%02x%02x", tint->color & 0xff, tint->color >> 8 & 0xff,
+                 tint->color >> 16 & 0xff);
+        wire_open_map(out, NULL);
+        wire_put_text(out, "layer", tint->layer);
+        wire_put_string(out, "color", color);
+        wire_put_double(out, "opacity", (tint->color >> 24) / 255.0);
+        wire_close(out);
+    }
+    wire_close(out);
+}
+
 isobake_status ask_for_scenery(isobake_client *client, const isobake_view *view, uint64_t choices) {
     struct update_state *state = &client->updates;
     struct held_map *map = &state->shown->held;
@@ -76,6 +100,7 @@ isobake_status ask_for_scenery(isobake_client *client, const isobake_view *view,
     struct wire_writer *out = request_begin(client, "scenery");
     state->asked.own_changes = state->own_changes;
     put_view(out, *view, client->lookahead);
+    put_effects(out, &state->effects, map);
     if (state->asked.has_moves)
         sprite_moves_put(out, state->moves, state->move_count);
     put_held_stamps(out, &client->builder.cache);

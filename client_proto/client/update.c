@@ -4,11 +4,12 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/sized_struct.h"
 #include "client/request.h"
 #include "client/scenery_request.h"
 #include "client/sprite_moves.h"
-#include "client/text_hash.h"
+#include "client/view_effects.h"
 #include "scene/frame_pick.h"
 
 #include <stdlib.h>
@@ -25,11 +26,12 @@ void update_state_finish(isobake_client *client) {
     close_watch(client);
     for (int i = 0; i < KNOWN_MAPS; i++)
         held_map_finish(&state->maps[i].held);
-    composer_finish(&state->composer);
+    composer_finish(&state->composer, &client->builder.cache.callbacks);
     wire_writer_finish(&state->moves_now);
     wire_writer_finish(&state->moves_sent);
     free(state->actors);
     free(state->moves);
+    free(state->tints);
     free(state->blocks.items);
 }
 
@@ -47,13 +49,23 @@ void update_interrupt(isobake_client *client) {
 
 static uint64_t hash_names(uint64_t hash, const char *const *names) {
     for (; names && *names; names++)
-        hash = hash_short_text(hash, *names, strlen(*names));
+        hash = hash_bytes(hash, *names, strlen(*names));
     return hash_with(hash, 0);
 }
 
-static uint64_t hash_choices(const isobake_view *view) {
-    uint64_t flags = view->without_sprites | view->pickable << 1 | view->blocks << 2;
-    return hash_names(hash_names(flags, view->hide), view->show) | 1;
+/* Of all in the view that decides what a reply holds, apart from where it looks. */
+static uint64_t hash_choices(const struct update_state *state, const isobake_view *view) {
+    const struct effect_settings *effects = &state->effects;
+    const struct held_map *map = &state->shown->held;
+    uint64_t hash = view->without_sprites | view->pickable << 1 | view->blocks << 2;
+    if (can_block_light(effects->blocked_by, map))
+        hash = hash_bytes(hash, effects->blocked_by, strlen(effects->blocked_by));
+    for (size_t i = 0; i < effects->tint_count; i++) {
+        const struct tint *tint = &effects->tints[i];
+        if (tint_is_baked(tint, map))
+            hash = hash_bytes(hash_with(hash, tint->color), tint->layer.bytes, tint->layer.size);
+    }
+    return hash_names(hash_names(hash, view->hide), view->show) | 1;
 }
 
 /* The map of that name, or else the one that was shown longest ago, emptied. */
@@ -92,6 +104,12 @@ static void note_failure(isobake_client *client, isobake_status status) {
         state->asked.has_moves && (status == ISOBAKE_READ_ONLY || status == ISOBAKE_BAD_REQUEST ||
                                    status == ISOBAKE_TOO_LARGE);
     state->asked.map->has_changed = true;
+    /* A map that was replaced may have lost a layer that the request named for its effects. */
+    if (status == ISOBAKE_BAD_REQUEST && (state->effects.tint_count || state->effects.blocked_by)) {
+        held_layers_finish(&state->asked.map->held.layers);
+        state->asked.map->held.version = 2; /* the daemon gives only odd ones */
+        state->composer.is_outdated = true;
+    }
     if (status == ISOBAKE_UNKNOWN_MAP)
         state->asked.map->choices = 0;
     if (status == ISOBAKE_UNKNOWN_OP)
@@ -184,7 +202,7 @@ static isobake_status ask_or_watch(isobake_client *client, const isobake_view *v
         !client_socket_is_connected(client->socket) ||
         (view->blocks && has_moved(&state->asked.view, &state->composer.view))) {
         request_cancel(client, client->frame_ticket);
-        return ask_for_scenery(client, view, hash_choices(view));
+        return ask_for_scenery(client, view, hash_choices(state, view));
     }
     if (!state->watcher)
         state->watcher = (int64_t)(hash_with((uintptr_t)client, (uint64_t)clock_now()) >> 11 | 1);
@@ -199,11 +217,12 @@ static void compose(isobake_client *client, const isobake_view *view, struct fau
     struct held_map *map = &state->shown->held;
     isobake_frame fetched = builder->shown.frame, *frame = &builder->shown.frame;
     struct fault fault;
-    bool is_current = state->shown->choices == hash_choices(view);
+    bool is_current = state->shown->choices == hash_choices(state, view);
     state->composer.is_outdated |= map->is_current != is_current;
+    state->composer.margin = client->lookahead;
     map->is_current = is_current;
     map->is_behind = state->shown->own_changes != state->own_changes;
-    if (!composer_run(&state->composer, map, &builder->cache, view, client->lookahead, frame,
+    if (!composer_run(&state->composer, map, &builder->cache, view, &state->effects, frame,
                       &fault) &&
         !problem->status)
         *problem = fault;
@@ -231,16 +250,27 @@ static bool check_view(isobake_client *client, const isobake_view *view) {
     return scene_view_check(view, fault);
 }
 
+static bool read_arrays(struct update_state *state, isobake_view *view, struct fault *fault) {
+    struct effect_settings *effects = &state->effects;
+    if (!copy_actors(state, view) ||
+        !ARRAY_RESERVE(state->moves, state->move_capacity, view->move_count) ||
+        !ARRAY_RESERVE(state->tints, state->tint_capacity, view->tint_count))
+        return fail_no_memory(fault);
+    *effects = (struct effect_settings){.tints = state->tints,
+                                        .tint_count = view->tint_count,
+                                        .revealed = view->reveal,
+                                        .revealed_count = view->reveal_count};
+    return view_read_lighting(view, &effects->lighting, state->sources, &effects->blocked_by,
+                              fault) &&
+           view_read_tints(view, state->tints, fault) &&
+           view_read_reveal_opacity(view, &effects->reveal_opacity, fault);
+}
+
 static isobake_status run_frame(isobake_client *client, isobake_view view, bool waits) {
     struct update_state *state = &client->updates;
     struct fault problem;
-    if (!check_view(client, &view))
+    if (!check_view(client, &view) || !read_arrays(state, &view, &client->fault))
         return client->fault.status;
-    if (!copy_actors(state, &view) ||
-        !ARRAY_RESERVE(state->moves, state->move_capacity, view.move_count)) {
-        fail_no_memory(&client->fault);
-        return ISOBAKE_NO_MEMORY;
-    }
     problem.status = ISOBAKE_OK;
     show_map(client, view.map);
     isobake_status replied = take_replies(client, waits), asked = ISOBAKE_PENDING;
@@ -266,8 +296,7 @@ isobake_status await_frame(isobake_client *client, const isobake_view *view) {
     struct update_state *state = &client->updates;
     state->own_changes++; /* as if the map had been changed, since another may have changed it */
     isobake_status status = run_frame(client, *view, false);
-    for (int trip = 0; trip < MAX_ROUND_TRIPS && is_asking(client) && check_view(client, view);
-         trip++) {
+    for (int trip = 0; trip < MAX_ROUND_TRIPS && is_asking(client); trip++) {
         status = run_frame(client, *view, true);
         if (status != ISOBAKE_OK || client->builder.shown.frame.complete ||
             (state->was_pending && !state->shown->held.is_behind))

@@ -41,6 +41,10 @@ struct update_state {
     isobake_sprite *actors;
     isobake_move *moves;
     size_t actor_capacity, move_count, move_capacity;
+    struct effect_settings effects;
+    struct light_source sources[ISOBAKE_MAX_LIGHTS];
+    struct tint *tints;
+    size_t tint_capacity;
     struct wire_writer moves_now, moves_sent; /* to tell whether they have changed */
     bool missed_sprite;                       /* one of them names a sprite that is not held */
     bool skips_moves;                         /* once, since they made the last request fail */

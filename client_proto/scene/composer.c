@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-void composer_finish(struct composer *composer) {
+void composer_finish(struct composer *composer, const struct picture_callbacks *game) {
     nearby_finish(&composer->nearby);
     free(composer->blits.items);
     shown_sprites_finish(&composer->sprites);
+    frame_effects_finish(&composer->effects, game);
     quads_finish(&composer->quads);
 }
 
@@ -55,16 +56,27 @@ static void add_actors(struct composer *composer, const isobake_view *view, isob
     }
 }
 
-static bool list_sprites(struct composer *composer, const isobake_view *view, isobake_frame *frame,
+static size_t name_bytes(const isobake_view *view) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < view->actor_count; i++)
+        bytes += view->actors[i].id.name ? strlen(view->actors[i].id.name) + 1 : 0;
+    return bytes;
+}
+
+static bool list_sprites(struct composer *composer, const isobake_view *view,
+                         const struct effect_settings *effects, isobake_frame *frame,
                          struct fault *fault) {
     struct shown_sprites *sprites = &composer->sprites;
     const struct held_map *map = composer->wants.map;
     sprites->view = &composer->view;
     sprites->wants = &composer->wants;
     sprites->fault = fault;
+    sprites->fog = effects->lighting.fog;
+    sprites->has_sprites = !view->without_sprites;
     sprites->likely_ground = (int32_t)fmax(map->lowest, fmin(view->z, map->highest));
     if (!shown_sprites_begin(sprites,
-                             composer->nearby.thing_count + map->sprites.count + view->actor_count))
+                             composer->nearby.thing_count + map->sprites.count + view->actor_count,
+                             name_bytes(view)))
         return fail_no_memory(fault);
     shown_sprites_add_things(sprites, &composer->nearby);
     if (!view->without_sprites) {
@@ -73,6 +85,7 @@ static bool list_sprites(struct composer *composer, const isobake_view *view, is
         add_actors(composer, view, frame, fault);
     }
     shown_sprites_sort(sprites);
+    frame_effects_apply(&composer->effects, effects, sprites, frame, fault);
     shown_sprites_link(sprites, frame);
     return true;
 }
@@ -82,15 +95,16 @@ static bool list_ground_or_quads(struct composer *composer, isobake_frame *frame
         return ground_blits_list(&composer->blits, &composer->nearby, &composer->view, frame);
     quads_clear(&composer->quads);
     ground_quads_add(&composer->quads, &composer->nearby, &composer->view);
+    frame_effects_add_quads(frame, &composer->sprites, &composer->quads);
     shown_sprites_add_quads(&composer->sprites, &composer->quads);
     return quads_link(&composer->quads, frame);
 }
 
 bool composer_run(struct composer *composer, struct held_map *map, struct picture_cache *cache,
-                  const isobake_view *view, int32_t margin, isobake_frame *frame,
-                  struct fault *fault) {
+                  const isobake_view *view, const struct effect_settings *effects,
+                  isobake_frame *frame, struct fault *fault) {
     composer->view = scene_view_of(view, map->grid, 0);
-    struct scene_view wide = scene_view_of(view, map->grid, margin);
+    struct scene_view wide = scene_view_of(view, map->grid, composer->margin);
     *frame = (isobake_frame){.revision = map->revision,
                              .zoom = wide.zoom,
                              .clamped = wide.zoom != view->zoom,
@@ -108,7 +122,7 @@ bool composer_run(struct composer *composer, struct held_map *map, struct pictur
         return true;
     }
     uint64_t round = cache->round;
-    if (!gather(composer, &wide, fault) || !list_sprites(composer, view, frame, fault))
+    if (!gather(composer, &wide, fault) || !list_sprites(composer, view, effects, frame, fault))
         return false;
     if (!list_ground_or_quads(composer, frame))
         return fail_no_memory(fault);
@@ -119,6 +133,7 @@ bool composer_run(struct composer *composer, struct held_map *map, struct pictur
     composer->lacks_parts = !has_sprites || composer->lacks_preloads ||
                             !nearby_is_current(&composer->nearby, composer->nearby.range);
     frame->complete = has_sprites && fault->status != ISOBAKE_NO_MEMORY &&
+                      fault->status != ISOBAKE_FAILED &&
                       nearby_is_current(&composer->nearby, scene_view_chunks(&composer->view));
     return !fault->status;
 }

@@ -1,13 +1,14 @@
 /* Makes a game's frame from a view and what the client holds, and notes what that lacks. */
 #pragma once
 
+#include "scene/frame_effects.h"
 #include "scene/ground_blits.h"
-#include "scene/shown_sprites.h"
 
 /* Zero it to start, and leave it where it is. A frame lasts until the cache or its map changes. */
 struct composer {
     bool is_outdated; /* the owner sets it when the map has changed, or another takes its place */
     bool lacks_parts; /* of the last frame, or of the margin around it */
+    int32_t margin;   /* in screen pixels; the owner sets it */
 
     struct scene_view view;
     struct nearby nearby;
@@ -16,16 +17,17 @@ struct composer {
     struct wants wants;
     struct ground_blits blits;
     struct shown_sprites sprites;
+    struct frame_effects effects;
     struct quads quads;
 };
 
-void composer_finish(struct composer *composer);
+void composer_finish(struct composer *composer, const struct picture_callbacks *game);
 
-/* The view has passed scene_view_check(), and its actors are of this release's size. `margin` is in
- * screen pixels. The frame can be drawn even if this fails, as it does for a bad actor. */
+/* The view has passed scene_view_check(), and its actors are of this release's size.
+ *  The frame can be drawn even if this fails, as it does for a bad actor. */
 bool composer_run(struct composer *composer, struct held_map *map, struct picture_cache *cache,
-                  const isobake_view *view, int32_t margin, isobake_frame *frame,
-                  struct fault *fault);
+                  const isobake_view *view, const struct effect_settings *effects,
+                  isobake_frame *frame, struct fault *fault);
 
 /* Whether its last frame is still the cache's latest use, and so may be picked. */
 static inline bool composer_has_frame(const struct composer *composer) {

@@ -7,7 +7,8 @@
 struct held_layer {
     char *name;
     int32_t parent; /* the index of its group, which comes earlier, or -1 */
-    bool is_shown;
+    int32_t elevation;
+    bool is_shown, is_sorted, is_group, has_cells;
 };
 
 struct held_layers {

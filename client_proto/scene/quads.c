@@ -1,8 +1,11 @@
 #include "scene/quads.h"
 
 #include "base/array.h"
+#include "base/color.h"
 
 #include <stdlib.h>
+
+#define WHITE_STAMP (OWN_STAMP | 1)
 
 void quads_finish(struct quads *quads) {
     free(quads->vertices);
@@ -24,9 +27,29 @@ bool quads_make_room(struct quads *quads, const isobake_picture *page) {
         return false;
     if (page != quads->page)
         quads->batches[quads->batch_count++] =
-            (isobake_batch){.picture = page, .quad_count = quads->count};
+            (isobake_batch){.picture = page, .quad_count = quads->count, .blend = quads->blend};
     quads->page = page;
     return true;
+}
+
+const struct cached_part *quads_white_pixel(struct picture_cache *cache, struct fault *fault) {
+    static const uint32_t white = COLOR_WHITE;
+    static const isobake_picture picture = {WHITE_STAMP, 1, 1, .pixels = &white, .pixels_size = 4};
+    const struct cached_part *part = picture_cache_find(cache, WHITE_STAMP, PART_PICTURE);
+    return part ? part : picture_cache_add_image(cache, &picture, NULL, fault);
+}
+
+void quads_add_faces(struct quads *quads, const isobake_face *faces, size_t count,
+                     const struct cached_part *white) {
+    for (const isobake_face *face = faces; white && face < faces + count; face++) {
+        float u = (white->u0 + white->u1) / 2, v = (white->v0 + white->v1) / 2;
+        isobake_vertex *out = quads_add(quads, white->picture);
+        uint32_t color;
+        memcpy(&color, face->rgba, sizeof color);
+        color = color_premultiply(color);
+        for (int i = 0; out && i < FACE_CORNERS; i++)
+            vertex_set(&out[i], (float)face->points[i].x, (float)face->points[i].y, color, u, v);
+    }
 }
 
 static bool extend_indices(struct quads *quads) {

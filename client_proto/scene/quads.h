@@ -18,6 +18,7 @@ struct quads {
         *batches; /* until quads_link(), `quad_count` is the number of quads before each */
     size_t batch_count, batch_capacity;
     const isobake_picture *page; /* of the last batch */
+    isobake_blend blend;
     bool no_memory;
 };
 
@@ -28,6 +29,14 @@ struct texture_box {
 
 void quads_finish(struct quads *quads);
 void quads_clear(struct quads *quads);
+
+/* For the quads that are added from now on. */
+static inline void quads_set_blend(struct quads *quads, isobake_blend blend) {
+    quads->page = quads->batch_count && quads->batches[quads->batch_count - 1].blend == blend
+                      ? quads->batches[quads->batch_count - 1].picture
+                      : NULL;
+    quads->blend = blend;
+}
 
 /* The slow part of quads_add(). */
 bool quads_make_room(struct quads *quads, const isobake_picture *page);
@@ -74,6 +83,13 @@ static inline struct texture_box texture_box_of(const struct cached_part *part,
     return (struct texture_box){(float)source.x / w, (float)source.y / h,
                                 (float)(source.x + source.w) / w, (float)(source.y + source.h) / h};
 }
+
+/* What polygons are filled with. Null on failure. */
+const struct cached_part *quads_white_pixel(struct picture_cache *cache, struct fault *fault);
+
+/* Adds nothing if `white` is null. */
+void quads_add_faces(struct quads *quads, const isobake_face *faces, size_t count,
+                     const struct cached_part *white);
 
 /* Sets the frame's `batches`. False, with none, if memory ran out. */
 bool quads_link(struct quads *quads, isobake_frame *frame);

@@ -2,10 +2,9 @@
 
 #include "base/array.h"
 #include "geometry/art_box.h"
+#include "geometry/lighting.h"
 
 #include <stdlib.h>
-
-#define WHITE_STAMP (OWN_STAMP | 1)
 
 void shown_sprites_finish(struct shown_sprites *sprites) {
     free(sprites->items);
@@ -14,13 +13,14 @@ void shown_sprites_finish(struct shown_sprites *sprites) {
     isobake_sorter_destroy(sprites->sorter);
 }
 
-bool shown_sprites_begin(struct shown_sprites *sprites, size_t most) {
+bool shown_sprites_begin(struct shown_sprites *sprites, size_t most, size_t name_bytes) {
     sprites->count = sprites->cuboid_count = sprites->name_bytes = 0;
     sprites->lacks_image = false;
     if (!sprites->sorter && isobake_sorter_create(0, &sprites->sorter) != ISOBAKE_OK)
         return false;
     isobake_sorter_clear(sprites->sorter);
     return ARRAY_RESERVE(sprites->items, sprites->capacity, most) &&
+           ARRAY_RESERVE(sprites->names, sprites->name_capacity, name_bytes) &&
            isobake_sorter_reserve(sprites->sorter, sprites->capacity) == ISOBAKE_OK;
 }
 
@@ -30,7 +30,7 @@ static inline struct shown_sprite *place(struct shown_sprites *sprites, struct b
     if (!scene_view_place(sprites->view, world, &shown->blit.target))
         return NULL;
     shown->world = world;
-    shown->name_start = 0;
+    shown->is_actor = false;
     return shown;
 }
 
@@ -116,20 +116,19 @@ static bool find_figure(struct shown_sprites *sprites, const struct held_sprite 
     return exists;
 }
 
-/* Terrain is only looked at, and so asked for, if the sprite could be on the screen. */
-static bool find_ground(struct shown_sprites *sprites, const struct held_sprite *sprite,
-                        struct box world, int32_t *ground) {
+bool shown_sprites_find_ground(struct shown_sprites *sprites, isobake_footprint footprint,
+                               struct box world, int32_t *ground) {
     struct wants *wants = sprites->wants;
     const struct held_map *map = wants->map;
-    *ground = sprite->knows_ground ? sprite->record.ground : 0;
-    if (sprite->knows_ground || (!map->lowest && !map->highest))
+    *ground = 0;
+    if (!map->lowest && !map->highest)
         return true;
     world.y0 -= max64(map->highest, 0);
     world.y1 -= min64(map->lowest, 0);
     if (!box_meets(world, sprites->view->world))
         return false;
     wants->missed_terrain = false;
-    *ground = footprint_elevation(&wants->terrain, sprite->record.footprint);
+    *ground = footprint_elevation(&wants->terrain, footprint);
     *ground = wants->missed_terrain ? sprites->likely_ground : *ground;
     return true;
 }
@@ -172,36 +171,39 @@ static bool show(struct shown_sprites *sprites, const struct held_sprite *sprite
     return true;
 }
 
-static bool copy_name(struct shown_sprites *sprites, struct shown_sprite *shown, struct text name) {
-    if (!ARRAY_RESERVE(sprites->names, sprites->name_capacity, sprites->name_bytes + name.size + 1))
-        return fail_no_memory(sprites->fault);
-    memcpy(sprites->names + sprites->name_bytes, name.bytes, name.size + 1);
-    shown->name_start = (uint32_t)sprites->name_bytes + 1;
+/* There is room for it. */
+static const char *copy_name(struct shown_sprites *sprites, struct text name) {
+    char *copy = memcpy(sprites->names + sprites->name_bytes, name.bytes, name.size + 1);
     sprites->name_bytes += name.size + 1;
-    return true;
+    return copy;
 }
 
 bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *sprite,
                        bool is_actor) {
     const struct sprite_record *record = &sprite->record;
     struct figure figure;
-    int32_t ground;
-    if (record->style.hidden || !(sprite_style_color(&record->style) >> 24))
+    int32_t ground = sprite->knows_ground ? record->ground : 0;
+    if (record->style.hidden || !(sprite_style_color(&record->style) >> 24) ||
+        (sprites->fog && !record->style.is_scenery && fog_hides(sprites->fog, record->footprint)))
         return true;
     if (!find_figure(sprites, sprite, &figure))
         return false;
-    if (box_is_empty(figure.world) || !find_ground(sprites, sprite, figure.world, &ground))
+    if (box_is_empty(figure.world) ||
+        (!sprite->knows_ground &&
+         !shown_sprites_find_ground(sprites, record->footprint, figure.world, &ground)))
         return true;
     struct shown_sprite *shown = place(sprites, box_moved(figure.world, 0, -(int64_t)ground));
-    if (!shown || !show(sprites, sprite, is_actor, &figure, shown) ||
-        (is_actor && record->name.size && !copy_name(sprites, shown, record->name)))
+    if (!shown || !show(sprites, sprite, is_actor, &figure, shown))
         return true;
-    shown->blit.id =
-        (isobake_sprite_id){record->number, record->name.size ? record->name.bytes : NULL};
+    shown->blit.id = (isobake_sprite_id){record->number, NULL};
+    if (record->name.size)
+        shown->blit.id.name = is_actor ? copy_name(sprites, record->name) : record->name.bytes;
+    shown->is_actor = is_actor;
     shown->blit.layer = NULL;
     shown->item = NULL;
     shown->tile = record->shown_as == SHOWN_AS_TILE ? record->value : 0;
     figure.box.base += ground;
+    shown->solid = figure.box;
     count(sprites, figure.box);
     return true;
 }
@@ -212,18 +214,17 @@ void shown_sprites_sort(struct shown_sprites *sprites) {
     isobake_sorter_order(sprites->sorter, &sprites->order, &sorted);
 }
 
-static const isobake_face *make_faces(struct shown_cuboid *box, const struct shown_sprite *shown) {
-    isobake_area at = shown->blit.target;
+void faces_on_screen(struct cuboid cuboid, isobake_area at, uint32_t color,
+                     isobake_face out[ISOBAKE_BOX_FACES]) {
     struct face faces[CUBOID_FACES];
-    cuboid_faces(box->cuboid, (struct box){at.x, at.y, (int64_t)at.x + at.w, (int64_t)at.y + at.h},
-                 shown->color, faces);
+    cuboid_faces(cuboid, (struct box){at.x, at.y, (int64_t)at.x + at.w, (int64_t)at.y + at.h},
+                 color, faces);
     for (int i = 0; i < CUBOID_FACES; i++) {
-        memcpy(box->faces[i].rgba, &faces[i].color, sizeof faces[i].color);
+        memcpy(out[i].rgba, &faces[i].color, sizeof faces[i].color);
         for (int j = 0; j < FACE_CORNERS; j++)
-            box->faces[i].points[j] =
+            out[i].points[j] =
                 (isobake_point){(double)faces[i].corners[j].x, (double)faces[i].corners[j].y};
     }
-    return box->faces;
 }
 
 void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame) {
@@ -232,10 +233,11 @@ void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame) {
         struct shown_sprite *shown = &sprites->items[sprites->order[at]];
         uint32_t color = shown->part ? shown->color : COLOR_WHITE;
         memcpy(shown->blit.rgba, &color, sizeof color);
-        if (shown->name_start)
-            shown->blit.id.name = sprites->names + shown->name_start - 1;
-        if (!shown->part)
-            shown->blit.faces = make_faces(&sprites->cuboids[shown->cuboid], shown);
+        if (!shown->part) {
+            struct shown_cuboid *box = &sprites->cuboids[shown->cuboid];
+            faces_on_screen(box->cuboid, shown->blit.target, shown->color, box->faces);
+            shown->blit.faces = box->faces;
+        }
         shown->blit.next = next;
         next = &shown->blit;
     }
@@ -243,34 +245,13 @@ void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame) {
     frame->sprite_count = sprites->count;
 }
 
-static const struct cached_part *white_pixel(struct shown_sprites *sprites) {
-    static const uint32_t white = COLOR_WHITE;
-    static const isobake_picture picture = {WHITE_STAMP, 1, 1, .pixels = &white, .pixels_size = 4};
-    struct picture_cache *cache = sprites->wants->cache;
-    const struct cached_part *part = picture_cache_find(cache, WHITE_STAMP, PART_PICTURE);
-    return part ? part : picture_cache_add_image(cache, &picture, NULL, sprites->fault);
-}
-
-static void add_face_quads(struct quads *quads, const isobake_face *faces,
-                           const struct cached_part *white) {
-    float u = (white->u0 + white->u1) / 2, v = (white->v0 + white->v1) / 2;
-    for (const isobake_face *face = faces; face < faces + ISOBAKE_BOX_FACES; face++) {
-        isobake_vertex *out = quads_add(quads, white->picture);
-        uint32_t color;
-        memcpy(&color, face->rgba, sizeof color);
-        for (int i = 0; out && i < FACE_CORNERS; i++)
-            vertex_set(&out[i], (float)face->points[i].x, (float)face->points[i].y,
-                       color_premultiply(color), u, v);
-    }
-}
-
 void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads) {
-    const struct cached_part *white = sprites->cuboid_count ? white_pixel(sprites) : NULL;
+    const struct cached_part *white =
+        sprites->cuboid_count ? quads_white_pixel(sprites->wants->cache, sprites->fault) : NULL;
     for (size_t at = 0; at < sprites->count; at++) {
         const struct shown_sprite *shown = &sprites->items[sprites->order[at]];
         if (!shown->part) {
-            if (white)
-                add_face_quads(quads, shown->blit.faces, white);
+            quads_add_faces(quads, shown->blit.faces, ISOBAKE_BOX_FACES, white);
             continue;
         }
         struct texture_box from = texture_box_of(shown->part, shown->blit.source);

@@ -14,10 +14,16 @@ struct shown_sprite {
     struct box world;
     const struct scenery_item *item; /* null unless it is of a sorted layer */
     uint32_t tile;
-    uint32_t color;      /* premultiplied, but for a box */
-    uint32_t cuboid;     /* for a box: its index */
-    uint32_t name_start; /* of an actor's copied name, plus one; else 0 */
+    uint32_t color;  /* premultiplied, but for a box */
+    uint32_t cuboid; /* for a box: its index */
+    bool is_actor;
+    isobake_box solid; /* unless it has an item: see shown_solid() */
 };
+
+/* The box by which it is sorted. */
+static inline const isobake_box *shown_solid(const struct shown_sprite *shown) {
+    return shown->item ? &shown->item->box : &shown->solid;
+}
 
 struct shown_cuboid {
     struct cuboid cuboid;
@@ -37,14 +43,21 @@ struct shown_sprites {
     const struct scene_view *view;
     struct wants *wants;
     int32_t likely_ground; /* for a sprite whose terrain is not held */
+    const isobake_fog *fog;
+    bool has_sprites; /* false if the view leaves them out */
     bool lacks_image;
     struct fault *fault; /* set by a failure that is not the sprite's own */
 };
 
 void shown_sprites_finish(struct shown_sprites *sprites);
 
-/* Empties it, and makes room for so many. False without memory. */
-bool shown_sprites_begin(struct shown_sprites *sprites, size_t most);
+/* Empties it, and makes room for so many, and for their actors' names. False without memory. */
+bool shown_sprites_begin(struct shown_sprites *sprites, size_t most, size_t name_bytes);
+
+/* The elevation under something that covers `world` at height 0. False if it cannot be on the
+ * screen at any elevation, and then no terrain is asked for. */
+bool shown_sprites_find_ground(struct shown_sprites *sprites, isobake_footprint footprint,
+                               struct box world, int32_t *ground);
 
 void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby *nearby);
 
@@ -57,3 +70,7 @@ void shown_sprites_sort(struct shown_sprites *sprites);
 /* These follow the sort. The first sets the frame's `sprites`. */
 void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame);
 void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads);
+
+/* Those of a cuboid that is stretched over an area of the screen. */
+void faces_on_screen(struct cuboid cuboid, isobake_area at, uint32_t color,
+                     isobake_face out[ISOBAKE_BOX_FACES]);

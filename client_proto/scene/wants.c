@@ -23,11 +23,13 @@ static const struct terrain_block *find_block(struct wants *wants, isobake_tile 
         const struct place_entry *entry = look_up(wants, place);
         const struct cached_part *part =
             entry ? picture_cache_find(wants->cache, entry->list, PART_TERRAIN) : NULL;
-        if (!part || !held_map_trusts(wants->map, entry))
+        *recent = (struct recent_block){part ? (const void *)part->data : NULL, at, wants->frame,
+                                        !part || !held_map_trusts(wants->map, entry)};
+        if (recent->is_wanted)
             want(wants, place);
-        *recent = (struct recent_block){part ? (const void *)part->data : NULL, at, wants->frame};
     }
     wants->last = recent;
+    wants->doubts_terrain |= recent->is_wanted;
     wants->missed_terrain |= !recent->block;
     return recent->block;
 }
@@ -63,6 +65,15 @@ static int16_t read_height(void *context, isobake_tile corner) {
         int16_t)(block
                      ? block->heights[corner.y & (TERRAIN_SIDE - 1)][corner.x & (TERRAIN_SIDE - 1)]
                      : 0);
+}
+
+bool wants_blocks_light(void *context, int64_t x, int64_t y) {
+    struct wants *wants = context;
+    if (!box_contains(wants->map->bounds, x, y))
+        return false;
+    const struct terrain_block *block =
+        find_block(wants, block_of((isobake_tile){(int32_t)x, (int32_t)y}));
+    return block && block->blockers[y & (TERRAIN_SIDE - 1)] >> (x & (TERRAIN_SIDE - 1)) & 1;
 }
 
 void wants_begin(struct wants *wants, struct held_map *map, struct picture_cache *cache) {

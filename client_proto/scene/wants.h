@@ -16,6 +16,7 @@ struct wants {
     uint64_t frame; /* counts the calls of wants_begin() */
     struct place places[MAX_WANTED];
     size_t count;
+    bool doubts_terrain; /* a block was asked for; for the caller to clear */
     bool missed_terrain; /* a block was not held at all; for the caller to clear */
 
     isobake_terrain terrain; /* reads the blocks that are held, and is empty elsewhere */
@@ -23,11 +24,15 @@ struct wants {
         const struct terrain_block *block;
         isobake_tile place;
         uint64_t frame;
+        bool is_wanted;
     } recent[8][8]; /* by the low bits of the place */
     const struct recent_block *last;
 };
 
 void wants_begin(struct wants *wants, struct held_map *map, struct picture_cache *cache);
+
+/* Whether a tile casts a shadow. The context is the wants. */
+bool wants_blocks_light(void *context, int64_t x, int64_t y);
 
 /* The art of a tile. Null if it is not held, or else if `*exists` is false. */
 const struct held_animation *wants_tile(struct wants *wants, uint32_t tile, int64_t time_ms,

@@ -15,11 +15,18 @@ typedef struct isobake_vertex {
     float u, v;      /* From 0 to 1 across the picture. */
 } isobake_vertex;
 
+typedef enum isobake_blend {
+    /* source + destination * (1 - source's alpha): ONE, ONE_MINUS_SRC_ALPHA. */
+    ISOBAKE_OVER = 0,
+    /* The destination's colour times the source's, and its alpha as it was. Filter it linearly. */
+    ISOBAKE_MULTIPLY = 1,
+} isobake_blend;
+
 /* Quads that take one call to draw. It lasts as long as the frame. */
 typedef struct isobake_batch {
     /* The next to draw, or null. */
     const struct isobake_batch *next;
-    /* The atlas page that they show. Never null. */
+    /* The atlas page that they show, or the frame's `light`. Never null. */
     const isobake_picture *picture;
     /* Four for each quad, going round it. */
     const isobake_vertex *vertices;
@@ -27,6 +34,8 @@ typedef struct isobake_batch {
     const int32_t *indices;
     /* The number of quads. */
     size_t quad_count;
+    /* How they go onto what is drawn already. */
+    isobake_blend blend;
 } isobake_batch;
 
 #ifdef __cplusplus

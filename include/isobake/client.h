@@ -291,6 +291,18 @@ typedef struct isobake_frame {
     /* The screen's top left corner, in world pixels times the zoom. Only if the client composed it.
      */
     int64_t left, top;
+
+    /* Between `blits` and `sprites`, multiply the colours on the screen by these two. `batches` has
+     * them already. First, an array of tinted cells (sprites.h) to fill. */
+    const struct isobake_face *ground_tints;
+    /* The length of that array. */
+    size_t ground_tint_count;
+    /* Then the view's light and fog, or null: a small raw picture to stretch with a linear filter.
+     * When it changes it goes to `upload_part` if there is one, and else to `release` and `upload`.
+     */
+    const isobake_picture *light;
+    /* Where all of that picture goes, in screen pixels. */
+    isobake_rect light_target;
 } isobake_frame;
 
 /* A game loop's one call. It never waits: it takes in the reply that has come, if any, composes the

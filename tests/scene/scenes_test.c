@@ -1,4 +1,5 @@
-/* The frames that the client composes equal the daemon's renders, byte for byte.
+/* The frames that the client composes equal the daemon's renders, byte for byte, or nearly
+ * so under light, which each side stretches by itself.
  *
  * `scenes_test FOLDER` runs nothing, and writes the same scenes there for a client in another
  * language. docs/scenery.md says how to use them. */
@@ -15,7 +16,7 @@
 
 #include <stdlib.h>
 
-enum { VIEWS = 24, PICKS = 12 };
+enum { VIEWS = 24, PICKS = 12, LIGHT_TOLERANCE = 3 };
 
 static struct daemon served;
 
@@ -53,10 +54,13 @@ static void check_picks(isobake_client *game, const isobake_view *view, struct r
     }
 }
 
-static bool draws_as_rendered(isobake_client *game, const isobake_view *view,
-                              const struct image *screen) {
-    draw_frame_plainly(update_until_complete(game, view, 0), screen);
-    return difference_from_render(game, view, screen) == 0;
+static isobake_view next_view(struct random_scene *scene, int number) {
+    isobake_view view = scene_next_view(scene);
+    if (number % 3 == 1)
+        scene_add_tints(scene, &view);
+    if (number % 4 == 3)
+        scene_add_light_and_fog(scene, &view);
+    return view;
 }
 
 static void check_scene(int number, isobake_options options) {
@@ -73,11 +77,13 @@ static void check_scene(int number, isobake_options options) {
         send(game, &request);
     }
     for (int i = 0; i < VIEWS; i++) {
-        isobake_view view = scene_next_view(&scene);
+        isobake_view view = next_view(&scene, i);
         struct image screen;
         assert_true(image_init(&screen, view.width, view.height));
-        if (!draws_as_rendered(game, &view, &screen))
-            fail_msg("view %d of %s differs from the render", i, scene.map);
+        draw_frame_plainly(update_until_complete(game, &view, 0), &screen);
+        int difference = difference_from_render(game, &view, &screen);
+        if (difference > (view.light ? LIGHT_TOLERANCE : 0))
+            fail_msg("view %d of %s differs from the render by %d", i, scene.map, difference);
         check_picks(game, &view, &picks);
         image_finish(&screen);
         scene_put_edit(&scene, &request);
@@ -112,6 +118,7 @@ static void put_render(struct wire_writer *out, const isobake_view *view) {
     wire_put_string(out, "op", "render");
     view_put(out, view);
     view_put_presence(out, view);
+    view_put_colors(out, view);
     if (view->move_count)
         sprite_moves_put(out, view->moves, view->move_count);
     wire_close(out);
@@ -132,7 +139,7 @@ static int write_scenes(const char *folder) {
             } else if ((step - SCENE_SETUP_STEPS) % 2) {
                 scene_put_edit(&scene, &request);
             } else {
-                isobake_view view = scene_next_view(&scene);
+                isobake_view view = next_view(&scene, (step - SCENE_SETUP_STEPS) / 2);
                 put_render(&request, &view);
             }
             fwrite(request.bytes, 1, request.size, file);

@@ -51,7 +51,8 @@ static bool is_inside(const isobake_point corners[4], int64_t x, int64_t y) {
     return isobake_point_in_polygon((isobake_point){(double)y + 0.5, (double)x + 0.5}, turned, 4);
 }
 
-static void fill(const struct image *screen, const isobake_point corners[4], uint32_t color) {
+static void fill(const struct image *screen, const isobake_point corners[4], uint32_t color,
+                 isobake_blend blend) {
     struct box box = {0};
     for (int i = 0; i < 4; i++)
         box = box_union(
@@ -60,18 +61,47 @@ static void fill(const struct image *screen, const isobake_point corners[4], uin
     for (int64_t y = box.y0; y < box.y1; y++)
         for (int64_t x = box.x0; x < box.x1; x++)
             if (is_inside(corners, x, y))
-                image_row(screen, y)[x] = pixel_over(color, image_row(screen, y)[x]);
+                image_row(screen, y)[x] = (blend == ISOBAKE_OVER ? pixel_over : color_multiply)(
+                    color, image_row(screen, y)[x]);
 }
 
-static void draw_quad(const struct image *screen, const isobake_picture *page,
-                      const isobake_vertex *quad) {
+/* Stretches the picture with a linear filter. */
+static void multiply_by(const struct image *screen, const isobake_picture *light, isobake_rect to) {
+    for (int32_t y = 0; y < screen->h; y++) {
+        for (int32_t x = 0; x < screen->w; x++) {
+            double u = (x + 0.5 - to.x) / to.w * light->w - 0.5,
+                   v = (y + 0.5 - to.y) / to.h * light->h - 0.5;
+            double sums[3] = {0}, across = u - floor(u), down = v - floor(v);
+            for (int i = 0; i < 4; i++) {
+                uint32_t tap =
+                    pixel_at(light, (int64_t)floor(u) + i % 2, (int64_t)floor(v) + i / 2);
+                double weight = (i % 2 ? across : 1 - across) * (i / 2 ? down : 1 - down);
+                for (int channel = 0; channel < 3; channel++)
+                    sums[channel] += weight * (tap >> 8 * channel & 0xff);
+            }
+            uint8_t *out = (uint8_t *)&image_row(screen, y)[x];
+            for (int channel = 0; channel < 3; channel++)
+                out[channel] = (uint8_t)(out[channel] * sums[channel] / 255 + 0.5);
+        }
+    }
+}
+
+static void draw_quad(const struct image *screen, const isobake_frame *frame,
+                      const isobake_batch *batch, const isobake_vertex *quad) {
+    const isobake_picture *page = batch->picture;
+    if (page == frame->light) {
+        assert_int_equal(batch->blend, ISOBAKE_MULTIPLY);
+        multiply_by(screen, page,
+                    (isobake_rect){quad->x, quad->y, quad[2].x - quad->x, quad[2].y - quad->y});
+        return;
+    }
     if (quad[0].u == quad[2].u) {
         isobake_point corners[4];
         for (int i = 0; i < 4; i++)
             corners[i] = (isobake_point){quad[i].x, quad[i].y};
         assert_int_equal(pixel_at(page, (int64_t)(quad->u * page->w), (int64_t)(quad->v * page->h)),
                          COLOR_WHITE);
-        fill(screen, corners, color_of(quad->rgba));
+        fill(screen, corners, color_of(quad->rgba), batch->blend);
         return;
     }
     int32_t u0 = (int32_t)lroundf(quad[0].u * page->w), u1 = (int32_t)lroundf(quad[2].u * page->w);
@@ -86,18 +116,23 @@ void draw_frame_plainly(const isobake_frame *frame, const struct image *screen) 
     memset(screen->pixels, 0, screen->stride * (size_t)screen->h * 4);
     for (const isobake_batch *batch = frame->batches; batch; batch = batch->next)
         for (size_t i = 0; i < batch->quad_count; i++)
-            draw_quad(screen, batch->picture, &batch->vertices[batch->indices[6 * i]]);
+            draw_quad(screen, frame, batch, &batch->vertices[batch->indices[6 * i]]);
     if (frame->batches)
         return;
     for (const isobake_blit *blit = frame->blits; blit; blit = blit->next)
         draw_picture(screen, blit->picture, blit->source, blit->target, COLOR_WHITE, false);
+    for (size_t i = 0; i < frame->ground_tint_count; i++)
+        fill(screen, frame->ground_tints[i].points, color_of(frame->ground_tints[i].rgba),
+             ISOBAKE_MULTIPLY);
+    if (frame->light)
+        multiply_by(screen, frame->light, frame->light_target);
     for (const isobake_sprite_blit *sprite = frame->sprites; sprite; sprite = sprite->next) {
         if (sprite->picture)
             draw_picture(screen, sprite->picture, sprite->source, sprite->target,
                          color_of(sprite->rgba), sprite->flip);
         for (int i = 0; !sprite->picture && i < ISOBAKE_BOX_FACES; i++)
             fill(screen, sprite->faces[i].points,
-                 color_premultiply(color_of(sprite->faces[i].rgba)));
+                 color_premultiply(color_of(sprite->faces[i].rgba)), ISOBAKE_OVER);
     }
 }
 

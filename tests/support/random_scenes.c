@@ -304,3 +304,42 @@ isobake_view scene_next_view(struct random_scene *scene) {
     }
     return view;
 }
+
+void scene_add_tints(struct random_scene *scene, isobake_view *view) {
+    static const isobake_sprite_id revealed[] = {{0, "hero"}, {101, NULL}, {2, NULL}};
+    int x = (int)view->x, y = (int)view->y;
+    double opacity = random_double(&scene->random, 0.2, 1);
+    isobake_tint *tints = scene->tints;
+    tints[0] = (isobake_tint){sizeof *tints, NULL, x - 2, y, 3, 2, .color = "#80ff80"};
+    tints[1] = (isobake_tint){sizeof *tints, "deck", .opacity = opacity};
+    tints[2] = (isobake_tint){sizeof *tints, "walls", x, y - 4, 4, 4, "#ff8080", opacity};
+    tints[3] = (isobake_tint){sizeof *tints, "ground", x + 1, y + 1, 2, 2, .color = "#4040ff"};
+    tints[4] = (isobake_tint){sizeof *tints, "mist", .color = "#ffc0c0", .opacity = opacity};
+    view->tints = tints;
+    view->tint_count = scene->kind == SCENE_TILED ? (size_t)random_int(&scene->random, 4, 5) : 1;
+    view->reveal = revealed;
+    view->reveal_count = COUNT_OF(revealed);
+}
+
+void scene_add_light_and_fog(struct random_scene *scene, isobake_view *view) {
+    struct random *random = &scene->random;
+    for (int i = 0; i < SCENE_LIGHTS; i++) {
+        isobake_light_source *source = &scene->sources[i];
+        *source = (isobake_light_source){sizeof *source, .color = i % 2 ? "#ffc070" : "#5080ff"};
+        source->x = view->x + random_double(random, -7, 7);
+        source->y = view->y + random_double(random, -7, 7);
+        source->radius = random_double(random, 3, 9);
+    }
+    for (int i = 0; i < SCENE_SIDE * SCENE_SIDE; i++) {
+        int row = i / SCENE_SIDE;
+        double distance = hypot(i % SCENE_SIDE - view->x, row - view->y);
+        scene->fog_cells[i] = distance < 6   ? ISOBAKE_IN_SIGHT
+                              : distance < 9 ? ISOBAKE_REMEMBERED
+                                             : ISOBAKE_UNSEEN;
+    }
+    scene->light = (isobake_light){sizeof scene->light, "#303050", scene->sources, SCENE_LIGHTS,
+                                   scene->kind == SCENE_TILED ? "walls" : NULL};
+    scene->fog = (isobake_fog){0, 0, SCENE_SIDE, SCENE_SIDE, scene->fog_cells};
+    view->light = &scene->light;
+    view->fog = &scene->fog;
+}

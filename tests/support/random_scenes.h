@@ -7,7 +7,7 @@
 
 #include <isobake/client.h>
 
-enum { SCENE_SIDE = 28, SCENE_ACTORS = 40, SCENE_SPRITES = 12 };
+enum { SCENE_SIDE = 28, SCENE_ACTORS = 40, SCENE_SPRITES = 12, SCENE_LIGHTS = 6 };
 
 enum scene_kind { SCENE_TILED, SCENE_HILLS };
 
@@ -17,6 +17,11 @@ struct random_scene {
     const char *map;
     isobake_sprite actors[SCENE_ACTORS];
     isobake_move moves[SCENE_SPRITES / 2];
+    isobake_tint tints[5];
+    isobake_light light;
+    isobake_light_source sources[SCENE_LIGHTS];
+    isobake_fog fog;
+    uint8_t fog_cells[SCENE_SIDE * SCENE_SIDE];
 };
 
 /* The number of requests that put a scene on a daemon. */
@@ -31,3 +36,7 @@ void scene_put_edit(struct random_scene *scene, struct wire_writer *out);
 
 /* A view at zoom 1, with actors and moves that last until the next. */
 isobake_view scene_next_view(struct random_scene *scene);
+
+/* These add to such a view. With the first, frames still equal renders exactly. */
+void scene_add_tints(struct random_scene *scene, isobake_view *view);
+void scene_add_light_and_fog(struct random_scene *scene, isobake_view *view);
