@@ -10,7 +10,7 @@
 enum {
     TRIALS = 1500,
     MOST_COUNT = 70,
-    TARGET_PIXELS = CELL_H * TARGET_STRIDE, /* all of it is compared, so stray writes show */
+    TARGET_PIXELS = PIECE_H * TARGET_STRIDE, /* all of it is compared, so stray writes show */
     SOURCE_PIXELS = 1024,
 };
 
@@ -18,7 +18,7 @@ struct trial {
     _Alignas(64) uint32_t source[SOURCE_PIXELS], hard_edged[SOURCE_PIXELS];
     uint32_t places[64], positions[MOST_COUNT];
     const uint32_t *pieces[MERGE_MOST];
-    struct piece_pair pairs[TARGET_STRIDE / PIECE_W];
+    struct piece_pair pairs[2];
     struct columns columns;
     size_t count, stride, skew;
     uint64_t mask;
@@ -55,7 +55,7 @@ static void make_trial(struct trial *trial, struct random *random, int index) {
     }
     for (int i = 0; i < MERGE_MOST; i++)
         trial->pieces[i] = random_piece(trial, random);
-    for (int i = 0; i < TARGET_STRIDE / PIECE_W; i++)
+    for (int i = 0; i < 2; i++)
         trial->pairs[i] =
             (struct piece_pair){random_piece(trial, random), random_piece(trial, random)};
     trial->count = (size_t)index % (MOST_COUNT + 1);
@@ -80,8 +80,8 @@ CALL(copy, out, in, t->places, t->mask)
 CALL(blend, out, in, t->places, t->mask)
 CALL(stencil, out, t->hard_edged + t->skew, t->places, t->mask)
 CALL(blend_tinted, out, in, t->places, t->mask, t->color)
-CALL(write_pairs, out, t->pairs, t->count % 17, t->weight % PIECE_H)
-CALL(stream_pairs, out, t->pairs, t->count % 17, t->weight % PIECE_H)
+CALL(write_pairs, out, t->pairs)
+CALL(stream_pairs, out, t->pairs)
 CALL(merge, out, t->pieces, 1 + t->count % MERGE_MOST)
 CALL(overlay, out, t->count % 2 ? t->hard_edged : t->source,
      t->count % 2 ? ~t->mask << t->count % 64 & ~t->mask : 0, t->mask)

@@ -23,8 +23,8 @@ struct piece_pair {
     const uint32_t *back, *front;
 };
 
-/* Writes row `y` of `count` squares that lie side by side. */
-typedef void pair_kernel(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y);
+/* Writes two squares that lie side by side. Memory takes rows of one square much more slowly. */
+typedef void pair_kernel(uint32_t *target, const struct piece_pair pairs[2]);
 
 /* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Pieces and squares are
  * PIECE_PIXELS, and aligned too. Nothing else need be. */

@@ -115,28 +115,30 @@ AVX2 ALWAYS_INLINE void put(uint32_t *out, __m256i pixels, bool streams) {
         store(out, pixels);
 }
 
-AVX2 ALWAYS_INLINE void put_pairs(uint32_t *out, const struct piece_pair *pair, size_t count,
-                                  size_t y, bool streams) {
-    for (const struct piece_pair *end = pair + count; pair < end; pair++, out += PIECE_W) {
-        const uint32_t *back = pair->back + y * PIECE_W, *front = pair->front + y * PIECE_W;
-        if (back == front) {
-            UNROLLED for (int x = 0; x < PIECE_W; x += VECTOR_PIXELS)
-                put(out + x, load(back + x), streams);
-        } else {
-            UNROLLED for (int x = 0; x < PIECE_W; x += VECTOR_PIXELS)
-                put(out + x, opaque_over(load(front + x), load(back + x)), streams);
-        }
+AVX2 ALWAYS_INLINE void put_row(uint32_t *out, struct piece_pair pair, size_t at, bool streams) {
+    if (pair.back == pair.front) {
+        UNROLLED for (size_t x = 0; x < PIECE_W; x += VECTOR_PIXELS)
+            put(out + x, load(pair.back + at + x), streams);
+    } else {
+        UNROLLED for (size_t x = 0; x < PIECE_W; x += VECTOR_PIXELS)
+            put(out + x, opaque_over(load(pair.front + at + x), load(pair.back + at + x)), streams);
     }
 }
 
-AVX2 static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count,
-                             size_t y) {
-    put_pairs(target, pairs, count, y, false);
+AVX2 ALWAYS_INLINE void put_pairs(uint32_t *out, const struct piece_pair pairs[2], bool streams) {
+    struct piece_pair left = pairs[0], right = pairs[1];
+    for (size_t at = 0; at < PIECE_PIXELS; at += PIECE_W, out += TARGET_STRIDE) {
+        put_row(out, left, at, streams);
+        put_row(out + PIECE_W, right, at, streams);
+    }
 }
 
-AVX2 static void stream_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count,
-                              size_t y) {
-    put_pairs(target, pairs, count, y, true);
+AVX2 static void write_pairs(uint32_t *target, const struct piece_pair pairs[2]) {
+    put_pairs(target, pairs, false);
+}
+
+AVX2 static void stream_pairs(uint32_t *target, const struct piece_pair pairs[2]) {
+    put_pairs(target, pairs, true);
 }
 
 AVX2 ALWAYS_INLINE void merge_some(uint32_t *square, const uint32_t *const *pieces, size_t count) {

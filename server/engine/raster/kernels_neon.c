@@ -91,13 +91,19 @@ ALWAYS_INLINE void merge_some(uint32_t *out, const uint32_t *const *sources, siz
     }
 }
 
-static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y) {
-    for (size_t i = 0; i < count; i++, target += PIECE_W) {
-        const uint32_t *rows[] = {pairs[i].back + y * PIECE_W, pairs[i].front + y * PIECE_W};
-        if (rows[0] == rows[1])
-            merge_some(target, rows, 1, PIECE_W);
-        else
-            merge_some(target, rows, 2, PIECE_W);
+ALWAYS_INLINE void write_row(uint32_t *out, struct piece_pair pair, size_t at) {
+    const uint32_t *rows[] = {pair.back + at, pair.front + at};
+    if (pair.back == pair.front)
+        merge_some(out, rows, 1, PIECE_W);
+    else
+        merge_some(out, rows, 2, PIECE_W);
+}
+
+static void write_pairs(uint32_t *target, const struct piece_pair pairs[2]) {
+    struct piece_pair left = pairs[0], right = pairs[1];
+    for (size_t at = 0; at < PIECE_PIXELS; at += PIECE_W, target += TARGET_STRIDE) {
+        write_row(target, left, at);
+        write_row(target + PIECE_W, right, at);
     }
 }
 

@@ -54,10 +54,12 @@ static inline void opaque_over(uint32_t *restrict out, const uint32_t *restrict 
     }
 }
 
-static void write_pairs(uint32_t *target, const struct piece_pair *pairs, size_t count, size_t y) {
-    for (size_t i = 0; i < count; i++, target += PIECE_W) {
-        memcpy(target, pairs[i].back + y * PIECE_W, PIECE_W * sizeof *target);
-        opaque_over(target, pairs[i].front + y * PIECE_W, PIECE_W);
+static void write_pairs(uint32_t *target, const struct piece_pair pairs[2]) {
+    for (size_t at = 0; at < PIECE_PIXELS; at += PIECE_W, target += TARGET_STRIDE) {
+        for (size_t i = 0; i < 2; i++) {
+            memcpy(target + i * PIECE_W, pairs[i].back + at, PIECE_W * sizeof *target);
+            opaque_over(target + i * PIECE_W, pairs[i].front + at, PIECE_W);
+        }
     }
 }
 

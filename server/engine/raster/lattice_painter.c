@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-_Static_assert((int)LATTICE_COLUMNS == PIECE_H, "a band has a square for each of its rows");
-
 static const _Alignas(64) uint32_t clear_pixels[PIECE_PIXELS];
 
 static struct box squares_of(struct box clip) {
@@ -89,18 +87,16 @@ static void paint_square(const struct kernels *kernels, const struct shown_piece
     }
 }
 
-/* Finds what a square shows. `pair` follows those of the `earlier` squares to its left. */
+/* Finds what a square shows. `pair` is that of the one two to its left, whose list is `earlier`. In
+ * a field of equal tiles those two are the same. */
 static inline void resolve(const struct kernels *kernels, const struct shown_piece *shown,
-                           const uint16_t *list, size_t earlier, uint32_t *scratch,
+                           uint32_t list, uint32_t earlier, uint32_t *scratch,
                            struct piece_pair *pair) {
-    enum { PERIOD = 2 }; /* of the squares in a field of equal tiles */
-    const struct shown_piece *back = &shown[*list], *front = &shown[back->next];
+    const struct shown_piece *back = &shown[list], *front = &shown[back->next];
     if (!(front->next | front->blended | (back->tint ^ PIXEL_WHITE))) {
         *pair = (struct piece_pair){back->pixels, back->next ? front->pixels : back->pixels};
-    } else if (earlier >= PERIOD && lists_match(shown, *list, list[-PERIOD])) {
-        *pair = pair[-PERIOD];
-    } else {
-        paint_square(kernels, shown, *list, scratch);
+    } else if (!lists_match(shown, list, earlier)) {
+        paint_square(kernels, shown, list, scratch);
         *pair = (struct piece_pair){scratch, scratch};
     }
 }
@@ -108,20 +104,17 @@ static inline void resolve(const struct kernels *kernels, const struct shown_pie
 void lattice_paint(struct lattice_painter *painter, const struct kernels *kernels, uint32_t *target,
                    struct box clip, bool streams) {
     struct box squares = squares_of(clip);
-    size_t columns = (size_t)(squares.x1 - squares.x0);
     pair_kernel *write = streams ? kernels->stream_pairs : kernels->write_pairs;
-    uint32_t *out = target + clip.y0 * TARGET_STRIDE + clip.x0;
-    struct piece_pair bands[2][LATTICE_COLUMNS];
-    for (int64_t row = squares.y0; row <= squares.y1; row++) {
-        size_t next = (size_t)row % 2, ready = !next;
-        for (size_t step = 0; step < PIECE_H; step++) {
-            if (row < squares.y1 && step < columns)
-                resolve(kernels, painter->shown, &painter->lists[row][squares.x0] + step, step,
-                        painter->scratch[next][step], &bands[next][step]);
-            if (row > squares.y0) {
-                write(out, bands[ready], columns, step);
-                out += TARGET_STRIDE;
+    struct piece_pair pairs[2];
+    uint32_t earlier[2] = {0};
+    for (int64_t row = squares.y0; row < squares.y1; row++) {
+        for (int64_t column = squares.x0; column < squares.x1; column += 2) {
+            for (int i = 0; i < 2; i++) {
+                uint32_t list = painter->lists[row][column + i];
+                resolve(kernels, painter->shown, list, earlier[i], painter->scratch[i], &pairs[i]);
+                earlier[i] = list;
             }
+            write(target + row * PIECE_H * TARGET_STRIDE + column * PIECE_W, pairs);
         }
     }
 }

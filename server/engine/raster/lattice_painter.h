@@ -3,8 +3,8 @@
  *
  * A pass from front to back lists the pieces that show in each square. Most ground has at most two,
  * with hard edges, and they go straight to the target. Any other square is first painted in scratch
- * memory. The target is written once, row by row, which is the order that memory takes fastest,
- * and one square of the next band is painted after each row, so that the two overlap. */
+ * memory. The target is written once, two squares at a time, so that the scratch stays in the
+ * nearest cache and memory is kept busy. */
 #pragma once
 
 #include "engine/map/art.h"
@@ -31,14 +31,14 @@ struct shown_piece {
 };
 
 struct lattice_painter {
-    _Alignas(64) uint32_t scratch[2][LATTICE_COLUMNS][PIECE_PIXELS]; /* for two bands */
+    _Alignas(64) uint32_t scratch[2][PIECE_PIXELS];
     uint64_t hidden[LATTICE_ROWS][LATTICE_COLUMNS];
     uint16_t lists[LATTICE_ROWS][LATTICE_COLUMNS];
     struct shown_piece shown[LATTICE_MAX_PIECES];
 };
 
-/* Lists what shows in `clip`, a box of whole squares, of draws that all meet it. False if one is
- * off the lattice or cannot be cut, or if too much shows. */
+/* Lists what shows in `clip`, a box of whole squares in an even number of columns, of draws that
+ * all meet it. False if one is off the lattice or cannot be cut, or if too much shows. */
 bool lattice_list(struct lattice_painter *painter, const struct draw *draws, size_t count,
                   struct box clip);
 
