@@ -51,16 +51,26 @@ static bool start(isobake_client *client, const isobake_options *options, struct
     if (options->token && !client->token)
         return fail_no_memory(fault);
     int64_t deadline = options->must_connect ? clock_now() + client->timeout_ms * NS_PER_MS : 0;
-    client->socket = client_socket_create(client->url, deadline, fault);
+    if (!client->socket)
+        client->socket = client_socket_create(client->url, deadline, fault);
     return client->socket != NULL;
 }
 
-isobake_client *client_create(const isobake_options *options, struct fault *fault) {
+isobake_client *client_create_on(struct client_socket *sock, const isobake_options *options,
+                                 struct fault *fault) {
     isobake_client *client = calloc(1, sizeof *client);
+    if (client)
+        client->socket = sock;
+    else
+        client_socket_destroy(sock);
     if (client ? start(client, options, fault) : fail_no_memory(fault))
         return client;
     isobake_client_destroy(client);
     return NULL;
+}
+
+isobake_client *client_create(const isobake_options *options, struct fault *fault) {
+    return client_create_on(NULL, options, fault);
 }
 
 static void report(const struct fault *fault, isobake_error *error) {

@@ -1,7 +1,8 @@
+/* The client_socket of libisobake: an nng req0 socket, with a context for each channel. */
 #include "client/client_socket.h"
 
-#include "base/clock.h"
 #include "client/dialer.h"
+#include "client/socket_ops.h"
 #include "platform/timed_join.h"
 
 #include <nng/protocol/reqrep0/req.h>
@@ -18,7 +19,7 @@ enum {
 enum channel_state { IDLE, SENDING, RECEIVING };
 
 struct channel {
-    struct client_socket *sock;
+    struct req_socket *sock;
     nng_ctx context;
     nng_aio *aio;
     enum channel_state state;
@@ -27,7 +28,8 @@ struct channel {
     int connection;             /* of its last reply */
 };
 
-struct client_socket {
+struct req_socket {
+    struct client_socket base;
     nng_socket socket;
     struct dialer dialer;
     atomic_int pipe; /* the connection's id, or 0 */
@@ -40,18 +42,15 @@ struct client_socket {
     struct channel channels[CHANNEL_COUNT];
 };
 
-static void end_transaction(struct transaction *transaction, int error, nng_msg *reply) {
-    transaction->ended = true;
-    transaction->error = error;
-    transaction->reply = reply;
-    transaction->ended_at = clock_now();
+static struct req_socket *socket_of(const struct client_socket *base) {
+    return container_of(base, struct req_socket, base);
 }
 
-static void send_transaction(struct channel *channel, struct transaction *transaction) {
+static void stransaction_end(struct channel *channel, struct transaction *transaction) {
     nng_msg *message;
     int error = nng_msg_alloc(&message, transaction->size);
     if (error) {
-        end_transaction(transaction, error, NULL);
+        transaction_end(transaction, error, NULL);
         return;
     }
     memcpy(nng_msg_body(message), transaction->bytes, transaction->size);
@@ -69,9 +68,9 @@ static void advance(struct channel *channel) {
         list_remove(&next->in_channel);
         sends &= !next->connection || next->connection == channel->connection;
         if (sends)
-            send_transaction(channel, next);
+            stransaction_end(channel, next);
         else
-            end_transaction(next, NNG_EAGAIN, NULL);
+            transaction_end(next, NNG_EAGAIN, NULL);
     }
 }
 
@@ -87,9 +86,9 @@ static void end_active(struct channel *channel, int error) {
     if (!transaction)
         nng_msg_free(reply);
     else if (error == NNG_ECONNRESET) /* an older nng sends again by itself */
-        send_transaction(channel, transaction);
+        stransaction_end(channel, transaction);
     else
-        end_transaction(transaction, error, reply);
+        transaction_end(transaction, error, reply);
     advance(channel);
     pthread_cond_signal(&channel->sock->changed);
 }
@@ -108,7 +107,7 @@ static void on_progress(void *context) {
 }
 
 static void on_pipe_event(nng_pipe pipe, nng_pipe_ev event, void *context) {
-    struct client_socket *sock = context;
+    struct req_socket *sock = context;
     int id = nng_pipe_id(pipe);
     if (event == NNG_PIPE_EV_ADD_PRE)
         atomic_store(&sock->pipe, id);
@@ -116,14 +115,14 @@ static void on_pipe_event(nng_pipe pipe, nng_pipe_ev event, void *context) {
         atomic_compare_exchange_strong(&sock->pipe, &id, 0);
 }
 
-static int open_channel(struct client_socket *sock, struct channel *channel) {
+static int open_channel(struct req_socket *sock, struct channel *channel) {
     channel->sock = sock;
     list_init(&channel->waiting);
     int error = nng_ctx_open(&channel->context, sock->socket);
     return error ? error : nng_aio_alloc(&channel->aio, on_progress, channel);
 }
 
-static int open_socket(struct client_socket *sock, const char *url) {
+static int open_socket(struct req_socket *sock, const char *url) {
     int error = nng_req0_open(&sock->socket);
     nng_socket socket = sock->socket;
     /* A slow reply is no cause to ask twice: only a new connection is. */
@@ -139,7 +138,7 @@ static int open_socket(struct client_socket *sock, const char *url) {
     return error ? error : dialer_init(&sock->dialer, socket, url);
 }
 
-static bool await_flag(struct client_socket *sock, const bool *flag, int64_t deadline) {
+static bool await_flag(struct req_socket *sock, const bool *flag, int64_t deadline) {
     struct timespec until = clock_timespec(deadline);
     pthread_mutex_lock(&sock->mutex);
     while (!*flag && deadline && pthread_cond_timedwait(&sock->changed, &sock->mutex, &until) == 0)
@@ -150,7 +149,7 @@ static bool await_flag(struct client_socket *sock, const bool *flag, int64_t dea
 }
 
 static void *dial(void *context) {
-    struct client_socket *sock = context;
+    struct req_socket *sock = context;
     int error = dialer_connect(&sock->dialer);
     pthread_mutex_lock(&sock->mutex);
     sock->dialed = true;
@@ -161,7 +160,7 @@ static void *dial(void *context) {
 }
 
 /* Only nng's blocking dial says why it failed, and that one has no timeout: hence the thread. */
-static int dial_by(struct client_socket *sock, int64_t deadline) {
+static int dial_by(struct req_socket *sock, int64_t deadline) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, dial, sock) != 0)
         return NNG_ENOMEM;
@@ -172,7 +171,7 @@ static int dial_by(struct client_socket *sock, int64_t deadline) {
     return in_time ? sock->dial_error : NNG_ETIMEDOUT;
 }
 
-static bool connect_to(struct client_socket *sock, const char *url, int64_t deadline,
+static bool connect_to(struct req_socket *sock, const char *url, int64_t deadline,
                        struct fault *fault) {
     int error = open_socket(sock, url);
     if (error == NNG_EINVAL || error == NNG_EADDRINVAL || error == NNG_ENOTSUP)
@@ -186,44 +185,25 @@ static bool connect_to(struct client_socket *sock, const char *url, int64_t dead
                           "cannot connect to %s: %s", url, nng_strerror(error));
 }
 
-struct client_socket *client_socket_create(const char *url, int64_t deadline, struct fault *fault) {
-    struct client_socket *sock = calloc(1, sizeof *sock);
-    if (!sock) {
-        fail_no_memory(fault);
-        return NULL;
-    }
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&sock->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
-    pthread_mutex_init(&sock->mutex, NULL);
-    sock->is_ipc = !strncmp(url, "ipc://", strlen("ipc://"));
-    if (!connect_to(sock, url, deadline, fault)) {
-        client_socket_destroy(sock);
-        return NULL;
-    }
-    return sock;
-}
-
-static bool is_busy(const struct client_socket *sock) {
+static bool is_busy(const struct req_socket *sock) {
     for (int i = 0; i < CHANNEL_COUNT; i++)
         if (sock->channels[i].state != IDLE)
             return true;
     return false;
 }
 
-void client_socket_drain(struct client_socket *sock) {
+static void drain(struct client_socket *base) {
+    struct req_socket *sock = socket_of(base);
     struct timespec until = clock_timespec(clock_now() + CLOSE_TIMEOUT_MS * NS_PER_MS);
     pthread_mutex_lock(&sock->mutex);
-    while (is_busy(sock) && client_socket_is_connected(sock) &&
+    while (is_busy(sock) && atomic_load(&sock->pipe) &&
            pthread_cond_timedwait(&sock->changed, &sock->mutex, &until) == 0)
         continue;
     pthread_mutex_unlock(&sock->mutex);
 }
 
 static void *close_and_free(void *context) {
-    struct client_socket *sock = context;
+    struct req_socket *sock = context;
     for (int i = 0; i < CHANNEL_COUNT && sock->channels[i].aio; i++) {
         nng_aio_stop(sock->channels[i].aio);
         nng_aio_free(sock->channels[i].aio);
@@ -237,10 +217,9 @@ static void *close_and_free(void *context) {
     return NULL;
 }
 
-void client_socket_destroy(struct client_socket *sock) {
+static void destroy(struct client_socket *base) {
+    struct req_socket *sock = socket_of(base);
     pthread_t thread;
-    if (!sock)
-        return;
     if (pthread_create(&thread, NULL, close_and_free, sock) != 0) {
         close_and_free(sock);
         return;
@@ -248,11 +227,13 @@ void client_socket_destroy(struct client_socket *sock) {
     join_or_detach(thread, CLOSE_TIMEOUT_MS / 1000);
 }
 
-bool client_socket_is_connected(const struct client_socket *sock) {
+static bool is_connected(const struct client_socket *base) {
+    const struct req_socket *sock = socket_of(base);
     return atomic_load(&sock->pipe) != 0;
 }
 
-void client_socket_start(struct client_socket *sock, struct transaction *transaction) {
+static void start(struct client_socket *base, struct transaction *transaction) {
+    struct req_socket *sock = socket_of(base);
     struct channel *channel = &sock->channels[transaction->channel];
     transaction->ended = false;
     transaction->reply = NULL;
@@ -262,12 +243,13 @@ void client_socket_start(struct client_socket *sock, struct transaction *transac
     pthread_mutex_unlock(&sock->mutex);
 }
 
-bool client_socket_await(struct client_socket *sock, struct transaction *transaction,
-                         int64_t deadline) {
+static bool await(struct client_socket *base, struct transaction *transaction, int64_t deadline) {
+    struct req_socket *sock = socket_of(base);
     return await_flag(sock, &transaction->ended, deadline);
 }
 
-void client_socket_withdraw(struct client_socket *sock, struct transaction *transaction) {
+static void withdraw(struct client_socket *base, struct transaction *transaction) {
+    struct req_socket *sock = socket_of(base);
     struct channel *channel = &sock->channels[transaction->channel];
     pthread_mutex_lock(&sock->mutex);
     list_remove(&transaction->in_channel);
@@ -278,8 +260,32 @@ void client_socket_withdraw(struct client_socket *sock, struct transaction *tran
     pthread_mutex_unlock(&sock->mutex);
 }
 
-void client_socket_redial(struct client_socket *sock) {
+static void redial(struct client_socket *base) {
+    struct req_socket *sock = socket_of(base);
     nng_pipe pipe = {(uint32_t)atomic_load(&sock->pipe)};
     if (pipe.id && !sock->is_ipc)
         nng_pipe_close(pipe);
+}
+
+struct client_socket *client_socket_create(const char *url, int64_t deadline, struct fault *fault) {
+    static const struct socket_ops ops = {start,  await, withdraw, is_connected,
+                                          redial, drain, destroy};
+    struct req_socket *sock = calloc(1, sizeof *sock);
+    if (!sock) {
+        fail_no_memory(fault);
+        return NULL;
+    }
+    sock->base.ops = &ops;
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&sock->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&sock->mutex, NULL);
+    sock->is_ipc = !strncmp(url, "ipc://", strlen("ipc://"));
+    if (!connect_to(sock, url, deadline, fault)) {
+        destroy(&sock->base);
+        return NULL;
+    }
+    return &sock->base;
 }

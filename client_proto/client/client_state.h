@@ -62,3 +62,7 @@ struct isobake_client {
 
 /* isobake_client_create() for callers inside this project: it ignores `options->size`. */
 isobake_client *client_create(const isobake_options *options, struct fault *fault);
+
+/* The same on a connection of the caller's making, which it takes over even on failure. */
+isobake_client *client_create_on(struct client_socket *sock, const isobake_options *options,
+                                 struct fault *fault);

@@ -41,6 +41,10 @@ static bool parse_flags(struct load *load, int argc, char **argv, int *status) {
         {"map", 0, "NAME", "The map (default: the daemon's first)", .string = &plan->map},
         {"viewport", 0, "WxH", "Each client's screen (default 390x844)", .string = &load->viewport},
         {"render", 0, NULL, "Ask for finished frames instead of chunks", .present = &plan->renders},
+        {"update", 0, NULL, "Call isobake_update(), which asks only for what is lacking",
+         .present = &plan->updates},
+        {"plain-sockets", 0, NULL, "Connect without libnng, which takes less processor time",
+         .present = &plan->plain_sockets},
         {"format", 0, "FORMAT", "rgba (default), lz4, png or jpeg", .string = &load->format},
         {"shm", 0, NULL, "Take pixels through shared memory", .present = &plan->shared_memory},
         {"wait-ms", 0, "MS", "How long a frame may wait for bakes (default 1000)",
@@ -105,6 +109,9 @@ static bool complete_plan(struct load *load, struct fault *fault) {
                     load->format);
     if (plan->verifies && !plan->renders && view->format == ISOBAKE_JPEG)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "--verify cannot check chunks in a lossy format");
+    if (plan->updates && (plan->renders || plan->verifies))
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "--update cannot go with %s",
+                    plan->renders ? "--render" : "--verify");
     if (plan->seconds == 0)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "--seconds must be above 0");
     if (!names->count)

@@ -39,10 +39,11 @@ static struct report read_report(const char *json) {
 static struct report walk(const struct bench *bench, int clients, const char *const *flags) {
     struct daemon daemon;
     struct outcome outcome;
-    char count[32];
+    char count[32], warmup[32];
     bool quick = bench_is_quick(bench);
     daemon_start(&daemon, NULL);
     snprintf(count, sizeof count, "--clients=%d", quick ? 1 + clients / 100 : clients);
+    snprintf(warmup, sizeof warmup, "--warmup=%d", (int)max64(6, clients / 100));
     const char *words[16] = {ISOBAKE_PROGRAM,
                              "load",
                              "--json",
@@ -51,7 +52,7 @@ static struct report walk(const struct bench *bench, int clients, const char *co
                              count,
                              quick ? "--seconds=0.2" : "--seconds=10",
                              quick         ? "--warmup=0"
-                             : clients > 1 ? "--warmup=6"
+                             : clients > 1 ? warmup
                                            : "--warmup=1"};
     for (size_t i = 8; flags && *flags; i++)
         words[i] = *flags++;
@@ -88,26 +89,45 @@ BENCH_SUITE(load) {
                  report.incomplete_percent, AT_MOST, 1);
 }
 
-static bool carries(struct bench *bench, int clients) {
-    char work[32];
-    struct report report = walk(bench, clients, NULL);
-    snprintf(work, sizeof work, "%d walkers", clients);
+static bool carries(struct bench *bench, const char *kind, int clients, const char *const *flags) {
+    char work[64];
+    struct report report = walk(bench, clients, flags);
+    snprintf(work, sizeof work, "%d %s", clients, kind);
     show(bench, work, report);
     bench_figure(bench, work, "late", report.late_percent, "%");
-    return report.late_percent < 1;
+    bench_figure(bench, work, "incomplete", report.incomplete_percent, "%");
+    return report.late_percent + report.incomplete_percent < 1;
 }
 
-/* Climbs until frames are late, and then bisects. */
-BENCH_SUITE(capacity) {
-    enum { AIM = 500, STEP = 50 };
-    int carried = 0, too_many = bench_is_quick(bench) ? 2 * STEP : 2000 + STEP;
-    while (too_many - carried > STEP) {
-        int stride = (too_many - carried) / STEP / 2 * STEP;
-        int clients = carried + (int)min64(stride, AIM);
-        if (carries(bench, clients))
+/* Climbs by `stride` until frames are late or incomplete, and then bisects to a fifth of that. */
+static int capacity(struct bench *bench, const char *kind, int stride, const char *const *flags) {
+    int step = stride / 5, carried = 0;
+    int too_many = bench_is_quick(bench) ? 2 * step : 4 * stride + step;
+    while (too_many - carried > step) {
+        int half = (too_many - carried) / step / 2 * step;
+        int clients = carried + (int)min64(half, stride);
+        if (carries(bench, kind, clients, flags))
             carried = clients;
         else
             too_many = clients;
     }
-    bench_target(bench, "walkers at 60 Hz", "with under 1% of frames late", carried, AT_LEAST, AIM);
+    return carried;
+}
+
+#define CLAIM "with under 1% of frames late or incomplete"
+
+/* Games on libisobake, as it is shipped. */
+BENCH_SUITE(capacity) {
+    const char *kind = "walkers that update";
+    bench_target(bench, kind, CLAIM, capacity(bench, kind, 1000, ARGUMENTS("--update")), AT_LEAST,
+                 1000);
+}
+
+/* Clients that ask for every frame. Through libnng, the figure measures mostly the generator. */
+BENCH_SUITE(requests) {
+    const char *kind = "walkers that ask, on plain sockets";
+    bench_target(bench, kind, CLAIM, capacity(bench, kind, 500, ARGUMENTS("--plain-sockets")),
+                 AT_LEAST, 500);
+    kind = "walkers that ask, through libnng";
+    bench_figure(bench, kind, CLAIM, capacity(bench, kind, 250, NULL), "");
 }

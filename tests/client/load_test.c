@@ -166,6 +166,37 @@ static void every_way_of_sending_pixels_verifies(void **state) {
     assert_true(on_screen("bytes") < 390 * 844 && on_screen("blits_per_frame") == 1);
 }
 
+static void plain_sockets_carry_frames_edits_and_a_token(void **state) {
+    (void)state;
+    struct daemon remote;
+    struct fault fault;
+    const char *token = scratch_path("plain-token");
+    assert_ok(output_file_save(token, "a-long-enough-secret", 20, &fault), fault);
+    daemon_start(&remote, ARGUMENTS("--listen=tcp://127.0.0.1:0", "--token-file", token));
+    const char *const urls[] = {served.url, remote.url};
+    for (int i = 0; i < 2; i++) {
+        LOAD(urls[i], "--plain-sockets", "--clients=3", "--seconds=0.5", "--script=edit",
+             "--verify", "--token-file", token);
+        assert_passed();
+        assert_true(on_screen("frames") == 90 && on_screen("errors") == 0);
+        assert_true(on_screen("verified") > 0 && on_screen("bytes") > 1 << 20);
+    }
+    daemon_stop(&remote);
+}
+
+static void players_that_update_count_every_frame(void **state) {
+    (void)state;
+    for (int plain = 0; plain < 2; plain++) {
+        LOAD(served.url, "--update", "--clients=2", "--seconds=0.25",
+             plain ? "--plain-sockets" : "--shm");
+        assert_passed();
+        assert_true(on_screen("frames") == 30 && on_screen("errors") == 0);
+        assert_true(on_screen("incomplete_percent") > 0); /* nothing is held for the first */
+    }
+    LOAD(served.url, "--update", "--render");
+    assert_contains(outcome.err, "--update cannot go with --render");
+}
+
 static void verifying_catches_one_wrong_bit(void **state) {
     (void)state;
     relay_start(SPOIL_PIXELS);
@@ -232,6 +263,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_script_verifies_while_others_edit),
         cmocka_unit_test(every_way_of_sending_pixels_verifies),
+        cmocka_unit_test(plain_sockets_carry_frames_edits_and_a_token),
+        cmocka_unit_test(players_that_update_count_every_frame),
         cmocka_unit_test(verifying_catches_one_wrong_bit),
         cmocka_unit_test(verifying_catches_a_frame_that_misses_an_edit),
         cmocka_unit_test(a_stall_counts_for_every_frame_that_it_holds_up),

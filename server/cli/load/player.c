@@ -36,8 +36,13 @@ static bool is_sampled(const struct player *player, const struct player_group *g
     return verifier && verifier->sampled == player && !verifier->served.has_arrived;
 }
 
-static void count_reply(const struct player *player, struct player_group *group) {
+static void count_frame(struct player *player, struct player_group *group, int64_t time,
+                        uint64_t bytes_before) {
     struct load_results *results = group->results;
+    record_latencies(player, group, time, true);
+    if (!is_counted(player, group))
+        return;
+    results->bytes += (int64_t)(player->client->traffic.bytes_received - bytes_before);
     results->replies++;
     results->blits += group->renders ? 1 : (int64_t)player->frame->blit_count;
     results->incomplete += !group->renders && !player->frame->complete;
@@ -56,23 +61,36 @@ static void collect_frame(struct player *player, struct player_group *group) {
             verifier_take_failure(group->verifier);
         return;
     }
-    record_latencies(player, group, client->traffic.last_arrival, true);
-    if (is_counted(player, group)) {
-        count_reply(player, group);
-        group->results->bytes += (int64_t)(client->traffic.bytes_received - bytes_before);
-    }
+    count_frame(player, group, client->traffic.last_arrival, bytes_before);
     if (is_sampled(player, group))
         verifier_take(group->verifier, client, player->frame);
 }
 
-static void ask_for_frame(struct player *player, struct player_group *group, int64_t now) {
+/* Walks on to the newest frame that is due. */
+static isobake_view next_view(struct player *player, const struct player_group *group,
+                              int64_t now) {
     for (; is_due(player, group, now); player->asked++)
         actor_advance(&player->actor, 1 / group->fps);
-    isobake_client *client = player->client;
     isobake_view view = group->view;
     view.x = player->actor.position.x;
     view.y = player->actor.position.y;
     view.zoom = player->actor.zoom;
+    return view;
+}
+
+static void update(struct player *player, struct player_group *group, int64_t now) {
+    isobake_client *client = player->client;
+    isobake_view view = next_view(player, group, now);
+    uint64_t bytes_before = client->traffic.bytes_received;
+    isobake_status status = isobake_update(client, &view, &player->frame);
+    if (status != ISOBAKE_OK && status != ISOBAKE_PENDING)
+        load_results_add_error(group->results, status, isobake_message(client));
+    count_frame(player, group, clock_now(), bytes_before);
+}
+
+static void ask_for_frame(struct player *player, struct player_group *group, int64_t now) {
+    isobake_client *client = player->client;
+    isobake_view view = next_view(player, group, now);
     isobake_status status =
         group->renders ? isobake_render(client, &view, NULL, &player->frame_ticket)
                        : isobake_get_frame(client, &view, &player->frame, &player->frame_ticket);
@@ -111,7 +129,7 @@ void player_step(struct player *player, struct player_group *group, int64_t now)
     if (player->edit_ticket.id)
         collect_edit(player, group);
     if (!player->frame_ticket.id && is_due(player, group, now)) {
-        ask_for_frame(player, group, now);
+        (group->updates ? update : ask_for_frame)(player, group, now);
         if (!player->edit_ticket.id && player->actor.change_count)
             send_edit(player, group);
     }

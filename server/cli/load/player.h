@@ -2,7 +2,9 @@
  *
  * Frames fall due on a fixed schedule. Like a game, a player that has fallen behind asks only for
  * the newest. The reply then counts for every frame that was waiting, with a latency from that
- * frame's own due time, so a stall counts in full. */
+ * frame's own due time, so a stall counts in full.
+ *
+ * A player that updates waits for no reply. Its frame has come when that call returns. */
 #pragma once
 
 #include "cli/load/actor.h"
@@ -16,6 +18,7 @@
 struct player_group {
     isobake_view view; /* without its camera */
     bool renders;
+    bool updates; /* with isobake_update(), which asks only for what the client lacks */
     double fps;
     int64_t late_after;
     int64_t first_counted, frame_count; /* frames before the first are the warm-up */

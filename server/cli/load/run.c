@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "cli/load/monitor.h"
+#include "cli/load/plain_socket.h"
 #include "cli/load/player.h"
 #include "cli/load/report.h"
 #include "platform/load_tuning.h"
@@ -25,6 +26,7 @@ struct load_run {
     struct verifier verifier;
     struct player_group group;
     struct player *players;
+    struct plain_network *network; /* null if the players connect through nng */
     int64_t samples;
     int64_t counted_from, next_monitoring, next_sample; /* times */
 };
@@ -50,12 +52,29 @@ static bool open_verifier(struct load_run *run, struct fault *fault) {
     return client && verifier_init(&run->verifier, client, run->monitor.grid, plan->renders, fault);
 }
 
+static isobake_client *open_player(struct load_run *run, isobake_options options,
+                                   struct fault *fault) {
+    if (!run->network)
+        return connection_open(&run->plan->connection, options, fault);
+    struct client_socket *sock = plain_socket_create(run->network, fault);
+    const isobake_client *monitor = run->monitor.client;
+    options.url = monitor->url;
+    options.token = monitor->token;
+    options.timeout_ms = monitor->timeout_ms;
+    return sock ? client_create_on(sock, &options, fault) : NULL;
+}
+
 static bool open_players(struct load_run *run, struct fault *fault) {
     struct load_options *plan = run->plan;
     isobake_options options = {.upload = plan->verifies ? verifier_upload : discard_pixels,
                                .context = &run->verifier,
                                .cache_bytes = (size_t)plan->cache_mb << 20,
                                .shared_memory = plan->shared_memory};
+    if (plan->plain_sockets) {
+        run->network = plain_network_create(run->monitor.client->url, fault);
+        if (!run->network)
+            return false;
+    }
     run->players = calloc((size_t)plan->clients, sizeof *run->players);
     if (!run->players)
         return fail_no_memory(fault);
@@ -63,7 +82,7 @@ static bool open_players(struct load_run *run, struct fault *fault) {
         struct player *player = &run->players[i];
         actor_init(&player->actor, &plan->scripts[(size_t)i % plan->script_count],
                    &run->monitor.facts, hash_with((uint64_t)plan->seed, (uint64_t)i));
-        player->client = connection_open(&plan->connection, options, fault);
+        player->client = open_player(run, options, fault);
         if (!player->client) {
             fault_prefix(fault, "client %" PRId64, i + 1);
             return false;
@@ -86,6 +105,7 @@ static void close_all(struct load_run *run) {
     for (int64_t i = 0; run->players && i < run->plan->clients && clock_now() < deadline; i++)
         isobake_client_destroy(run->players[i].client);
     free(run->players);
+    plain_network_destroy(run->network);
     verifier_finish(&run->verifier);
     isobake_client_destroy(run->monitor.client);
 }
@@ -101,6 +121,7 @@ static void schedule(struct load_run *run, int64_t start) {
     group->view.map = run->monitor.map;
     group->view.without_sprites = plan->verifies; /* they may move between the two pictures */
     group->renders = plan->renders;
+    group->updates = plan->updates;
     group->fps = plan->fps;
     group->late_after =
         plan->late_ms > 0 ? (int64_t)(plan->late_ms * NS_PER_MS) : frames_to_ns(run, 1);
@@ -152,7 +173,12 @@ static int64_t step_monitor(struct load_run *run, int64_t now) {
 }
 
 /* False if a signal came first. */
-static bool sleep_until(int64_t time, const sigset_t *signals) {
+static bool sleep_until(const struct load_run *run, int64_t time, const sigset_t *signals) {
+    if (run->network) {
+        do
+            plain_network_run(run->network, time);
+        while (clock_now() < time);
+    }
     struct timespec duration = clock_timespec(max64(time - clock_now(), 0));
     return sigtimedwait(signals, NULL, &duration) < 0;
 }
@@ -176,7 +202,7 @@ static void play(struct load_run *run, const sigset_t *signals) {
         wake_at = min64(wake_at, step_players(run, now));
         if (wake_at == NEVER)
             return;
-        if (!sleep_until(min64(wake_at, step_monitor(run, now)), signals)) {
+        if (!sleep_until(run, min64(wake_at, step_monitor(run, now)), signals)) {
             signals_taken++;
             cut_short(run);
         }

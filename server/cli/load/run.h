@@ -13,7 +13,7 @@ struct load_options {
     int64_t clients, seed, cache_mb, verify_ms;
     double seconds, warmup, fps, late_ms;
     isobake_view view; /* without its map and camera */
-    bool renders, shared_memory, verifies, shows_progress;
+    bool renders, updates, plain_sockets, shared_memory, verifies, shows_progress;
 };
 
 /* Fails only if the test cannot begin. SIGINT and SIGTERM end it early, and stay blocked. */
