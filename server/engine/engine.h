@@ -85,7 +85,8 @@ struct engine_session {
     struct render_memory render_memory;
     struct prefetch prefetch;
     struct drawn_chunks drawn;
-    struct list watches; /* of watch.c */
+    struct list watches;        /* of watch.c */
+    struct blob_lender *lender; /* null, or memory in which the client wants its chunks baked */
 };
 
 void engine_session_init(struct engine_session *session, struct engine *engine);

@@ -75,6 +75,7 @@ bool frame_state_check_moves(struct frame_state *frame, const struct map_entry *
 bool frame_state_order_chunks(struct frame_state *frame) {
     struct view_chunks *chunks = &frame->chunks;
     struct engine_session *session = session_of(chunks->task);
+    chunks->lender = session->lender;
     if (!view_chunks_hold(chunks))
         return false;
     prefetch_follow(&session->prefetch, chunks, uv_now(session->engine->runner.loop));

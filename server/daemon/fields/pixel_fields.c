@@ -2,8 +2,10 @@
 
 #include "base/hash.h"
 
-/* Copying happens on the frame thread, so beyond this a reply's pixels go by the socket. */
-enum { MAX_COPY_BYTES = 64 << 20 };
+enum {
+    MAX_COPY_BYTES = 64 << 20,      /* beyond this a reply's pixels go by the socket */
+    COPY_BYTES_AT_ONCE = 256 << 10, /* a larger copy is worth the trip to a worker */
+};
 
 bool decode_encoding(const wire_value *request, struct encoding *encoding, struct fault *fault) {
     const wire_value *format = wire_find(request, "format");
@@ -52,14 +54,18 @@ static size_t *decode_hold(struct task *task, const wire_value *shm, size_t *cou
 
 static struct shm *create_shm(struct service *service) {
     uint64_t unique = hash_with((uint64_t)service->epoch, service->counters.requests) + uv_hrtime();
-    return shm_create((int64_t)(unique % MAX_SAFE_INTEGER) + 1, &service->shm_bytes,
-                      service->engine.options.max_reply_bytes);
+    const struct engine_options *limits = &service->engine.options;
+    service->shm.limit = limits->max_reply_bytes;
+    service->shm.blob_limit =
+        (size_t)min64((int64_t)limits->cache_bytes, (int64_t)limits->max_reply_bytes / 2);
+    return shm_create((int64_t)(unique % MAX_SAFE_INTEGER) + 1, &service->shm);
 }
 
 bool decode_shm(struct call *call) {
     struct remote_client *client = call->client;
     const wire_value *field = wire_find(call->request, "shm");
     size_t count;
+    client->session.lender = NULL;
     if (!field)
         return true;
     const size_t *offsets = decode_hold(&call->task, field, &count);
@@ -70,6 +76,14 @@ bool decode_shm(struct call *call) {
     if (client->shm)
         shm_keep_only(client->shm, offsets, count);
     call->uses_shm = client->shm != NULL;
+    return true;
+}
+
+bool decode_chunk_shm(struct call *call, enum pixel_format format) {
+    if (!decode_shm(call))
+        return false;
+    if (call->uses_shm && format == FORMAT_RGBA)
+        call->client->session.lender = &call->client->shm->lender;
     return true;
 }
 
@@ -95,14 +109,45 @@ void encode_leased_pixels(struct call *call, const uint8_t *bytes, size_t size) 
     wire_put_int(&call->reply, "shm_size", (int64_t)size);
 }
 
+struct pixel_copy {
+    uint8_t *to;
+    struct blob *from;
+};
+
+static bool run_copy(struct task *task, void *state) {
+    const struct pixel_copy *copy = state;
+    (void)task;
+    memcpy(copy->to, copy->from->bytes, copy->from->size);
+    return true;
+}
+
+static void finish_copy(struct task *task, void *state) {
+    (void)task;
+    blob_unref(((struct pixel_copy *)state)->from);
+}
+
+/* The pixels will be there by the end of the call. */
+static void copy_pixels(struct task *task, uint8_t *to, struct blob *from) {
+    struct pixel_copy *copy =
+        from->size > COPY_BYTES_AT_ONCE ? task_new_state(task, sizeof *copy, finish_copy) : NULL;
+    if (copy)
+        *copy = (struct pixel_copy){to, blob_ref(from)};
+    if (!copy || !task_add(task, ON_WORKER, run_copy, copy))
+        memcpy(to, from->bytes, from->size);
+}
+
 void encode_pixels(struct call *call, struct blob *pixels) {
+    if (call->uses_shm && shm_lease_blob(call->client->shm, call, pixels)) {
+        encode_leased_pixels(call, pixels->bytes, pixels->size);
+        return;
+    }
     bool may_copy = call->shm_copied_bytes + pixels->size <= MAX_COPY_BYTES;
     uint8_t *copy = may_copy ? lease_shm(&call->task, pixels->size) : NULL;
     if (!copy) {
         call_attach(call, "pixels", pixels);
         return;
     }
-    memcpy(copy, pixels->bytes, pixels->size);
+    copy_pixels(&call->task, copy, pixels);
     call->shm_copied_bytes += pixels->size;
     encode_leased_pixels(call, copy, pixels->size);
 }

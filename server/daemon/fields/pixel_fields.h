@@ -11,12 +11,15 @@ bool decode_encoding(const wire_value *request, struct encoding *encoding, struc
 /* Reads the request's `shm`, ends the leases that it does not hold, and sets `uses_shm`. */
 bool decode_shm(struct call *call);
 
+/* The same for a call that sends chunks. Raw ones will be baked straight into that memory. */
+bool decode_chunk_shm(struct call *call, enum pixel_format format);
+
 /* Space in the client's shared memory for this call to fill. Null if it has none. */
 uint8_t *lease_shm(struct task *task, size_t size);
 
 /* The reply's `format`, and `shm` if the call uses it. */
 void encode_format(struct call *call, enum pixel_format format);
 
-/* `pixels`, or the fields that stand for it: as a copy in shared memory if it may, else inline. */
+/* `pixels`, or the fields that stand for it: in shared memory if it may, else inline. */
 void encode_pixels(struct call *call, struct blob *pixels);
 void encode_leased_pixels(struct call *call, const uint8_t *bytes, size_t size);

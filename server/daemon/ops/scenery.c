@@ -110,7 +110,8 @@ static bool decode_request(struct call *call, struct scenery_op *op) {
     const struct map_entry *entry = decode_view(call, &request->view);
     request->epoch = (uint64_t)call->service->epoch;
     request->wait_ms = FRAME_WAIT_MS;
-    return entry && decode_encoding(call->request, &request->encoding, fault) && decode_shm(call) &&
+    return entry && decode_encoding(call->request, &request->encoding, fault) &&
+           decode_chunk_shm(call, request->encoding.format) &&
            decode_view_moves(call, entry, &request->moves) && decode_have(call, &request->have) &&
            decode_wait(call->request, &request->wait_ms, fault) &&
            decode_stand_ins(call, request->wait_ms, &request->stand_ins) &&

@@ -59,7 +59,7 @@ bool op_stats(struct call *call) {
     encode_count(reply, "incomplete_frames", engine->counters.incomplete_frames);
     encode_count(reply, "renders", engine->counters.renders);
     encode_count(reply, "bytes_sent", counters->bytes_sent);
-    encode_count(reply, "shm_bytes", service->shm_bytes);
+    encode_count(reply, "shm_bytes", service->shm.touched);
     encode_count(reply, "hits", engine->bakes.counters.hits);
     encode_count(reply, "misses", engine->bakes.counters.misses);
     encode_bakes(reply, &engine->bakes);

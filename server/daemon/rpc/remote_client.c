@@ -28,12 +28,14 @@ bool remote_client_admit(struct remote_client *client, struct fault *fault) {
 void remote_client_leave(struct remote_client *client) {
     client->service->client_count -= client->is_admitted;
     engine_session_close(&client->session);
+    if (client->shm)
+        chunk_cache_close_lender(&client->service->engine.bakes.cache, &client->shm->lender);
     remote_client_unref(client);
 }
 
 void remote_client_unref(struct remote_client *client) {
     if (--client->references)
         return;
-    shm_destroy(client->shm);
+    shm_release(client->shm);
     free(client);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "daemon/rpc/service.h"
-#include "daemon/rpc/shm.h"
 
 struct remote_client {
     struct engine_session session;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/net/net.h"
+#include "daemon/rpc/shm.h"
 #include "engine/engine.h"
 
 enum { SERVICE_MAX_CLIENTS = 4096 };
@@ -40,7 +41,7 @@ struct service {
     struct request_counters counters;
 
     size_t client_count;
-    size_t shm_bytes; /* that clients' shared memory has touched */
+    struct shm_budget shm;
     struct list spare_calls;
     size_t spare_call_count;
 };

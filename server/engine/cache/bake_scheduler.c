@@ -200,6 +200,15 @@ static bool hold_raw_picture(struct bake_job *job, const struct bake_order *orde
                       : fail_no_memory(fault);
 }
 
+/* A lender's chunks leave the cache with it, so only those that are quick to bake again go there.
+ */
+static bool submit_order(struct bake_job *job, const struct bake_order *order,
+                         struct fault *fault) {
+    if (order->lender && order->key.level == 0 && !job->work.target && !encodes(job))
+        job->work.target = chunk_cache_borrow(&job->bakes->cache, order->lender);
+    return submit(job, fault);
+}
+
 static bool start_job(struct bake_job *job, const struct bake_order *order, struct fault *fault) {
     if (encodes(job) && !hold_raw_picture(job, order, fault))
         return false;
@@ -210,7 +219,7 @@ static bool start_job(struct bake_job *job, const struct bake_order *order, stru
         list_append(&job->input->waiters, &job->waiter.link);
     else
         use_input(job);
-    if (!make_room(job, fault) || (!job->input && !submit(job, fault)))
+    if (!make_room(job, fault) || (!job->input && !submit_order(job, order, fault)))
         return false;
     chunk_cache_reserve(&job->bakes->cache, job->chunk, job, CHUNK_BYTES);
     return true;

@@ -57,7 +57,8 @@ struct bake_order {
     struct stamp stamp; /* of the exact picture, even in an order for its preview */
     bool is_preview;
     enum priority priority;
-    unsigned place; /* how many jobs the same request has ordered */
+    unsigned place;             /* how many jobs the same request has ordered */
+    struct blob_lender *lender; /* null, or memory in which the client can read a raw chunk */
 };
 
 /* Sees to it that a held picture gets its pixels. An order that is not urgent fails with `busy`

@@ -103,11 +103,12 @@ struct blob *buffer_pool_take(struct buffer_pool *buffers, size_t size, struct f
         return blob_ref(&buffer->blob);
     }
     buffers->allocated++;
-    return wrap(buffers, (struct blob){aligned_alloc(CHUNK_ALIGNMENT, capacity), size, 1, recycle},
+    return wrap(buffers,
+                (struct blob){aligned_alloc(CHUNK_ALIGNMENT, capacity), size, 1, recycle, NULL},
                 capacity, fault);
 }
 
 struct blob *buffer_pool_adopt(struct buffer_pool *buffers, uint8_t *bytes, size_t size,
                                struct fault *fault) {
-    return wrap(buffers, (struct blob){bytes, size, 1, discard}, size, fault);
+    return wrap(buffers, (struct blob){bytes, size, 1, discard, NULL}, size, fault);
 }

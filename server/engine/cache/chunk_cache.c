@@ -36,11 +36,21 @@ struct cached_chunk *chunk_cache_find(const struct chunk_cache *cache, uint64_t 
     return *locate(cache, stamp, encoding);
 }
 
+static bool is_recalled(const struct blob *pixels) {
+    return pixels && pixels->lender && pixels->lender->is_closed;
+}
+
 /* After any change to an entry: puts it last in the list that suits it, or retires it. */
 static void refile(struct chunk_cache *cache, struct cached_chunk *chunk) {
     list_remove(&chunk->link);
     if (chunk->holds[HOLD_REQUIRED] || chunk->job)
         return;
+    if (is_recalled(chunk->pixels)) {
+        blob_unref(chunk->pixels);
+        chunk->pixels = NULL;
+        cache->bytes -= chunk->bytes;
+        chunk->bytes = 0;
+    }
     if (chunk->pixels) {
         list_append(chunk->holds[HOLD_VISIBLE] ? &cache->visible : &cache->idle, &chunk->link);
     } else if (!chunk->holds[HOLD_VISIBLE]) {
@@ -89,18 +99,45 @@ void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *chunk, 
     chunk_cache_make_room(cache, 0, HOLD_REQUIRED);
 }
 
+static void evict(struct chunk_cache *cache, struct cached_chunk *victim) {
+    blob_unref(victim->pixels);
+    set_contents(cache, victim, NULL, NULL, 0);
+    cache->evictions++;
+}
+
 bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold) {
     while (cache->bytes + bytes > cache->budget) {
         struct list *from =
             list_is_empty(&cache->idle) && hold == HOLD_REQUIRED ? &cache->visible : &cache->idle;
         if (list_is_empty(from))
             return false;
-        struct cached_chunk *victim = container_of(from->next, struct cached_chunk, link);
-        blob_unref(victim->pixels);
-        set_contents(cache, victim, NULL, NULL, 0);
-        cache->evictions++;
+        evict(cache, container_of(from->next, struct cached_chunk, link));
     }
     return true;
+}
+
+static void evict_lent(struct chunk_cache *cache, struct list *from,
+                       const struct blob_lender *lender, size_t kept) {
+    list_for_each (link, from) {
+        struct cached_chunk *chunk = container_of(link, struct cached_chunk, link);
+        if (lender->count <= kept)
+            return;
+        if (chunk->pixels->lender == lender)
+            evict(cache, chunk);
+    }
+}
+
+struct blob *chunk_cache_borrow(struct chunk_cache *cache, struct blob_lender *lender) {
+    /* Reusing a few buffers spares both processes the page faults of fresh ones. */
+    enum { USUAL_COUNT = 32 };
+    evict_lent(cache, &cache->idle, lender, USUAL_COUNT - 1);
+    return lender->lend(lender, CHUNK_BYTES);
+}
+
+void chunk_cache_close_lender(struct chunk_cache *cache, struct blob_lender *lender) {
+    lender->is_closed = true;
+    evict_lent(cache, &cache->idle, lender, 0);
+    evict_lent(cache, &cache->visible, lender, 0);
 }
 
 void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
@@ -115,7 +152,7 @@ void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, str
 
 struct blob *chunk_cache_take(struct chunk_cache *cache, struct cached_chunk *chunk) {
     struct blob *pixels = chunk->pixels;
-    if (!pixels || pixels->references > 1 || chunk->holds[HOLD_REQUIRED] > 1)
+    if (!pixels || pixels->references > 1 || is_recalled(pixels) || chunk->holds[HOLD_REQUIRED] > 1)
         return NULL;
     set_contents(cache, chunk, NULL, NULL, 0);
     return pixels;

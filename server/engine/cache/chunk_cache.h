@@ -58,6 +58,12 @@ void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *chunk, 
 /* Evicts what a hold of this kind may, until `bytes` more fit. Returns whether they do. */
 bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold);
 
+/* A buffer for a chunk in the lender's memory, or null. It may evict an idle chunk from there. */
+struct blob *chunk_cache_borrow(struct chunk_cache *cache, struct blob_lender *lender);
+
+/* Evicts the chunks in that memory: at once, or as soon as they are no longer required. */
+void chunk_cache_close_lender(struct chunk_cache *cache, struct blob_lender *lender);
+
 /* Counts `bytes` for a picture while `job` makes it. */
 void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
                          struct bake_job *job, size_t bytes);

@@ -83,7 +83,8 @@ void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks)
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = chunk->priority,
-                                   .place = place++};
+                                   .place = place++,
+                                   .lender = chunks->lender};
         struct fault no_room;
         if (!bake_scheduler_order(chunks->bakes, chunk->cached, &order, &no_room))
             return;

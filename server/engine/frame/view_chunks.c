@@ -121,7 +121,8 @@ bool view_chunks_order(struct view_chunks *chunks) {
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = PRIORITY_NOW,
-                                   .place = (unsigned)chunks->missing};
+                                   .place = (unsigned)chunks->missing,
+                                   .lender = chunks->lender};
         if (!order_required_chunk(chunks->bakes, chunk->cached, &order, &chunks->task->fault))
             return false;
         list_append(&chunk->cached->waiters, &chunk->waiter.link);

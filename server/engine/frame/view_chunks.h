@@ -36,6 +36,7 @@ struct view_chunks {
     struct encoding encoding;
     struct stamp_set have; /* chunks that need no pixels */
     enum stand_ins stand_ins;
+    struct blob_lender *lender; /* null, or where to bake what is missing */
 
     struct view_chunk *items; /* row by row */
     size_t count, missing;
