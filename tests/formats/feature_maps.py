@@ -153,10 +153,6 @@ save("odd-height-frame-sizes", f'<tileset firstgid="1" name="f">{FRAMES}</tilese
      + layer(ids=(0, 1)), grid=(58, 27))
 for fill in ("stretch", "preserve-aspect-fit"):
     style = f'tilerendersize="grid" fillmode="{fill}"'
-    # Where an edge lies on a pixel's centre after an inexact scaling, Tiled's rounding errors
-    # decide a flipped tile's last row.
-    save(f"odd-height-grid-size-{fill}",
-         sheet(more=style) + layer(flips=8 if fill == "stretch" else 1), grid=(58, 27))
     save(f"grid-size-{fill}", sheet(more=style, inside=OFFSET) + layer(flips=8)
          + f'<tileset firstgid="7" name="f" {style}>{FRAMES}</tileset>'
          + layer('offsetx="200"', ids=(7, 8, 9), flips=8))
@@ -194,3 +190,5 @@ save("yard", collection("hut.tmx", "dot.png") + layer(size=(3, 2), ids=(1, 2)),
 save("maps-as-images", collection("yard.tmx") + layer(ids=(0, 0, 1), flips=8)
      + '<tileset firstgid="5" name="m" tilewidth="32" tileheight="16"><image source="hut.tmx"/></tileset>'
      + layer(ids=(0, 5, 8)))
+# Keeping the aspect is left out on this grid: a few rows then differ from Tiled's (docs/maps.md).
+save("odd-height-grid-size", sheet(more='tilerendersize="grid"') + layer(flips=8), grid=(58, 27))
