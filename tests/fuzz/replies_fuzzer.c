@@ -103,6 +103,18 @@ static isobake_status call_render(struct fuzzed_client *game) {
     return isobake_render(game->client, &view, &game->rendered, NULL);
 }
 
+/* Either kind of render takes back the other's result. */
+static isobake_status call_changes(struct fuzzed_client *game) {
+    const isobake_changes *changes;
+    isobake_status status = isobake_render_changes(game->client, &view, 0, &changes, NULL);
+    if (status != ISOBAKE_OK)
+        return status;
+    game->rendered = NULL;
+    for (const isobake_patch *patch = changes->patches; patch; patch = patch->next)
+        check_pixels(patch->picture);
+    return status;
+}
+
 static isobake_status call_describe(struct fuzzed_client *game) {
     isobake_map_info info = {.size = sizeof info, .revision = -1};
     isobake_status status = isobake_describe(game->client, "m", &info, NULL);
@@ -161,9 +173,10 @@ static isobake_status call(struct fuzzed_client *game, struct text word) {
     static const struct {
         const char *word;
         isobake_status (*run)(struct fuzzed_client *game);
-    } calls[] = {{"frame", call_frame},       {"update", call_update}, {"render", call_render},
-                 {"describe", call_describe}, {"stats", call_stats},   {"change", call_change},
-                 {"pick", call_pick},         {"path", call_path},     {"heights", call_heights}};
+    } calls[] = {{"frame", call_frame},     {"update", call_update},     {"render", call_render},
+                 {"changes", call_changes}, {"describe", call_describe}, {"stats", call_stats},
+                 {"change", call_change},   {"pick", call_pick},         {"path", call_path},
+                 {"heights", call_heights}};
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (text_is(word, calls[i].word))
             return calls[i].run(game);

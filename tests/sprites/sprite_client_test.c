@@ -119,11 +119,70 @@ static void arrays_of_another_release_work_and_bad_ones_are_refused(void **state
     isobake_client_destroy(client);
 }
 
+/* Of a viewport of one pixel, which must have changed. */
+static uint32_t changed_pixel(isobake_client *client, const isobake_view *view, uint64_t *stamp) {
+    const isobake_changes *changes;
+    uint32_t pixel;
+    assert_int_equal(isobake_render_changes(client, view, *stamp, &changes, NULL), ISOBAKE_OK);
+    assert_true(changes->patch_count == 1 && changes->patches->target.w == 1 && changes->w == 1);
+    memcpy(&pixel, changes->patches->picture->pixels, sizeof pixel);
+    *stamp = changes->stamp;
+    return pixel;
+}
+
+static void a_render_carries_sheets_actors_light_and_fog(void **state) {
+    (void)state;
+    isobake_client *client = client_with_sprites();
+    isobake_animation blink = {sizeof blink, "blink", .count = 2, .frame_ms = 10};
+    isobake_image sheet = {sizeof sheet,
+                           NULL,
+                           "sheet",
+                           ISOBAKE_RGBA,
+                           2,
+                           2,
+                           {pixels, sizeof pixels},
+                           .has_anchor = true,
+                           .frame_w = 1,
+                           .frame_h = 1,
+                           .facings = (isobake_facing[]){ISOBAKE_NORTH, ISOBAKE_SOUTH},
+                           .facing_count = 2,
+                           .animations = &blink,
+                           .animation_count = 1,
+                           .shared = true};
+    assert_int_equal(isobake_put_image(client, &sheet, NULL), ISOBAKE_OK);
+    assert_int_equal(isobake_drop_all_sprites(client, "m", NULL), ISOBAKE_OK);
+
+    isobake_sprite actor = {sizeof actor, .x = 4, .y = 4, .image = "sheet", .animation = "blink"};
+    isobake_view view = {sizeof view,     "m", 4.51, 4.5, .width = 1, .height = 1, .actors = &actor,
+                         .actor_count = 1};
+    const isobake_changes *changes;
+    uint64_t stamp = 0;
+    assert_int_equal(changed_pixel(client, &view, &stamp), pixels[0]);
+    assert_int_equal(isobake_render_changes(client, &view, stamp, &changes, NULL), ISOBAKE_OK);
+    assert_true(!changes->patches && changes->stamp == stamp);
+    view.time_ms = 10;
+    actor.facing = ISOBAKE_SOUTH;
+    assert_int_equal(changed_pixel(client, &view, &stamp), pixels[3]);
+
+    isobake_light_source torch = {sizeof torch, 4.5, 4.5, 3, "#800000"};
+    view.light = &(isobake_light){sizeof(isobake_light), "#000040", &torch, .source_count = 1};
+    assert_int_equal(changed_pixel(client, &view, &stamp), 0xff400080);
+    view.fog = &(isobake_fog){4, 4, 1, 1, (const uint8_t[]){ISOBAKE_REMEMBERED}};
+    assert_int_equal(changed_pixel(client, &view, &stamp), 0);
+
+    torch.x = NAN;
+    assert_int_equal(isobake_render(client, &view, NULL, NULL), ISOBAKE_BAD_REQUEST);
+    assert_contains(isobake_message(client), "light.sources[0]");
+    assert_int_equal(isobake_drop_shared_image(client, "sheet", NULL), ISOBAKE_OK);
+    isobake_client_destroy(client);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_lists_pictures_and_boxes),
         cmocka_unit_test(an_update_places_sprites_as_the_daemon_would),
         cmocka_unit_test(arrays_of_another_release_work_and_bad_ones_are_refused),
+        cmocka_unit_test(a_render_carries_sheets_actors_light_and_fog),
     };
     daemon_start(&served, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

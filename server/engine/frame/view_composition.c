@@ -2,7 +2,7 @@
 
 #include "engine/raster/compose.h"
 
-enum { BIN_SHIFT_X = 9, BIN_SHIFT_Y = BAND_SHIFT + 1 };
+enum { BIN_SHIFT_X = 9 };
 
 _Static_assert(1 << BIN_SHIFT_X == CHUNK_SIZE, "a tile lies in one bin, at either resolution");
 
@@ -47,8 +47,8 @@ void view_place_for_pick(const struct view *view, struct draw_list *list, int64_
 }
 
 static bool fill_bins(struct task *task, struct sprite_bins *bins, struct sprite_span sprites,
-                      struct box area) {
-    sprite_bins_plan(bins, sprites, area, BIN_SHIFT_X, BIN_SHIFT_Y);
+                      struct box area, bool in_halves) {
+    sprite_bins_plan(bins, sprites, area, BIN_SHIFT_X, BAND_SHIFT + in_halves);
     bins->starts = task_new_array(task, bins->count + 2, sizeof *bins->starts);
     bins->entries = task_new_array(task, bins->entry_count, sizeof(void *));
     if (!bins->starts || !bins->entries)
@@ -71,7 +71,8 @@ static bool add_tinted_cells(struct task *task, const struct view *view,
         cells[i].box = box_zoomed(cells[i].box, 1.0 / (1 << view->viewport.level));
         span.items[i] = &cells[i];
     }
-    return fill_bins(task, &composition->tinted_cells, span, range_pixels(composition->range));
+    return fill_bins(task, &composition->tinted_cells, span, range_pixels(composition->range),
+                     false);
 }
 
 static bool add_sprites(struct task *task, const struct view *view, struct draw_list *list,
@@ -91,7 +92,7 @@ static bool add_sprites(struct task *task, const struct view *view, struct draw_
     struct box area = range_pixels(composition->range);
     if (composition->in_halves)
         area = (struct box){2 * area.x0, 2 * area.y0, 2 * area.x1, 2 * area.y1};
-    return fill_bins(task, &composition->sprites, span, area);
+    return fill_bins(task, &composition->sprites, span, area, composition->in_halves);
 }
 
 bool view_compose(struct task *task, const struct view *view, struct draw_list *list,

@@ -90,8 +90,9 @@ static void light_the_ground(struct band *band, int64_t top, int64_t bottom) {
 /* One column of a band, as it is being painted. */
 struct tile_job {
     struct band *band;
-    struct box part;     /* from the corner of the range */
-    struct box on_level; /* the same, in the level's pixels */
+    struct read_ahead *ahead; /* the same column of the next band */
+    struct box part;          /* from the corner of the range */
+    struct box on_level;      /* the same, in the level's pixels */
 };
 
 /* Copies the chunk's pixels to the tile, the first time that anything is to be painted on them. */
@@ -109,6 +110,7 @@ static struct render_target open_tile(const struct tile_job *job) {
                                   job->on_level.x0,
                                   job->on_level.y0,
                                   band->composition->smooth,
+                                  .ahead = job->ahead,
                                   .is_tile = true};
 }
 
@@ -180,6 +182,19 @@ static void paint_tile(const struct tile_job *job) {
     }
 }
 
+static struct read_ahead rows_below(const struct composition *composition, struct box part) {
+    struct box range = composition->range;
+    int64_t y = (part.y0 & -BAND_ROWS) + BAND_ROWS, row = y / CHUNK_SIZE;
+    const uint32_t *chunk =
+        row < range.y1 - range.y0
+            ? composition->chunks[row * (range.x1 - range.x0) + part.x0 / CHUNK_SIZE]
+            : NULL;
+    if (!chunk || part.y1 != y)
+        return (struct read_ahead){0};
+    return (struct read_ahead){chunk + y % CHUNK_SIZE * CHUNK_SIZE + part.x0 % CHUNK_SIZE, 0,
+                               (int32_t)(part.x1 - part.x0), BAND_ROWS};
+}
+
 void band_paint(struct band *band, int64_t top, int64_t bottom) {
     const struct composition *composition = band->composition;
     struct box range = composition->range;
@@ -193,7 +208,8 @@ void band_paint(struct band *band, int64_t top, int64_t bottom) {
         light_the_ground(band, top, bottom);
     for (int64_t column = first; column < end && !composition_is_cancelled(composition); column++) {
         struct box part = part_in_column(band, column, top, bottom);
+        struct read_ahead ahead = rows_below(composition, part);
         paint_tile(&(struct tile_job){
-            band, part, box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE)});
+            band, &ahead, part, box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE)});
     }
 }

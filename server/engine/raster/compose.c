@@ -71,22 +71,33 @@ static void compose_unscaled(struct band *band, const struct composition *compos
     }
 }
 
+/* The chunk that a column or row of the screen lay in last. Zero it to start. */
+struct chunk_span {
+    int64_t chunk, start, end;
+};
+
 /* Where the centre of a screen column or row lies among the level's pixels, in 256ths. Each chunk
  * is stretched over its own place on the screen, just as a client would draw it. */
-static int64_t source_centre(const struct viewport *viewport, int64_t place) {
-    int64_t chunk = viewport_chunk_at(viewport, place), start = viewport_edge(viewport, chunk);
-    int64_t size = viewport_edge(viewport, chunk + 1) - start;
-    return chunk * CHUNK_SIZE * ONE + (2 * (place - start) + 1) * CHUNK_SIZE * ONE / (2 * size);
+static int64_t source_centre(const struct viewport *viewport, struct chunk_span *span,
+                             int64_t place) {
+    if (place < span->start || place >= span->end) {
+        int64_t chunk = viewport_chunk_at(viewport, place);
+        *span = (struct chunk_span){chunk, viewport_edge(viewport, chunk),
+                                    viewport_edge(viewport, chunk + 1)};
+    }
+    return span->chunk * CHUNK_SIZE * ONE +
+           (2 * (place - span->start) + 1) * CHUNK_SIZE * ONE / (2 * (span->end - span->start));
 }
 
 int64_t compose_nearest(const struct viewport *viewport, int64_t place) {
-    return source_centre(viewport, place) >> FRACTION_BITS;
+    return source_centre(viewport, &(struct chunk_span){0}, place) >> FRACTION_BITS;
 }
 
 /* The same for the kernels: from the centre of the range's first pixel. */
-static uint32_t source_position(const struct composition *composition, int64_t place,
-                                int64_t first_chunk) {
-    int64_t centre = source_centre(&composition->viewport, place) - first_chunk * CHUNK_SIZE * ONE;
+static uint32_t source_position(const struct composition *composition, struct chunk_span *span,
+                                int64_t place, int64_t first_chunk) {
+    int64_t centre =
+        source_centre(&composition->viewport, span, place) - first_chunk * CHUNK_SIZE * ONE;
     return (uint32_t)(composition->smooth ? centre - ONE / 2 : centre & -ONE);
 }
 
@@ -127,18 +138,20 @@ static void mix_line(struct composer *composer, struct source_rows *rows, uint32
 static void compose_scaled(struct composer *composer, const struct composition *composition,
                            const struct image *image, int64_t left, int64_t top) {
     struct box range = composition->range;
+    struct chunk_span span = {0};
     size_t w = (size_t)image->w;
     for (int32_t x = 0; x < image->w; x++)
-        composer->positions[x] = source_position(composition, left + x, range.x0);
+        composer->positions[x] = source_position(composition, &span, left + x, range.x0);
     band_begin(&composer->band, composition, composer->positions[0] >> FRACTION_BITS,
                (composer->positions[w - 1] >> FRACTION_BITS) + 1 + composition->smooth, 0);
     const struct kernels *kernels = composer->band.kernels;
-    int64_t first = source_position(composition, top, range.y0) >> FRACTION_BITS;
+    int64_t first = source_position(composition, &span, top, range.y0) >> FRACTION_BITS;
     struct source_rows rows = {
-        first, first, ceil_div(source_position(composition, top + image->h - 1, range.y0), ONE)};
+        first, first,
+        ceil_div(source_position(composition, &span, top + image->h - 1, range.y0), ONE)};
     uint32_t previous = UINT32_MAX;
     for (int32_t y = 0; y < image->h; y++) {
-        uint32_t position = source_position(composition, top + y, range.y0);
+        uint32_t position = source_position(composition, &span, top + y, range.y0);
         if (position != previous) {
             mix_line(composer, &rows, position);
             kernels->resample(composer->scaled, composer->line, composer->positions, w);

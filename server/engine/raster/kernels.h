@@ -52,7 +52,8 @@ struct kernels {
     void (*fill_columns)(uint32_t *target, const struct columns *columns, int32_t first,
                          int32_t end, uint32_t fill, uint32_t ends);
 
-    /* Rows of `count` pixels. Weights and the fractions of positions are in 256ths. */
+    /* Rows of `count` pixels. Weights and the fractions of positions are in 256ths, and a
+     * position is below 2^24. */
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
     void (*halve)(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count);
     void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight, size_t count);

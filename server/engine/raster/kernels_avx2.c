@@ -62,10 +62,9 @@ AVX2 static inline __m256i tinted(__m256i pixels, uint32_t tint) {
 }
 
 AVX2 static inline __m256i mix_channels(__m256i a, __m256i b, __m256i weight) {
-    /* 256 * a + (b - a) * weight: the steps wrap around, and the total fits. */
-    __m256i step = _mm256_mullo_epi16(_mm256_sub_epi16(b, a), weight);
-    __m256i base = _mm256_or_si256(_mm256_slli_epi16(a, 8), _mm256_set1_epi16(0x80));
-    return odd(_mm256_add_epi16(base, step));
+    /* The multiplication rounds, and drops 15 bits. */
+    return _mm256_add_epi16(
+        a, _mm256_mulhrs_epi16(_mm256_sub_epi16(b, a), _mm256_slli_epi16(weight, 7)));
 }
 
 AVX2 static inline __m256i mix_pixels(__m256i a, __m256i b, __m256i weight) {
@@ -240,10 +239,19 @@ AVX2 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32
     scalar_kernels.mix(out + i, a + i, b + i, weight, count - i);
 }
 
+/* Reading just these two bytes saves a shift. */
+static inline size_t whole_part(const uint32_t *position) {
+    uint16_t whole;
+    memcpy(&whole, (const char *)position + 1, sizeof whole);
+    return whole;
+}
+
 /* The two pixels at each of two positions. Plain loads beat a gather on most processors. */
 AVX2 static inline __m128i load_pairs(const uint32_t *line, const uint32_t *positions) {
-    return _mm_unpacklo_epi64(_mm_loadu_si64(line + (positions[0] >> 8)),
-                              _mm_loadu_si64(line + (positions[1] >> 8)));
+    double first, second; /* only to move 8 bytes each */
+    memcpy(&first, line + whole_part(positions), sizeof first);
+    memcpy(&second, line + whole_part(positions + 1), sizeof second);
+    return _mm_castpd_si128(_mm_setr_pd(first, second));
 }
 
 AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positions,

@@ -151,6 +151,17 @@ static void paint_unscaled(const struct screen_sprite *sprite, const struct rend
                 image_row(&image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
 }
 
+static void read_a_little(struct read_ahead *ahead) {
+    enum { LINE_PIXELS = 16, LINES = 16 };
+    if (!ahead || !ahead->rows)
+        return;
+    UNROLLED for (int line = 0; line < LINES; line++)
+        __builtin_prefetch(ahead->row + min64(ahead->x + line * LINE_PIXELS, ahead->w - 1), 0, 2);
+    ahead->x += LINES * LINE_PIXELS;
+    if (ahead->x >= ahead->w)
+        *ahead = (struct read_ahead){ahead->row + TARGET_STRIDE, 0, ahead->w, ahead->rows - 1};
+}
+
 /* Whole art on a tile: only the vectors that hold ink, as the baker paints them. */
 static void paint_by_masks(const struct screen_sprite *sprite, const struct render_target *target,
                            struct box part) {
@@ -171,6 +182,7 @@ static void paint_by_masks(const struct screen_sprite *sprite, const struct rend
             ink &= columns >> 8 * max64(y + CELL_H - part.y1, 0);
             if (!ink)
                 continue;
+            read_a_little(target->ahead);
             uint32_t *out = target_pixel(target, x, y);
             const uint32_t *source =
                 image_row(&art->image, y - sprite->box.y0) + (x - sprite->box.x0);
@@ -189,8 +201,8 @@ static void paint_by_masks(const struct screen_sprite *sprite, const struct rend
 static bool suits_masks(const struct screen_sprite *sprite) {
     return !sprite->source.w && !sprite->flip &&
            (sprite->color == PIXEL_WHITE || !sprite->dimming) &&
-           across(sprite).length == across(sprite).source &&
-           down(sprite).length == down(sprite).source;
+           sprite->box.x1 - sprite->box.x0 == sprite->art->image.w &&
+           sprite->box.y1 - sprite->box.y0 == sprite->art->image.h;
 }
 
 /* The art's pixel that a sprite with a `shift` shows at a place. */

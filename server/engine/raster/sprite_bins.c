@@ -1,6 +1,6 @@
 #include "engine/raster/sprite_bins.h"
 
-enum { ENTRIES_FOR_A_SPRITE = 16, SPARE_ENTRIES = 1 << 14 };
+enum { ENTRIES_FOR_A_SPRITE = 16, SPARE_ENTRIES = 1 << 15 };
 
 /* The columns and rows of the bins that a box reaches. */
 static struct box bins_of(const struct sprite_bins *bins, struct box box) {
