@@ -103,8 +103,16 @@ def with_one_fault(value):
 class Comparison:
     def __init__(self):
         self.daemons = ()
+        self.is_sorted = False  # whether the map "town" has sorted layers
         self.outcomes = collections.Counter()
         self.failures = collections.Counter()
+
+    def had_seams(self, request):
+        """The release scaled each sorted tile by itself, so at any zoom but 1 it left seams."""
+        if request["op"] == "load_map":
+            self.is_sorted = bool(request.get("sorted")) or request["file"].endswith(".tmj")
+        return (request["op"] == "render" and request["map"] == "town" and self.is_sorted and
+                (request.get("camera") or {}).get("zoom") not in (None, 1))
 
     def either(self, request):
         """Asks both daemons, and gives the release's reply."""
@@ -112,6 +120,9 @@ class Comparison:
         for addition in ADDED_TO_MESSAGES:
             if "message" in new:
                 new["message"] = new["message"].removesuffix(addition)
+        if old["ok"] and self.had_seams(request):
+            for reply in (old, new):
+                keep_only_types(reply, ("pixels", "shm_offset", "shm_size"))
         self.outcomes[old.get("error", "ok")] += 1
         found = next(differences(old, new), None)
         if found:
