@@ -107,11 +107,10 @@ typedef struct isobake_tile_def {
 } isobake_tile_def;
 
 typedef struct isobake_tileset {
-    size_t size;      /* Set it to sizeof this struct. */
-    const char *name; /* Required in isobake_put_tileset(), and with `shared`. */
-    uint32_t
-        first_tile; /* The id in the map of its first tile. Default, for the first tileset: 1. */
-    bool shared;    /* It was sent by isobake_put_tileset(), so the rest is not read. */
+    size_t size;         /* Set it to sizeof this struct. */
+    const char *name;    /* Required in isobake_put_tileset(), and with `shared`. */
+    uint32_t first_tile; /* The map's id for its first tile. Default, in the first: 1. */
+    bool shared;         /* It was sent by isobake_put_tileset(), so the rest is not read. */
 
     isobake_bytes image;           /* A PNG or JPEG file to cut into tiles. */
     int32_t tile_w, tile_h;        /* A tile's size in pixels. */
