@@ -9,6 +9,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define REDIAL_PERIOD (100 * NS_PER_MS)
@@ -28,7 +29,7 @@ struct stream {
     int descriptor;
     struct framing framing;
     bool is_greeted;
-    nng_msg *reply; /* as much as has come */
+    nng_msg *reply; /* of its full size, while it is coming */
 };
 
 struct plain_socket {
@@ -101,6 +102,11 @@ static void deliver(struct plain_socket *sock, nng_msg *reply) {
     nng_msg_free(reply);
 }
 
+static uint8_t *rest_of_reply(const struct stream *stream) {
+    return (uint8_t *)nng_msg_body(stream->reply) + nng_msg_len(stream->reply) -
+           stream->framing.remaining;
+}
+
 /* False if the stream cannot go on. */
 static bool take_fragment(struct plain_socket *sock, const struct fragment *fragment) {
     struct stream *stream = sock->stream;
@@ -111,13 +117,12 @@ static bool take_fragment(struct plain_socket *sock, const struct fragment *frag
         return true;
     }
     uint64_t rest = stream->framing.remaining;
-    if (!stream->reply) {
-        if (rest > MAX_REPLY_BYTES || nng_msg_alloc(&stream->reply, fragment->size + rest) != 0)
-            return false;
-        nng_msg_clear(stream->reply);
-    }
-    if (nng_msg_append(stream->reply, fragment->bytes, fragment->size) != 0)
+    if (!stream->reply &&
+        (rest > MAX_REPLY_BYTES || nng_msg_alloc(&stream->reply, fragment->size + rest) != 0))
         return false;
+    uint8_t *place = rest_of_reply(stream) - fragment->size;
+    if (place != fragment->bytes)
+        memcpy(place, fragment->bytes, fragment->size);
     if (fragment->last) {
         nng_msg *reply = stream->reply;
         stream->reply = NULL;
@@ -130,13 +135,17 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     struct plain_socket *sock = poll->data;
     struct plain_network *network = sock->network;
     (void)events;
-    ssize_t size = recv(sock->stream->descriptor, network->buffer, sizeof network->buffer, 0);
+    struct stream *stream = sock->stream;
+    /* The rest of a long reply goes straight to its place. */
+    uint8_t *bytes = stream->reply ? rest_of_reply(stream) : network->buffer;
+    ssize_t size = recv(stream->descriptor, bytes,
+                        stream->reply ? stream->framing.remaining : sizeof network->buffer, 0);
     if (status < 0 || size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR))
         hang_up(sock);
     for (ssize_t at = 0; sock->stream && at < size;) {
         struct fragment fragment;
         at += (ssize_t)(network->address.scheme == SCHEME_TCP ? tcp_parse : ipc_parse)(
-            &sock->stream->framing, network->buffer + at, (size_t)(size - at), &fragment);
+            &sock->stream->framing, bytes + at, (size_t)(size - at), &fragment);
         if (!take_fragment(sock, &fragment))
             hang_up(sock);
     }

@@ -12,7 +12,7 @@
 struct plain_network {
     uv_loop_t loop;
     struct address address;
-    uint8_t buffer[256 << 10]; /* for each read */
+    uint8_t buffer[16 << 10]; /* for the start of each reply */
 };
 
 /* Fails for a ws:// URL. Null on failure. */
