@@ -10,7 +10,7 @@ const PANEL_WIDTH = 440;
 const LABEL_WIDTH = 120;
 const BAR_WIDTH = 250;
 const LINE = 19;
-const PANEL_HEIGHT = 7 * LINE;
+const PANEL_HEIGHT = 8 * LINE;
 
 /** @type {(row: Row, index: number, longest: number) => string} */
 function bar(row, index, longest) {
@@ -38,7 +38,7 @@ function panel(work, index, rows) {
 
 /** @type {Row[]} */
 const rows = JSON.parse(readFileSync(0, "utf8")).results.filter(
-    (/** @type {Row} */ row) => row.suite === "bake" && row.unit === "us",
+    (/** @type {Row} */ row) => row.suite === "bake" && row.unit === "us" && row.work.endsWith("buffers"),
 );
 const works = [...new Set(rows.map((row) => row.work))];
 const size = `width="${2 * PANEL_WIDTH}" height="${Math.ceil(works.length / 2) * PANEL_HEIGHT + 10}"`;
