@@ -52,6 +52,7 @@ static void dequeue_all(struct restore *restore, struct client_socket *socket) {
         before = link->previous;
         dequeue(change_of(link), socket);
     }
+    list_init(&restore->queue);
 }
 
 void restore_destroy(struct restore *restore, struct client_socket *socket) {

@@ -18,6 +18,7 @@
 enum { COLUMNS = 7, ROWS = 6, WIDTH = 480, HEIGHT = 300, PICTURE_BYTES = WIDTH * HEIGHT * 4 };
 enum { GRASS = 1, WALL, CHEST, OPEN_CHEST };
 
+static const char vault_file[] = CASES "/vault.tmx";
 static isobake_client *client;
 static const isobake_view view = {sizeof view, "vault", 3.5, 2.5, .width = WIDTH, .height = HEIGHT};
 
@@ -45,7 +46,7 @@ static int start(void **state) {
                                .warn = fail_on_warning};
     isobake_sidecar sidecar = {
         sizeof sidecar, ISOBAKE_PROGRAM,
-        .arguments = ARGUMENTS(CASES "/vault.tmx", "--maps", scratch_folder(), "--workers", "1")};
+        .arguments = ARGUMENTS(vault_file, "--maps", scratch_folder(), "--workers", "1")};
     client = isobake_client_spawn(&options, &sidecar, NULL);
     return !client;
 }
@@ -415,9 +416,9 @@ static void a_map_with_missing_art_loads_on_request_and_says_so(void **state) {
 
 static void the_program_in_the_docs_walks_to_the_chest(void **state) {
     (void)state;
+    static const char search_path[] = "PATH=" ISOBAKE_BUILD_DIR;
     struct outcome outcome;
-    program_run(&outcome,
-                ARGUMENTS("env", "PATH=" ISOBAKE_BUILD_DIR, WALK_PROGRAM, CASES "/vault.tmx"));
+    program_run(&outcome, ARGUMENTS("env", search_path, WALK_PROGRAM, vault_file));
     assert_string_equal(outcome.err, "");
     assert_int_equal(outcome.status, 0);
     assert_true(!strncmp(outcome.out, "1,1 ", 4));

@@ -224,6 +224,21 @@ class Pictures(WithDaemon):
             self.assertTrue(frame.blits and all(blit.texture in live for blit in frame.blits))
         self.assertEqual(live, set())
 
+    def test_a_game_loop_goes_through_a_crash_and_never_sees_the_unedited_map(self):
+        def walls():
+            frame = self.client.update(self.view)
+            self.assertIsNone(frame.error)
+            return sum(sprite.layer == "walls" for sprite in frame.sprites)
+
+        self.vault.fill(Area(3, 0, 1, 2), 0, "walls")
+        eventually(lambda: walls() == 2)
+        os.kill(self.client.daemon_pid, signal.SIGKILL)
+        self.vault.submit("set_tiles", tiles=[(3, 2, 0, "walls")])
+        seen = set()
+        eventually(lambda: seen.add(walls()) or 1 in seen)
+        self.assertLessEqual(seen, {1, 2})
+        self.assertFalse(self.client.restarted())
+
     def test_a_callbacks_exception_reaches_the_caller(self):
         with Client(self.client.url, upload=lambda picture: game.epoch, timeout=60) as game:
             self.assertRaisesRegex(RuntimeError, "must not call", game.frame, self.view)

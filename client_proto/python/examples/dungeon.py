@@ -39,7 +39,7 @@ def build_level(client: isobake.Client) -> isobake.Map:
     """Rooms on a grid, with a door in each inner wall and a chest in every other room."""
     chance = random.Random(7)
     walls = [[0 if x % ROOM and y % ROOM else WALL for x in range(SIDE)] for y in range(SIDE)]
-    chests = []
+    chests: list[dict[str, object]] = []
     for y in range(0, SIDE - 1, ROOM):
         for x in range(0, SIDE - 1, ROOM):
             along, across = chance.randrange(1, ROOM), chance.randrange(1, ROOM)
