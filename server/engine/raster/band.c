@@ -1,5 +1,7 @@
 #include "engine/raster/band.h"
 
+#include "engine/raster/sprite_painter.h"
+
 _Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on tiles");
 
 enum { ONE = 256 };
@@ -110,21 +112,31 @@ static struct render_target open_tile(const struct tile_job *job) {
                                   job->on_level.x0,
                                   job->on_level.y0,
                                   band->composition->smooth,
-                                  .ahead = job->ahead,
                                   .is_tile = true};
 }
 
-static void paint_each(const struct tile_job *job, const struct sprite_bins *bins,
-                       void (*paint)(const struct screen_sprite *, const struct render_target *)) {
+/* Those of the tile's bin, from the first that reaches the tile. */
+static struct sprite_span sprites_on(const struct tile_job *job, const struct sprite_bins *bins) {
     struct sprite_span near = sprite_bins_at(bins, job->on_level.x0, job->on_level.y0);
-    struct render_target target = {0};
-    for (size_t i = 0; i < near.count; i++) {
-        if (!box_meets(near.items[i]->box, job->on_level))
-            continue;
-        if (!target.kernels)
-            target = open_tile(job);
-        paint(near.items[i], &target);
+    for (; near.count && !box_meets(near.items[0]->box, job->on_level); near.count--)
+        near.items++;
+    return near;
+}
+
+static void tint_cells(const struct tile_job *job) {
+    struct sprite_span cells = sprites_on(job, &job->band->composition->tinted_cells);
+    for (size_t i = 0; i < cells.count; i++) {
+        struct render_target target = open_tile(job);
+        screen_sprite_tint_ground(cells.items[i], &target);
     }
+}
+
+static void paint_sprites(const struct tile_job *job) {
+    struct sprite_span sprites = sprites_on(job, &job->band->composition->sprites);
+    if (!sprites.count)
+        return;
+    struct render_target target = open_tile(job);
+    sprites_paint(sprites, &target, job->ahead);
 }
 
 static void put_background(const struct tile_job *job) {
@@ -152,8 +164,7 @@ static void paint_samples(const struct tile_job *job, struct box box) {
                                   inked.y0,      true,    .is_tile = true};
     for (int32_t y = 0; y < samples.h; y++)
         memset(image_row(&samples, y), 0, (size_t)samples.w * sizeof(uint32_t));
-    for (size_t i = 0; i < near.count; i++)
-        screen_sprite_paint(near.items[i], &layer);
+    sprites_paint(near, &layer, job->ahead);
 
     struct render_target tile = open_tile(job);
     uint32_t row[CHUNK_SIZE / 2];
@@ -168,11 +179,11 @@ static void paint_samples(const struct tile_job *job, struct box box) {
 
 static void paint_tile(const struct tile_job *job) {
     const struct composition *composition = job->band->composition;
-    paint_each(job, &composition->tinted_cells, screen_sprite_tint_ground);
+    tint_cells(job);
     if (job->band->background)
         put_background(job);
     if (!composition->in_halves) {
-        paint_each(job, &composition->sprites, screen_sprite_paint);
+        paint_sprites(job);
         return;
     }
     struct box box = job->on_level;

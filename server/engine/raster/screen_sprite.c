@@ -151,60 +151,6 @@ static void paint_unscaled(const struct screen_sprite *sprite, const struct rend
                 image_row(&image, y - sprite->box.y0) + (strip.x0 - sprite->box.x0));
 }
 
-static void read_a_little(struct read_ahead *ahead) {
-    enum { LINE_PIXELS = 16, LINES = 16 };
-    if (!ahead || !ahead->rows)
-        return;
-    UNROLLED for (int line = 0; line < LINES; line++)
-        __builtin_prefetch(ahead->row + min64(ahead->x + line * LINE_PIXELS, ahead->w - 1), 0, 2);
-    ahead->x += LINES * LINE_PIXELS;
-    if (ahead->x >= ahead->w)
-        *ahead = (struct read_ahead){ahead->row + TARGET_STRIDE, 0, ahead->w, ahead->rows - 1};
-}
-
-/* Whole art on a tile: only the vectors that hold ink, as the baker paints them. */
-static void paint_by_masks(const struct screen_sprite *sprite, const struct render_target *target,
-                           struct box part) {
-    const struct kernels *kernels = target->kernels;
-    const struct art *art = sprite->art;
-    const uint64_t each_row = UINT64_C(0x0101010101010101);
-    int64_t origin = sprite->box.x0 & -VECTOR_PIXELS;
-    const uint8_t *masks = art_masks(art, (unsigned)(sprite->box.x0 - origin));
-    for (int64_t strip = (part.x0 - origin) / CELL_W; origin + strip * CELL_W < part.x1; strip++) {
-        int64_t x = origin + strip * CELL_W, skipped = max64(part.x0 - x, 0) / VECTOR_PIXELS;
-        int64_t end = ceil_div(min64(part.x1 - x, CELL_W), VECTOR_PIXELS);
-        uint64_t columns = each_row * ((1u << end) - (1u << skipped));
-        for (int64_t y = part.y0; y < part.y1; y += CELL_H) {
-            const uint8_t *rows = masks + (size_t)strip * art->strip_bytes + (y - sprite->box.y0);
-            uint64_t ink, opaque;
-            memcpy(&ink, rows, sizeof ink);
-            memcpy(&opaque, rows + art->plane_bytes, sizeof opaque);
-            ink &= columns >> 8 * max64(y + CELL_H - part.y1, 0);
-            if (!ink)
-                continue;
-            read_a_little(target->ahead);
-            uint32_t *out = target_pixel(target, x, y);
-            const uint32_t *source =
-                image_row(&art->image, y - sprite->box.y0) + (x - sprite->box.x0);
-            if (sprite->color != PIXEL_WHITE) {
-                kernels->blend_tinted(out, source, art->places, ink, sprite->color);
-            } else if (sprite->dimming) {
-                kernels->blend_multiplied(out, source, art->places, ink, ~sprite->dimming);
-            } else {
-                kernels->copy(out, source, art->places, ink & opaque);
-                kernels->blend(out, source, art->places, ink & ~opaque);
-            }
-        }
-    }
-}
-
-static bool suits_masks(const struct screen_sprite *sprite) {
-    return !sprite->source.w && !sprite->flip &&
-           (sprite->color == PIXEL_WHITE || !sprite->dimming) &&
-           sprite->box.x1 - sprite->box.x0 == sprite->art->image.w &&
-           sprite->box.y1 - sprite->box.y0 == sprite->art->image.h;
-}
-
 /* The art's pixel that a sprite with a `shift` shows at a place. */
 static const uint32_t *sampled_pixel(const struct screen_sprite *sprite, int64_t x, int64_t y) {
     return image_row(&sprite->art->image,
@@ -286,14 +232,9 @@ static void paint_art(const struct screen_sprite *sprite, const struct render_ta
         paint_tapped(sprite, target, strip, x.source <= 3 * x.length ? 1 : 2);
 }
 
-static struct box part_on(const struct screen_sprite *sprite, const struct render_target *target) {
-    struct box whole = {0, 0, target->image.w, target->image.h};
-    return box_intersection(sprite->box, box_moved(whole, target->left, target->top));
-}
-
 void screen_sprite_tint_ground(const struct screen_sprite *sprite,
                                const struct render_target *target) {
-    struct box part = part_on(sprite, target);
+    struct box part = screen_sprite_part(sprite, target);
     struct face faces[CUBOID_FACES];
     screen_sprite_faces(sprite, faces);
     for (int64_t x = part.x0; x < part.x1; x++) {
@@ -305,11 +246,11 @@ void screen_sprite_tint_ground(const struct screen_sprite *sprite,
 }
 
 void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target) {
-    struct box part = part_on(sprite, target);
+    struct box part = screen_sprite_part(sprite, target);
     if (box_is_empty(part))
         return;
-    if (target->is_tile && (sprite->art ? suits_masks(sprite) : sprite->color >> 24 == 255)) {
-        (sprite->art ? paint_by_masks : fill_cuboid)(sprite, target, part);
+    if (target->is_tile && !sprite->art && sprite->color >> 24 == 255) {
+        fill_cuboid(sprite, target, part);
         return;
     }
     for (int64_t x = part.x0; x < part.x1; x += STRIP) {

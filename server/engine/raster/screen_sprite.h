@@ -36,13 +36,6 @@ static inline void screen_sprite_faces(const struct screen_sprite *sprite,
     cuboid_faces(sprite->cuboid, sprite->box, sprite->color, faces);
 }
 
-/* Rows of a chunk that will be wanted soon. Painting asks for them a little at a time, so that the
- * wait for memory overlaps its arithmetic. */
-struct read_ahead {
-    const uint32_t *row;
-    int32_t x, w, rows;
-};
-
 /* A part of a screen to paint on. */
 struct render_target {
     const struct kernels *kernels;
@@ -53,8 +46,13 @@ struct render_target {
     /* The image lies in a buffer with rows of TARGET_STRIDE, where its column x of the screen is
      * column x modulo that. Pixels to its left and right may be overwritten. */
     bool is_tile;
-    struct read_ahead *ahead; /* optional */
 };
+
+static inline struct box screen_sprite_part(const struct screen_sprite *sprite,
+                                            const struct render_target *target) {
+    struct box whole = {0, 0, target->image.w, target->image.h};
+    return box_intersection(sprite->box, box_moved(whole, target->left, target->top));
+}
 
 void screen_sprite_paint(const struct screen_sprite *sprite, const struct render_target *target);
 
