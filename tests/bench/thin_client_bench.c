@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { W = 1920, H = 1080, SIDE = 64, ACTORS = 100, LIGHTS = 32, FRAMES = 16, ROUNDS = 31 };
+enum { W = 1920, H = 1080, SIDE = 64, ACTORS = 100, LIGHTS = 32, FRAMES = 8, ROUNDS = 21 };
 enum { ACTOR_W = 32, ACTOR_H = 56, MOST_IMAGES = 256 };
 
 #define VIEW                                                                                       \
