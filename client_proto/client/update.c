@@ -234,6 +234,8 @@ static void compose(isobake_client *client, const isobake_view *view, struct fau
     }
     *client->fetched_map = '\0';
     frame_builder_forget(builder);
+    /* A move may be bringing a sprite into view. */
+    frame->complete &= !state->missed_sprite || state->refusal.status || view->without_sprites;
     if (view->blocks) {
         frame->blocks = state->blocks.items;
         frame->block_count = state->blocks.count;

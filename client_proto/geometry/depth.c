@@ -87,10 +87,6 @@ void isobake_sorter_clear(isobake_sorter *sorter) {
     sorter->sorted = sorter->oblong = sorter->has_heights = sorter->raised = false;
 }
 
-static int64_t to_units(double tiles) {
-    return (int64_t)(tiles * UNITS_PER_TILE + copysign(0.5, tiles));
-}
-
 static bool is_span(double start, double length) {
     return fabs(start) <= MAX_TILES && length >= 0 && length <= MAX_TILES;
 }
@@ -106,9 +102,9 @@ isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, do
         return ISOBAKE_TOO_LARGE;
     if (sorter->has_heights)
         sorter->heights[sorter->count] = bare_footprint_heights();
-    struct box box = {to_units(x), to_units(y), to_units(x + w), to_units(y + d)};
+    struct box box = footprint_in_units(x, y, w, d);
     sorter->footprints[sorter->count++] = box;
-    sorter->oblong |= llabs((box.x1 - box.x0) - (box.y1 - box.y0)) > COLUMN_SLACK;
+    sorter->oblong |= is_oblong(box);
     sorter->sorted = false;
     return ISOBAKE_OK;
 }
@@ -152,8 +148,7 @@ static void settle_tie(const isobake_sorter *sorter, struct keyed *items, size_t
 static void sort_by_depth(isobake_sorter *sorter) {
     struct keyed *items = sorter->by_depth;
     for (uint32_t id = 0; id < sorter->count; id++) {
-        struct box box = sorter->footprints[id];
-        items[id] = (struct keyed){box.x0 + box.x1 + box.y0 + box.y1, id};
+        items[id] = (struct keyed){depth_of(sorter->footprints[id]), id};
     }
     keyed_sort(items, sorter->scratch, sorter->count);
     for (size_t start = 0, end = 1; end < sorter->count; start = end++) {

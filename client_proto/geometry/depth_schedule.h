@@ -11,6 +11,23 @@ enum { UNITS_PER_TILE = 1 << 24 };
 /* Rounding alone can make two footprints share this much of a column, so it does not count. */
 enum { COLUMN_SLACK = 1 };
 
+static inline int64_t to_units(double tiles) {
+    return (int64_t)(tiles * UNITS_PER_TILE + __builtin_copysign(0.5, tiles));
+}
+
+static inline struct box footprint_in_units(double x, double y, double w, double d) {
+    return (struct box){to_units(x), to_units(y), to_units(x + w), to_units(y + d)};
+}
+
+static inline int64_t depth_of(struct box footprint) {
+    return footprint.x0 + footprint.x1 + footprint.y0 + footprint.y1;
+}
+
+static inline bool is_oblong(struct box footprint) {
+    int64_t excess = (footprint.x1 - footprint.x0) - (footprint.y1 - footprint.y0);
+    return max64(excess, -excess) > COLUMN_SLACK;
+}
+
 /* A footprint's screen columns, in which a grid position lies at x - y. */
 static inline int64_t left_column(struct box footprint) {
     return footprint.x0 - footprint.y1;

@@ -39,11 +39,12 @@ static bool is_settled(const struct held_map *map) {
 static void add_actors(struct composer *composer, const isobake_view *view, isobake_frame *frame,
                        struct fault *fault) {
     const struct held_map *map = composer->wants.map;
+    struct actor_reader reader = {.sheets = &map->sheets};
     for (size_t i = 0; i < view->actor_count; i++) {
         const isobake_sprite *actor = &view->actors[i];
         struct held_sprite sprite;
         struct fault problem;
-        if (actor_read(actor, &map->sheets, &sprite, &problem) &&
+        if (actor_read(&reader, actor, &sprite, &problem) &&
             (shown_sprites_add(&composer->sprites, &sprite, true) ||
              FAIL(&problem, ISOBAKE_STALE, "the map has no tile %u", actor->tile)))
             continue;
@@ -63,6 +64,15 @@ static size_t name_bytes(const isobake_view *view) {
     return bytes;
 }
 
+static bool is_anything_raised(const struct held_map *map, const isobake_view *view) {
+    bool is_raised = map->lowest || map->highest;
+    for (size_t i = 0; i < map->sprites.count; i++)
+        is_raised |= map->sprites.items[i].record.z != 0;
+    for (size_t i = 0; i < view->actor_count; i++)
+        is_raised |= view->actors[i].z != 0;
+    return is_raised;
+}
+
 static bool list_sprites(struct composer *composer, const isobake_view *view,
                          const struct effect_settings *effects, isobake_frame *frame,
                          struct fault *fault) {
@@ -79,6 +89,8 @@ static bool list_sprites(struct composer *composer, const isobake_view *view,
                              name_bytes(view)))
         return fail_no_memory(fault);
     shown_sprites_add_things(sprites, &composer->nearby);
+    sprites->needs_heights =
+        effects->revealed_count || !sprites->merge.has_things || is_anything_raised(map, view);
     if (!view->without_sprites) {
         for (size_t i = 0; i < map->sprites.count; i++)
             shown_sprites_add(sprites, &map->sprites.items[i], false);

@@ -65,21 +65,23 @@ void blame_sprite(struct fault *fault, const char *kind, isobake_sprite_id id) {
 
 /* Each of these keeps what the style has where the caller gives nothing. */
 
-static bool read_colors(double opacity, const char *tint, struct sprite_style *style,
-                        struct fault *fault) {
+static inline bool read_colors(double opacity, const char *tint, struct sprite_style *style,
+                               struct fault *fault) {
     return (opacity == 0 || opacity_read(opacity == ISOBAKE_ZERO ? 0 : opacity, "opacity",
                                          &style->opacity, fault)) &&
            (!tint || color_read(tint, "tint", &style->tint, fault));
 }
 
-static bool read_source(isobake_area source, struct sprite_style *style, struct fault *fault) {
+static inline bool read_source(isobake_area source, struct sprite_style *style,
+                               struct fault *fault) {
     if (!source.w && !source.h)
         return true;
     source = source.w == ISOBAKE_ZERO ? (isobake_area){0} : source;
     return image_part_read(source.x, source.y, source.w, source.h, &style->source, fault);
 }
 
-static bool read_facing(isobake_facing facing, struct sprite_style *style, struct fault *fault) {
+static inline bool read_facing(isobake_facing facing, struct sprite_style *style,
+                               struct fault *fault) {
     if ((unsigned)facing >= ISOBAKE_FACINGS)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "facing %d is no facing", (int)facing);
     style->facing = (uint8_t)facing;
@@ -134,24 +136,29 @@ bool held_sprites_move(struct held_sprites *sprites, const struct held_sheets *s
     return read_move_style(move, &record->style, &checked);
 }
 
-static bool read_actor_image(const isobake_sprite *actor, const struct held_sheets *sheets,
+static bool read_actor_image(struct actor_reader *reader, const isobake_sprite *actor,
                              struct held_sprite *sprite, struct fault *fault) {
     struct sprite_style *style = &sprite->record.style;
-    sprite->sheet = held_sheets_find(sheets, text_of(actor->image));
+    if (actor->image != reader->image)
+        *reader =
+            (struct actor_reader){reader->sheets, actor->image,
+                                  .sheet = held_sheets_find(reader->sheets, text_of(actor->image))};
+    sprite->sheet = reader->sheet;
     if (!sprite->sheet)
         return FAIL(fault, ISOBAKE_STALE, "the map has no image '%.*s'", MAX_NAME_BYTES,
                     actor->image);
     const struct sprite_sheet *sheet = &sprite->sheet->sheet;
-    if (actor->animation) {
-        struct text name = text_of(actor->animation);
-        style->animation = animation_key(name);
-        if (!sheet_find(sheet, style->animation) && !sheet_check_animation(sheet, name, fault))
+    if (actor->animation && actor->animation != reader->animation) {
+        if (!sheet_check_animation(sheet, text_of(actor->animation), fault))
             return false;
+        reader->animation = actor->animation;
+        reader->animation_key = animation_key(text_of(actor->animation));
     }
+    style->animation = actor->animation ? reader->animation_key : 0;
     return !style->source.w || sheet_check_source(sheet, style->source, fault);
 }
 
-bool actor_read(const isobake_sprite *actor, const struct held_sheets *sheets,
+bool actor_read(struct actor_reader *reader, const isobake_sprite *actor,
                 struct held_sprite *sprite, struct fault *fault) {
     struct sprite_record *record = &sprite->record;
     struct sprite_style *style = &record->style;
@@ -179,7 +186,7 @@ bool actor_read(const isobake_sprite *actor, const struct held_sheets *sheets,
         (actor->start_ms != 0 && !start_time_read(actor->start_ms, &style->start_ms, fault)))
         return false;
     if (actor->image)
-        return read_actor_image(actor, sheets, sprite, fault);
+        return read_actor_image(reader, actor, sprite, fault);
     if ((actor->animation && *actor->animation) || style->source.w)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "only an image has an animation or a source");
     return color_read(actor->color, "color", &record->value, fault);

@@ -33,8 +33,17 @@ bool move_check(const isobake_move *move, struct fault *fault);
 bool held_sprites_move(struct held_sprites *sprites, const struct held_sheets *sheets,
                        const isobake_move *move);
 
+/* Actors mostly share their strings, so what the last one's stood for is kept. Zero all but
+ * `sheets` for each view. */
+struct actor_reader {
+    const struct held_sheets *sheets;
+    const char *image, *animation;
+    struct held_sheet *sheet;
+    uint32_t animation_key;
+};
+
 /* The sprite borrows the actor's name. On an unknown image it fails with ISOBAKE_STALE. */
-bool actor_read(const isobake_sprite *actor, const struct held_sheets *sheets,
+bool actor_read(struct actor_reader *reader, const isobake_sprite *actor,
                 struct held_sprite *sprite, struct fault *fault);
 
 /* Puts the kind of thing and its id before the fault's message. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/fault.h"
+#include "geometry/lighting.h"
 #include "geometry/sprite_place.h"
 
 #include <isobake/client.h>
@@ -27,14 +28,26 @@ int32_t widened_side(int32_t side, int32_t margin);
 /* The cx and cy of the chunks on its screen. */
 struct box scene_view_chunks(const struct scene_view *view);
 
+/* zoomed_edge(), for a place near the view. */
+static inline int64_t scene_view_edge(int64_t world, double zoom) {
+    return whole_below((double)world * zoom + 0.5);
+}
+
 /* Whether any of a box of the world is on the screen. It is then at least a pixel large there. */
 static inline bool scene_view_place(const struct scene_view *view, struct box world,
                                     isobake_area *target) {
-    if (!box_meets(world, view->world))
+    struct box box = world, seen = view->world;
+    if (box.x1 <= seen.x0 || box.x0 >= seen.x1 || box.y1 <= seen.y0 || box.y0 >= seen.y1)
         return false;
-    struct box box =
-        box_moved(view->zoom == 1 ? world : box_zoomed(world, view->zoom), -view->left, -view->top);
+    if (view->zoom != 1) {
+        box.x0 = scene_view_edge(world.x0, view->zoom);
+        box.y0 = scene_view_edge(world.y0, view->zoom);
+        box.x1 = max64(scene_view_edge(world.x1, view->zoom), box.x0 + 1);
+        box.y1 = max64(scene_view_edge(world.y1, view->zoom), box.y0 + 1);
+    }
+    box = box_moved(box, -view->left, -view->top);
     *target = (isobake_area){(int32_t)box.x0, (int32_t)box.y0, (int32_t)(box.x1 - box.x0),
                              (int32_t)(box.y1 - box.y0)};
-    return box_meets(box, (struct box){0, 0, view->w, view->h});
+    return box.x1 > 0 && box.y1 > 0 && box.x0 < view->w && box.y0 < view->h && view->w &&
+           !box_is_empty(world);
 }

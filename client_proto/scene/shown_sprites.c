@@ -10,6 +10,7 @@ void shown_sprites_finish(struct shown_sprites *sprites) {
     free(sprites->items);
     free(sprites->cuboids);
     free(sprites->names);
+    depth_merge_finish(&sprites->merge);
     isobake_sorter_destroy(sprites->sorter);
 }
 
@@ -18,25 +19,21 @@ bool shown_sprites_begin(struct shown_sprites *sprites, size_t most, size_t name
     sprites->lacks_image = false;
     if (!sprites->sorter && isobake_sorter_create(0, &sprites->sorter) != ISOBAKE_OK)
         return false;
-    isobake_sorter_clear(sprites->sorter);
-    return ARRAY_RESERVE(sprites->items, sprites->capacity, most) &&
+    return depth_merge_begin(&sprites->merge, most) &&
+           ARRAY_RESERVE(sprites->items, sprites->capacity, most) &&
            ARRAY_RESERVE(sprites->names, sprites->name_capacity, name_bytes) &&
            isobake_sorter_reserve(sprites->sorter, sprites->capacity) == ISOBAKE_OK;
 }
 
 /* Null if it is off the screen. The caller fills in the rest, and then counts it. */
-static inline struct shown_sprite *place(struct shown_sprites *sprites, struct box world) {
+static inline __attribute__((always_inline)) struct shown_sprite *
+place(struct shown_sprites *sprites, struct box world) {
     struct shown_sprite *shown = &sprites->items[sprites->count];
     if (!scene_view_place(sprites->view, world, &shown->blit.target))
         return NULL;
     shown->world = world;
     shown->is_actor = false;
     return shown;
-}
-
-static inline void count(struct shown_sprites *sprites, isobake_box box) {
-    sprites->count +=
-        isobake_sorter_add_box(sprites->sorter, sprites->wants->map->grid, box) == ISOBAKE_OK;
 }
 
 static inline void set_part(struct shown_sprite *shown, struct shown_part part) {
@@ -50,8 +47,12 @@ static inline void set_part(struct shown_sprite *shown, struct shown_part part) 
 
 void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby *nearby) {
     const struct box seen = sprites->view->world;
+    if (sprites->merged_round != nearby->round)
+        depth_merge_sort_things(&sprites->merge, nearby, sprites->sorter);
+    sprites->merged_round = nearby->round;
     for (size_t i = 0; i < nearby->thing_count; i++) {
         const struct nearby_thing *thing = &nearby->things[i];
+        sprites->merge.numbers[i] = NOT_SHOWN;
         if (thing->reach.x1 <= seen.x0 || thing->reach.x0 >= seen.x1 ||
             thing->reach.y1 <= seen.y0 || thing->reach.y0 >= seen.y1)
             continue;
@@ -67,7 +68,7 @@ void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby
         shown->blit.layer = held_map_layer_name(sprites->wants->map, thing->item->layer);
         shown->item = thing->item;
         shown->tile = thing->item->tile;
-        count(sprites, thing->item->box);
+        sprites->merge.numbers[i] = (uint32_t)sprites->count++;
     }
 }
 
@@ -80,12 +81,13 @@ struct figure {
     struct cuboid cuboid;
 };
 
-static void stand_art(struct figure *figure, isobake_grid grid, enum sprite_anchor kind,
-                      struct box shown, int64_t top) {
-    isobake_footprint footprint = figure->box.footprint;
-    struct corner anchor = sprite_anchor(grid, footprint, (int64_t)figure->box.base, kind);
+/* Gives the y of its anchor. */
+static inline int64_t stand_art(struct figure *figure, isobake_grid grid, enum sprite_anchor kind,
+                                struct box shown) {
+    struct corner anchor =
+        sprite_anchor(grid, figure->box.footprint, (int64_t)figure->box.base, kind);
     figure->world = box_moved(shown, anchor.x, anchor.y);
-    figure->box = box_of_art(grid, footprint, figure->box.base, anchor.y + top);
+    return anchor.y;
 }
 
 static bool find_figure(struct shown_sprites *sprites, const struct held_sprite *sprite,
@@ -99,8 +101,10 @@ static bool find_figure(struct shown_sprites *sprites, const struct held_sprite 
     if (record->shown_as == SHOWN_AS_IMAGE) {
         const struct sprite_sheet *sheet = &sprite->sheet->sheet;
         figure->frame = sheet_frame(sheet, &record->style, time_ms);
-        stand_art(figure, grid, sheet_anchor(sheet), figure->frame.box,
-                  sheet_reach(sheet, &record->style).y0);
+        int64_t y = stand_art(figure, grid, sheet_anchor(sheet), figure->frame.box);
+        if (sprites->needs_heights)
+            figure->box = box_of_art(grid, record->footprint, record->z,
+                                     y + sheet_reach(sheet, &record->style).y0);
     } else if (record->shown_as == SHOWN_AS_BOX) {
         figure->world =
             cuboid_place(grid, record->footprint, record->z, record->height, &figure->cuboid);
@@ -108,10 +112,11 @@ static bool find_figure(struct shown_sprites *sprites, const struct held_sprite 
         const struct held_animation *art =
             wants_tile(sprites->wants, record->value, time_ms, &exists);
         figure->part = art ? art->part : NULL;
-        if (figure->part && figure->part->picture)
-            stand_art(figure, grid, ANCHOR_TILE,
-                      record->style.flip ? box_mirrored(art->box, grid.tile_w) : art->box,
-                      art->reach.y0);
+        if (!figure->part || !figure->part->picture)
+            return exists;
+        int64_t y = stand_art(figure, grid, ANCHOR_TILE,
+                              record->style.flip ? box_mirrored(art->box, grid.tile_w) : art->box);
+        figure->box = box_of_art(grid, record->footprint, record->z, y + art->reach.y0);
     }
     return exists;
 }
@@ -204,14 +209,23 @@ bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *
     shown->tile = record->shown_as == SHOWN_AS_TILE ? record->value : 0;
     figure.box.base += ground;
     shown->solid = figure.box;
-    count(sprites, figure.box);
+    depth_merge_add_sprite(&sprites->merge, &shown->solid, (uint32_t)sprites->count++);
     return true;
 }
 
+static const isobake_box *solid_of(const void *sprites, uint32_t number) {
+    return shown_solid(&((const struct shown_sprites *)sprites)->items[number]);
+}
+
 void shown_sprites_sort(struct shown_sprites *sprites) {
-    size_t sorted;
+    sprites->order = depth_merge_order(&sprites->merge, sprites->sorter, solid_of, sprites);
+    if (sprites->order)
+        return;
+    isobake_sorter_clear(sprites->sorter);
+    for (uint32_t i = 0; i < sprites->count; i++)
+        isobake_sorter_add_box(sprites->sorter, sprites->wants->map->grid, *solid_of(sprites, i));
     isobake_sorter_sort(sprites->sorter);
-    isobake_sorter_order(sprites->sorter, &sprites->order, &sorted);
+    isobake_sorter_order(sprites->sorter, &sprites->order, &sprites->count);
 }
 
 void faces_on_screen(struct cuboid cuboid, isobake_area at, uint32_t color,

@@ -2,7 +2,7 @@
  * placed and ordered as server/engine/sprites/draw_list.c does it for `render`. */
 #pragma once
 
-#include "scene/nearby.h"
+#include "scene/depth_merge.h"
 #include "scene/quads.h"
 #include "scene/wants.h"
 
@@ -37,6 +37,8 @@ struct shown_sprites {
     char *names;
     size_t count, capacity, cuboid_count, cuboid_capacity, name_bytes, name_capacity;
     isobake_sorter *sorter;
+    struct depth_merge merge;
+    uint64_t merged_round; /* in which its things were gathered */
     const uint32_t *order;
 
     /* Of the frame that is being made. */
@@ -44,7 +46,8 @@ struct shown_sprites {
     struct wants *wants;
     int32_t likely_ground; /* for a sprite whose terrain is not held */
     const isobake_fog *fog;
-    bool has_sprites; /* false if the view leaves them out */
+    bool has_sprites;   /* false if the view leaves them out */
+    bool needs_heights; /* false if all stand at height 0, and nothing is revealed */
     bool lacks_image;
     struct fault *fault; /* set by a failure that is not the sprite's own */
 };

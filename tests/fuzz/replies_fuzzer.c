@@ -1,6 +1,7 @@
 /* A series of replies to a new client, as messages.h describes. A reply's word names the call that
  * gets it. After a first byte of '+' the client uploads its pictures and uses shared memory, and
- * "MEMORY" stands for the path of a sealed region whose id is 7. After '=' it restores its changes.
+ * "MEMORY" stands for the path of a sealed region whose id is 7. After '#' it makes quads. After
+ * '=' it restores its changes.
  *
  * Keywords: client_proto/client client_proto/geometry/outcome.c client_proto/base/fault.c */
 #include <isobake/queries.h>
@@ -54,8 +55,12 @@ static void check_picture(const isobake_picture *picture) {
 static void check_sprites(const isobake_frame *frame) {
     size_t count = 0;
     for (const isobake_sprite_blit *sprite = frame->sprites; sprite; sprite = sprite->next) {
-        if (sprite->picture)
+        if (sprite->picture) {
+            isobake_area source = sprite->source;
             check_picture(sprite->picture);
+            EXPECT(source.x >= 0 && source.w > 0 && source.x + source.w <= sprite->picture->w);
+            EXPECT(source.y >= 0 && source.h > 0 && source.y + source.h <= sprite->picture->h);
+        }
         for (int face = 0; !sprite->picture && face < ISOBAKE_BOX_FACES; face++)
             for (size_t i = 0; i < COUNT_OF(sprite->faces->points); i++)
                 EXPECT(fabs(sprite->faces[face].points[i].x) <= INT32_MAX &&
@@ -79,6 +84,11 @@ static void check_frame(const isobake_frame *frame) {
     }
     EXPECT(count == frame->blit_count && frame->zoom > 0);
     check_sprites(frame);
+    for (const isobake_batch *batch = frame->batches; batch; batch = batch->next) {
+        check_picture(batch->picture);
+        const isobake_vertex *last = &batch->vertices[batch->indices[6 * batch->quad_count - 1]];
+        EXPECT(isfinite(last->x) && isfinite(last->y) && last->u >= 0 && last->v <= 1);
+    }
     if (frame->block_count)
         (void)*(const volatile int32_t *)&frame->blocks[frame->block_count - 1].y;
 }
@@ -96,6 +106,39 @@ static isobake_status call_frame(struct fuzzed_client *game) {
 
 static isobake_status call_update(struct fuzzed_client *game) {
     isobake_status status = isobake_update(game->client, &view, &game->frame);
+    return status == ISOBAKE_PENDING ? ISOBAKE_OK : status;
+}
+
+/* An update that uses all that a reply to `scenery` can bring, and a pick in its frame. */
+static isobake_status call_compose(struct fuzzed_client *game) {
+    static const isobake_sprite actors[] = {
+        {sizeof *actors, {0, "hero"}, 2, 0.5, .image = "i", .animation = "walk"},
+        {sizeof *actors, {8, NULL}, 3, 2, .image = "i", .source = {1, 0, 2, 1}},
+        {sizeof *actors, {9, NULL}, 15.5, 15.5, 3, 3, .tile = 3}};
+    static const isobake_move move = {sizeof move, {0, "pet"}, 2, .y = 2};
+    static const isobake_light_source torch = {sizeof torch, 3, 1, .radius = 3};
+    static const isobake_light light = {sizeof light, NULL, &torch, 1, "walls"};
+    static const isobake_tint tint = {sizeof tint, "ground", 2, 1, 2, 1, .color = "#ff0000"};
+    isobake_view lit = {sizeof lit,
+                        "m",
+                        3,
+                        1,
+                        .width = 90,
+                        .height = 70,
+                        .time_ms = 30,
+                        .moves = &move,
+                        .move_count = 1,
+                        .actors = actors,
+                        .actor_count = COUNT_OF(actors),
+                        .light = &light,
+                        .tints = &tint,
+                        .tint_count = 1,
+                        .reveal = &actors->id,
+                        .reveal_count = 1};
+    isobake_picked picked = {.size = sizeof picked};
+    isobake_status status = isobake_update(game->client, &lit, &game->frame);
+    for (int i = 0; i < 4; i++)
+        isobake_pick_frame(game->client, (isobake_point){41 + 2 * i, 35 + i % 2}, &picked);
     return status == ISOBAKE_PENDING ? ISOBAKE_OK : status;
 }
 
@@ -176,7 +219,7 @@ static isobake_status call(struct fuzzed_client *game, struct text word) {
     } calls[] = {{"frame", call_frame},     {"update", call_update},     {"render", call_render},
                  {"changes", call_changes}, {"describe", call_describe}, {"stats", call_stats},
                  {"change", call_change},   {"pick", call_pick},         {"path", call_path},
-                 {"heights", call_heights}};
+                 {"heights", call_heights}, {"compose", call_compose}};
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (text_is(word, calls[i].word))
             return calls[i].run(game);
@@ -195,6 +238,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     int mode = fuzz_take_byte(&input);
     options.warn = check_warning;
     options.restore = mode == '=';
+    options.quads = mode == '#';
+    options.page_side = 1024;
     if (mode == '+') {
         options.upload = upload;
         options.release = release;

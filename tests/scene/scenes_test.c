@@ -10,6 +10,7 @@
 #include "support/waiting.h"
 
 #include "base/array.h"
+#include "client/client_state.h"
 #include "client/sprite_moves.h"
 #include "client/view_effects.h"
 #include "client/view_fields.h"
@@ -21,12 +22,14 @@ enum { VIEWS = 24, PICKS = 12, LIGHT_TOLERANCE = 3 };
 static struct daemon served;
 
 static struct random_scene scene_of(int number) {
-    static const char *const names[] = {"marsh", "hills", "fen"};
-    return (struct random_scene){
-        {(uint64_t)number + 1}, number == 1 ? SCENE_HILLS : SCENE_TILED, .map = names[number]};
+    static const char *const names[] = {"marsh", "hills", "fen", "plain"};
+    return (struct random_scene){{(uint64_t)number + 1},
+                                 number == 1 ? SCENE_HILLS : SCENE_TILED,
+                                 .map = names[number],
+                                 .is_flat = number == 3};
 }
 
-static void send(isobake_client *client, const struct wire_writer *request) {
+static void send_change(isobake_client *client, const struct wire_writer *request) {
     if (isobake_call(client, (isobake_bytes){request->bytes, request->size}, NULL, NULL))
         fail_msg("a change failed: %s", isobake_message(client));
 }
@@ -74,7 +77,7 @@ static void check_scene(int number, isobake_options options) {
         scene_write_files(&scene, scratch_folder());
     for (int step = 0; step < SCENE_SETUP_STEPS; step++) {
         scene_put_setup(&scene, step, &request);
-        send(game, &request);
+        send_change(game, &request);
     }
     for (int i = 0; i < VIEWS; i++) {
         isobake_view view = next_view(&scene, i);
@@ -84,10 +87,12 @@ static void check_scene(int number, isobake_options options) {
         int difference = difference_from_render(game, &view, &screen);
         if (difference > (view.light ? LIGHT_TOLERANCE : 0))
             fail_msg("view %d of %s differs from the render by %d", i, scene.map, difference);
+        assert_true(!scene.is_flat || game->updates.composer.sprites.order ==
+                                          game->updates.composer.sprites.merge.order);
         check_picks(game, &view, &picks);
         image_finish(&screen);
         scene_put_edit(&scene, &request);
-        send(game, &request);
+        send_change(game, &request);
     }
     assert_int_equal(isobake_drop_map(game, scene.map, NULL), ISOBAKE_OK);
     wire_writer_finish(&request);
@@ -103,6 +108,11 @@ static void blits_and_sprites_equal_the_render(void **state) {
 static void quads_equal_the_render(void **state) {
     (void)state;
     check_scene(2, (isobake_options){sizeof(isobake_options), .quads = true});
+}
+
+static void so_does_a_flat_scene_whose_actors_are_merged_in(void **state) {
+    (void)state;
+    check_scene(3, (isobake_options){sizeof(isobake_options), .quads = true});
 }
 
 static void so_do_they_with_a_cache_that_holds_only_the_frame(void **state) {
@@ -129,7 +139,7 @@ static int write_scenes(const char *folder) {
     char path[1024];
     snprintf(path, sizeof path, "%s/requests.msgpack", folder);
     FILE *file = fopen(path, "wb");
-    for (int number = 0; file && number < 3; number++) {
+    for (int number = 0; file && number < 4; number++) {
         struct random_scene scene = scene_of(number);
         if (scene.kind == SCENE_TILED)
             scene_write_files(&scene, folder);
@@ -156,6 +166,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blits_and_sprites_equal_the_render),
         cmocka_unit_test(quads_equal_the_render),
+        cmocka_unit_test(so_does_a_flat_scene_whose_actors_are_merged_in),
         cmocka_unit_test(so_do_they_with_a_cache_that_holds_only_the_frame),
     };
     if (argc > 1)

@@ -100,14 +100,17 @@ void scene_write_files(struct random_scene *scene, const char *folder) {
         write_animation(file, WATER + i, WATER, 4, (const int[]){70, 110, 130, 170}[i]);
     write_animation(file, MIST + 1, MIST, 2, 230);
     write_animation(file, TREE + 2, TREE, 3, 190);
-    fputs("<tile id='8'><properties><property name='footprint_w' type='float' value='0.4'/>"
-          "</properties></tile></tileset>",
+    fputs(scene->is_flat
+              ? "</tileset>"
+              : "<tile id='8'><properties><property name='footprint_w' type='float' value='0.4'/>"
+                "</properties></tile></tileset>",
           file);
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         fprintf(file,
                 "<layer name='%s' width='%d' height='%d' %s><properties><property name='sorted' "
                 "type='bool' value='%s'/></properties><data encoding='csv'>",
-                layers[i].name, SCENE_SIDE, SCENE_SIDE, layers[i].attributes,
+                layers[i].name, SCENE_SIDE, SCENE_SIDE,
+                scene->is_flat && layers[i].is_sorted ? "" : layers[i].attributes,
                 layers[i].is_sorted ? "true" : "false");
         for (int cell = 0; cell < SCENE_SIDE * SCENE_SIDE; cell++)
             fprintf(file, "%s%u", cell ? "," : "", random_cell(random, i));
@@ -273,6 +276,10 @@ static isobake_sprite random_actor(struct random_scene *scene, int number) {
         actor.facing = (isobake_facing)random_int(random, 0, ISOBAKE_FACINGS - 1);
         actor.animation = random_int(random, 0, 3) ? "walk" : NULL;
         actor.start_ms = random_int(random, 0, 500);
+    }
+    if (scene->is_flat) {
+        actor.z = 0;
+        actor.w = actor.d = number % 2 ? 1 : 0.5;
     }
     return actor;
 }

@@ -15,6 +15,7 @@ struct random_scene {
     struct random random;
     enum scene_kind kind;
     const char *map;
+    bool is_flat; /* all that is sorted is a square at height 0 */
     isobake_sprite actors[SCENE_ACTORS];
     isobake_move moves[SCENE_SPRITES / 2];
     isobake_tint tints[5];
