@@ -64,15 +64,6 @@ static size_t name_bytes(const isobake_view *view) {
     return bytes;
 }
 
-static bool is_anything_raised(const struct held_map *map, const isobake_view *view) {
-    bool is_raised = map->lowest || map->highest;
-    for (size_t i = 0; i < map->sprites.count; i++)
-        is_raised |= map->sprites.items[i].record.z != 0;
-    for (size_t i = 0; i < view->actor_count; i++)
-        is_raised |= view->actors[i].z != 0;
-    return is_raised;
-}
-
 static bool list_sprites(struct composer *composer, const isobake_view *view,
                          const struct effect_settings *effects, isobake_frame *frame,
                          struct fault *fault) {
@@ -89,8 +80,6 @@ static bool list_sprites(struct composer *composer, const isobake_view *view,
                              name_bytes(view)))
         return fail_no_memory(fault);
     shown_sprites_add_things(sprites, &composer->nearby);
-    sprites->needs_heights =
-        effects->revealed_count || !sprites->merge.has_things || is_anything_raised(map, view);
     if (!view->without_sprites) {
         for (size_t i = 0; i < map->sprites.count; i++)
             shown_sprites_add(sprites, &map->sprites.items[i], false);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { LOOK_AHEAD = 12 };
+
 void shown_sprites_finish(struct shown_sprites *sprites) {
     free(sprites->items);
     free(sprites->cuboids);
@@ -43,6 +45,7 @@ static inline void set_part(struct shown_sprite *shown, struct shown_part part) 
     shown->blit.faces = NULL;
     shown->blit.source = part.source;
     shown->blit.flip = part.flip;
+    shown->texture = texture_box_of(part.part, part.source);
 }
 
 void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby *nearby) {
@@ -53,6 +56,11 @@ void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby
     for (size_t i = 0; i < nearby->thing_count; i++) {
         const struct nearby_thing *thing = &nearby->things[i];
         sprites->merge.numbers[i] = NOT_SHOWN;
+        if (i + LOOK_AHEAD < nearby->thing_count) { /* they lie scattered over many lists */
+            __builtin_prefetch(thing[LOOK_AHEAD].animation);
+            __builtin_prefetch(&thing[LOOK_AHEAD].item->layer);
+            __builtin_prefetch(thing[LOOK_AHEAD / 2].animation->part);
+        }
         if (thing->reach.x1 <= seen.x0 || thing->reach.x0 >= seen.x1 ||
             thing->reach.y1 <= seen.y0 || thing->reach.y0 >= seen.y1)
             continue;
@@ -75,19 +83,19 @@ void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby
 /* A sprite on ground of height 0. */
 struct figure {
     struct box world; /* empty if nothing shows */
-    isobake_box box;
+    double height;
     struct sheet_frame frame;       /* of an image */
     const struct cached_part *part; /* of a tile */
     struct cuboid cuboid;
 };
 
-/* Gives the y of its anchor. */
-static inline int64_t stand_art(struct figure *figure, isobake_grid grid, enum sprite_anchor kind,
-                                struct box shown) {
-    struct corner anchor =
-        sprite_anchor(grid, figure->box.footprint, (int64_t)figure->box.base, kind);
-    figure->world = box_moved(shown, anchor.x, anchor.y);
-    return anchor.y;
+/* `top` is that of its highest ink in any frame. Like `shown`, it is from the anchor. */
+static inline void stand_art(struct figure *figure, const struct sprite_record *record,
+                             isobake_grid grid, enum sprite_anchor kind, const struct box *shown,
+                             int64_t top) {
+    struct corner anchor = sprite_anchor(grid, record->footprint, record->z, kind);
+    figure->world = box_moved(*shown, anchor.x, anchor.y);
+    figure->height = box_of_art(grid, record->footprint, record->z, anchor.y + top).height;
 }
 
 static bool find_figure(struct shown_sprites *sprites, const struct held_sprite *sprite,
@@ -97,14 +105,12 @@ static bool find_figure(struct shown_sprites *sprites, const struct held_sprite 
     int64_t time_ms = sprites->view->time_ms;
     bool exists = true;
     figure->world = (struct box){0};
-    figure->box = (isobake_box){record->footprint, record->z, record->height};
+    figure->height = record->height;
     if (record->shown_as == SHOWN_AS_IMAGE) {
         const struct sprite_sheet *sheet = &sprite->sheet->sheet;
         figure->frame = sheet_frame(sheet, &record->style, time_ms);
-        int64_t y = stand_art(figure, grid, sheet_anchor(sheet), figure->frame.box);
-        if (sprites->needs_heights)
-            figure->box = box_of_art(grid, record->footprint, record->z,
-                                     y + sheet_reach(sheet, &record->style).y0);
+        stand_art(figure, record, grid, sheet_anchor(sheet), &figure->frame.box,
+                  sheet_reach(sheet, &record->style).y0);
     } else if (record->shown_as == SHOWN_AS_BOX) {
         figure->world =
             cuboid_place(grid, record->footprint, record->z, record->height, &figure->cuboid);
@@ -114,9 +120,8 @@ static bool find_figure(struct shown_sprites *sprites, const struct held_sprite 
         figure->part = art ? art->part : NULL;
         if (!figure->part || !figure->part->picture)
             return exists;
-        int64_t y = stand_art(figure, grid, ANCHOR_TILE,
-                              record->style.flip ? box_mirrored(art->box, grid.tile_w) : art->box);
-        figure->box = box_of_art(grid, record->footprint, record->z, y + art->reach.y0);
+        struct box shown = record->style.flip ? box_mirrored(art->box, grid.tile_w) : art->box;
+        stand_art(figure, record, grid, ANCHOR_TILE, &shown, art->reach.y0);
     }
     return exists;
 }
@@ -207,8 +212,9 @@ bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *
     shown->blit.layer = NULL;
     shown->item = NULL;
     shown->tile = record->shown_as == SHOWN_AS_TILE ? record->value : 0;
-    figure.box.base += ground;
-    shown->solid = figure.box;
+    shown->solid.footprint = record->footprint;
+    shown->solid.base = (double)record->z + ground;
+    shown->solid.height = figure.height;
     depth_merge_add_sprite(&sprites->merge, &shown->solid, (uint32_t)sprites->count++);
     return true;
 }
@@ -268,9 +274,9 @@ void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads)
             quads_add_faces(quads, shown->blit.faces, ISOBAKE_BOX_FACES, white);
             continue;
         }
-        struct texture_box from = texture_box_of(shown->part, shown->blit.source);
+        struct texture_box from = shown->texture;
         if (shown->blit.flip)
             from = (struct texture_box){from.u1, from.v0, from.u0, from.v1};
-        quads_add_box(quads, sprites->view, shown->part->picture, from, shown->world, shown->color);
+        quads_add_box(quads, sprites->view, shown->blit.picture, from, shown->world, shown->color);
     }
 }

@@ -11,6 +11,7 @@
 struct shown_sprite {
     isobake_sprite_blit blit;
     const struct cached_part *part; /* null for a box */
+    struct texture_box texture;
     struct box world;
     const struct scenery_item *item; /* null unless it is of a sorted layer */
     uint32_t tile;
@@ -46,8 +47,7 @@ struct shown_sprites {
     struct wants *wants;
     int32_t likely_ground; /* for a sprite whose terrain is not held */
     const isobake_fog *fog;
-    bool has_sprites;   /* false if the view leaves them out */
-    bool needs_heights; /* false if all stand at height 0, and nothing is revealed */
+    bool has_sprites; /* false if the view leaves them out */
     bool lacks_image;
     struct fault *fault; /* set by a failure that is not the sprite's own */
 };

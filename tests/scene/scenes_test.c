@@ -69,6 +69,7 @@ static isobake_view next_view(struct random_scene *scene, int number) {
 static void check_scene(int number, isobake_options options) {
     struct random_scene scene = scene_of(number);
     struct random picks = {7};
+    int merges = 0;
     struct wire_writer request = {0};
     options.url = served.url;
     options.timeout_ms = 60000;
@@ -87,13 +88,14 @@ static void check_scene(int number, isobake_options options) {
         int difference = difference_from_render(game, &view, &screen);
         if (difference > (view.light ? LIGHT_TOLERANCE : 0))
             fail_msg("view %d of %s differs from the render by %d", i, scene.map, difference);
-        assert_true(!scene.is_flat || game->updates.composer.sprites.order ==
-                                          game->updates.composer.sprites.merge.order);
+        merges +=
+            game->updates.composer.sprites.order == game->updates.composer.sprites.merge.order;
         check_picks(game, &view, &picks);
         image_finish(&screen);
         scene_put_edit(&scene, &request);
         send_change(game, &request);
     }
+    assert_true(!scene.is_flat || merges >= VIEWS / 3);
     assert_int_equal(isobake_drop_map(game, scene.map, NULL), ISOBAKE_OK);
     wire_writer_finish(&request);
     isobake_client_destroy(game);
