@@ -52,7 +52,7 @@ static float trace(const struct surroundings *around, float dx, float dy) {
 /* Directions are measured along the diamond |x| + |y| = 1, from 0 to 4, which needs no atan2(). */
 void shadow_map_cast(struct shadow_map *map, const struct light_source *source,
                      const struct light_blockers *blockers) {
-    struct surroundings around;
+    struct surroundings around = {0};
     map->rays = 0;
     map->nearest = UNBLOCKED;
     if (!blockers->blocks || !look_around(&around, source, blockers))

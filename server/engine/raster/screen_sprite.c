@@ -163,7 +163,7 @@ static void paint_sampled(const struct screen_sprite *sprite, const struct rende
     uint32_t row[STRIP];
     for (int64_t y = strip.y0; y < strip.y1; y++) {
         const uint32_t *first = sampled_pixel(sprite, strip.x0, y);
-        for (int64_t i = 0; i < strip.x1 - strip.x0; i++)
+        for (size_t i = 0; i < (size_t)(strip.x1 - strip.x0); i++)
             row[i] = first[i << sprite->shift];
         put_row(sprite, target, strip, y, row);
     }
