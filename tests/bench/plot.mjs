@@ -41,7 +41,7 @@ const rows = JSON.parse(readFileSync(0, "utf8")).results.filter(
     (/** @type {Row} */ row) => row.suite === "bake" && row.unit === "us" && row.work.endsWith("buffers"),
 );
 const works = [...new Set(rows.map((row) => row.work))];
-const size = `width="${2 * PANEL_WIDTH}" height="${Math.ceil(works.length / 2) * PANEL_HEIGHT + 10}"`;
+const size = `width="${2 * PANEL_WIDTH}" height="${Math.ceil(works.length / 2) * PANEL_HEIGHT + 40}"`;
 process.stdout.write(`<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12">
 <rect ${size} fill="#fff"/>
 <text x="10" y="24" font-size="14">Microseconds to draw a 512x512 chunk: medians and quartiles</text>
