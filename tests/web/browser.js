@@ -77,10 +77,10 @@ export async function assertViewerExact(page, client, view) {
 }
 
 /** Draws on a new canvas at the head of the viewer's page, which is the one that is then compared. */
-export function drawInFormat(page, map, camera, format) {
+export function drawInFormat(page, map, camera, format, fields = {}) {
     return page.evaluate(async (asked) => {
         const { client } = await import("/main.js");
-        const view = client.view(asked.map, { format: asked.format });
+        const view = Object.assign(client.view(asked.map, { format: asked.format }), asked.fields);
         const canvas = Object.assign(document.createElement("canvas"), { width: 600, height: 400 });
         document.body.prepend(canvas);
         const context = canvas.getContext("2d");
@@ -89,5 +89,5 @@ export function drawInFormat(page, map, camera, format) {
             await new Promise((resolve) => view.addEventListener("change", resolve, { once: true }));
             context.reset();
         }
-    }, { map, camera, format });
+    }, { map, camera, format, fields });
 }

@@ -156,6 +156,30 @@ test("another client's sprites appear, move and are picked", async (t) => {
     await page.getByText("sprite <b>").waitFor();
 });
 
+test("actors, tints, light and fog on a canvas are close to the render", async (t) => {
+    const daemon = await startDaemon(t);
+    const client = daemon.connect();
+    await client.putMap("yard", patchwork(12));
+    await client.putImage("yard", "smoke", smoke(40, 90));
+    const page = await openPage(t, browser, `${daemon.page}#map=yard`);
+    const styles = [{}, { flip: true }, { tint: "#ff8040" }, { opacity: 0.5 }, { tint: "#80ffc0e0", flip: true }];
+    const actors = styles.map((style, id) => ({ id, x: 2 + id * 1.3, y: 6 - id, image: "smoke", ...style }));
+    const cells = Uint8Array.from({ length: 144 }, (_, i) => (i < 84 ? 2 : i < 120 ? 1 : 0));
+    const fog = { x: 0, y: 0, w: 12, h: 12, cells };
+    const light = { ambient: "#303050", sources: [{ x: 4, y: 4, radius: 6, color: "#ffc070" }] };
+    const camera = { x: 4, y: 4, zoom: 1 };
+    async function compare(fields) {
+        await drawInFormat(page, "yard", camera, "png", fields);
+        const found = await difference(page, client, { map: "yard", camera, ...fields });
+        t.diagnostic(JSON.stringify(found));
+        return found;
+    }
+    assert.ok((await compare({ actors })).largest <= 2);
+    assert.ok((await compare({ actors, light, fog, reveal: { ids: [1] } })).largest <= 5);
+    // The browser smooths a diamond's edges. Missing diamonds would give a mean above 1.
+    assert.ok((await compare({ tints: [{ x: 2, y: 2, w: 4, h: 4, color: "#4040ff" }] })).mean < 0.2);
+});
+
 test("a dense phone asks for the token, pinches, and fits", async (t) => {
     const token = "correct-horse-battery";
     const daemon = await startDaemon(t, "--token-file", join(scratchFolder(t, { token }), "token"), "--read-only");

@@ -58,11 +58,12 @@ test("chunks are placed exactly where the daemon places them", async (t) => {
 });
 
 test("without a daemon, what is held follows the camera, at other levels too", async (t) => {
-    const { daemon, view, finish } = await openView(t);
+    const { daemon, client, view, finish } = await openView(t);
     const notes = new Notes(800, 600);
     await finish(notes, { x: 64, y: 64, zoom: 0.5 });
     const held = notes.blits;
     await daemon.stop();
+    await until("the loss to be noticed", () => client.status === "offline");
 
     assert.equal(view.draw(notes, { x: 64.125, y: 63.875, zoom: 0.5 }), false);
     assert.deepEqual(notes.blits, held.map((blit) => ({ ...blit, x: blit.x - 4 })));
@@ -87,10 +88,14 @@ test("bitmaps stay within the budget, and a camera at rest fetches none", async 
     }
     assert.ok(bitmaps.length > 8);
 
+    // What was asked for ahead of the camera may still be on its way.
+    view.refresh();
+    await once(view, "frame");
     view.budgetBytes = 0;
     const made = bitmaps.length;
     for (let i = 0; i < 4; i++) {
         view.draw(notes, { x: 101, y: 64 });
+        view.refresh();
         await once(view, "frame");
     }
     assert.equal(bitmaps.length, made);

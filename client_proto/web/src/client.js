@@ -14,7 +14,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
  * Its events: `status`; `change` when one of its changes took effect or it came online; `restart`
  * once a new daemon has been given what the old one had; and `error` with an IsobakeError for
  * each part of that which was refused. `warning`, with a sentence, tells once of each key that the
- * daemon ignored; unless it is cancelled, that goes to the console too.
+ * daemon ignored, and of each of a view's problems; unless it is cancelled, that goes to the console too.
  */
 export class Client extends Operations {
     #session;

@@ -4,6 +4,8 @@ export { fitCanvas } from "./canvas.js";
 export { Client } from "./client.js";
 export { IsobakeError } from "./error.js";
 export { BLOCK_SIZE, CHUNK_SIZE, gridToWorld, worldToGrid } from "./projection.js";
+export * from "./frame_types.js";
 export * from "./map_types.js";
+export { facingOf } from "./scene/sheet.js";
 export * from "./types.js";
 export { View } from "./view.js";

@@ -1,6 +1,7 @@
 // Where the protocol puts things: the grid in the world, and viewports and chunks in zoomed pixels.
 
 /** @import { Grid, Point, Rect, Viewpoint } from "./types.js" */
+/** @import { Box } from "./scene/box.js" */
 
 export const BLOCK_SIZE = 16;
 export const CHUNK_SIZE = 512;
@@ -46,6 +47,16 @@ export function worldToGrid(grid, { x, y }, elevation = 0) {
     return { x: down + across, y: down - across };
 }
 
+/**
+ * @param {Box} range Of cx and cy.
+ * @param {number} level
+ * @returns {Box}
+ */
+export function chunksInWorld({ x0, y0, x1, y1 }, level) {
+    const side = CHUNK_SIZE << level;
+    return { x0: x0 * side, y0: y0 * side, x1: x1 * side, y1: y1 * side };
+}
+
 /** A window on the world, in whole zoomed pixels. */
 export class Viewport {
     /**
@@ -71,13 +82,48 @@ export class Viewport {
      * @returns {Generator<[cx: number, cy: number]>} The chunks that it touches.
      */
     * chunks(level = this.level) {
-        if (!this.w || !this.h) return;
-        const firstX = this.#chunkAt(this.left, level);
-        const lastX = this.#chunkAt(this.left + this.w - 1, level);
-        const lastY = this.#chunkAt(this.top + this.h - 1, level);
-        for (let cy = this.#chunkAt(this.top, level); cy <= lastY; cy++) {
-            for (let cx = firstX; cx <= lastX; cx++) yield [cx, cy];
+        const { x0, y0, x1, y1 } = this.range(level);
+        for (let cy = y0; cy < y1; cy++) {
+            for (let cx = x0; cx < x1; cx++) yield [cx, cy];
         }
+    }
+
+    /**
+     * @param {number} [level]
+     * @returns {Box} The cx and cy of the chunks that it touches.
+     */
+    range(level = this.level) {
+        const { left, top, w, h } = this;
+        if (!w || !h) return { x0: 0, y0: 0, x1: 0, y1: 0 };
+        const [x0, y0, x, y] = [left, top, left + w - 1, top + h - 1].map((place) => this.#chunkAt(place, level));
+        return { x0, y0, x1: x + 1, y1: y + 1 };
+    }
+
+    /** @returns {Box} Outside which nothing shows. Rounding can bring in what lies a pixel away. */
+    world() {
+        const { left, top, w, h, zoom } = this;
+        if (!w || !h) return { x0: 0, y0: 0, x1: 0, y1: 0 };
+        return {
+            x0: Math.floor((left - 1) / zoom) - 1,
+            y0: Math.floor((top - 1) / zoom) - 1,
+            x1: Math.ceil((left + w + 1) / zoom) + 1,
+            y1: Math.ceil((top + h + 1) / zoom) + 1,
+        };
+    }
+
+    /**
+     * Each chunk is stretched between its own edges.
+     * @param {number} x
+     * @param {number} y
+     * @returns {Point} The world's pixel at the centre of a whole pixel of the screen.
+     */
+    worldAt(x, y) {
+        const along = (/** @type {number} */ place) => {
+            const chunk = this.#chunkAt(place, this.level), span = CHUNK_SIZE << this.level;
+            const start = this.#edge(chunk, this.level), end = this.#edge(chunk + 1, this.level);
+            return Math.floor(chunk * span + (place - start + 0.5) * span / (end - start));
+        };
+        return { x: along(this.left + x), y: along(this.top + y) };
     }
 
     /**

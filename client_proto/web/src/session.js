@@ -1,7 +1,7 @@
 import { IsobakeError, asIsobakeError } from "./error.js";
 import { ChangeLog, replacesMap } from "./change_log.js";
 import { RequestQueue } from "./request_queue.js";
-import { Connection, mayBeListening } from "./connection.js";
+import { Connection, disconnected, mayBeListening } from "./connection.js";
 
 /** @import { ClientOptions, Fields, Hello, Reply, Status } from "./types.js" */
 
@@ -73,6 +73,29 @@ export class Session {
      */
     frame(request) {
         return this.#frames.add(request, this.#options.timeoutMs);
+    }
+
+    /**
+     * @param {string} map
+     * @returns {boolean} Whether a change that may reach that map is unanswered.
+     */
+    isChanging(map) {
+        return this.#calls.holds((request) => (request.map ?? map) === map && ChangeLog.isChange(request));
+    }
+
+    /**
+     * It passes the queues, since it waits for long, and it is not sent again.
+     * @param {Fields} request
+     * @returns {Promise<Reply>}
+     */
+    async watch(request) {
+        if (!this.#connection || this.status !== "online") throw disconnected();
+        return this.#ask(this.#connection, request, request.wait_ms + this.#options.timeoutMs);
+    }
+
+    /** @param {Fields} request A change that took effect, to make again after a restart. */
+    remember(request) {
+        if (this.#options.restore) this.#changeLog.record(request);
     }
 
     /** @param {string} token */
@@ -154,7 +177,7 @@ export class Session {
         this.#calls.open(async (request, timeoutMs) => {
             const reply = await this.#ask(connection, request, timeoutMs);
             if (ChangeLog.isChange(request)) {
-                if (this.#options.restore) this.#changeLog.record(request);
+                this.remember(request);
                 this.#noteChange();
             }
             return reply;

@@ -18,9 +18,10 @@
 
 /**
  * @typedef {object} ViewOptions
- * @property {number} [budgetBytes] For bitmaps; by default 64 MiB. What is on screen stays even beyond it.
+ * @property {number} [budgetBytes] For all it holds; by default 64 MiB. What is on screen stays even beyond it.
  * @property {"rgba" | "png"} [format] By default `rgba` from this machine, and `png` from any other.
  * @property {(picture: Picture) => Bitmap | Promise<Bitmap>} [makeBitmap] Where there is no `createImageBitmap`.
+ * @property {boolean} [quads] Whether `compose` gives quads on atlas pages, for WebGL. Pixels then travel as `rgba`.
  */
 
 /**

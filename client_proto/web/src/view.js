@@ -1,58 +1,51 @@
 import { makeBitmap } from "./bitmap.js";
-import { IsobakeError, asIsobakeError } from "./error.js";
-import { drawSprites, sameSprites } from "./sprites.js";
-import { BitmapCache } from "./bitmap_cache.js";
-import { CHUNK_SIZE, DEFAULT_GRID, Viewport } from "./projection.js";
+import { CanvasPainter } from "./canvas_painter.js";
+import { frameOf } from "./frame_report.js";
+import { DEFAULT_GRID, Viewport } from "./projection.js";
+import { SceneryFeed } from "./scenery_feed.js";
 import { densityOf, viewRequestOf, withLookahead, withinLimits } from "./view_request.js";
-import { ChunkIndex } from "./chunk_index.js";
+import { inRange, listOf, refuse } from "./scene/checks.js";
+import { Composer, attempt } from "./scene/composer.js";
+import { effectFields, readEffects } from "./scene/effects.js";
+import { HeldMap } from "./scene/held_map.js";
+import { PartCache } from "./scene/part_cache.js";
+import { Atlas } from "./scene/quads.js";
+import { readActor, wireFields } from "./scene/sprite.js";
 
+/** @import { ComposedFrame, Fog, Light, LocalPick, Reveal, Tint, ViewMove } from "./frame_types.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Context, Fields, Picture, Point, Reply, Sprite, ViewOptions, Viewpoint } from "./types.js" */
 /** @import { ViewRequest } from "./view_request.js" */
-/** @import { Context, Fields, FrameSprite, Frame, Picture, Point, Reply, ViewOptions, Viewpoint } from "./types.js" */
+/** @import { Scene } from "./scene/composer.js" */
 
 const DEFAULT_BUDGET = 64 * 2 ** 20;
-const MAX_HAVE = 2 ** 16;
-const RETRY_MS = 250;
+/** The share of the budget for sheets that are fetched before an actor shows them. */
+const PRELOAD_SHARE = 1 / 4;
 
-/**
- * @param {Frame} frame
- * @returns {Map<number, Picture>} The pictures that it carries, by stamp.
- */
-function picturesOf({ format, chunks, images = [] }) {
-    const pictures = new Map();
-    for (const { stamp, pixels } of chunks) {
-        if (pixels) pictures.set(stamp, { format, pixels, w: CHUNK_SIZE, h: CHUNK_SIZE });
-    }
-    for (const image of images) if (image.pixels) pictures.set(image.stamp, image);
-    return pictures;
-}
+/** @type {(picture: Picture) => any} */
+const copyPicture = (picture) => ({ ...picture, pixels: picture.pixels.slice() });
 
 /**
  * One map on one canvas. `Client.view` makes it.
  *
  * Its events: `change` when drawing again would help, `frame` with a FrameReport for each reply,
- * and `error` with an IsobakeError when frames begin to fail.
+ * and `error` with an IsobakeError when requests begin to fail.
  */
 export class View extends EventTarget {
     #session;
     #format;
-    #bitmaps;
-    #chunks;
+    #held;
+    #composer;
+    #feed;
+    #atlas;
+    #painter = new CanvasPainter();
     #lifetime = new AbortController();
-    #isAsking = false;
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    #retryTimer;
-    /** @type {FrameSprite[]} */
-    #sprites = [];
-    /** @type {Set<number>} The stamps that the last draw used. */
-    #shown = new Set();
-    /** @type {{ view: ViewRequest, viewport: Viewport, density: number } | undefined} */
+    /** @type {{ scene: Scene, frame: ComposedFrame, density: number } | undefined} */
     #drawn;
-    /** What the last draw wanted, and what the last complete frame answered. */
-    #wanted = "";
-    #answered = "";
+    /** The view of the last request, and whether its reply can be expected to change nothing. */
+    #asked = { view: "", isRoutine: false, generation: 0 };
 
-    /** The map's tile size, once a frame has come. */
+    /** The map's tile size, once a reply has come. */
     grid = DEFAULT_GRID;
     /** @type {string[]} Layers to leave out. */
     hide = [];
@@ -60,11 +53,25 @@ export class View extends EventTarget {
     show = [];
     /** @type {number[] | undefined} Indices of exactly the layers to draw, before those two apply. */
     visibleLayers;
-    /** The clock of animated tiles. */
+    /** The clock of animated tiles and sheets. */
     timeMs = 0;
-    /** Whether frames list the blocks in view. */
+    /** Whether the `frame` event lists the blocks in view. */
     blocks = false;
-    /** @type {IsobakeError | undefined} Why the last frame failed. */
+    /** @type {Sprite[]} The game's own sprites. They are in the next frame, and are not sent for it. */
+    actors = [];
+    /** @type {ViewMove[]} Of the daemon's sprites. They are in the next frame, and reach the daemon after it. */
+    moves = [];
+    /** @type {Light | undefined} */
+    light;
+    /** @type {Fog | undefined} */
+    fog;
+    /** @type {Tint[]} */
+    tints = [];
+    /** @type {Reveal | undefined} Whatever hides these sprites fades. */
+    reveal;
+    /** Whether `pickNow` finds the art of baked layers too, which takes a list of it for each chunk. */
+    pickable = false;
+    /** @type {import("./error.js").IsobakeError | undefined} Why the last request failed. */
     error;
 
     /**
@@ -80,17 +87,26 @@ export class View extends EventTarget {
         this.map = map;
         this.budgetBytes = options.budgetBytes ?? DEFAULT_BUDGET;
         this.#session = session;
-        this.#format = options.format;
-        this.#bitmaps = new BitmapCache(options.makeBitmap ?? makeBitmap);
-        this.#chunks = new ChunkIndex(this.#bitmaps);
+        this.#atlas = options.quads ? new Atlas() : undefined;
+        this.#format = options.quads ? "rgba" : options.format;
+        this.#held = new HeldMap(new PartCache(options.quads ? copyPicture : options.makeBitmap ?? makeBitmap));
+        this.#composer = new Composer(this.#held);
+        this.#feed = new SceneryFeed(session, map, this.#held, {
+            onReply: (reply, view, latencyMs) => this.#noteReply(reply, view, latencyMs),
+            onError: (error) => this.dispatchEvent(new CustomEvent("error", { detail: this.error = error })),
+            onChange: () => this.#announceChange(),
+        });
         client.addEventListener("change", () => this.#announceChange(), { signal: this.#lifetime.signal });
     }
 
     /** The size of the bitmaps that it holds. */
-    get heldBytes() { return this.#bitmaps.bytes; }
+    get heldBytes() { return this.#held.cache.bitmapBytes; }
 
     /** Where the last draw put the world, in canvas pixels. */
-    get viewport() { return this.#drawn?.viewport; }
+    get viewport() { return this.#drawn?.frame.viewport; }
+
+    /** Why the last draw left out an actor, a move or a tint. */
+    get problems() { return this.#drawn?.frame.problems ?? []; }
 
     /**
      * Draws what it holds over the whole canvas, and asks for the rest in the background. It
@@ -100,145 +116,159 @@ export class View extends EventTarget {
      * @returns {boolean} Whether that was the finished picture, as far as the daemon has told.
      */
     draw(context, camera) {
-        const view = viewRequestOf(context, camera);
-        if (!view.viewport.w || !view.viewport.h || this.#lifetime.signal.aborted) {
-            this.#drawn = undefined;
-            return false;
-        }
-        const viewport = new Viewport(this.grid, view.camera, view.viewport);
-        this.#paint(context, viewport);
-
-        const before = this.#drawn?.viewport ?? viewport;
-        this.#drawn = { view, viewport, density: densityOf(context) };
-        this.#want(view, withLookahead(view, this.grid, before, viewport));
-        return this.#wanted === this.#answered;
-    }
-
-    /** Asks again without drawing. For a page that draws on `change` alone, to see others' edits. */
-    refresh() {
-        if (this.#drawn && !this.#lifetime.signal.aborted) this.#want(this.#drawn.view, this.#drawn.view);
+        if (this.#atlas) refuse("a view with quads has no bitmaps to draw, so use compose()");
+        const frame = this.#frameFor(context.canvas, camera, densityOf(context));
+        if (frame) this.#painter.paint(context, frame);
+        return frame?.complete ?? false;
     }
 
     /**
-     * What the last draw showed at a point, tall art and sprites included.
+     * As `draw`, but it gives the frame for the game to draw. That lasts until the next, or `refresh`.
+     * @param {{ width: number, height: number }} size In whole pixels. A canvas will do.
+     * @param {Viewpoint} camera
+     * @returns {ComposedFrame | undefined} Undefined if the size is empty or the view is closed.
+     */
+    compose(size, camera) {
+        const frame = this.#frameFor(size, camera, 1);
+        return frame && Object.assign(frame, this.#atlas?.pack(frame, this.budgetBytes));
+    }
+
+    /** Asks again without drawing. */
+    refresh() {
+        if (this.#drawn && !this.#feed.isAsking) this.#update(this.#drawn.scene.view, this.#drawn.density, true);
+    }
+
+    /**
+     * What the last draw showed at a point, tall art and sprites included, with all that the daemon knows of it.
      * @param {Point} screen In the pixels that the game draws in.
      * @returns {Promise<Reply & { tile: [x: number, y: number] | null, sprite: number | string | null }>}
      */
     async pick({ x, y }) {
-        if (!this.#drawn) throw new IsobakeError("bad_request", "nothing is drawn, so nothing can be picked");
-        const { view, density } = this.#drawn;
+        const { scene: { view, actors, effects }, density } = this.#lastDrawn();
         const asked = withinLimits(view);
         const scale = asked.camera.zoom / view.camera.zoom;
         const along = (/** @type {number} */ place, /** @type {"w" | "h"} */ side) =>
             Math.floor((place * density - view.viewport[side] / 2) * scale + asked.viewport[side] / 2);
-        const request = { ...this.#request(asked), op: "pick", x: along(x, "w"), y: along(y, "h") };
-        return /** @type {any} */ (this.#session.call(request));
+        return /** @type {any} */ (this.#session.call({
+            op: "pick",
+            map: this.map,
+            ...asked,
+            ...this.#layers(),
+            time_ms: this.timeMs,
+            actors: actors.filter((actor) => attempt(() => readActor(actor))).map(wireFields),
+            fog: effects.fog,
+            x: along(x, "w"),
+            y: along(y, "h"),
+        }));
+    }
+
+    /**
+     * What the last draw showed at a point, without a round trip.
+     * @param {Point} screen In the pixels that the game draws in.
+     * @returns {LocalPick}
+     */
+    pickNow({ x, y }) {
+        const { density } = this.#lastDrawn();
+        const pixel = { x: Math.floor(x * density), y: Math.floor(y * density) };
+        return /** @type {LocalPick} */ (this.#composer.pick(pixel));
+    }
+
+    /**
+     * @param {Point} position On the grid.
+     * @returns {number | undefined} The ground's height there, for a camera's `z`. Undefined if that is not held.
+     */
+    elevationAt(position) {
+        return this.#composer.elevationAt(position);
     }
 
     /** Frees its bitmaps. */
     close() {
         this.#lifetime.abort();
-        clearTimeout(this.#retryTimer);
-        this.#bitmaps.close();
+        this.#feed.close();
+        this.#held.cache.close();
+        this.#painter = new CanvasPainter();
+    }
+
+    #lastDrawn() {
+        return this.#drawn ?? refuse("nothing is drawn, so nothing can be picked");
+    }
+
+    #layers() {
+        return { hide: [...this.hide], show: [...this.show], visible_layers: this.visibleLayers?.slice() };
     }
 
     /**
-     * @param {Context} context
-     * @param {Viewport} viewport
+     * @param {{ width: number, height: number }} size
+     * @param {Viewpoint} camera
+     * @param {number} density
      */
-    #paint(context, viewport) {
-        context.save();
-        context.resetTransform();
-        this.#shown.clear();
-        this.#chunks.cover(viewport, (bitmap, from, to, stamp) => {
-            context.drawImage(bitmap, from.x, from.y, from.w, from.h, to.x, to.y, to.w, to.h);
-            this.#shown.add(stamp);
-        });
-        drawSprites(context, viewport, this.#sprites, this.#bitmaps);
-        context.restore();
-    }
-
-    /**
-     * @param {ViewRequest} view
-     * @returns {Fields}
-     */
-    #request(view) {
-        const layers = { hide: [...this.hide], show: [...this.show], visible_layers: this.visibleLayers?.slice() };
-        return { map: this.map, ...view, ...layers, time_ms: this.timeMs };
+    #frameFor(size, camera, density) {
+        if (!(size.width >= 1 && size.height >= 1)) return this.#drawn = undefined;
+        return this.#update(viewRequestOf(size, camera, density), density, false);
     }
 
     /**
      * @param {ViewRequest} view
-     * @param {ViewRequest} ahead The view to ask for, which contains `view`.
+     * @param {number} density
+     * @param {boolean} asksAnyway
      */
-    #want(view, ahead) {
-        this.#wanted = JSON.stringify([this.#request(view), this.blocks, this.#session.changes]);
-        if (!this.#isAsking && this.#session.canShow(this.map)) this.#ask(withinLimits(ahead), this.#wanted);
+    #update(view, density, asksAnyway) {
+        if (this.#lifetime.signal.aborted) return this.#drawn = undefined;
+        const held = this.#held, feed = this.#feed, now = new Viewport(held.grid, view.camera, view.viewport);
+        const scene = {
+            view,
+            ahead: withinLimits(withLookahead(view, held.grid, this.viewport ?? now, now)),
+            timeMs: Math.floor(inRange(this.timeMs, "timeMs", -(2 ** 53), 2 ** 53)),
+            actors: listOf(this.actors, "actors"),
+            effects: readEffects(this),
+        };
+        const choices = {
+            ...this.#layers(),
+            ...effectFields(scene.effects, held.layers),
+            blocks: this.blocks,
+            pickable: this.pickable,
+        };
+        const problems = feed.moves.make(listOf(this.moves, "moves"), held);
+        const canShow = this.#session.canShow(this.map), isAnswered = feed.hasAnswered(choices);
+        const frame = this.#composer.compose(scene, canShow && isAnswered && !this.#session.isChanging(this.map));
+        frame.problems = frame.problems.concat(problems);
+        for (const problem of frame.problems) this.#session.warnOnce(problem);
+        this.#drawn = { scene, frame, density };
+
+        if (feed.isAsking) return frame;
+        held.cache.trim(this.budgetBytes);
+        const hasMoved = this.blocks && JSON.stringify(scene.ahead) !== this.#asked.view;
+        const mustAsk = !isAnswered || this.#composer.lacksParts || feed.hasNews || !feed.moves.isEmpty || hasMoved;
+        if (canShow && (mustAsk || asksAnyway)) this.#ask(scene.ahead, choices, !mustAsk);
+        return frame;
     }
 
     /**
-     * One frame is on its way at a time, so nothing that it names in `have` is evicted meanwhile.
      * @param {ViewRequest} view
-     * @param {string} wanted
+     * @param {Fields} choices
+     * @param {boolean} isRoutine
      */
-    async #ask(view, wanted) {
-        this.#isAsking = true;
-        const started = performance.now();
-        try {
-            const frame = /** @type {Reply & Frame} */ (await this.#session.frame({
-                ...this.#request(view),
-                op: "frame",
-                format: this.#format,
-                blocks: this.blocks,
-                have: this.#bitmaps.stamps(MAX_HAVE),
-                wait_ms: 0,
-            }));
-            const latencyMs = performance.now() - started;
-            const changed = await this.#take(frame, view);
-            if (this.#lifetime.signal.aborted) return;
-            const wasAnswered = this.#answered === this.#wanted;
-            this.#answered = frame.complete ? wanted : "";
-            this.error = undefined;
-            this.#isAsking = false;
-            this.dispatchEvent(new CustomEvent("frame", { detail: { frame, latencyMs } }));
-            if (changed || !wasAnswered || this.#answered !== this.#wanted) this.#announceChange();
-        } catch (thrown) {
-            this.#fail(asIsobakeError(thrown, "bad_reply"));
-        }
+    #ask(view, choices, isRoutine) {
+        const preloadBytes = Math.floor(Math.max(Math.min(this.budgetBytes * PRELOAD_SHARE, 2 ** 40), 0));
+        this.#asked = { view: JSON.stringify(view), isRoutine, generation: this.#held.generation };
+        const fields = { format: this.#format, held: this.#composer.held, preload_bytes: preloadBytes };
+        this.#feed.ask({ view, choices, fields });
     }
 
     /**
-     * @param {Frame} frame
+     * @param {Reply} reply
      * @param {ViewRequest} view
-     * @returns {Promise<boolean>} Whether it changes the picture.
+     * @param {number} latencyMs
      */
-    async #take(frame, view) {
-        const pictures = picturesOf(frame);
-        await this.#bitmaps.add(pictures);
-        if (frame.tile_width !== this.grid.tileWidth || frame.tile_height !== this.grid.tileHeight) {
-            this.grid = { tileWidth: frame.tile_width, tileHeight: frame.tile_height };
-            this.#chunks.clear();
-        }
-        const sprites = frame.sprites ?? [];
-        const moved = !sameSprites(sprites, this.#sprites);
-        this.#sprites = sprites;
-        const updated = this.#chunks.update(new Viewport(this.grid, view.camera, view.viewport), frame.chunks);
-        const listed = [...frame.chunks, ...sprites].map(({ stamp }) => stamp ?? 0);
-        this.#bitmaps.trim(this.budgetBytes, new Set([...this.#shown, ...listed]));
-        return updated || moved || pictures.size > 0;
-    }
-
-    /** @param {IsobakeError} error */
-    #fail(error) {
-        if (this.#lifetime.signal.aborted || error.code === "closed") return;
-        const isNew = error.message !== this.error?.message;
-        this.error = error;
-        this.#answered = "";
-        this.#retryTimer = setTimeout(() => {
-            this.#isAsking = false;
-            this.#announceChange();
-        }, RETRY_MS);
-        if (isNew) this.dispatchEvent(new CustomEvent("error", { detail: error }));
+    #noteReply(reply, view, latencyMs) {
+        const { isRoutine, generation } = this.#asked, drawn = this.#drawn;
+        const isNews = !isRoutine || generation !== this.#held.generation || reply.sprites || !drawn?.frame.complete
+            || this.#composer.lacksParts || !this.#feed.moves.isEmpty || this.blocks;
+        this.grid = this.#held.grid;
+        this.error = undefined;
+        const frame = frameOf(reply, view, this.#held, drawn?.frame);
+        this.dispatchEvent(new CustomEvent("frame", { detail: { frame, latencyMs } }));
+        if (isNews) this.#announceChange();
     }
 
     #announceChange() {

@@ -31,15 +31,16 @@ export function densityOf(context) {
 }
 
 /**
- * @param {Context} context
+ * @param {{ width: number, height: number }} size
  * @param {Viewpoint} camera
+ * @param {number} density
  * @returns {ViewRequest}
  */
-export function viewRequestOf(context, { x, y, z, zoom = 1 }) {
+export function viewRequestOf({ width, height }, { x, y, z, zoom = 1 }, density) {
     const scale = zoom > 0 ? clamp(zoom, MIN_ZOOM, MAX_ZOOM) : 1;
     return {
-        camera: { x: coordinate(x), y: coordinate(y), z: coordinate(z), zoom: scale * densityOf(context) },
-        viewport: { w: context.canvas.width, h: context.canvas.height },
+        camera: { x: coordinate(x), y: coordinate(y), z: coordinate(z), zoom: scale * density },
+        viewport: { w: Math.floor(width), h: Math.floor(height) },
     };
 }
 
