@@ -24,5 +24,5 @@ export default [
             "prefer-const": "error",
         },
     },
-    { files: ["tests/**"], languageOptions: { globals: globals.node } },
+    { files: ["tests/**", "**/serve.mjs"], languageOptions: { globals: globals.node } },
 ];

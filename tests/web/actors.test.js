@@ -78,7 +78,7 @@ test("at rest over animated water only a watch is open, which tells of another's
     const { daemon, client, view, sent, made, finish } = await openPond(t);
     await client.putImage("level", "smoke", smoke(20, 30));
     await finish();
-    await until("the watch", () => view.compose(SIZE, HERE) && sent.at(-1).op === "watch");
+    assert.equal(sent.filter(({ op }) => op === "watch").length, 1);
     const before = [sent.length, made.length], water = new Set();
     for (let i = 0; i < 60; i++) {
         view.timeMs = i * 37;
@@ -135,14 +135,23 @@ test("a jump shows what is held at once, and is complete only with that place's 
     await finish(there);
     assert.equal(largestDifference(new Screen().draw(await finish()), pixels), 0);
 
-    client.putMap("level", patchwork(8));
+    const replaced = client.putMap("level", patchwork(8));
+    assert.equal(view.compose(SIZE, HERE).complete, false);
+    await replaced;
     assert.equal(view.compose(SIZE, HERE).complete, false);
 });
 
 test("bad actors are left out and reported, and bad light and fog are refused", async (t) => {
     const { client, view, finish } = await openGame(t);
     client.putImage("level", "late", smoke(8, 8));
-    view.actors = [box(1, NaN, 4), { id: 2, ...HERE, image: "ghost" }, null, { id: 4, ...HERE, image: "late" }, { id: 5, ...HERE, image: "late", animation: "walk" }, box(6, 4, 5)];
+    view.actors = [
+        box(1, NaN, 4),
+        { id: 2, ...HERE, image: "ghost" },
+        null,
+        { id: 4, ...HERE, image: "late" },
+        { id: 5, ...HERE, image: "late", animation: "walk" },
+        box(6, 4, 5),
+    ];
     assert.equal(view.compose(SIZE, HERE).problems.length, 2, "an image may be on its way");
     assert.deepEqual((await finish()).sprites.map(({ id }) => id), [4, 6]);
     assert.match(`${view.problems}`, /^actor 1: x is NaN.*2: .*no image 'ghost'.*needs x and y.*animation 'walk'$/);

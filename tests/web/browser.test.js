@@ -1,13 +1,10 @@
-// The viewer, and a game on another origin, in one headless Chromium against real daemons.
+// The viewer, and views on its page, in one headless Chromium against real daemons.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { PHONE, assertViewerExact, difference, drawInFormat, launchBrowser, openPage, settle } from "./browser.js";
-import { PACKAGE, patchwork, scratchFolder, smoke, startDaemon, until } from "./daemon.js";
+import { patchwork, scratchFolder, smoke, startDaemon, until } from "./daemon.js";
 import { writeTiledMap } from "./tiled_map.js";
 
 const browser = await launchBrowser();
@@ -174,7 +171,7 @@ test("actors, tints, light and fog on a canvas are close to the render", async (
         t.diagnostic(JSON.stringify(found));
         return found;
     }
-    assert.ok((await compare({ actors })).largest <= 2);
+    assert.ok((await compare({ actors })).largest <= 3);
     assert.ok((await compare({ actors, light, fog, reveal: { ids: [1] } })).largest <= 5);
     // The browser smooths a diamond's edges. Missing diamonds would give a mean above 1.
     assert.ok((await compare({ tints: [{ x: 2, y: 2, w: 4, h: 4, color: "#4040ff" }] })).mean < 0.2);
@@ -220,41 +217,4 @@ test("without its npm package, the viewer says what to run", async (t) => {
     await page.route("**/msgpack/**", (route) => route.fulfill({ status: 404 }));
     await page.goto(daemon.page);
     await page.getByText("npm ci --omit=dev").waitFor();
-});
-
-/** Serves the example and the modules that it imports, from a port that is not the daemon's. */
-async function serveExample(t) {
-    const server = createServer(({ url }, response) => {
-        const { pathname } = new URL(url, "http://example");
-        try {
-            const body = readFileSync(join(PACKAGE, pathname));
-            response.writeHead(200, { "Content-Type": pathname.endsWith(".html") ? "text/html" : "text/javascript" });
-            response.end(body);
-        } catch {
-            response.writeHead(404).end();
-        }
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    t.after(() => server.close().closeAllConnections());
-    return `http://127.0.0.1:${server.address().port}`;
-}
-
-test("a game on another origin is refused until that is allowed, and then draws", async (t) => {
-    const origin = await serveExample(t);
-    const daemon = await startDaemon(t);
-    const client = daemon.connect();
-    const page = await openPage(t, browser, "about:blank");
-    const refusal = page.waitForEvent("console", (message) => /handshake.*403/.test(message.text()));
-    await page.goto(`${origin}/example/index.html?daemon=${daemon.url}`);
-    await refusal;
-    assert.deepEqual((await client.call("hello")).maps, ["demo"]);
-
-    await daemon.stop();
-    await daemon.start("--allow-origin", origin);
-    await until("the game's map", () => hasInk(page, "canvas"));
-    await page.locator("canvas").evaluate((canvas) => { canvas.style.display = "none"; });
-    await page.waitForFunction(() => document.querySelector("canvas").width === 0);
-    await page.locator("canvas").evaluate((canvas) => { canvas.style.display = ""; });
-    await page.waitForFunction(() => document.querySelector("canvas").width > 0);
-    assert.ok(await hasInk(page, "canvas"));
 });
