@@ -98,6 +98,18 @@ test("at rest over animated water only a watch is open, which tells of another's
     await finish(HERE, (frame) => spriteOf(frame, "guest"));
 });
 
+test("many views at rest hold up no call, and all hear of an edit", async (t) => {
+    const { daemon, client } = await openGame(t);
+    const views = Array.from({ length: 12 }, () => client.view("level", { makeBitmap: rawBitmap }));
+    const allShow = (what, condition) =>
+        until(what, () => views.map((view) => view.compose(SIZE, HERE)).every(condition));
+    await allShow("complete frames", (frame) => frame.complete);
+    await client.call("stats", {}, { timeoutMs: 20_000 });
+    await daemon.connect().putSprites("level", [box("guest", 4, 4)]);
+    await allShow("the guest", (frame) => spriteOf(frame, "guest"));
+    assert.equal(client.status, "online");
+});
+
 test("moves show at once, reach the daemon, outlive a restart, and an unknown id freezes nothing", async (t) => {
     const { daemon, client, view, finish } = await openGame(t);
     await client.putSprites("level", [box("cart", 3, 3), box("far", 60, 2)]);

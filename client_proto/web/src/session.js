@@ -9,6 +9,9 @@ const PROTOCOL = 1;
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 2000;
 const MAX_WARNINGS = 256;
+/** The daemon works on 8 requests of a connection at a time, and open watches must not take them all. */
+const MAX_WATCHES = 4;
+const POLL_MS = 100;
 
 /**
  * Keeps a connection to a daemon. It reconnects, and replays the change log to a daemon that has
@@ -27,6 +30,7 @@ export class Session {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     #retryTimer;
     #retryMs = FIRST_RETRY_MS;
+    #watches = 0;
     /** @type {Set<string>} */
     #warnings = new Set();
 
@@ -84,13 +88,21 @@ export class Session {
     }
 
     /**
-     * It passes the queues, since it waits for long, and it is not sent again.
+     * It passes the queues, since it waits for long, and it is not sent again. If too many are
+     * open, it looks once after a moment instead.
      * @param {Fields} request
      * @returns {Promise<Reply>}
      */
     async watch(request) {
+        const polls = request.wait_ms > 0 && this.#watches >= MAX_WATCHES, waitMs = polls ? 0 : request.wait_ms;
+        if (polls) await new Promise((resume) => setTimeout(resume, POLL_MS));
         if (!this.#connection || this.status !== "online") throw disconnected();
-        return this.#ask(this.#connection, request, request.wait_ms + this.#options.timeoutMs);
+        if (waitMs) this.#watches++;
+        try {
+            return await this.#ask(this.#connection, { ...request, wait_ms: waitMs }, waitMs + this.#options.timeoutMs);
+        } finally {
+            if (waitMs) this.#watches--;
+        }
     }
 
     /** @param {Fields} request A change that took effect, to make again after a restart. */
