@@ -21,7 +21,7 @@ static double right_of(struct plot plot) {
     return plot.x + plot.w - plot.y;
 }
 
-static double depth_of(struct plot plot) {
+static double plot_depth(struct plot plot) {
     return plot.x + plot.y + (plot.w + plot.d) / 2;
 }
 
@@ -60,7 +60,7 @@ static struct sort_job lineup_make(const struct plot *plots, uint32_t count, uin
         struct plot plot = plots[id];
         boxes[id] = (struct box){plot.x * 0x1p24, plot.y * 0x1p24, (plot.x + plot.w) * 0x1p24,
                                  (plot.y + plot.d) * 0x1p24};
-        by_depth[id] = (struct keyed){depth_of(plot) * 0x1p24, id};
+        by_depth[id] = (struct keyed){plot_depth(plot) * 0x1p24, id};
     }
     keyed_sort(by_depth, scratch, count);
     return (struct sort_job){count, boxes, NULL, by_depth, scratch, order};
@@ -101,7 +101,7 @@ static void towns_have_no_pair_in_the_wrong_order(void **state) {
 }
 
 static int compare_depths(const void *a, const void *b) {
-    double first = depth_of(*(const struct plot *)a), second = depth_of(*(const struct plot *)b);
+    double first = plot_depth(*(const struct plot *)a), second = plot_depth(*(const struct plot *)b);
     return (first > second) - (first < second);
 }
 
@@ -182,7 +182,7 @@ static int check_greedy(void **state, const struct plot *plots, const uint32_t *
         assert_false(painted[order[turn]]);
         rings += !is_free(state, plots, painted, order[turn]);
         for (size_t i = 0; i < CROWD; i++)
-            if (!painted[i] && depth_of(plots[i]) < depth_of(plots[order[turn]]))
+            if (!painted[i] && plot_depth(plots[i]) < plot_depth(plots[order[turn]]))
                 assert_false(is_free(state, plots, painted, i));
     }
     return rings;
@@ -305,8 +305,8 @@ static void a_grid_comes_out_as_tiled_paints_it(void **state) {
         const uint32_t *order = order_of(state, plots, count);
         for (size_t i = 1; i < count; i++) {
             struct plot a = plots[order[i - 1]], b = plots[order[i]];
-            if (depth_of(a) != depth_of(b))
-                assert_true(depth_of(a) < depth_of(b));
+            if (plot_depth(a) != plot_depth(b))
+                assert_true(plot_depth(a) < plot_depth(b));
             else
                 assert_true(a.x != b.x ? a.x < b.x : order[i - 1] < order[i]);
         }
