@@ -1,6 +1,6 @@
 /* `stats`, and operations that the caller writes itself. */
+#include "base/sized_struct.h"
 #include "client/request.h"
-#include "client/sized_struct.h"
 
 static bool read_stats(isobake_client *client, struct reply *reply, void *result,
                        struct fault *fault) {

@@ -1,9 +1,9 @@
 #include "client/client_state.h"
 
 #include "base/clock.h"
+#include "base/sized_struct.h"
 #include "client/request.h"
 #include "client/sidecar.h"
-#include "client/sized_struct.h"
 #include "client/update.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The operations that make and change maps. */
+#include "base/sized_struct.h"
 #include "client/change_request.h"
-#include "client/sized_struct.h"
 #include "client/view_fields.h"
 
 static uint64_t tile_count(const isobake_map *map) {

@@ -1,8 +1,8 @@
 /* The operations on a map's ground: picking and heights. */
 #include <isobake/queries.h>
 
+#include "base/sized_struct.h"
 #include "client/change_request.h"
-#include "client/sized_struct.h"
 #include "client/view_effects.h"
 #include "client/view_fields.h"
 

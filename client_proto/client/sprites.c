@@ -1,8 +1,8 @@
 /* The operations that change a map's sprites and images. */
 #include "client/sprite_moves.h"
 
+#include "base/sized_struct.h"
 #include "client/change_request.h"
-#include "client/sized_struct.h"
 #include "geometry/sprite_style.h"
 
 void sprite_id_put(struct wire_writer *out, const char *key, isobake_sprite_id id) {

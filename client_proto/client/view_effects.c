@@ -1,6 +1,6 @@
 #include "client/view_effects.h"
 
-#include "client/sized_struct.h"
+#include "base/sized_struct.h"
 #include "client/sprite_moves.h"
 #include "geometry/sprite_style.h"
 

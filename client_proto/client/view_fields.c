@@ -1,7 +1,7 @@
 #include "client/view_fields.h"
 
+#include "base/sized_struct.h"
 #include "client/reply.h"
-#include "client/sized_struct.h"
 #include "client/sprite_moves.h"
 #include "client/view_effects.h"
 

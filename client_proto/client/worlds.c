@@ -1,6 +1,6 @@
 /* Maps that the daemon generates. */
+#include "base/sized_struct.h"
 #include "client/change_request.h"
-#include "client/sized_struct.h"
 
 /* The daemon has the defaults and the ranges, so a setting of 0 is left out and none is checked. */
 static void put_setting(struct wire_writer *out, const char *name, double value) {
