@@ -39,6 +39,8 @@ static isobake_status ask_for_frame(isobake_client *client, const isobake_view *
     put_held_stamps(out, &client->builder.cache);
     if (view->wait_ms)
         wire_put_int(out, "wait_ms", max64(view->wait_ms, 0));
+    if (view->wait_ms <= FRAME_WAIT_MS) /* a longer wait is for the exact picture */
+        wire_put_string(out, "stand_ins", "at_deadline");
     if (view->blocks)
         wire_put_bool(out, "blocks", true);
     struct request_options options = {read_frame, frame, CHANNEL_FRAMES, .has_pixels = true};

@@ -97,7 +97,7 @@ static void watch_busy_map(struct bench *bench) {
     int following = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         scatter(&viewer);
-        struct sight sight = look(&viewer, "'wait_ms': 0");
+        struct sight sight = look(&viewer, "'wait_ms': 0, 'stand_ins': 'at_deadline'");
         double now = bench_seconds() - began, next = (frame + 1) / 60.0;
         whole_after = sight.blank ? 1e9 : now < whole_after ? now : whole_after;
         following += frame >= FRAMES - LAST && sight.fresh;
@@ -183,7 +183,7 @@ static double open_cold(void *context) {
 
 static void race_cold_views(struct bench *bench, const char *work, const char *map, double zoom) {
     struct cold_view views[] = {{map, "'wait_ms': 50000", 1},
-                                {map, "'wait_ms': 50000, 'stand_ins': true", zoom},
+                                {map, "'wait_ms': 50000, 'stand_ins': 'at_once'", zoom},
                                 {map, "'wait_ms': 50000", zoom}};
     struct contender contenders[] = {{"zoom 1", &views[0], .measure = open_cold},
                                      {"first picture", &views[1], .measure = open_cold},

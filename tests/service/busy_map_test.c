@@ -9,6 +9,7 @@ enum { SIDE = 200, WALL = 14, W = 700, H = 380, MAX_CHUNKS = 4 };
 /* Four chunks of level 4, or two on the stored map. */
 #define FAR                                                                                        \
     "'map': 'm', 'camera': {'x': 100, 'y': 100, 'zoom': 0.0625}, 'viewport': {'w': 700, 'h': 380}"
+#define NO_WAIT "'wait_ms': 0, 'stand_ins': 'at_deadline'"
 
 static struct hoard hoard;
 static struct random dice;
@@ -87,7 +88,7 @@ static void a_slow_bake_outlives_the_edits_that_come_meanwhile(void **state) {
     size_t chunks = 0;
     for (int frame = 0; frame < 30; frame++) {
         scatter(&party->b, 10);
-        chunks = chunks_with(far_frame(&party->a, "'wait_ms': 0, 'stand_ins': false"), "pending");
+        chunks = chunks_with(far_frame(&party->a, "'wait_ms': 0"), "pending");
         assert_int_equal(peer_stat(&party->a, "queued"), chunks);
     }
     local_free_workers(&party->local, blockade);
@@ -104,7 +105,7 @@ static void every_chunk_follows_edits_that_never_stop(void **state) {
     int64_t promised[MAX_CHUNKS] = {0};
     for (int round = 0; round < 6; round++) {
         scatter(&party->b, 40);
-        const wire_value *reply = far_frame(&party->a, "'wait_ms': 0");
+        const wire_value *reply = far_frame(&party->a, NO_WAIT);
         assert_false(field_bool(reply, "complete"));
         assert_int_equal(chunks_with(reply, "stand_in"), round ? chunks : 0);
         assert_int_equal(chunks_with(reply, "fallback"), round ? 0 : chunks);
@@ -117,6 +118,19 @@ static void every_chunk_follows_edits_that_never_stop(void **state) {
     }
     assert_ends_exact(party);
     assert_int_equal(whole_bakes(&party->a), chunks);
+}
+
+/* A client of release 0.1 takes any picture that is listed for the exact one. */
+static void a_frame_has_stand_ins_only_on_request(void **state) {
+    struct party *party = *state;
+    size_t chunks = chunks_with(far_frame(&party->a, "'wait_ms': 50000"), "pixels");
+    for (int round = 0; round < 2; round++) {
+        scatter(&party->b, 40);
+        assert_int_equal(chunks_with(far_frame(&party->a, "'wait_ms': 0"), "pending"), chunks);
+        peer_call(&party->c, "{'op': 'frame', " FAR ", 'wait_ms': 50000}");
+    }
+    peer_ask(&party->a, "{'op': 'frame', " FAR ", 'stand_ins': 'soon'}");
+    assert_refused(peer_await(&party->a), "bad_request", "not never, at_deadline or at_once");
 }
 
 static void scattered_tiles_are_patched_one_by_one(void **state) {
@@ -169,10 +183,11 @@ static void a_small_cache_stays_right_under_mixed_clients(void **state) {
         int x = 90 + 5 * random_int(&dice, 0, 3);
         set_tile(&party->b, x, 100, random_int(&dice, 0, 1) ? WALL : 0);
         if (random_int(&dice, 0, 1))
-            far_frame(&party->a, "'wait_ms': 0");
+            far_frame(&party->a, NO_WAIT);
         peer_call(&party->c,
                   "{'op': 'frame', 'map': 'm', 'camera': {'x': 100, 'y': 100, 'zoom': %g}, "
-                  "'viewport': {'w': 9, 'h': 9}, 'format': 'lz4', 'wait_ms': %d}",
+                  "'viewport': {'w': 9, 'h': 9}, 'format': 'lz4', 'wait_ms': %d, "
+                  "'stand_ins': 'at_deadline'}",
                   step / 20 % 3 ? 0.0625 : 0.5, random_int(&dice, 0, 2));
         if (step % 40 == 0)
             assert_ends_exact(party);
@@ -212,7 +227,7 @@ static void a_preview_comes_first_and_resembles_the_picture(void **state) {
     struct party *party = *state;
     struct pause pause = {.job = {.run = wait_for_the_test, .done = end_pause}, .turns_left = 8};
     struct blockade *blockade = local_hold_workers(&party->local);
-    peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': true}");
+    peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': 'at_once'}");
     assert_int_equal(uv_sem_init(&pause.over, 0), 0);
     assert_true(thread_pool_submit(party->local.service->engine.bakes.pool, &pause.job,
                                    PRIORITY_NOW, MAX_CHUNKS));
@@ -300,6 +315,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         with_party(a_slow_bake_outlives_the_edits_that_come_meanwhile),
         with_party(every_chunk_follows_edits_that_never_stop),
+        with_party(a_frame_has_stand_ins_only_on_request),
         with_party(scattered_tiles_are_patched_one_by_one),
         with_party(encoded_chunks_are_patched),
         with_party(overviews_of_a_generated_world_are_patched),

@@ -1,5 +1,6 @@
 #include "daemon/fields/chunk_fields.h"
 
+#include "base/array.h"
 #include "engine/map/content_hash.h"
 
 #include <math.h>
@@ -37,18 +38,21 @@ bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fault *fau
     return true;
 }
 
-/* A client that will wait longer than by default means to have the exact picture. */
-bool decode_stand_ins(struct call *call, uint64_t wait_ms, enum stand_ins *stand_ins) {
-    const wire_value *body = call->request;
-    struct fault *fault = &call->task.fault;
-    bool allowed = wait_ms <= FRAME_WAIT_MS, asked = false;
-    if (!wire_optional_bool(body, "stand_ins", &asked, fault))
+bool decode_stand_ins(const wire_value *request, enum stand_ins *stand_ins, struct fault *fault) {
+    static const char *const names[] = {[STAND_INS_NEVER] = "never",
+                                        [STAND_INS_AT_DEADLINE] = "at_deadline",
+                                        [STAND_INS_AT_ONCE] = "at_once"};
+    const wire_value *value = wire_find(request, "stand_ins");
+    struct text name;
+    if (!value)
+        return true;
+    if (!wire_as_text(value, "stand_ins", &name, fault))
         return false;
-    if (wire_find(body, "stand_ins"))
-        *stand_ins = asked ? STAND_INS_AT_ONCE : STAND_INS_NEVER;
-    else
-        *stand_ins = allowed ? STAND_INS_AT_DEADLINE : STAND_INS_NEVER;
-    return true;
+    for (*stand_ins = 0; *stand_ins < COUNT_OF(names); ++*stand_ins)
+        if (text_is(name, names[*stand_ins]))
+            return true;
+    return FAIL(fault, ISOBAKE_BAD_REQUEST,
+                "stand_ins is '%.*s', not never, at_deadline or at_once", TEXT_ARG(name));
 }
 
 struct block_list {

@@ -11,10 +11,9 @@ enum {
 
 bool decode_have(struct call *call, struct stamp_set *have);
 
-/* `*wait_ms` keeps its value if the field is missing. */
+/* Each leaves the result as it is if the field is missing. */
 bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fault *fault);
-
-bool decode_stand_ins(struct call *call, uint64_t wait_ms, enum stand_ins *stand_ins);
+bool decode_stand_ins(const wire_value *request, enum stand_ins *stand_ins, struct fault *fault);
 
 /* `blocks`: those whose art can show in the view, when it shows these layers. */
 bool encode_blocks(struct call *call, const struct view *view, const struct draw_params *shown);

@@ -19,12 +19,13 @@ static bool decode_request(struct call *call, struct frame_op *op) {
     struct fault *fault = &call->task.fault;
     const struct map_entry *entry = decode_view(call, &request->view);
     request->wait_ms = FRAME_WAIT_MS;
+    request->stand_ins = STAND_INS_NEVER; /* a client of release 0.1 would take one for exact */
     return entry && decode_encoding(call->request, &request->encoding, fault) &&
            decode_chunk_shm(call, request->encoding.format) &&
            decode_view_moves(call, entry, &request->moves) && decode_have(call, &request->have) &&
            wire_optional_bool(call->request, "blocks", &op->lists_blocks, fault) &&
            decode_wait(call->request, &request->wait_ms, fault) &&
-           decode_stand_ins(call, request->wait_ms, &request->stand_ins);
+           decode_stand_ins(call->request, &request->stand_ins, fault);
 }
 
 static void encode_place(struct wire_writer *reply, struct box box) {

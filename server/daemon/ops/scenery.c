@@ -110,11 +110,15 @@ static bool decode_request(struct call *call, struct scenery_op *op) {
     const struct map_entry *entry = decode_view(call, &request->view);
     request->epoch = (uint64_t)call->service->epoch;
     request->wait_ms = FRAME_WAIT_MS;
-    return entry && decode_encoding(call->request, &request->encoding, fault) &&
+    if (!entry || !decode_wait(call->request, &request->wait_ms, fault))
+        return false;
+    /* A client that will wait longer than by default means to have the exact picture. */
+    request->stand_ins =
+        request->wait_ms <= FRAME_WAIT_MS ? STAND_INS_AT_DEADLINE : STAND_INS_NEVER;
+    return decode_encoding(call->request, &request->encoding, fault) &&
            decode_chunk_shm(call, request->encoding.format) &&
            decode_view_moves(call, entry, &request->moves) && decode_have(call, &request->have) &&
-           decode_wait(call->request, &request->wait_ms, fault) &&
-           decode_stand_ins(call, request->wait_ms, &request->stand_ins) &&
+           decode_stand_ins(call->request, &request->stand_ins, fault) &&
            wire_optional_bool(call->request, "blocks", &op->lists_blocks, fault) &&
            wire_optional_bool(call->request, "pickable", &request->lists_baked, fault) &&
            decode_optional_text(call, "blocked_by", &request->view.effects.blocked_by) &&
