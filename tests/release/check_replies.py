@@ -1,8 +1,10 @@
 """The two daemons answer a script alike. Today's replies may have more keys, and that is all."""
 
 import collections
+import contextlib
 import io
 import mmap
+import re
 import sys
 
 from PIL import Image
@@ -12,7 +14,7 @@ from harness import NEW, OLD, scratch_folder, serve
 
 FAULTY_VALUES = (None, True, -1, 0, 2.5, 70000, 1 << 40, 1e300, float("nan"), "", "nothing",
                  "x" * 300, b"\1", [], ["x"], {})
-ADDED_TO_MESSAGES = (", nor a BMP, GIF or WebP",
+ADDED_TO_MESSAGES = (", nor a BMP, GIF or WebP", ", and no object layer or group of that name",
                      "; allow_missing (--allow-missing) loads the map with a marker in its place")
 STEADY_STATS = {"ok", "error", "message", "workers", "simd", "maps", "cache_budget", "requests",
                 "errors", "frames", "renders"}
@@ -83,6 +85,8 @@ def answer(daemon, request):
         read_shared_pixels(reply)
     for picture in pictures(reply):
         decode_png(picture)
+    if "message" in reply:  # how much memory a map takes is no promise
+        reply["message"] = re.sub(r" at \d+ MiB,", " at N MiB,", reply["message"])
     return reply
 
 
@@ -104,6 +108,7 @@ class Comparison:
     def __init__(self):
         self.daemons = ()
         self.is_sorted = False  # whether the map "town" has sorted layers
+        self.compares_order = True
         self.outcomes = collections.Counter()
         self.failures = collections.Counter()
 
@@ -114,15 +119,25 @@ class Comparison:
         return (request["op"] == "render" and request["map"] == "town" and self.is_sorted and
                 (request.get("camera") or {}).get("zoom") not in (None, 1))
 
+    @contextlib.contextmanager
+    def sprites_in_any_order(self):
+        """For scenes that are not flat: the release ordered them without regard to height."""
+        self.compares_order = False
+        yield
+        self.compares_order = True
+
     def either(self, request):
         """Asks both daemons, and gives the release's reply."""
         old, new = map(answer, self.daemons, (script.for_the_release(request), request))
         for addition in ADDED_TO_MESSAGES:
             if "message" in new:
                 new["message"] = new["message"].removesuffix(addition)
-        if old["ok"] and self.had_seams(request):
-            for reply in (old, new):
+        for reply in (old, new) if old["ok"] else ():
+            if self.had_seams(request) or not self.compares_order:
                 keep_only_types(reply, ("pixels", "shm_offset", "shm_size"))
+            if not self.compares_order and request["op"] == "frame":
+                reply.get("sprites", []).sort(key=lambda sprite: repr(sprite["id"]))
+                reply.get("images", []).sort(key=lambda image: image["stamp"])
         self.outcomes[old.get("error", "ok")] += 1
         found = next(differences(old, new), None)
         if found:

@@ -11,7 +11,7 @@ FORMATS = ("rgba", "lz4", "png", "jpeg")
 PALETTE = [{"tile": 1, "color": "#408020", "elevation": 0, "cost": 2},
            {"tile": 2, "color": "#a0a0a0", "elevation": 20, "cost": 0},
            {"tile": 3, "color": "#3060c0", "elevation": -6}]
-BOX = {"id": 1, "x": 5, "y": 4.5, "w": 1, "d": 2, "height": 30, "z": 1, "color": "#ff000080"}
+BOX = {"id": 1, "x": 5, "y": 4.5, "w": 1, "d": 2, "height": 30, "color": "#ff000080"}
 
 
 def noise(w, h, mode="RGBA"):
@@ -62,6 +62,7 @@ def write_maps(folder):
     chunk = ",".join(map(str, cells(range(7), 256)))
     files = {
         "town.tmx": tmx('orientation="isometric"', town),
+        "flat.tmx": tmx('orientation="isometric"', town.replace(' offsety="-9"', "")),
         "staggered.tmx": tmx('orientation="staggered" staggeraxis="y" staggerindex="odd"', town),
         "infinite.tmx": tmx('orientation="isometric" infinite="1"',
                             '<layer name="ground"><data encoding="csv"><chunk x="-4" y="-4" '
@@ -184,7 +185,11 @@ def tiled_maps(both):
         both.good("load_map", map="town", file=file)
         look(both, "town")
     edits(both, "town")
-    both.varied("load_map", map="town", file="town.tmx", sorted=["walls", "above", "things"])
+    layers = ["walls", "above", "things"]
+    both.good("load_map", map="town", file="town.tmx", sorted=layers)
+    with both.sprites_in_any_order():
+        frame(both, "town", w=600, h=400, show=["secret"])
+    both.varied("load_map", map="town", file="flat.tmx", sorted=layers)
     both.varied("describe", map="town")
     both.varied("set_tiles", map="town", layer="walls", tiles=[[6, 6, 0x80000005]])
     both.varied("get_tiles", map="town", layer="walls", x=6, y=6)
@@ -206,18 +211,24 @@ def generated_maps(both):
         frame(both, "world", zoom=0.5, blocks=True)
 
 
-def sprites(both, map):
-    raw = {"w": 9, "h": 14, "pixels": noise(9, 14, "RGBa").tobytes()}
+RAW = {"w": 9, "h": 14, "pixels": noise(9, 14, "RGBa").tobytes()}
+
+
+def images(both, map):
     lz4 = both.good("render", format="lz4", **view(map, w=20, h=10))["pixels"]
-    both.varied("put_image", map=map, image="raw", format="rgba", anchor=[4, 13], **raw)
+    both.varied("put_image", map=map, image="raw", format="rgba", anchor=[4, 13], **RAW)
     both.varied("put_image", map=map, image="lz4", format="lz4", w=20, h=10, pixels=lz4)
     both.varied("put_image", map=map, image="png", format="png",
                 pixels=encoded(noise(30, 40), "PNG"))
     both.good("put_image", map=map, image="jpeg", format="jpeg",
               pixels=encoded(noise(16, 16, "RGB"), "JPEG"))
-    both.varied("drop_image", lambda: both.good("put_image", map=map, image="spare", **raw),
+    both.varied("drop_image", lambda: both.good("put_image", map=map, image="spare", **RAW),
                 map=map, image="spare")
-    batch = [BOX, {"id": "hero", "x": 6, "y": 6, "image": "raw"},
+
+
+def sprites(both, map, z=0):
+    box = {**BOX, "z": z}
+    batch = [box, {"id": "hero", "x": 6, "y": 6, "image": "raw"},
              {"id": "1", "x": 7, "y": 5, "tile": 2}]
 
     def reset():
@@ -228,16 +239,16 @@ def sprites(both, map):
     both.varied("drop_sprites", reset, map=map, ids=[1, "hero", "unknown"])
     both.varied("drop_sprites", reset, map=map, all=True)
     reset()
-    moves = [[1, 5.5, 5], {"id": "hero", "x": 6.5, "y": 4, "z": 2, "image": "png"}]
+    moves = [[1, 5.5, 5], {"id": "hero", "x": 6.5, "y": 4, "z": 2 * z, "image": "png"}]
     both.varied("move_sprites", map=map, moves=moves)
     both.bad("drop_image", map=map, image="png")
     for op in ("put_sprites", "move_sprites", "drop_sprites", "put_image", "drop_image"):
-        both.bad(op, map=map, sprites=[], moves=[], ids=[], image="i", if_revision=1 << 30, **raw)
+        both.bad(op, map=map, sprites=[], moves=[], ids=[], image="i", if_revision=1 << 30, **RAW)
     both.good("put_sprites", map=map, sprites=[
         {"id": name, "x": 4 + i, "y": 7, "image": name} for i, name in enumerate(FORMATS[1:])])
     look(both, map, moves=[[1, 6, 3]])
     both.good("put_sprites", map=map, sprites=[
-        {**BOX, "id": i, "x": i % 200 / 5, "y": i // 200 / 5, "height": 3} for i in range(9000)])
+        {**box, "id": i, "x": i % 200 / 5, "y": i // 200 / 5, "height": 3} for i in range(9000)])
     both.good("move_sprites", map=map, moves=[[i, i % 97, i % 89] for i in range(9000)])
     frame(both, map)
     reset()
@@ -266,7 +277,17 @@ def everything(both):
     palette_maps(both)
     tiled_maps(both)
     generated_maps(both)
-    for map in ("hills", "world", "town"):
+    for map in ("hills", "world"):
+        images(both, map)
+        with both.sprites_in_any_order():
+            sprites(both, map, z=1)
+        for alone in ({**BOX, "z": 1}, {"id": 1, "x": 6, "y": 6, "z": 2, "image": "png"}):
+            both.good("drop_sprites", map=map, all=True)
+            both.good("put_sprites", map=map, sprites=[alone])
+            look(both, map)
+    both.good("put_map", map="plain", width=40, height=40, tiles=b"\1" * 1600, palette=PALETTE)
+    for map in ("plain", "town"):
+        images(both, map)
         sprites(both, map)
     views(both)
     both.good("hello")

@@ -25,6 +25,7 @@ LAYERS = [
     "server/engine/worldgen",
     "server/engine/raster",
     "server/engine/tiled",
+    "server/engine/export",
     "server/engine/sprites",
     "server/engine/jobs",
     "server/engine/cache",
