@@ -101,7 +101,8 @@ static void towns_have_no_pair_in_the_wrong_order(void **state) {
 }
 
 static int compare_depths(const void *a, const void *b) {
-    double first = plot_depth(*(const struct plot *)a), second = plot_depth(*(const struct plot *)b);
+    double first = plot_depth(*(const struct plot *)a),
+           second = plot_depth(*(const struct plot *)b);
     return (first > second) - (first < second);
 }
 
