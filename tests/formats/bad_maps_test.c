@@ -63,7 +63,7 @@ static void errors_name_the_file_the_line_and_the_cause(void **state) {
         {MAP "\n</layer>", "a.tmx:3: broken XML: mismatched tag"},
         {MAP "<group opacity='0,5'/></map>", "a.tmx:2: opacity is '0,5', which is not a number"},
         {MAP "<group offsetx='nan'/></map>", "offsetx is 'nan', which is not a number"},
-        {MAP "<group tintcolor='red'/></map>", "tintcolor is 'red', which is not a colour"},
+        {MAP "<group tintcolor='rot'/></map>", "tintcolor is 'rot', which is not a colour"},
         {MAP "<tileset source='gone.tsx'/>" USED "</map>",
          "a.tmx:2: cannot read gone.tsx: No such file"},
         {MAP "<tileset source='broken.tsx'/>" USED "</map>",

@@ -7,7 +7,7 @@ import random
 import sys
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageColor
 
 FOLDER = Path(sys.argv[1])
 ISOMETRIC = 'orientation="isometric"'
@@ -190,5 +190,30 @@ save("yard", collection("hut.tmx", "dot.png") + layer(size=(3, 2), ids=(1, 2)),
 save("maps-as-images", collection("yard.tmx") + layer(ids=(0, 0, 1), flips=8)
      + '<tileset firstgid="5" name="m" tilewidth="32" tileheight="16"><image source="hut.tmx"/></tileset>'
      + layer(ids=(0, 5, 8)))
-# Keeping the aspect is left out on this grid: a few rows then differ from Tiled's (docs/maps.md).
 save("odd-height-grid-size", sheet(more='tilerendersize="grid"') + layer(flips=8), grid=(58, 27))
+
+# Here the edges of every other row of tiles lie exactly on pixels' centres. Qt finds a tile's height
+# from the difference of two x coordinates, so its rounding error, of about 1e-14, adds or drops a
+# row of pixels according to the place on the canvas. A billionth of a pixel outweighs that error.
+for grid in ((58, 27), (32, 15), (40, 41)):
+    style = 'tilerendersize="grid" fillmode="preserve-aspect-fit"'
+    save(f"odd-height-{grid[1]}-aspect", sheet(more=style) + sheet(7, style, OFFSET)
+         + f'<tileset firstgid="13" name="f" {style}>{FRAMES}</tileset>'
+         + '<group name="g" offsetx="1e-9" offsety="1e-9">' + layer()
+         + layer('offsetx="400"', range(1, 13), flips=8)
+         + layer('offsety="300"', ids=(13, 14, 15), flips=8) + "</group>", grid=grid)
+
+# These are in a folder of their own, since they are drawn only as images.
+(FOLDER / "parts").mkdir(exist_ok=True)
+picture("parts/sheet.png", 96, 82)
+for name, grid in (("parts/wall", (32, 32)), ("parts/odd-wall", (21, 15))):
+    save(name, sheet(inside=OFFSET) + layer(size=(3, 2), flips=8)
+         + layer('offsetx="-9" offsety="4"', range(3), size=(3, 2)) + objects("", "", whole=True)
+         + '<imagelayer name="i"><image source="../dot.png"/></imagelayer>',
+         'orientation="orthogonal" renderorder="right-down" backgroundcolor="SteelBlue"', (3, 2), grid)
+save("orthogonal-maps-as-images", collection("parts/wall.tmx", "parts/odd-wall.tmx") + layer(ids=(0, 1, 2)),
+     grid=(128, 64))
+save("named-colors", collection("solid.png") + "".join(
+    layer(f'offsetx="{i % 16 * 24}" offsety="{i // 16 * 20}" tintcolor="{name}"', (1,), size=(1, 1))
+    for i, name in enumerate([*sorted(ImageColor.colormap.keys() - {"rebeccapurple"}), "Transparent"])),
+    size=(1, 1))

@@ -177,6 +177,24 @@ static void write_level(int level, const char *image) {
     write_text(scratch_path(name), MAP ONLY("%s") LAYER("", 1) "</map>", image);
 }
 
+#define WALL(more)                                                                                 \
+    "<map orientation='orthogonal' width='1' height='1' tilewidth='32' tileheight='16' " more      \
+    ">" ONLY("red.png") LAYER("", 1) "</map>"
+
+static void an_orthogonal_map_may_be_an_image(void **state) {
+    (void)state;
+    struct fault fault;
+    struct map *map;
+    write_text(scratch_path("wall.tmx"), WALL(""));
+    assert_ok(map = try_map(MAP ONLY("wall.tmx") LAYER("", 1) "</map>", false, &fault), fault);
+    assert_int_equal(pixel_at(map, -16, 0), RED);
+    assert_int_equal(pixel_at(map, 15, 15), RED);
+    map_unref(map);
+    write_text(scratch_path("wall.tmx"), WALL("renderorder='left-up'"));
+    assert_null(try_map(MAP ONLY("wall.tmx") LAYER("", 1) "</map>", false, &fault));
+    assert_contains(fault.message, "the render order is left-up");
+}
+
 static void maps_as_images_nest_only_so_deep(void **state) {
     (void)state;
     for (int level = 0; level < 9; level++) {
@@ -305,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_deleted_tile_keeps_its_id_and_shows_a_marker),
         cmocka_unit_test(layers_and_templates_may_lack_their_contents),
         cmocka_unit_test(a_tile_without_its_image_keeps_its_data_and_refuses_edits),
+        cmocka_unit_test(an_orthogonal_map_may_be_an_image),
         cmocka_unit_test(maps_as_images_nest_only_so_deep),
         cmocka_unit_test(urls_short_colors_and_plain_lists_are_read),
         cmocka_unit_test(the_stale_cases_load_with_at_most_a_warning),

@@ -128,6 +128,8 @@ static bool shifts_even(const struct map_def *def) {
 isobake_tile map_def_cell_to_tile(const struct map_def *def, int32_t column, int32_t row) {
     if (def->stagger == STAGGER_NONE)
         return (isobake_tile){column, row};
+    if (def->stagger == STAGGER_ORTHOGONAL)
+        return (isobake_tile){row + column, row - column};
     int64_t even = shifts_even(def), across = column, down = row;
     if (staggers_rows(def))
         across = 2 * across + ((row & 1) ^ even);
@@ -141,6 +143,8 @@ isobake_tile map_def_tile_to_cell(const struct map_def *def, int32_t x, int32_t 
     if (def->stagger == STAGGER_NONE)
         return (isobake_tile){x, y};
     int64_t across = (int64_t)x - y + shifts_even(def), down = (int64_t)x + y;
+    if (def->stagger == STAGGER_ORTHOGONAL)
+        return (isobake_tile){(int32_t)floor_div(across, 2), (int32_t)floor_div(down, 2)};
     if (staggers_rows(def))
         return (isobake_tile){(int32_t)floor_div(across, 2), (int32_t)down};
     return (isobake_tile){(int32_t)across, (int32_t)floor_div(down, 2)};

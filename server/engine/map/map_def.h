@@ -60,7 +60,16 @@ struct layer {
 };
 
 /* Which rows or columns of a staggered map are shifted by half a tile. */
-enum stagger { STAGGER_NONE, STAGGER_X_ODD, STAGGER_X_EVEN, STAGGER_Y_ODD, STAGGER_Y_EVEN };
+enum stagger {
+    STAGGER_NONE,
+    STAGGER_X_ODD,
+    STAGGER_X_EVEN,
+    STAGGER_Y_ODD,
+    STAGGER_Y_EVEN,
+    /* Only for a map that is used as an image: it lies like a staggered one without its shifted
+     * rows. */
+    STAGGER_ORTHOGONAL,
+};
 
 /* Something in a map's files that is missing, unusable or not drawn. */
 struct map_warning {

@@ -10,6 +10,8 @@ static struct box editor_canvas(const struct map_def *def) {
     case STAGGER_NONE:
         return box_moved((struct box){0, 0, (w + h) * tw / 2, (w + h) * th / 2},
                          floor_div((x - y - h + def->editor_height) * tw, 2), (x + y) * th / 2);
+    case STAGGER_ORTHOGONAL:
+        return (struct box){x * tw, y * th, (x + w) * tw, (y + h) * th};
     case STAGGER_Y_ODD:
     case STAGGER_Y_EVEN:
         return box_moved((struct box){0, 0, w * tw + (h > 1 ? tw / 2 : 0), (h + 1) * th / 2},

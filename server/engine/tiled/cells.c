@@ -45,7 +45,7 @@ static bool use_cell(struct cell_writer *writer, uint32_t cell) {
 }
 
 static bool has_half_rows(const struct map_def *def) {
-    return def->grid.tile_h % 2;
+    return def->stagger == STAGGER_NONE && def->grid.tile_h % 2;
 }
 
 static void note_tileset(struct cell_writer *writer, uint32_t cell) {

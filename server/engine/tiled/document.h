@@ -67,7 +67,7 @@ bool element_int(const struct element *parent, const char *name, int32_t min, in
                  int32_t *value, struct fault *fault);
 bool element_bool(const struct element *parent, const char *name, bool *value, struct fault *fault);
 
-/* [#][AA]RRGGBB or [#]RGB, to a pixel that is not premultiplied. */
+/* [#][AA]RRGGBB, [#]RGB or a name, to a pixel that is not premultiplied. */
 bool element_color(const struct element *parent, const char *name, uint32_t *value,
                    struct fault *fault);
 

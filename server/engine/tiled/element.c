@@ -1,5 +1,7 @@
 #include "engine/tiled/document.h"
 
+#include "engine/tiled/color_names.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -81,22 +83,30 @@ bool element_bool(const struct element *parent, const char *name, bool *value,
            refuse(child, "true or false", fault);
 }
 
+static bool color_from_digits(const char *digits, uint32_t *argb) {
+    size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] || (length != 8 && (!length || length % 3 || length > 12)))
+        return false;
+    uint64_t number = strtoull(digits, NULL, 16);
+    *argb = length == 8 ? (uint32_t)number : 0xff000000u;
+    /* Without an alpha, a channel may have 1 to 4 digits. */
+    uint64_t bits = length / 3 * 4, most = (UINT64_C(1) << bits) - 1;
+    for (unsigned channel = 0; length != 8 && channel < 3; channel++)
+        *argb |= (uint32_t)(((number >> channel * bits & most) * 255 + most / 2) / most)
+                 << 8 * channel;
+    return true;
+}
+
 bool element_color(const struct element *parent, const char *name, uint32_t *value,
                    struct fault *fault) {
     const struct element *child = value_of(parent, name);
     if (!child)
         return true;
-    const char *digits = child->text + (*child->text == '#');
-    size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (digits[length] || (length != 8 && (!length || length % 3 || length > 12)))
+    uint32_t argb;
+    bool takes_names = strcmp(name, "trans") != 0; /* Tiled puts a # before that one */
+    if (!color_from_digits(child->text + (*child->text == '#'), &argb) &&
+        !(takes_names && color_from_name(child->text, &argb)))
         return refuse(child, "a colour such as #rrggbb or #aarrggbb", fault);
-    uint64_t number = strtoull(digits, NULL, 16);
-    uint32_t argb = length == 8 ? (uint32_t)number : 0xff000000u;
-    /* Without an alpha, a channel may have 1 to 4 digits. */
-    uint64_t bits = length / 3 * 4, most = (UINT64_C(1) << bits) - 1;
-    for (unsigned channel = 0; length != 8 && channel < 3; channel++)
-        argb |= (uint32_t)(((number >> channel * bits & most) * 255 + most / 2) / most)
-                << 8 * channel;
     *value = (argb & 0xff00ff00) | (argb >> 16 & 0xff) | (argb & 0xff) << 16;
     return true;
 }

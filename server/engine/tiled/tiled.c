@@ -4,7 +4,17 @@
 #include "engine/tiled/map_picture.h"
 #include "util/log.h"
 
-static bool read_stagger(const struct element *map, enum stagger *stagger, struct fault *fault) {
+/* Tiled minds the order only on orthogonal maps. */
+static bool check_render_order(const struct element *map, struct fault *fault) {
+    const char *order = element_string(map, "renderorder", "");
+    return !*order || !strcmp(order, "right-down") ||
+           FAIL_AT(element_child(map, "renderorder"), fault, ISOBAKE_BAD_MAP,
+                   "the render order is %.40s; an orthogonal map as an image must have right-down",
+                   order);
+}
+
+static bool read_stagger(const struct element *map, bool is_image, enum stagger *stagger,
+                         struct fault *fault) {
     static const char *const axes[] = {"x", "y", NULL}, *const indices[] = {"odd", "even", NULL};
     static const enum stagger staggers[2][2] = {{STAGGER_X_ODD, STAGGER_X_EVEN},
                                                 {STAGGER_Y_ODD, STAGGER_Y_EVEN}};
@@ -15,6 +25,10 @@ static bool read_stagger(const struct element *map, enum stagger *stagger, struc
         return false;
     if (!strcmp(orientation, "isometric"))
         return true;
+    if (is_image && !strcmp(orientation, "orthogonal")) {
+        *stagger = STAGGER_ORTHOGONAL;
+        return check_render_order(map, fault);
+    }
     if (strcmp(orientation, "staggered"))
         return FAIL_AT(element_child(map, "orientation"), fault, ISOBAKE_BAD_MAP,
                        "the map is %.40s; only isometric and staggered maps can be drawn",
@@ -55,11 +69,13 @@ static bool read_size(const struct element *map, struct map_def *def, struct fau
 static bool read_shape(struct loader *loader, const struct element *map) {
     enum stagger stagger;
     isobake_grid editor_grid;
-    if (!read_stagger(map, &stagger, loader->fault) ||
-        !read_grid(map, stagger ? 2 : 1, &editor_grid, loader->fault))
+    if (!read_stagger(map, loader->parent != NULL, &stagger, loader->fault))
+        return false;
+    bool is_staggered = stagger != STAGGER_NONE && stagger != STAGGER_ORTHOGONAL;
+    if (!read_grid(map, is_staggered ? 2 : 1, &editor_grid, loader->fault))
         return false;
     isobake_grid grid = editor_grid;
-    if (stagger)
+    if (is_staggered)
         grid = (isobake_grid){grid.tile_w & ~1, grid.tile_h & ~1};
     struct map_def *def = loader->def = map_def_create(grid);
     if (!def)
