@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 
 import { PHONE, assertViewerExact, difference, drawInFormat, launchBrowser, openPage, settle } from "./browser.js";
 import { patchwork, scratchFolder, smoke, startDaemon, until } from "./daemon.js";
+import { drawWithWebGL } from "./webgl_frame.js";
 import { writeTiledMap } from "./tiled_map.js";
 
 const browser = await launchBrowser();
@@ -175,6 +176,30 @@ test("actors, tints, light and fog on a canvas are close to the render", async (
     assert.ok((await compare({ actors, light, fog, reveal: { ids: [1] } })).largest <= 5);
     // The browser smooths a diamond's edges. Missing diamonds would give a mean above 1.
     assert.ok((await compare({ tints: [{ x: 2, y: 2, w: 4, h: 4, color: "#4040ff" }] })).mean < 0.2);
+});
+
+test("quads in WebGL equal the render, are close to it under light, and leave no seams", async (t) => {
+    const daemon = await startDaemon(t);
+    const client = daemon.connect();
+    await client.putMap("yard", patchwork());
+    await client.putImage("yard", "smoke", smoke(40, 90));
+    const page = await openPage(t, browser, `${daemon.page}#map=yard`);
+    const styles = [{}, { flip: true }, { tint: "#ff8040" }, { opacity: 0.5 }];
+    const actors = styles.map((style, id) => ({ id, x: 30 + id * 1.3, y: 34 - id, image: "smoke", ...style }));
+    const fog = { x: 26, y: 26, w: 12, h: 12, cells: Uint8Array.from({ length: 144 }, (_, i) => (i < 108 ? 2 : 1)) };
+    const light = { ambient: "#303050", sources: [{ x: 32, y: 32, radius: 6, color: "#ffc070" }] };
+    const camera = { x: 32, y: 32, zoom: 1 };
+    async function compare(fields) {
+        await page.evaluate(drawWithWebGL, { map: "yard", camera, fields });
+        const found = await difference(page, client, { map: "yard", camera, ...fields });
+        t.diagnostic(JSON.stringify(found));
+        return found.largest;
+    }
+    assert.equal(await compare({}), 0);
+    assert.ok(await compare({ actors, light, fog }) <= 4);
+    for (const zoom of [0.61, 1.37]) {
+        assert.equal(await page.evaluate(drawWithWebGL, { map: "yard", camera: { ...camera, zoom } }), 255);
+    }
 });
 
 test("a dense phone asks for the token, pinches, and fits", async (t) => {
