@@ -60,6 +60,7 @@ static bool read_header(struct scenery_draft *draft, struct fault *fault) {
            read_count(body, "images_version", 0, &map->images_version, fault) &&
            wire_optional_bool(body, "sorted_baked", &map->sorted_baked, fault) &&
            wire_optional_bool(body, "sprites_thinned", &map->sprites_thinned, fault) &&
+           wire_optional_bool(body, "all_sprites", &map->has_all_sprites, fault) &&
            wire_optional_bool(terrain, "palette", &map->has_palette, fault) &&
            reply_int32(terrain, "lowest", -MAX_RELIEF, MAX_RELIEF, &map->lowest, fault) &&
            reply_int32(terrain, "highest", map->lowest, MAX_RELIEF, &map->highest, fault) &&
@@ -236,6 +237,7 @@ static void commit(struct scenery_draft *draft, struct held_map *known) {
     if (!draft->has_sheets && !draft->has_sprites) {
         SWAP(struct held_sprites, map->sprites, known->sprites);
         map->sprites_thinned = known->sprites_thinned;
+        map->has_all_sprites = known->has_all_sprites;
     }
     if (map->grid.tile_w == known->grid.tile_w && map->grid.tile_h == known->grid.tile_h)
         SWAP(struct place_table, map->places, known->places);
@@ -256,13 +258,17 @@ static bool put_entries(const struct scenery_draft *draft, struct held_map *map,
 static void note_reply(struct update_state *state, const struct scenery_draft *draft,
                        const struct reply *reply) {
     struct known_map *known = state->asked.map;
+    struct scene_view wide =
+        scene_view_of(&state->asked.view, known->held.grid, state->composer.margin);
     struct text refusal;
     struct fault none;
     known->epoch = reply->epoch;
     known->sprite_revision = draft->sprite_revision;
     known->choices = state->asked.choices;
     known->own_changes = state->asked.own_changes;
-    if (!state->asked.has_sprites)
+    known->held.sprites_box = scene_view_chunk_box(&wide);
+    state->blocks_box = wide.world;
+    if (state->asked.view.without_sprites)
         known->held.sprites_version = 0;
     state->was_pending = draft->has_pending;
     if (wire_as_text(wire_find(reply->body, "move_refused"), "", &refusal, &none))

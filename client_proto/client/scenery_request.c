@@ -92,9 +92,8 @@ isobake_status ask_for_scenery(isobake_client *client, const isobake_view *view,
     state->shown->has_changed = false;
     state->asked.map = state->shown;
     state->asked.choices = choices;
-    state->asked.view = state->composer.view;
+    state->asked.view = *view;
     state->asked.has_moves = state->move_count && !state->skips_moves;
-    state->asked.has_sprites = !view->without_sprites;
     state->skips_moves = false;
 
     struct wire_writer *out = request_begin(client, "scenery");

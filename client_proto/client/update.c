@@ -189,9 +189,10 @@ static bool moves_have_changed(struct update_state *state) {
     return true;
 }
 
-static bool has_moved(const struct scene_view *a, const struct scene_view *b) {
-    return a->zoom != b->zoom || a->left != b->left || a->top != b->top || a->w != b->w ||
-           a->h != b->h;
+/* Whether the last reply listed the blocks of exactly this view and its margin. */
+static bool has_blocks(const struct update_state *state, const isobake_view *view) {
+    struct box world = scene_view_of(view, state->shown->held.grid, state->composer.margin).world;
+    return !memcmp(&world, &state->blocks_box, sizeof world);
 }
 
 /* ISOBAKE_PENDING if it asked, and ISOBAKE_OK if there was no need. */
@@ -199,8 +200,7 @@ static isobake_status ask_or_watch(isobake_client *client, const isobake_view *v
     struct update_state *state = &client->updates;
     const struct known_map *map = state->shown;
     if (moves_have_changed(state) || state->composer.lacks_parts || map->has_changed ||
-        !client_socket_is_connected(client->socket) ||
-        (view->blocks && has_moved(&state->asked.view, &state->composer.view))) {
+        !client_socket_is_connected(client->socket) || (view->blocks && !has_blocks(state, view))) {
         request_cancel(client, client->frame_ticket);
         return ask_for_scenery(client, view, hash_choices(state, view));
     }
@@ -239,6 +239,7 @@ static void compose(isobake_client *client, const isobake_view *view, struct fau
     if (view->blocks) {
         frame->blocks = state->blocks.items;
         frame->block_count = state->blocks.count;
+        frame->complete &= box_encloses(state->blocks_box, state->composer.view.world);
     }
 }
 

@@ -29,8 +29,8 @@ struct update_state {
     struct {
         struct known_map *map;
         uint64_t choices, own_changes;
-        struct scene_view view;
-        bool has_moves, has_sprites;
+        isobake_view view; /* its pointers may dangle */
+        bool has_moves;
     } asked;
     bool was_pending; /* the last reply left a chunk unbaked */
 
@@ -51,4 +51,5 @@ struct update_state {
     struct fault refusal;                     /* of the moves that were sent last */
 
     struct block_list blocks;
+    struct box blocks_box; /* the part of the world for which they were listed */
 };

@@ -101,6 +101,13 @@ static bool list_ground_or_quads(struct composer *composer, isobake_frame *frame
     return quads_link(&composer->quads, frame);
 }
 
+/* Chunks stay from earlier places, but the daemon's sprites are held for only the last. */
+static bool holds_view(const struct composer *composer, const struct scene_view *view) {
+    return nearby_is_current(&composer->nearby, scene_view_chunks(view)) &&
+           (!composer->sprites.has_sprites ||
+            held_map_has_sprites(composer->wants.map, scene_view_chunk_box(view)));
+}
+
 bool composer_run(struct composer *composer, struct held_map *map, struct picture_cache *cache,
                   const isobake_view *view, const struct effect_settings *effects,
                   isobake_frame *frame, struct fault *fault) {
@@ -130,11 +137,11 @@ bool composer_run(struct composer *composer, struct held_map *map, struct pictur
     if (cache->round != round)
         picture_cache_end(cache);
 
-    bool has_sprites = is_settled(map) && !composer->wants.count && !composer->sprites.lacks_image;
-    composer->lacks_parts = !has_sprites || composer->lacks_preloads ||
-                            !nearby_is_current(&composer->nearby, composer->nearby.range);
-    frame->complete = has_sprites && fault->status != ISOBAKE_NO_MEMORY &&
+    bool has_art = is_settled(map) && !composer->wants.count && !composer->sprites.lacks_image;
+    bool has_margin = holds_view(composer, &wide);
+    composer->lacks_parts = !has_art || composer->lacks_preloads || !has_margin;
+    frame->complete = has_art && fault->status != ISOBAKE_NO_MEMORY &&
                       fault->status != ISOBAKE_FAILED &&
-                      nearby_is_current(&composer->nearby, scene_view_chunks(&composer->view));
+                      (has_margin || holds_view(composer, &composer->view));
     return !fault->status;
 }

@@ -26,13 +26,15 @@ struct held_map {
     isobake_grid grid;
     int64_t revision;
     uint64_t version, edits, sprites_version, images_version;
-    bool sorted_baked, sprites_thinned, has_palette;
+    bool sorted_baked, has_palette;
     int32_t lowest, highest; /* of the ground, in pixels */
     struct box bounds;       /* of the terrain, in tiles */
     struct held_layers layers;
     struct place_table places;
     struct held_sheets sheets;
     struct held_sprites sprites;
+    struct box sprites_box; /* the part of the world for which those were listed */
+    bool sprites_thinned, has_all_sprites;
 };
 
 void held_layers_finish(struct held_layers *layers);
@@ -44,6 +46,14 @@ void held_map_finish(struct held_map *map);
 static inline bool held_map_trusts(const struct held_map *map, const struct place_entry *entry) {
     return entry->version && entry->version == map->version &&
            (entry->edits == map->edits || entry->place.level == LEVEL_OF_TILES);
+}
+
+/* Whether it holds the sprites of a part of the world. A thinned list serves no smaller part, since
+ * that may have room for more of them. */
+static inline bool held_map_has_sprites(const struct held_map *map, struct box world) {
+    return map->has_all_sprites || box_is_empty(world) ||
+           (box_encloses(map->sprites_box, world) &&
+            (!map->sprites_thinned || box_encloses(world, map->sprites_box)));
 }
 
 /* Null for a layer that is not known. */

@@ -53,3 +53,9 @@ struct box scene_view_chunks(const struct scene_view *view) {
                         chunk_at(view, view->left + view->w - 1) + 1,
                         chunk_at(view, view->top + view->h - 1) + 1};
 }
+
+struct box scene_view_chunk_box(const struct scene_view *view) {
+    struct box range = scene_view_chunks(view);
+    int64_t side = (int64_t)ISOBAKE_CHUNK_SIZE << view->level;
+    return (struct box){range.x0 * side, range.y0 * side, range.x1 * side, range.y1 * side};
+}

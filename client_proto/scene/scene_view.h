@@ -28,6 +28,9 @@ int32_t widened_side(int32_t side, int32_t margin);
 /* The cx and cy of the chunks on its screen. */
 struct box scene_view_chunks(const struct scene_view *view);
 
+/* The part of the world that those chunks cover. */
+struct box scene_view_chunk_box(const struct scene_view *view);
+
 /* zoomed_edge(), for a place near the view. */
 static inline int64_t scene_view_edge(int64_t world, double zoom) {
     return whole_below((double)world * zoom + 0.5);

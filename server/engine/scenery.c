@@ -110,9 +110,8 @@ static bool take_sprites(struct task *task, struct scenery_query *query, struct 
     result->images_version = has_them ? request->images_version : images_version(entry->sprites);
     if (!query->frame->view.shows_sprites)
         return true;
-    return (has_them ||
-            list_sprite_records(task, entry, range_in_world(query->frame), &query->frame->moved,
-                                &result->sprites, &result->sprites_thinned)) &&
+    return (has_them || list_sprite_records(task, entry, range_in_world(query->frame),
+                                            &query->frame->moved, &result->sprites)) &&
            (result->images_version == request->images_version ||
             image_list_take_all(&result->images, entry->sprites, task)) &&
            image_list_take_named(&query->named, entry->sprites, request->images, task);

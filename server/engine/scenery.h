@@ -57,15 +57,15 @@ struct scenery_result {
     struct draw_params shown; /* with the sorted layers too */
     struct layer_set sorted;  /* shown or not, and even if they are baked for now */
     uint64_t version, edits, sprite_revision, sprites_version, images_version;
-    bool sorted_baked, sprites_thinned;
+    bool sorted_baked;
     struct fault refusal; /* of the first move that was left out; its status is 0 without one */
 
     struct scenery_chunk *chunks; /* without those that the client holds as they are now */
     struct terrain_part *blocks;
     struct tile_part *tiles;
     size_t chunk_count, block_count, tile_count;
-    struct text sprites;      /* null bytes if the client has them */
-    struct image_list images; /* null items if the client has them */
+    struct sprite_records sprites; /* null bytes if the client has them */
+    struct image_list images;      /* null items if the client has them */
     struct scenery_parts parts;
 };
 

@@ -248,8 +248,9 @@ static void a_jump_shows_what_is_held_and_says_what_is_not(void **state) {
     isobake_update(game, &far, &frame);
     assert_false(frame->complete);
     assert_eventually(is_at_rest(game, &far));
-    assert_int_equal(isobake_update(game, &near, &frame), ISOBAKE_OK);
-    assert_true(frame->complete && frame->blit_count == blit_count);
+    isobake_update(game, &near, &frame);
+    assert_true(frame->blit_count == blit_count && !frame->blits->stand_in);
+    assert_eventually(is_at_rest(game, &near));
 
     isobake_update(game, &coarse, &frame);
     assert_true(!frame->complete && frame->blits && frame->blits->stand_in);
@@ -262,6 +263,36 @@ static void a_jump_shows_what_is_held_and_says_what_is_not(void **state) {
         assert_true(!frame->complete && frame->blit_count == blit_count);
         assert_eventually(is_at_rest(game, &near));
     }
+    isobake_client_destroy(game);
+}
+
+/* The ground of both places is held, but the daemon lists sprites and blocks for only one. */
+static void a_jump_back_is_complete_only_with_that_places_sprites_and_blocks(void **state) {
+    (void)state;
+    isobake_client *game = join(false, 0);
+    isobake_world world = {sizeof world, "world", .seed = 5};
+    isobake_sprite carts[] = {{sizeof *carts, {7, NULL}, .color = "#ff0000"},
+                              {sizeof *carts, {8, NULL}, 500, .color = "#ff0000"}};
+    isobake_view home = {sizeof home, "world", .width = 200, .height = 1000}, away = home;
+    const isobake_frame *frame;
+    away.x = 500;
+    assert_int_equal(isobake_generate_map(game, &world, NULL, NULL), ISOBAKE_OK);
+    assert_eventually(is_at_rest(game, &home));
+    assert_eventually(is_at_rest(game, &away));
+    assert_true(is_at_rest(game, &home)); /* the map has no sprites to miss */
+
+    assert_int_equal(isobake_put_sprites(game, "world", carts, 2, NULL), ISOBAKE_OK);
+    assert_eventually(is_at_rest(game, &home));
+    isobake_update(game, &away, &frame);
+    assert_true(frame->blits && !frame->complete);
+    assert_non_null(find(update_until_complete(game, &away, 0), 8));
+    assert_non_null(find(update_until_complete(game, &home, 0), 7));
+
+    home.blocks = away.blocks = home.without_sprites = away.without_sprites = true;
+    assert_eventually(is_at_rest(game, &home));
+    assert_eventually(is_at_rest(game, &away));
+    frame = update_until_complete(game, &home, 0);
+    assert_true(frame->block_count && frame->blocks[0].x < 5);
     isobake_client_destroy(game);
 }
 
@@ -362,6 +393,7 @@ int main(void) {
         with_daemon(a_client_at_rest_among_walkers_and_water_is_silent),
         with_daemon(a_client_at_rest_sees_what_others_do),
         with_daemon(a_jump_shows_what_is_held_and_says_what_is_not),
+        with_daemon(a_jump_back_is_complete_only_with_that_places_sprites_and_blocks),
         with_daemon(a_bad_actor_is_left_out_and_reported),
         with_daemon(an_unknown_move_is_reported_and_freezes_nothing),
         with_daemon(a_long_walk_stays_within_the_budget),

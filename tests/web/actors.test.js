@@ -13,7 +13,7 @@ import { PACKAGE, patchwork, smoke, startDaemon, until } from "./daemon.js";
 import { Screen, largestDifference, rawBitmap } from "./plain_frame.js";
 
 const require = createRequire(join(PACKAGE, "package.json"));
-const { decode } = require("@msgpack/msgpack");
+const { decode, encode } = require("@msgpack/msgpack");
 const SIZE = { width: 400, height: 300 };
 const HERE = { x: 4, y: 4 };
 const VIEW = { map: "level", camera: HERE, viewport: { w: SIZE.width, h: SIZE.height } };
@@ -22,11 +22,19 @@ const box = (id, x, y) => ({ id, x, y, w: 0.5, d: 0.5, height: 30, color: "#d030
 const spriteOf = (frame, id) => frame.sprites.find((sprite) => sprite.id === id);
 
 async function openGame(t, ...flags) {
-    const daemon = await startDaemon(t, ...flags), sent = [], made = [];
+    const daemon = await startDaemon(t, ...flags), sent = [], made = [], tamper = { withReply: undefined };
     class Socket extends require("ws") {
         send(message) {
             sent.push(decode(message.subarray(4)));
             super.send(message);
+        }
+
+        emit(type, message, ...rest) {
+            if (type !== "message" || !tamper.withReply) return super.emit(type, message, ...rest);
+            const bytes = new Uint8Array(message), reply = decode(bytes.subarray(4));
+            tamper.withReply(reply);
+            const changed = new Uint8Array(Buffer.concat([bytes.subarray(0, 4), encode(reply)]));
+            return super.emit(type, changed.buffer, ...rest);
         }
     }
     const client = daemon.connect({ WebSocket: Socket });
@@ -38,7 +46,7 @@ async function openGame(t, ...flags) {
         return frame;
     }
     await client.putMap("level", { ...patchwork(), tiles: new Uint8Array(64 * 64).fill(1) });
-    return { daemon, client, view, sent, made, finish };
+    return { daemon, client, view, sent, made, tamper, finish };
 }
 
 /** Water of four unrelated periods. */
@@ -142,7 +150,8 @@ test("a jump shows what is held at once, and is complete only with that place's 
     const { ground } = await finish(), there = { x: 55, y: 55 };
     assert.equal(view.compose(SIZE, there).complete, false);
     await finish(there);
-    assert.deepEqual(view.compose(SIZE, HERE).ground, ground);
+    const back = view.compose(SIZE, HERE);
+    assert.deepEqual([back.ground, back.complete], [ground, false]);
     const { pixels } = await client.call("render", VIEW);
     await finish(there);
     assert.equal(largestDifference(new Screen().draw(await finish()), pixels), 0);
@@ -151,6 +160,29 @@ test("a jump shows what is held at once, and is complete only with that place's 
     assert.equal(view.compose(SIZE, HERE).complete, false);
     await replaced;
     assert.equal(view.compose(SIZE, HERE).complete, false);
+});
+
+test("on a map without sprites, a jump back is complete at once and asks nothing", async (t) => {
+    const { view, sent, finish } = await openGame(t);
+    await finish();
+    await finish({ x: 55, y: 55 });
+    const count = sent.length;
+    assert.equal(view.compose(SIZE, HERE).complete, true);
+    assert.equal(sent.length, count);
+});
+
+test("a stand-in shows, but is not complete, and is asked for again", async (t) => {
+    const { view, tamper, finish } = await openGame(t);
+    tamper.withReply = ({ chunks = [] }) => chunks.forEach((chunk) => { chunk.stand_in = !chunk.pending; });
+    let replies = 0;
+    await until("several replies with stand-ins", async () => {
+        const { complete, ground } = view.compose(SIZE, HERE);
+        assert.equal(complete, false);
+        await once(view, "frame");
+        return ground.length && ++replies > 3;
+    });
+    tamper.withReply = undefined;
+    await finish();
 });
 
 test("bad actors are left out and reported, and bad light and fog are refused", async (t) => {

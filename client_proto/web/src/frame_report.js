@@ -19,7 +19,7 @@ export function frameOf(reply, view, map, composed) {
     return {
         .../** @type {Reply & Frame} */ (reply),
         chunks,
-        complete: !chunks.some(({ pending }) => pending),
+        complete: !chunks.some((chunk) => chunk.pending || chunk.stand_in),
         get sprites() {
             return composed?.sprites.map(({ id, layer, target, world, part, faces }) => ({
                 id,

@@ -57,6 +57,7 @@
  * @property {number} cy
  * @property {number} stamp
  * @property {boolean} [pending]
+ * @property {boolean} [stand_in]
  * @property {Uint8Array} [pixels]
  */
 

@@ -290,9 +290,10 @@ static void encode_sprites(struct wire_writer *reply, const struct scenery_resul
     encode_count(reply, "sprite_revision", result->sprite_revision);
     encode_count(reply, "sprites_version", result->sprites_version);
     encode_count(reply, "images_version", result->images_version);
-    if (result->sprites.bytes) {
-        wire_put_bin(reply, "sprites", result->sprites.bytes, result->sprites.size);
-        wire_put_bool(reply, "sprites_thinned", result->sprites_thinned);
+    if (result->sprites.bytes.bytes) {
+        wire_put_bin(reply, "sprites", result->sprites.bytes.bytes, result->sprites.bytes.size);
+        wire_put_bool(reply, "sprites_thinned", result->sprites.are_thinned);
+        wire_put_bool(reply, "all_sprites", result->sprites.are_all);
     }
     if (result->refusal.status)
         wire_put_string(reply, "move_refused", result->refusal.message);

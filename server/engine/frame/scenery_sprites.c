@@ -39,14 +39,15 @@ static size_t sort_unique(uint32_t *keys, size_t count) {
 }
 
 bool list_sprite_records(struct task *task, const struct map_entry *entry, struct box box,
-                         const struct sprite_batch *moved, struct text *records, bool *thinned) {
+                         const struct sprite_batch *moved, struct sprite_records *records) {
     struct sprite_set *set = entry->sprites;
-    *records = text_of("");
+    *records = (struct sprite_records){text_of(""), .are_all = true};
     if (!sprite_set_count(set))
         return true;
     isobake_terrain terrain = map_terrain(entry->map);
     uint32_t *found;
-    size_t count = find_sprites_in_box(set, &terrain, box, VIEW_MAX_SPRITES, &found, thinned);
+    size_t count =
+        find_sprites_in_box(set, &terrain, box, VIEW_MAX_SPRITES, &found, &records->are_thinned);
     uint32_t *keys = task_new_array(task, count + moved->count, sizeof *keys);
     if (!keys)
         return false;
@@ -56,6 +57,7 @@ bool list_sprite_records(struct task *task, const struct map_entry *entry, struc
         keys[count++] =
             (uint32_t)(sprite_set_find(set, sprite_id(&moved->sprites[i])) - set->sprites);
     count = sort_unique(keys, count);
+    records->are_all = count == sprite_set_count(set);
 
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
@@ -63,7 +65,7 @@ bool list_sprite_records(struct task *task, const struct map_entry *entry, struc
         size += sprite_record_size(&record);
     }
     uint8_t *out = task_new_array(task, size, 1);
-    *records = (struct text){(const char *)out, size};
+    records->bytes = (struct text){(const char *)out, size};
     for (size_t i = 0; out && i < count; i++) {
         struct sprite_record record = record_of(&set->sprites[keys[i]]);
         record.ground = footprint_elevation(&terrain, record.footprint);

@@ -5,10 +5,16 @@
 #include "engine/registry/map_registry.h"
 #include "engine/sprites/sprite_batch.h"
 
-/* The records of the sprites that can show in `box` of the world, and of those that were moved, in
- * the order in which they were added. They are in the task's memory. */
+struct sprite_records {
+    struct text bytes; /* in the task's memory */
+    bool are_thinned;
+    bool are_all; /* the map has no others */
+};
+
+/* Lists the sprites that can show in `box` of the world, and those that were moved, in the order in
+ * which they were added. */
 bool list_sprite_records(struct task *task, const struct map_entry *entry, struct box box,
-                         const struct sprite_batch *moved, struct text *records, bool *thinned);
+                         const struct sprite_batch *moved, struct sprite_records *records);
 
 /* Changes with any image of the set, or its name. Never 0. */
 uint64_t images_version(const struct sprite_set *set);

@@ -77,10 +77,11 @@ export class Composer {
 
         for (const [bx, by] of nearby.lostBlocks) map.block(bx, by);
         const holds = (/** @type {typeof nearby.range} */ range) => map.version !== 0 && !map.hasWants
-            && nearby.isCurrent(range) && encloses(map.spritesBox, chunksInWorld(range, nearby.level));
+            && nearby.isCurrent(range) && map.hasSprites(chunksInWorld(range, nearby.level));
         this.lacksParts = !holds(nearby.range);
         this.#last = { placer, nearby, sprites, timeMs };
-        const complete = isSettled && holds(intersection(viewport.range(nearby.level), nearby.range));
+        const complete = isSettled
+            && (!this.lacksParts || holds(intersection(viewport.range(nearby.level), nearby.range)));
         const ground = placer.groundBlits(nearby.grounds);
         return { complete, revision: map.revision, viewport, ground, groundTints, light, sprites, problems };
     }

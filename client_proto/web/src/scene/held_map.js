@@ -1,8 +1,9 @@
 import { DEFAULT_GRID, chunksInWorld, Viewport } from "../projection.js";
-import { NO_BOX, areaOf } from "./box.js";
+import { NO_BOX, areaOf, encloses } from "./box.js";
 
 /** @import { Fields } from "../types.js" */
 /** @import { ViewRequest } from "../view_request.js" */
+/** @import { Box } from "./box.js" */
 /** @import { PartCache } from "./part_cache.js" */
 /** @import { Layer, readScenery } from "./scenery_reply.js" */
 /** @import { Sheet } from "./sheet.js" */
@@ -35,6 +36,10 @@ export class HeldMap {
     #tiles = new Map();
     /** @type {Map<string, Entry>} */
     blocks = new Map();
+    /** The part of the world for which `sprites` were listed. */
+    #spritesBox = NO_BOX;
+    #spritesThinned = false;
+    #hasAllSprites = false;
 
     // From the last reply. The versions are 0 before the first.
     grid = DEFAULT_GRID;
@@ -58,8 +63,6 @@ export class HeldMap {
     preloaded = [];
     /** @type {Map<number | string, HeldSprite>} */
     sprites = new Map();
-    /** The part of the world whose sprites those are. */
-    spritesBox = NO_BOX;
 
     /** Rises whenever a reply changes the chunks or the cache. */
     generation = 0;
@@ -92,6 +95,15 @@ export class HeldMap {
     /** @param {Entry} entry */
     isCurrent(entry) {
         return entry.version === this.version && entry.edits === this.edits;
+    }
+
+    /**
+     * A thinned list serves no smaller part of the world, since that may have room for more.
+     * @param {Box} world
+     */
+    hasSprites(world) {
+        return this.#hasAllSprites
+            || (encloses(this.#spritesBox, world) && (!this.#spritesThinned || encloses(world, this.#spritesBox)));
     }
 
     /**
@@ -161,15 +173,21 @@ export class HeldMap {
         }
         Object.assign(this, header);
         this.layers = scenery.layers ?? this.layers;
-        this.sprites = scenery.sprites ?? this.sprites;
-        this.spritesBox = chunksInWorld(new Viewport(grid, view.camera, view.viewport).range(), level);
+        if (scenery.sprites) {
+            this.sprites = scenery.sprites;
+            this.#spritesThinned = scenery.spritesThinned;
+            this.#hasAllSprites = scenery.allSprites;
+        }
+        this.#spritesBox = chunksInWorld(new Viewport(grid, view.camera, view.viewport).range(), level);
         if (sheets) this.#takeSheets(sheets, preloadBytes);
 
-        for (const { cx: x, cy: y, ground, list, isUnchanged, isPending } of chunks) {
+        for (const { cx: x, cy: y, ground, list, isUnchanged, isPending, isStandIn } of chunks) {
             const old = this.chunk(level, x, y);
             // A list goes with its ground, so both stay until the new ground is baked.
             if (isUnchanged ? !old : isPending && old && this.cache.has(old.ground)) continue;
-            put(this.#chunks, chunkKey(level, x, y), { x, y, ground, list, ...isUnchanged && old, version, edits });
+            // A stand-in belongs to no version, so it is asked for again.
+            const age = { version: isStandIn ? 0 : version, edits };
+            put(this.#chunks, chunkKey(level, x, y), { x, y, ground, list, ...isUnchanged && old, ...age });
         }
         const entry = { x: 0, y: 0, ground: 0, version, edits };
         for (const [x, y, list] of scenery.blocks) put(this.blocks, `${x} ${y}`, { ...entry, x, y, list });

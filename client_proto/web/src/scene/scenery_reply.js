@@ -112,6 +112,8 @@ export function readScenery(reply) {
         layers: layers ? listOf(layers, "layers").map(readLayer) : undefined,
         sheets: sheets ? listOf(sheets, "sheets").map((fields) => new Sheet(fields)) : undefined,
         sprites: sprites ? readSprites(sprites) : undefined,
+        spritesThinned: !!reply.sprites_thinned,
+        allSprites: !!reply.all_sprites,
         chunks: listOf(reply.chunks, "chunks").map((chunk) => ({
             cx: readPlace(chunk.cx),
             cy: readPlace(chunk.cy),
@@ -119,6 +121,7 @@ export function readScenery(reply) {
             list: chunk.unchanged ? 0 : whole(chunk.list, "a chunk's list"),
             isUnchanged: !!chunk.unchanged,
             isPending: !!chunk.pending,
+            isStandIn: !!chunk.stand_in,
         })),
         blocks: readGroups(terrain.blocks, "blocks", 3),
         tiles: readGroups(reply.tiles, "tiles", 2),
