@@ -46,7 +46,7 @@ static struct req_socket *socket_of(const struct client_socket *base) {
     return container_of(base, struct req_socket, base);
 }
 
-static void stransaction_end(struct channel *channel, struct transaction *transaction) {
+static void send_request(struct channel *channel, struct transaction *transaction) {
     nng_msg *message;
     int error = nng_msg_alloc(&message, transaction->size);
     if (error) {
@@ -68,7 +68,7 @@ static void advance(struct channel *channel) {
         list_remove(&next->in_channel);
         sends &= !next->connection || next->connection == channel->connection;
         if (sends)
-            stransaction_end(channel, next);
+            send_request(channel, next);
         else
             transaction_end(next, NNG_EAGAIN, NULL);
     }
@@ -86,7 +86,7 @@ static void end_active(struct channel *channel, int error) {
     if (!transaction)
         nng_msg_free(reply);
     else if (error == NNG_ECONNRESET) /* an older nng sends again by itself */
-        stransaction_end(channel, transaction);
+        send_request(channel, transaction);
     else
         transaction_end(transaction, error, reply);
     advance(channel);
