@@ -11,12 +11,12 @@ enum {
     TRIALS = 1500,
     MOST_COUNT = 70,
     TARGET_PIXELS = PIECE_H * TARGET_STRIDE, /* all of it is compared, so stray writes show */
-    SOURCE_PIXELS = 1024,
+    SOURCE_PIXELS = LINE_STRIDE + 256,
 };
 
 struct trial {
     _Alignas(64) uint32_t source[SOURCE_PIXELS], hard_edged[SOURCE_PIXELS];
-    uint32_t places[64], positions[MOST_COUNT];
+    uint32_t places[64], positions[MOST_COUNT], rising_positions[MOST_COUNT];
     const uint32_t *pieces[MERGE_MOST];
     struct piece_pair pairs[2];
     struct columns columns;
@@ -49,6 +49,11 @@ static void make_trial(struct trial *trial, struct random *random, int index) {
         trial->places[i] = (uint32_t)random_int(random, 0, SOURCE_PIXELS - 20);
     for (int i = 0; i < MOST_COUNT; i++)
         trial->positions[i] = (uint32_t)random_int(random, 0, (SOURCE_PIXELS - 1) * 256 - 1);
+    /* Half of the trials go in half pixels, so that whole positions and steps of 2 are common. */
+    for (uint32_t i = 0, at = trial->positions[0] % 1024; i < MOST_COUNT; i++) {
+        trial->rising_positions[i] = index % 2 ? at : at & ~127u;
+        at += (uint32_t)random_int(random, 0, 512);
+    }
     for (int i = 0; i < VECTOR_PIXELS; i++) {
         trial->columns.y0[i] = random_int(random, -2, CELL_H);
         trial->columns.y1[i] = random_int(random, -2, CELL_H + 2);
@@ -91,6 +96,7 @@ CALL(over, out + t->stride, in, t->count)
 CALL(halve, out + t->stride, in, in + 301, t->count)
 CALL(mix, out + t->stride, in, in + 301, t->weight, t->count)
 CALL(resample, out + t->stride, t->source, t->positions, t->count)
+CALL(resample_lines, out + t->stride, in, 1 + t->skew % 2, t->rising_positions, t->count)
 CALL(multiply, out + t->stride, in, t->color, t->count)
 CALL(shade, out + t->stride, in, in + 301, in + 602, t->weight, t->count)
 CALL(blend_multiplied, out, in, t->places, t->mask, t->color)
@@ -113,6 +119,7 @@ static const struct check {
               CHECK(halve),
               CHECK(mix),
               CHECK(resample),
+              CHECK(resample_lines),
               CHECK(multiply),
               CHECK(shade),
               CHECK(blend_multiplied),

@@ -12,12 +12,16 @@ enum {
     STREAM_FROM_PIXELS = 1 << 20,
 };
 
+/* A scaled image is made a few rows and a strip of columns at a time, in the nearest cache. */
+enum { LINES = 6, STRIP = TARGET_STRIDE };
+
 struct composer {
     struct band band;
-    uint32_t positions[MAX_VIEWPORT_SIDE]; /* in `line`, for each column of the image */
-    uint32_t above[BAND_WIDTH];            /* the last row of the band before */
-    uint32_t line[BAND_WIDTH];             /* one row across all the chunks of the range */
-    uint32_t scaled[MAX_VIEWPORT_SIDE];
+    _Alignas(CHUNK_ALIGNMENT) uint32_t lines[LINES][LINE_STRIDE]; /* scaled down the image only */
+    uint32_t scaled[LINES][STRIP];
+    uint32_t above[BAND_WIDTH];                      /* the last row of the band before */
+    uint32_t positions[MAX_VIEWPORT_SIDE];           /* in `lines`, for each column of the image */
+    int64_t strip_starts[MAX_VIEWPORT_SIDE / STRIP]; /* the band's column at which `lines` begin */
     void *allocation;
 };
 
@@ -121,47 +125,83 @@ static void paint_up_to(struct composer *composer, struct source_rows *rows, int
     }
 }
 
-/* Fills as much of `line` as the positions read. */
-static void mix_line(struct composer *composer, struct source_rows *rows, uint32_t position) {
+/* Fills `line` from the band's columns [left, right), at a position between two of its rows. */
+static void mix_line(const struct composer *composer, const struct source_rows *rows,
+                     uint32_t position, int64_t left, int64_t right, uint32_t *line) {
     const struct band *band = &composer->band;
-    int64_t upper = position >> FRACTION_BITS, lower = upper + (position % ONE != 0);
-    paint_up_to(composer, rows, lower);
-    for (int64_t x = band->left, end; x < band->right; x = end) {
-        end = min64((x | (CHUNK_SIZE - 1)) + 1, band->right);
-        band->kernels->mix(composer->line + x,
+    int64_t upper = position >> FRACTION_BITS, lower = ceil_div(position, ONE);
+    for (int64_t x = left, end; x < right; x = end) {
+        end = min64((x | (CHUNK_SIZE - 1)) + 1, right);
+        band->kernels->mix(line + (x - left),
                            upper < rows->top ? composer->above + x : band_pixel(band, x, upper),
                            band_pixel(band, x, lower), position % ONE, (size_t)(end - x));
     }
 }
 
+/* Rows of the image that are scaled together. Neighbours that are equal share a line. */
+struct line_group {
+    size_t count;
+    uint32_t positions[LINES];
+    int32_t first_rows[LINES + 1];
+};
+
+static void scale_strip(struct composer *composer, const struct source_rows *rows,
+                        const struct line_group *group, const struct image *image, int32_t x) {
+    const struct composition *composition = composer->band.composition;
+    const struct kernels *kernels = composer->band.kernels;
+    size_t w = (size_t)min64(STRIP, image->w - x);
+    int64_t left = composer->strip_starts[x / STRIP];
+    int64_t right =
+        left + (composer->positions[x + w - 1] >> FRACTION_BITS) + 1 + composition->smooth;
+    for (size_t i = 0; i < group->count; i++)
+        mix_line(composer, rows, group->positions[i], left, right, composer->lines[i]);
+    kernels->resample_lines(composer->scaled[0], composer->lines[0], group->count,
+                            composer->positions + x, w);
+    for (size_t i = 0; i < group->count; i++) {
+        uint32_t *scaled = composer->scaled[i];
+        if (composition->background)
+            put_over_color(kernels, scaled, scaled, w, composition->background);
+        for (int32_t y = group->first_rows[i]; y < group->first_rows[i + 1]; y++)
+            (streams(composition, image) ? kernels->stream
+                                         : kernels->copy_row)(image_row(image, y) + x, scaled, w);
+    }
+}
+
+/* Finds where the columns of the image come from, and makes the band that wide. */
+static void begin_scaling(struct composer *composer, const struct composition *composition,
+                          int64_t left, int32_t w) {
+    struct chunk_span span = {0};
+    uint32_t position = 0;
+    for (int32_t x = 0; x < w; x++) {
+        position = source_position(composition, &span, left + x, composition->range.x0);
+        if (x % STRIP == 0)
+            composer->strip_starts[x / STRIP] = position >> FRACTION_BITS;
+        composer->positions[x] = position - (uint32_t)composer->strip_starts[x / STRIP] * ONE;
+    }
+    band_begin(&composer->band, composition, composer->strip_starts[0],
+               (position >> FRACTION_BITS) + 1 + composition->smooth, 0);
+}
+
 /* `left` and `top` include the viewport's. */
 static void compose_scaled(struct composer *composer, const struct composition *composition,
                            const struct image *image, int64_t left, int64_t top) {
-    struct box range = composition->range;
     struct chunk_span span = {0};
-    size_t w = (size_t)image->w;
-    for (int32_t x = 0; x < image->w; x++)
-        composer->positions[x] = source_position(composition, &span, left + x, range.x0);
-    band_begin(&composer->band, composition, composer->positions[0] >> FRACTION_BITS,
-               (composer->positions[w - 1] >> FRACTION_BITS) + 1 + composition->smooth, 0);
-    const struct kernels *kernels = composer->band.kernels;
-    int64_t first = source_position(composition, &span, top, range.y0) >> FRACTION_BITS;
-    struct source_rows rows = {
-        first, first,
-        ceil_div(source_position(composition, &span, top + image->h - 1, range.y0), ONE)};
-    uint32_t previous = UINT32_MAX;
-    for (int32_t y = 0; y < image->h; y++) {
-        uint32_t position = source_position(composition, &span, top + y, range.y0);
-        if (position != previous) {
-            mix_line(composer, &rows, position);
-            kernels->resample(composer->scaled, composer->line, composer->positions, w);
-            if (composition->background)
-                put_over_color(kernels, composer->scaled, composer->scaled, w,
-                               composition->background);
+    int64_t first_chunk = composition->range.y0;
+    uint32_t last = source_position(composition, &span, top + image->h - 1, first_chunk);
+    uint32_t position = source_position(composition, &span, top, first_chunk);
+    struct source_rows rows = {position / ONE, position / ONE, ceil_div(last, ONE)};
+    begin_scaling(composer, composition, left, image->w);
+    for (int32_t y = 0; y < image->h;) {
+        struct line_group group = {.first_rows = {y}};
+        paint_up_to(composer, &rows, ceil_div(position, ONE));
+        while (y < image->h && group.count < LINES && ceil_div(position, ONE) < rows.end) {
+            group.positions[group.count] = position;
+            while (y < image->h && position == group.positions[group.count])
+                position = source_position(composition, &span, top + ++y, first_chunk);
+            group.first_rows[++group.count] = y;
         }
-        previous = position;
-        (streams(composition, image) ? kernels->stream : kernels->copy_row)(image_row(image, y),
-                                                                            composer->scaled, w);
+        for (int32_t x = 0; x < image->w; x += STRIP)
+            scale_strip(composer, &rows, &group, image, x);
     }
 }
 

@@ -18,6 +18,9 @@ typedef void cell_kernel(uint32_t *target, const uint32_t *source, const uint32_
 
 enum { MERGE_MOST = 4 };
 
+/* Room for a line that shrinks to a target's width, and for what is read past its end. */
+enum { LINE_STRIDE = 2 * TARGET_STRIDE + 2 * VECTOR_PIXELS };
+
 /* What a square shows: `back`, under the pixels of `front` whose alpha is 128 or more. */
 struct piece_pair {
     const uint32_t *back, *front;
@@ -58,6 +61,12 @@ struct kernels {
     void (*halve)(uint32_t *out, const uint32_t *upper, const uint32_t *lower, size_t count);
     void (*mix)(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight, size_t count);
     void (*resample)(uint32_t *out, const uint32_t *line, const uint32_t *positions, size_t count);
+
+    /* `resample` for several lines, LINE_STRIDE apart, to rows that are TARGET_STRIDE apart. Each
+     * position is from 0 to 2 pixels after the one before. It reads up to 3 pixels past the last.
+     */
+    void (*resample_lines)(uint32_t *out, const uint32_t *lines, size_t line_count,
+                           const uint32_t *positions, size_t count);
 
     /* Each multiplies channel by channel: by a colour, or by the `mix` of two rows of colours.
      * `out` may be `source`. */

@@ -230,12 +230,32 @@ AVX2 static void halve(uint32_t *out, const uint32_t *upper, const uint32_t *low
     scalar_kernels.halve(out + i, upper + 2 * i, lower + 2 * i, count - i);
 }
 
+/* Mixes each pair of bytes by a pair of weights whose sum is 256. The multiplication wants signed
+ * bytes, so the results are 128 too low until they are packed(). */
+AVX2 static inline __m256i weighed(__m256i pairs, __m256i weights) {
+    __m256i sums = _mm256_maddubs_epi16(weights, _mm256_xor_si256(pairs, _mm256_set1_epi8(-128)));
+    return _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(128)); /* divides by 256, and rounds */
+}
+
+AVX2 static inline __m256i packed(__m256i low, __m256i high) {
+    return _mm256_xor_si256(_mm256_packs_epi16(low, high), _mm256_set1_epi8(-128));
+}
+
 AVX2 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t weight,
                      size_t count) {
-    __m256i weights = _mm256_set1_epi16((short)weight);
+    if (!weight) {
+        memcpy(out, a, count * sizeof *out);
+        return;
+    }
+    __m256i weights = _mm256_set1_epi16((short)(weight << 8 | (256 - weight)));
     size_t i = 0;
-    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS)
-        store(out + i, mix_pixels(load(a + i), load(b + i), weights));
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        __m256i from = load(a + i), to = load(b + i);
+        /* In turn, the rows that follow these two in a chunk. */
+        __builtin_prefetch((i & VECTOR_PIXELS ? a : b) + i + 2 * TARGET_STRIDE, 0, 2);
+        store(out + i, packed(weighed(_mm256_unpacklo_epi8(from, to), weights),
+                              weighed(_mm256_unpackhi_epi8(from, to), weights)));
+    }
     scalar_kernels.mix(out + i, a + i, b + i, weight, count - i);
 }
 
@@ -270,6 +290,51 @@ AVX2 static void resample(uint32_t *out, const uint32_t *line, const uint32_t *p
                                   _mm256_shuffle_epi8(load(at), spread_fraction)));
     }
     scalar_kernels.resample(out + i, line, positions + i, count - i);
+}
+
+/* How to make two neighbouring pixels in each lane, from four that lie together. */
+struct taps {
+    size_t low, high; /* where each lane's four start */
+    __m256i order;    /* brings the two bytes that make a channel side by side */
+    __m256i weights;
+};
+
+/* For the pixels `first` and `first + 1` of each half of a vector of positions. */
+AVX2 static inline struct taps taps_of(const uint32_t *positions, int first) {
+    __m256i all = load(positions), one = _mm256_set1_epi8(1);
+    __m256i own = _mm256_add_epi8(_mm256_set1_epi8((char)(4 * first)),
+                                  _mm256_setr_epi64x(0, 0x0404040404040404, 0, 0x0404040404040404));
+    __m256i fraction = _mm256_shuffle_epi8(all, own);
+    __m256i step =
+        _mm256_sub_epi8(_mm256_shuffle_epi8(all, _mm256_add_epi8(own, one)),
+                        _mm256_shuffle_epi8(all, _mm256_set1_epi8((char)(4 * first + 1))));
+    /* A weight of 256 does not fit a byte, so a whole position mixes its pixel with itself. */
+    __m256i is_whole = _mm256_cmpeq_epi8(fraction, _mm256_setzero_si256());
+    __m256i order = _mm256_add_epi8(_mm256_set1_epi64x(0x0303020201010000),
+                                    _mm256_andnot_si256(is_whole, _mm256_set1_epi16(0x0400)));
+    return (struct taps){
+        whole_part(positions + first), whole_part(positions + first + 4),
+        _mm256_add_epi8(order, _mm256_slli_epi16(step, 2)),
+        _mm256_sign_epi8(_mm256_max_epu8(fraction, one), _mm256_set1_epi16(0x01ff))};
+}
+
+AVX2 static inline __m256i tapped(const uint32_t *line, struct taps taps) {
+    __m256i pixels = _mm256_loadu2_m128i((const __m128i *)(line + taps.high),
+                                         (const __m128i *)(line + taps.low));
+    return weighed(_mm256_shuffle_epi8(pixels, taps.order), taps.weights);
+}
+
+AVX2 static void resample_lines(uint32_t *out, const uint32_t *lines, size_t line_count,
+                                const uint32_t *positions, size_t count) {
+    size_t i = 0;
+    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
+        struct taps left = taps_of(positions + i, 0), right = taps_of(positions + i, 2);
+        for (size_t y = 0; y < line_count; y++) {
+            const uint32_t *line = lines + y * LINE_STRIDE;
+            store(out + y * TARGET_STRIDE + i, packed(tapped(line, left), tapped(line, right)));
+        }
+    }
+    scalar_kernels.resample_lines(out + i, lines, line_count, positions + i, count - i);
 }
 
 AVX2 static inline __m256i multiplied(__m256i pixels, __m256i evens, __m256i odds) {
@@ -347,28 +412,11 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2",
-        clear,
-        copy,
-        blend,
-        stencil,
-        blend_tinted,
-        write_pairs,
-        stream_pairs,
-        merge,
-        overlay,
-        overlay_tinted,
-        fill_columns,
-        over,
-        halve,
-        mix,
-        resample,
-        multiply,
-        shade,
-        blend_multiplied,
-        copy_row,
-        stream,
-        stream_fence,
+        "avx2",         clear,          copy,         blend, stencil,
+        blend_tinted,   write_pairs,    stream_pairs, merge, overlay,
+        overlay_tinted, fill_columns,   over,         halve, mix,
+        resample,       resample_lines, multiply,     shade, blend_multiplied,
+        copy_row,       stream,         stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

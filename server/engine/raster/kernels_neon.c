@@ -200,6 +200,25 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     scalar_kernels.resample(out + i, line, positions + i, count - i);
 }
 
+/* As for AVX2: two neighbours come from four pixels that lie together, by a table look-up. */
+static void resample_lines(uint32_t *out, const uint32_t *lines, size_t line_count,
+                           const uint32_t *positions, size_t count) {
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        uint32_t first = positions[i], second = positions[i + 1];
+        uint64_t step = (second >> 8) - (first >> 8);
+        uint8x8_t left = vcreate_u8(0x0302010003020100 + step * 0x0404040400000000);
+        uint8x8_t right = vadd_u8(left, vdup_n_u8(4));
+        uint16x8_t weights = vcombine_u16(vdup_n_u16(first & 0xff), vdup_n_u16(second & 0xff));
+        for (size_t y = 0; y < line_count; y++) {
+            uint8x16_t four = vld1q_u8((const uint8_t *)(lines + y * LINE_STRIDE + (first >> 8)));
+            vst1_u8((uint8_t *)(out + y * TARGET_STRIDE + i),
+                    mix_bytes(vqtbl1_u8(four, left), vqtbl1_u8(four, right), weights));
+        }
+    }
+    scalar_kernels.resample_lines(out + i, lines, line_count, positions + i, count - i);
+}
+
 static inline planes multiplied(planes pixels, uint32_t color) {
     for (int channel = 0; channel < CHANNELS; channel++)
         pixels.val[channel] =
@@ -247,28 +266,11 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon",
-        clear,
-        copy,
-        blend,
-        blend,
-        blend_tinted,
-        write_pairs,
-        write_pairs,
-        merge,
-        overlay,
-        overlay_tinted,
-        fill_columns,
-        over,
-        halve,
-        mix,
-        resample,
-        multiply,
-        shade,
-        blend_multiplied,
-        copy_row,
-        copy_row,
-        stream_fence,
+        "neon",         clear,          copy,         blend, blend,
+        blend_tinted,   write_pairs,    write_pairs,  merge, overlay,
+        overlay_tinted, fill_columns,   over,         halve, mix,
+        resample,       resample_lines, multiply,     shade, blend_multiplied,
+        copy_row,       copy_row,       stream_fence,
     };
     return &neon;
 }

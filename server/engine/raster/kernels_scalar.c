@@ -119,6 +119,12 @@ static void resample(uint32_t *out, const uint32_t *line, const uint32_t *positi
     }
 }
 
+static void resample_lines(uint32_t *out, const uint32_t *lines, size_t line_count,
+                           const uint32_t *positions, size_t count) {
+    for (size_t y = 0; y < line_count; y++)
+        resample(out + y * TARGET_STRIDE, lines + y * LINE_STRIDE, positions, count);
+}
+
 static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size_t count) {
     for (size_t i = 0; i < count; i++)
         out[i] = color_multiply(source[i], color);
@@ -147,26 +153,9 @@ static void stream_fence(void) {
 }
 
 const struct kernels scalar_kernels = {
-    "scalar",
-    clear,
-    copy,
-    blend,
-    blend,
-    blend_tinted,
-    write_pairs,
-    write_pairs,
-    merge,
-    overlay,
-    overlay_tinted,
-    fill_columns,
-    over,
-    halve,
-    mix,
-    resample,
-    multiply,
-    shade,
-    blend_multiplied,
-    copy_row,
-    copy_row,
-    stream_fence,
+    "scalar",       clear,          copy,         blend, blend,
+    blend_tinted,   write_pairs,    write_pairs,  merge, overlay,
+    overlay_tinted, fill_columns,   over,         halve, mix,
+    resample,       resample_lines, multiply,     shade, blend_multiplied,
+    copy_row,       copy_row,       stream_fence,
 };
