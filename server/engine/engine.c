@@ -27,6 +27,7 @@ bool engine_init(struct engine *engine, uv_loop_t *loop, const struct engine_opt
     map_registry_init(&engine->maps, &engine->runner, options->max_maps, options->max_map_bytes);
     tileset_registry_init(&engine->tilesets);
     list_init(&engine->watchers);
+    engine->backing_store_room = options->cache_bytes / 4;
 
     struct bake_scheduler_options bakes = {.workers = options->workers,
                                            .cache_bytes = options->cache_bytes,

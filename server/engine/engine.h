@@ -63,6 +63,7 @@ struct engine {
     struct bake_scheduler bakes;
     struct block_cache *blocks;
     struct draw_list_pool draw_lists;
+    size_t backing_store_room; /* the bytes that sessions may still take for theirs */
     struct known_picture known_pictures[KNOWN_PICTURES];
 };
 

@@ -23,6 +23,7 @@ struct render_query {
     struct frame_state *frame;
     struct render_memory memory;
     bool has_memory; /* of its session */
+    bool uses_store; /* of that memory */
 
     const uint32_t **chunk_pixels; /* of the range, row by row */
     uint64_t *chunk_stamps;
@@ -63,8 +64,7 @@ static bool list_patches(struct task *task, struct render_query *query,
     result->patch_count = 1;
     if (request->only_changes && !request->fresh && view->viewport.w) {
         struct damage *damage = task_new_array(task, 1, sizeof *damage);
-        if (!damage || !damage_find(&query->memory.history, composition, query->chunk_stamps,
-                                    request->since, damage))
+        if (!damage || !damage_find(&query->memory.history, composition, request->since, damage))
             return fail_no_memory(&task->fault);
         boxes = damage->rects;
         result->patch_count = damage->count;
@@ -122,6 +122,8 @@ static bool paint(struct task *task, void *state) {
                                       .background = pixel_premultiply(query->request->background),
                                       .range = frame->chunks.range,
                                       .chunks = query->chunk_pixels,
+                                      .chunk_stamps = query->chunk_stamps,
+                                      .store = query->uses_store ? &query->memory.store : NULL,
                                       .is_cancelled = &task->group->is_cancelled};
     return (!query->fresh_chunks || bake_fresh_chunks(task, query)) &&
            view_compose(task, &frame->view, &frame->sprites, &query->memory.light, &composition) &&
@@ -170,6 +172,28 @@ static bool find_canvas(struct task *task, struct render_query *query) {
     return true;
 }
 
+/* A backing store pays where there is scenery to paint, and most of it was in the last picture.
+ * Light would change most of its squares in every frame. */
+static bool gains_from_store(const struct render_query *query, struct box seen) {
+    const struct view *view = &query->frame->view;
+    const struct draw_list *list = &query->frame->sprites;
+    return view->has_sorted_layers && list->count && !list->baked && !query->request->fresh &&
+           !query->request->only_changes && !lighting_is_on(&view->effects->lighting) &&
+           2 * box_area(box_intersection(seen, query->memory.seen)) > box_area(seen);
+}
+
+static void take_memory(struct engine_session *session, struct render_query *query) {
+    const struct viewport *viewport = &query->frame->view.viewport;
+    struct box seen = viewport_world(viewport);
+    query->memory = session->render_memory;
+    query->has_memory = true;
+    session->render_memory = (struct render_memory){0};
+    query->uses_store =
+        gains_from_store(query, seen) &&
+        backing_store_fit(&query->memory.store, viewport, &session->engine->backing_store_room);
+    query->memory.seen = seen;
+}
+
 static bool start_painting(struct task *task, void *state) {
     struct render_query *query = state;
     const struct view_chunks *chunks = &query->frame->chunks;
@@ -185,9 +209,7 @@ static bool start_painting(struct task *task, void *state) {
         query->chunk_pixels[i] = cached ? (const uint32_t *)cached->pixels->bytes : NULL;
         query->chunk_stamps[i] = chunks->items[i].stamp.value;
     }
-    query->memory = session_of(task)->render_memory;
-    query->has_memory = true;
-    session_of(task)->render_memory = (struct render_memory){0};
+    take_memory(session_of(task), query);
     return find_canvas(task, query) &&
            task_add(task, is_short(query) ? ON_WORKER : ON_BACKGROUND, paint, query);
 }

@@ -21,7 +21,7 @@ enum { W = 1920, H = 1080, SIDE = 64, ACTORS = 100, LIGHTS = 32, FRAMES = 8, ROU
 enum { ACTOR_W = 32, ACTOR_H = 56, MOST_IMAGES = 256 };
 
 #define VIEW                                                                                       \
-    "'map': 'frontier_outpost', 'camera': {'x': 32, 'y': 32, 'zoom': %g}, 'viewport': {'w': "      \
+    "'map': 'frontier_outpost', 'camera': {'x': %g, 'y': 32, 'zoom': %g}, 'viewport': {'w': "      \
     "1920, 'h': 1080}"
 
 struct thin_client {
@@ -31,6 +31,7 @@ struct thin_client {
     int walkers; /* how many of the actors move */
     int lights, moving_lights;
     bool only_changes;
+    bool pans; /* the camera goes to and fro, at up to 6 tiles a second */
 
     struct raw_client socket;
     int frame;
@@ -95,8 +96,10 @@ static double render_frames(void *context) {
     double seconds = 0;
     client->bytes = 0;
     for (int i = 0; i < FRAMES; i++, client->frame++) {
-        struct wire_writer *out = peer_begin(
-            client->peer, "{'op': 'render', 'shm': {}, " VIEW "%s}", client->zoom, client->fields);
+        double x = 32 + (client->pans ? 4 * sin(client->frame / 40.0) : 0);
+        struct wire_writer *out =
+            peer_begin(client->peer, "{'op': 'render', 'shm': {}, " VIEW "%s}", x, client->zoom,
+                       client->fields);
         put_moves(out, client->walkers, client->frame);
         if (client->lights)
             put_light_and_fog(out, client);
@@ -180,8 +183,8 @@ static void peer_scene_init(struct peer_scene *self, struct peer *peer, const ch
         viewport_around(isobake_grid_to_world(map->def->grid, (isobake_point){32, 32}, 0), 1, W, H);
     bake_scene_init_screen(&self->scene, map, ground, viewport_world(&viewport));
 
-    self->expected = peer_render(peer, "{'op': 'render', " VIEW "}", 1.0);
-    const wire_value *frame = peer_call(peer, "{'op': 'frame', " VIEW "}", 1.0);
+    self->expected = peer_render(peer, "{'op': 'render', " VIEW "}", 32.0, 1.0);
+    const wire_value *frame = peer_call(peer, "{'op': 'frame', " VIEW "}", 32.0, 1.0);
     struct wire_list images = field_list(frame, "images"), sprites = field_list(frame, "sprites");
     assert_in_range(images.count, 1, MOST_IMAGES);
     for (size_t i = 0; i < images.count; i++) {
@@ -228,6 +231,7 @@ static void assert_draws_the_scene(const struct peer_run *run, const struct imag
 enum {
     BARE,
     SORTED,
+    PANNING,
     ZOOMED,
     LIT,
     ALL_LIGHTS_MOVE,
@@ -246,6 +250,8 @@ static void report(struct bench *bench, const char *work, const struct contender
     bench_target(bench, work, "times a frame without sprites", sorted / all[BARE].median, AT_MOST,
                  2.5);
     bench_target(bench, work, "times as fast as the fastest peer", fastest / sorted, AT_LEAST, 2.5);
+    bench_target(bench, work, "with a moving camera, times one without sprites",
+                 all[PANNING].median / all[BARE].median, AT_MOST, 2.5);
     bench_target(bench, work, "at zoom 0.75, times a frame without sprites",
                  all[ZOOMED].median / all[BARE].median, AT_MOST, 5);
     bench_target(bench, work, "plain copies that fog and 32 lights add",
@@ -267,6 +273,7 @@ static void race(struct bench *bench, const char *work, struct daemon *daemon, s
                  struct peer_scene *scene) {
     static const char *const names[] = {"without sprites",
                                         "sorted walls and 100 actors",
+                                        "the same with a moving camera",
                                         "the same at zoom 0.75",
                                         "with fog and 32 lights, of which one moves",
                                         "with fog and 32 moving lights",
@@ -277,6 +284,7 @@ static void race(struct bench *bench, const char *work, struct daemon *daemon, s
     struct thin_client clients[CLIENTS] = {
         [BARE] = {peer, 1, .fields = ", 'sprites': false"},
         [SORTED] = {peer, 1, "", .walkers = ACTORS},
+        [PANNING] = {peer, 1, "", ACTORS, .pans = true},
         [ZOOMED] = {peer, 0.75, "", .walkers = ACTORS},
         [LIT] = {peer, 1, "", ACTORS, LIGHTS, .moving_lights = 1},
         [ALL_LIGHTS_MOVE] = {peer, 1, "", ACTORS, LIGHTS, .moving_lights = LIGHTS},

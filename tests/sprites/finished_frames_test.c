@@ -193,6 +193,46 @@ static void patches_follow_the_change(void **state) {
     assert_int_equal(screen.patched, W * H);
 }
 
+static size_t store_room(const struct sprite_scene *scene) {
+    return scene->local.service->engine.backing_store_room;
+}
+
+/* A fresh picture leaves the backing store alone. Between two others, one thing changes. */
+static void a_backing_store_changes_no_pixel(void **state) {
+    struct sprite_scene *scene = *state;
+    struct random *random = &scene->random;
+    size_t room = store_room(scene);
+    double x = 24;
+    int choices[4] = {0};
+    for (int step = 0; step < 12 * (int)COUNT_OF(ZOOMS); step++) {
+        char fields[256];
+        int change = random_int(random, 0, 7);
+        double zoom = ZOOMS[step / 12];
+        if (change < 4)
+            choices[change] ^= 1;
+        else if (change == 4)
+            peer_call(&scene->peer, "{'op': 'set_tiles', 'map': 'm', 'tiles': [[%d, 24, %d]]}",
+                      random_int(random, 22, 26), random_int(random, 0, 4));
+        else if (change == 5)
+            move_one(scene);
+        else
+            x += ((x < 24) - random_double(random, 0.2, 0.8)) / zoom;
+        sprite_scene_look(scene, x, 24, zoom, W, H);
+        int at = snprintf(fields, sizeof fields,
+                          ", 'filter': '%s', 'background': '%s', 'hide': [%s], 'tints': [{'x': %d, "
+                          "'y': 24, 'color': '#80ff80'}]",
+                          choices[0] ? "nearest" : "smooth", choices[1] ? "#20304080" : "#00000000",
+                          choices[2] ? "'ground'" : "", 23 + choices[3]);
+        struct image picture = sprite_scene_render(scene, fields);
+        snprintf(fields + at, sizeof fields - (size_t)at, ", 'fresh': true");
+        assert_pictures_match(picture, sprite_scene_render(scene, fields));
+    }
+    assert_true(store_room(scene) < room);
+    local_leave(&scene->local, scene->peer.client);
+    scene->peer.client = local_join(&scene->local);
+    assert_int_equal(store_room(scene), room);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(sorted_tiles_have_no_seams_at_any_zoom, set_up_case,
@@ -204,6 +244,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(patches_always_add_up_to_the_whole_picture, set_up_wood,
                                         tear_down),
         cmocka_unit_test_setup_teardown(patches_follow_the_change, set_up_wood, tear_down),
+        cmocka_unit_test_setup_teardown(a_backing_store_changes_no_pixel, set_up_wood, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,7 @@ static bool add_tinted_cells(struct task *task, const struct view *view,
     view_effects_tint_ground(view->effects, view->map, &view->params.layers, cells);
     for (size_t i = 0; i < count; i++) {
         cells[i].box = box_zoomed(cells[i].box, 1.0 / (1 << view->viewport.level));
+        screen_sprite_hash(&cells[i]);
         span.items[i] = &cells[i];
     }
     return fill_bins(task, &composition->tinted_cells, span, range_pixels(composition->range),
@@ -83,12 +84,16 @@ static bool add_sprites(struct task *task, const struct view *view, struct draw_
         return false;
     for (size_t place = 0; place < list->count; place++)
         span.items[place] = &draw_list_at(list, place)->sprite;
-    if (!can_show_seams(view, list) && !viewport_is_unscaled(viewport)) {
+    bool is_late = !can_show_seams(view, list) && !viewport_is_unscaled(viewport);
+    composition->in_halves = can_show_seams(view, list) && composition->smooth && viewport->level;
+    if (!is_late)
+        place_on_level(list, viewport->level - composition->in_halves);
+    for (size_t i = 0; i < list->count; i++)
+        screen_sprite_hash(&list->items[i].sprite);
+    if (is_late) {
         composition->late_sprites = span;
         return true;
     }
-    composition->in_halves = can_show_seams(view, list) && composition->smooth && viewport->level;
-    place_on_level(list, viewport->level - composition->in_halves);
     struct box area = range_pixels(composition->range);
     if (composition->in_halves)
         area = (struct box){2 * area.x0, 2 * area.y0, 2 * area.x1, 2 * area.y1};

@@ -1,5 +1,6 @@
 #include "engine/raster/band.h"
 
+#include "engine/raster/backing_store.h"
 #include "engine/raster/sprite_painter.h"
 
 _Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on tiles");
@@ -89,41 +90,42 @@ static void light_the_ground(struct band *band, int64_t top, int64_t bottom) {
         band->columns[column] = band->tiles[column];
 }
 
-/* One column of a band, as it is being painted. */
+/* Some of one column of a band, as it is being painted. Both pointers are to a whole tile. */
 struct tile_job {
     struct band *band;
-    struct read_ahead *ahead; /* the same column of the next band */
-    struct box part;          /* from the corner of the range */
-    struct box on_level;      /* the same, in the level's pixels */
+    struct read_ahead *ahead;
+    struct box part; /* in the level's pixels */
+    uint32_t *canvas;
+    const uint32_t *shown; /* the ground, until anything is painted, and then the canvas */
 };
 
-/* Copies the chunk's pixels to the tile, the first time that anything is to be painted on them. */
-static struct render_target open_tile(const struct tile_job *job) {
+/* Copies the ground to the canvas, the first time that anything is to be painted on it. */
+static struct render_target open_tile(struct tile_job *job) {
     struct band *band = job->band;
     struct box part = job->part;
-    int64_t column = part.x0 / CHUNK_SIZE;
     int32_t w = (int32_t)(part.x1 - part.x0), h = (int32_t)(part.y1 - part.y0);
-    for (int64_t y = part.y0; band->columns[column] != band->tiles[column] && y < part.y1; y++)
-        band->kernels->copy_row(tile_pixel(band, part.x0, y), band_pixel(band, part.x0, y),
-                                (size_t)w);
-    band->columns[column] = band->tiles[column];
+    size_t corner = (size_t)part.y0 % BAND_ROWS * CHUNK_SIZE + (size_t)part.x0 % CHUNK_SIZE;
+    for (size_t y = 0; job->shown != job->canvas && y < (size_t)h; y++)
+        band->kernels->copy_row(job->canvas + corner + y * CHUNK_SIZE,
+                                job->shown + corner + y * CHUNK_SIZE, (size_t)w);
+    job->shown = job->canvas;
     return (struct render_target){band->kernels,
-                                  {tile_pixel(band, part.x0, part.y0), w, h, CHUNK_SIZE},
-                                  job->on_level.x0,
-                                  job->on_level.y0,
+                                  {job->canvas + corner, w, h, CHUNK_SIZE},
+                                  part.x0,
+                                  part.y0,
                                   band->composition->smooth,
                                   .is_tile = true};
 }
 
 /* Those of the tile's bin, from the first that reaches the tile. */
 static struct sprite_span sprites_on(const struct tile_job *job, const struct sprite_bins *bins) {
-    struct sprite_span near = sprite_bins_at(bins, job->on_level.x0, job->on_level.y0);
-    for (; near.count && !box_meets(near.items[0]->box, job->on_level); near.count--)
+    struct sprite_span near = sprite_bins_at(bins, job->part.x0, job->part.y0);
+    for (; near.count && !box_meets(near.items[0]->box, job->part); near.count--)
         near.items++;
     return near;
 }
 
-static void tint_cells(const struct tile_job *job) {
+static void tint_cells(struct tile_job *job) {
     struct sprite_span cells = sprites_on(job, &job->band->composition->tinted_cells);
     for (size_t i = 0; i < cells.count; i++) {
         struct render_target target = open_tile(job);
@@ -131,7 +133,7 @@ static void tint_cells(const struct tile_job *job) {
     }
 }
 
-static void paint_sprites(const struct tile_job *job) {
+static void paint_sprites(struct tile_job *job) {
     struct sprite_span sprites = sprites_on(job, &job->band->composition->sprites);
     if (!sprites.count)
         return;
@@ -139,7 +141,7 @@ static void paint_sprites(const struct tile_job *job) {
     sprites_paint(sprites, &target, job->ahead);
 }
 
-static void put_background(const struct tile_job *job) {
+static void put_background(struct tile_job *job) {
     struct render_target target = open_tile(job);
     for (int32_t y = 0; y < target.image.h; y++)
         put_over_color(target.kernels, image_row(&target.image, y), image_row(&target.image, y),
@@ -148,7 +150,7 @@ static void put_background(const struct tile_job *job) {
 
 /* Paints sprites on a clear layer of twice the resolution, and lays its averages on the tile. `box`
  * is in halves, and lies in one half of the tile. */
-static void paint_samples(const struct tile_job *job, struct box box) {
+static void paint_samples(struct tile_job *job, struct box box) {
     struct band *band = job->band;
     struct sprite_span near = sprite_bins_at(&band->composition->sprites, box.x0, box.y0);
     struct box inked = {0};
@@ -177,7 +179,7 @@ static void paint_samples(const struct tile_job *job, struct box box) {
     }
 }
 
-static void paint_tile(const struct tile_job *job) {
+static void paint_tile(struct tile_job *job) {
     const struct composition *composition = job->band->composition;
     tint_cells(job);
     if (job->band->background)
@@ -186,11 +188,31 @@ static void paint_tile(const struct tile_job *job) {
         paint_sprites(job);
         return;
     }
-    struct box box = job->on_level;
+    struct box box = job->part;
     for (int64_t x = 2 * box.x0, end; x < 2 * box.x1; x = end) {
         end = min64((x | (CHUNK_SIZE - 1)) + 1, 2 * box.x1);
         paint_samples(job, (struct box){x, 2 * box.y0, end, 2 * box.y1});
     }
+}
+
+/* Paints each run of squares that the store lacks. */
+static void paint_stored_tile(struct tile_job *job) {
+    const struct composition *composition = job->band->composition;
+    struct box part = job->part;
+    struct stored_tile tile = backing_store_tile(composition->store, part.x0, part.y0);
+    int64_t left = part.x0 & -CHUNK_SIZE, top = part.y0 & -BAND_ROWS;
+    struct read_ahead ahead = {0};
+    for (uint64_t stale = stored_tile_renew(tile, composition, job->band->background, part);
+         stale;) {
+        uint64_t past_run = stale + (stale & -stale);
+        struct box run = {left + __builtin_ctzll(stale) * BAND_ROWS, top,
+                          left + __builtin_ctzll(past_run) * BAND_ROWS, top + BAND_ROWS};
+        struct tile_job run_job = {job->band, &ahead, run, tile.pixels, job->shown};
+        open_tile(&run_job);
+        paint_tile(&run_job);
+        stale &= past_run;
+    }
+    job->shown = tile.pixels;
 }
 
 static struct read_ahead rows_below(const struct composition *composition, struct box part) {
@@ -220,7 +242,10 @@ void band_paint(struct band *band, int64_t top, int64_t bottom) {
     for (int64_t column = first; column < end && !composition_is_cancelled(composition); column++) {
         struct box part = part_in_column(band, column, top, bottom);
         struct read_ahead ahead = rows_below(composition, part);
-        paint_tile(&(struct tile_job){
-            band, &ahead, part, box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE)});
+        struct tile_job job = {band, &ahead,
+                               box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE),
+                               band->tiles[column], band->columns[column]};
+        (composition->store ? paint_stored_tile : paint_tile)(&job);
+        band->columns[column] = job.shown;
     }
 }

@@ -23,8 +23,8 @@ struct band {
     uint32_t background;
     int64_t left, right;
     int64_t light_row_numbers[2];
-    const uint32_t
-        *columns[BAND_COLUMNS]; /* in `tiles`, or in a chunk that nothing is painted on */
+    /* In `tiles`, in the backing store, or in a chunk that nothing is painted on. */
+    const uint32_t *columns[BAND_COLUMNS];
 };
 
 /* Chooses the columns [left, right) of the bands that follow, and what lies under their chunks. */

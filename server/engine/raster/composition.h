@@ -17,6 +17,7 @@ struct composition {
     uint32_t background;           /* premultiplied */
     struct box range;              /* from compose_range() */
     const uint32_t *const *chunks; /* those of the range, row by row; null where one is empty */
+    const uint64_t *chunk_stamps;  /* likewise; needed only for a store, or to find damage */
 
     const struct light_map *light;
     struct sprite_bins
@@ -25,6 +26,8 @@ struct composition {
     bool in_halves;             /* then four samples make a pixel */
     struct sprite_span late_sprites; /* on the screen, painted after scaling */
 
+    /* Optional, and not with light. Painting changes it, so only one thread may then compose. */
+    const struct backing_store *store;
     const atomic_bool *is_cancelled; /* optional: if it is set, the picture is left unfinished */
 };
 

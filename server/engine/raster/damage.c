@@ -88,25 +88,11 @@ static struct box squares_of(const struct square_grid *grid, struct box box, dou
     return squares_on_screen(grid, box_moved(box, -viewport->left, -viewport->top));
 }
 
-static uint64_t hash_sprite(const struct screen_sprite *sprite) {
-    struct image_part source = sprite->source;
-    struct cuboid cuboid = sprite->cuboid;
-    const int64_t parts[] = {
-        sprite->box.x0,  sprite->box.y0, sprite->box.x1,
-        sprite->box.y1,  sprite->color,  sprite->dimming,
-        source.x,        source.y,       source.w,
-        source.h,        sprite->flip,   sprite->shift,
-        cuboid.x_across, cuboid.x_down,  cuboid.y_across,
-        cuboid.y_down,   cuboid.height,  sprite->art ? (int64_t)sprite->art->hash : 0};
-    return XXH3_64bits(parts, sizeof parts);
-}
-
-/* `hash` is well mixed already, so one multiplication is enough to make the order count. */
 static void fold_in(const struct square_grid *grid, struct box squares, uint64_t hash) {
     for (int64_t y = squares.y0; y < squares.y1; y++) {
         for (int64_t x = squares.x0; x < squares.x1; x++) {
             uint64_t *rest = &grid->squares[y * grid->columns + x].rest;
-            *rest = (*rest ^ *rest >> 29) * UINT64_C(0x9e3779b97f4a7c15) + hash;
+            *rest = hash_in_order(*rest, hash);
         }
     }
 }
@@ -115,7 +101,7 @@ static void hash_sprites(const struct square_grid *grid, struct sprite_span spri
                          uint64_t seed) {
     for (size_t i = 0; i < sprites.count; i++)
         fold_in(grid, squares_of(grid, sprites.items[i]->box, scale),
-                hash_sprite(sprites.items[i]) ^ seed);
+                sprites.items[i]->hash ^ seed);
 }
 
 static uint64_t hash_light(const struct square_grid *grid, int64_t x, int64_t y) {
@@ -140,7 +126,7 @@ static void hash_all_but_ground(const struct square_grid *grid) {
                  2 + composition->in_halves);
     for (size_t i = 0; i < composition->late_sprites.count; i++) {
         const struct screen_sprite *sprite = composition->late_sprites.items[i];
-        fold_in(grid, squares_on_screen(grid, sprite->box), hash_sprite(sprite));
+        fold_in(grid, squares_on_screen(grid, sprite->box), sprite->hash);
     }
 }
 
@@ -165,7 +151,8 @@ static uint64_t hash_ground(const struct square_grid *grid, int64_t column, int6
 
 /* A chunk's stamp changes for one tile, so its pixels say which squares really did. */
 static size_t compare(const struct square_grid *grid, const struct picture_record *base,
-                      const uint64_t *chunk_stamps, bool *changed) {
+                      bool *changed) {
+    const uint64_t *chunk_stamps = grid->composition->chunk_stamps;
     struct box range = grid->composition->range;
     size_t count = 0, i = 0;
     memset(changed, 0, (size_t)(grid->columns * grid->rows));
@@ -245,7 +232,8 @@ static uint64_t hash_view(const struct composition *composition) {
 }
 
 bool damage_find(struct picture_history *history, const struct composition *composition,
-                 const uint64_t *chunk_stamps, uint64_t since, struct damage *damage) {
+                 uint64_t since, struct damage *damage) {
+    const uint64_t *chunk_stamps = composition->chunk_stamps;
     struct square_grid grid;
     grid_init(&grid, composition);
     int kept = history->records[!history->latest].stamp == since &&
@@ -271,7 +259,7 @@ bool damage_find(struct picture_history *history, const struct composition *comp
 
     /* Where nearly all has changed, one rectangle is cheaper than many. */
     if (since && base->stamp == since && base->view == record->view &&
-        compare(&grid, base, chunk_stamps, history->changed) <= squares * 3 / 4) {
+        compare(&grid, base, history->changed) <= squares * 3 / 4) {
         find_rects(&grid, history->changed, damage);
     } else {
         damage->count = since != damage->stamp;

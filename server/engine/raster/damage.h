@@ -38,7 +38,6 @@ struct damage {
 void picture_history_finish(struct picture_history *history);
 
 /* Records a picture, which must have pixels, and compares it with the one of stamp `since`. If the
- * history lacks that, all of it has changed. `chunk_stamps` are those of the composition's range.
- * False without memory. */
+ * history lacks that, all of it has changed. False without memory. */
 bool damage_find(struct picture_history *history, const struct composition *composition,
-                 const uint64_t *chunk_stamps, uint64_t since, struct damage *damage);
+                 uint64_t since, struct damage *damage);

@@ -1,5 +1,7 @@
 #include "engine/raster/screen_sprite.h"
 
+#include <xxhash.h>
+
 enum {
     STRIP = 256, /* columns that are painted together */
     ONE = 256,   /* a whole pixel, to the kernels */
@@ -13,6 +15,19 @@ void screen_sprite_multiply(struct screen_sprite *sprite, uint32_t color) {
         sprite->dimming = ~color_multiply(~sprite->dimming, color_premultiply(color));
     else
         sprite->color = color_multiply(sprite->color, color);
+}
+
+void screen_sprite_hash(struct screen_sprite *sprite) {
+    struct image_part source = sprite->source;
+    struct cuboid cuboid = sprite->cuboid;
+    const int64_t parts[] = {
+        sprite->box.x0,  sprite->box.y0, sprite->box.x1,
+        sprite->box.y1,  sprite->color,  sprite->dimming,
+        source.x,        source.y,       source.w,
+        source.h,        sprite->flip,   sprite->shift,
+        cuboid.x_across, cuboid.x_down,  cuboid.y_across,
+        cuboid.y_down,   cuboid.height,  sprite->art ? (int64_t)sprite->art->hash : 0};
+    sprite->hash = XXH3_64bits(parts, sizeof parts);
 }
 
 void screen_sprite_style_row(const struct screen_sprite *sprite, const struct kernels *kernels,

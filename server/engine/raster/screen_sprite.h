@@ -14,7 +14,16 @@ struct screen_sprite {
     bool flip;
     uint8_t shift; /* if not 0, it shows every 2^shift-th pixel from the corner of `source` on */
     struct cuboid cuboid;
+    uint64_t hash; /* of all the above, once screen_sprite_hash() has set it */
 };
+
+void screen_sprite_hash(struct screen_sprite *sprite);
+
+/* Adds a sprite's hash to that of those behind it. It is well mixed already, so one multiplication
+ * is enough to make the order count. */
+static inline uint64_t hash_in_order(uint64_t behind, uint64_t hash) {
+    return (behind ^ behind >> 29) * UINT64_C(0x9e3779b97f4a7c15) + hash;
+}
 
 /* The part of its art that it shows, before it is tinted or mirrored. */
 static inline struct image screen_sprite_image(const struct screen_sprite *sprite) {
