@@ -57,7 +57,7 @@ static bool add_image(struct part_reader *reader, const wire_value *item, uint64
         !reply_pixels(reader->reply, item, &image, fault) ||
         (mask_field && !wire_as_bin(mask_field, "mask", &mask, fault)))
         return false;
-    if ((mask_field || !image.pixels) && mask.size != ink_mask_bytes(image.w, image.h))
+    if (mask_field ? mask.size != ink_mask_bytes(image.w, image.h) : !image.pixels)
         return FAIL(fault, ISOBAKE_BAD_REQUEST, "a mask does not match its image");
     if (!image.pixels)
         return add_bytes(reader, &image, PART_MASK, mask);

@@ -89,11 +89,13 @@ static inline void reach(struct path_search *search, const struct path_node *fro
                          unsigned floor, uint16_t tile_cost, uint32_t known) {
     isobake_pathfinder *finder = search->finder;
     uint64_t cost = from->cost + (uint64_t)steps[step].cost * tile_cost;
-    struct path_node *node = known ? &finder->nodes[known - 1] : NULL;
-    if (!node) {
+    if (!known) {
         add_node(search, (struct path_node){step_from(from->tile, step), cost, 0, tile_cost,
                                             (uint8_t)step, floor, from->floor});
-    } else if (cost < node->cost && finder->frontier.places[known - 1] != FRONTIER_ABSENT) {
+        return;
+    }
+    struct path_node *node = &finder->nodes[known - 1];
+    if (cost < node->cost && finder->frontier.places[known - 1] != FRONTIER_ABSENT) {
         node->cost = cost;
         node->step = (uint8_t)step;
         node->floor_before = from->floor;

@@ -86,7 +86,7 @@ static inline void add_quad(struct quads *quads, const struct scene_view *view,
                   draw->world, COLOR_WHITE);
 }
 
-/* Chunks do not overlap, so they may go page by page. */
+/* Chunks do not overlap, so they may go page by page. The first pass only finds the first page. */
 static void add_pages(struct quads *quads, const struct nearby *nearby,
                       const struct scene_view *view) {
     for (uintptr_t page = 0, next = 0; next != UINTPTR_MAX; page = next) {
@@ -96,7 +96,7 @@ static void add_pages(struct quads *quads, const struct nearby *nearby,
             if (!place_ground(&nearby->grounds[i], view, &draw))
                 continue;
             uintptr_t own = (uintptr_t)draw.part->picture;
-            if (own == page)
+            if (page && own == page)
                 add_quad(quads, view, &draw);
             else if (own > page && own < next)
                 next = own;

@@ -40,11 +40,11 @@ static void check_end(struct task *task) {
     task_reset(task, 0);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     struct http_request request;
     if (!session.engine)
         open_engine();
-    if (http_parse((struct text){(const char *)data, size}, &request))
+    if (http_parse((struct text){(const char *)bytes, size}, &request))
         return 0;
     /* The origin goes into a header of the response. */
     for (size_t i = 0; i < request.origin.size; i++)

@@ -37,8 +37,10 @@ static struct call *take_call(struct service *service) {
 }
 
 void call_free_spares(struct service *service) {
-    while (service->spare_call_count)
-        call_destroy(take_call(service));
+    list_for_each (link, &service->spare_calls)
+        call_destroy(container_of(link, struct call, link));
+    list_init(&service->spare_calls);
+    service->spare_call_count = 0;
 }
 
 static void recycle(struct blob *sending) {
