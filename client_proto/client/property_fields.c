@@ -1,8 +1,10 @@
 #include "client/property_fields.h"
 
+#include "base/color.h"
 #include "client/change_request.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Deeper classes would not fit a request, and a circle of them would never end. */
 enum { MAX_CLASS_DEPTH = PROTOCOL_MAX_DEPTH - 8 };
@@ -30,6 +32,17 @@ double isobake_property_number(isobake_properties properties, const char *name, 
 bool isobake_property_bool(isobake_properties properties, const char *name, bool fallback) {
     const isobake_property *found = isobake_find_property(properties, name);
     return found && found->type == ISOBAKE_PROPERTY_BOOL ? found->number != 0 : fallback;
+}
+
+const char *isobake_property_color(isobake_properties properties, const char *name,
+                                   const char *fallback, char color[ISOBAKE_COLOR_BYTES]) {
+    const char *text = isobake_property_string(properties, name, NULL);
+    if (!text || !color_parse(text_of(text), &(uint32_t){0}))
+        return fallback;
+    bool has_alpha = text[7] != 0;
+    snprintf(color, ISOBAKE_COLOR_BYTES, "#%.6s%.2s", text + (has_alpha ? 3 : 1),
+             has_alpha ? text + 1 : "ff");
+    return color;
 }
 
 static isobake_properties read_members(struct result *result, const wire_value *members);

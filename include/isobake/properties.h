@@ -47,6 +47,15 @@ ISOBAKE_API double isobake_property_number(isobake_properties properties, const 
 ISOBAKE_API bool isobake_property_bool(isobake_properties properties, const char *name,
                                        bool fallback);
 
+#define ISOBAKE_COLOR_BYTES 10 /* "#rrggbbaa" and its NUL */
+
+/* Tiled writes a colour as "#aarrggbb" or "#rrggbb". This writes it to `color` in the order that
+ * lights, tints and sprites take, "#rrggbbaa", and gives that. It gives `fallback` if the property
+ * is missing or is no colour. */
+ISOBAKE_API const char *isobake_property_color(isobake_properties properties, const char *name,
+                                               const char *fallback,
+                                               char color[ISOBAKE_COLOR_BYTES]);
+
 #ifdef __cplusplus
 }
 #endif

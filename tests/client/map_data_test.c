@@ -428,6 +428,20 @@ static void the_program_in_the_docs_walks_to_the_chest(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
+static void a_colour_property_gets_its_alpha_last(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"#80102030", "#10203080"}, {"#A0b0C0", "#A0b0C0ff"}, {"", "none"},  {"red", "none"},
+        {"#1020304", "none"},       {"#10203g", "none"},      {NULL, "none"}};
+    char color[ISOBAKE_COLOR_BYTES];
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        isobake_property glow = {"glow", ISOBAKE_PROPERTY_STRING, .string = cases[i][0]};
+        isobake_properties all = {&glow, 1};
+        assert_string_equal(isobake_property_color(all, "glow", "none", color), cases[i][1]);
+        assert_null(isobake_property_color(all, "other", NULL, color));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_map_is_described_with_its_layers_and_properties),
@@ -435,6 +449,7 @@ int main(void) {
         TEST(what_is_under_a_pixel_comes_with_its_properties),
         TEST(edits_are_made_whole_and_outlast_a_crash),
         TEST(a_map_from_memory_looks_like_its_file),
+        cmocka_unit_test(a_colour_property_gets_its_alpha_last),
         TEST(a_callers_mistake_is_named),
         TEST(a_saved_map_loads_again),
         cmocka_unit_test(a_save_that_fails_leaves_the_old_one),
