@@ -1,29 +1,28 @@
-/* The loop that joins the town, the daemon and the window. It never waits for the daemon. */
+/* Joins the world, the daemon and the window. Once it is open, nothing waits for the daemon. */
 #pragma once
 
-#include "drawing.h"
-#include "town.h"
+#include "minimap.h"
+#include "scene.h"
+
+#include <isobake/sdl2.h>
 
 struct game {
-    SDL_Renderer *renderer;
+    SDL_Window *window;
+    isobake_sdl2 sdl;
     isobake_client *client;
-    struct town *town;
-    isobake_camera camera;
-    isobake_view view;
     const isobake_frame *frame;
-    bool frame_is_new, over;
-    int dragged; /* pixels since the button went down */
-
-    /* Requests in flight, each with the place for its result. */
-    isobake_ticket sending, picking, routing;
-    isobake_picked picked;
-    bool pick_digs;
-    isobake_path path;
-    isobake_tile route[MAX_ROUTE];
+    const char *save_folder;
+    struct world world;
+    struct scene scene;
+    struct minimap minimap;
 };
 
-/* Takes the input, moves everyone and draws, but does not present. */
-void game_step(struct game *game, double seconds);
+/* `game` must stay where it is. Call game_close() even if this fails. */
+bool game_open(struct game *game, const char *save_folder);
+void game_close(struct game *game);
 
-/* Plays by itself, and checks that each thing it does has its effect. `screenshot` may be null. */
-bool script_run(struct game *game, const char *screenshot);
+/* Moves the world on, and composes its frame. */
+void game_step(struct game *game, int step_ms);
+
+/* It does not present. */
+bool game_draw(struct game *game);

@@ -1,58 +1,38 @@
-/* A small town on SDL2, with isobake as its sidecar. docs/sprites.md describes it. */
-#include "game.h"
+/* A small action game on SDL2, with isobake as its sidecar. docs/tutorial.md walks through it. */
+#include "errors.h"
+#include "input.h"
+#include "script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-enum { WIDTH = 1120, HEIGHT = 680, FRAME_MS = 16, LONGEST_STEP_MS = 100 };
+enum { FRAME_MS = 16, LONGEST_STEP_MS = 100 };
 
 static const char usage[] =
-    "Usage: town [--script [SCREENSHOT.bmp]]\n\n"
-    "Drag to pan, turn the wheel to zoom, click to walk, and right-click to dig or fill a pond.\n"
+    "Usage: town [--saves FOLDER]\n"
+    "       town --script [SCREENSHOT.bmp]\n\n"
+    "Find all the chests. Click or use the arrows to walk, strike with Space or the right button,\n"
+    "and turn the wheel to zoom. N changes between night and day, F5 saves and F9 loads.\n"
     "K kills the daemon, and Escape quits. With --script it plays and checks itself.\n";
 
-static bool fail(const char *what, const char *why) {
-    fprintf(stderr, "town: %s: %s\n", what, why);
-    return false;
-}
-
-/* With the daemon that was built beside the game, or else the one on the PATH. */
-static isobake_client *spawn_client(const isobake_options *options, isobake_error *error) {
-    char program[4096], *base = SDL_GetBasePath();
-    snprintf(program, sizeof program, "%s../isobake", base ? base : "/");
-    SDL_free(base);
-    isobake_sidecar sidecar = {sizeof sidecar, .program = access(program, X_OK) ? NULL : program};
-    return isobake_client_spawn(options, &sidecar, error);
-}
-
-static bool open_game(struct game *game, SDL_Window *window) {
-    game->renderer = window ? SDL_CreateRenderer(window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-    if (!game->renderer)
-        return fail("cannot open a window", SDL_GetError());
-    isobake_options options = {sizeof options, .upload = upload_texture, .release = release_texture,
-                               .context = game->renderer, .shared_memory = true};
-    isobake_error error;
-    game->client = spawn_client(&options, &error);
-    if (!game->client)
-        return fail("cannot start isobake", error.message);
-    game->town = town_create();
-    if (!game->town)
-        return fail("cannot build the town", "out of memory");
-
-    isobake_grid grid = isobake_terrain_grid(game->town->terrain);
-    game->camera = isobake_camera_make(grid, WIDTH, HEIGHT);
-    isobake_camera_set_bounds(&game->camera, isobake_map_bounds(grid, SIDE, SIDE, 100));
-    isobake_camera_set_zoom_limits(&game->camera, 0.25, 4);
-    isobake_camera_center_on_tile(&game->camera, walker_tile(&game->town->walkers[PLAYER]));
-    return true;
+/* SDL falls back on drivers that show nothing, which suits only the script. */
+static bool has_display(void) {
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return SDL_getenv("SDL_VIDEODRIVER") ||
+           (strcmp(driver, "offscreen") && strcmp(driver, "dummy")) ||
+           FAIL("there is no display to open a window on");
 }
 
 static bool play(struct game *game) {
-    for (Uint64 last = SDL_GetTicks64(); !game->over;) {
+    struct input input = {0};
+    for (Uint64 last = SDL_GetTicks64(); !input.quit;) {
         Uint64 now = SDL_GetTicks64();
-        game_step(game, (double)SDL_min(now - last, LONGEST_STEP_MS) / 1000);
-        SDL_RenderPresent(game->renderer);
+        input_handle(&input, game);
+        game_step(game, (int)SDL_min(now - last, LONGEST_STEP_MS));
+        if (!game_draw(game))
+            return false;
+        SDL_RenderPresent(game->sdl.renderer);
         last = now;
         Uint64 spent = SDL_GetTicks64() - now;
         if (spent < FRAME_MS) /* for displays that do not pace it */
@@ -63,24 +43,21 @@ static bool play(struct game *game) {
 
 int main(int argc, char **argv) {
     bool scripted = argc > 1 && argc <= 3 && !strcmp(argv[1], "--script");
-    if (argc > 1 && !scripted) {
+    bool has_saves = argc == 3 && !strcmp(argv[1], "--saves");
+    if (argc > 1 && !scripted && !has_saves) {
         bool asked = !strcmp(argv[1], "--help");
         fputs(usage, asked ? stdout : stderr);
         return asked ? EXIT_SUCCESS : 2;
     }
-    SDL_Window *window =
-        SDL_Init(SDL_INIT_VIDEO)
-            ? NULL
-            : SDL_CreateWindow("isobake town", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                               WIDTH, HEIGHT, SDL_WINDOW_RESIZABLE);
-    struct game game = {0};
-    bool ok = open_game(&game, window) && (scripted ? script_run(&game, argv[2]) : play(&game));
-    isobake_client_destroy(game.client);
-    town_destroy(game.town);
-    if (game.renderer)
-        SDL_DestroyRenderer(game.renderer);
-    if (window)
-        SDL_DestroyWindow(window);
-    SDL_Quit();
+    static struct game game;
+    char *home = argc == 1 ? SDL_GetPrefPath("isobake", "town") : NULL;
+    bool ok = game_open(&game, has_saves ? argv[2]
+                               : home    ? home
+                                         : ".") &&
+              (scripted ? script_run(&game, argv[2]) : has_display() && play(&game));
+    if (!ok)
+        fprintf(stderr, "town: %s\n", SDL_GetError());
+    game_close(&game);
+    SDL_free(home);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
