@@ -5,6 +5,8 @@ file(GLOB base_sources CONFIGURE_DEPENDS base/*.c platform/*.c geometry/*.c scen
 add_library(isobake_base STATIC ${base_sources})
 target_include_directories(isobake_base PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(isobake_base PUBLIC ISOBAKE_VERSION="${PROJECT_VERSION}")
+# Neither changes a result. They let loops with a square root or a comparison become vector code.
+target_compile_options(isobake_base PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(isobake_base PUBLIC Threads::Threads m)
 
 # The protocol and the client.

@@ -6,7 +6,21 @@
 
 #include <isobake/terrain.h>
 
-enum { LATTICE_ALIGNMENT = 8 };
+enum {
+    LATTICE_ALIGNMENT = 8,
+    SQUARE_SIDE = 4, /* points are worked on in squares, each of which fills a wide vector */
+    SQUARE_POINTS = SQUARE_SIDE * SQUARE_SIDE,
+    FULL_WEIGHT = 256, /* so that its product with a channel fits 16 bits */
+};
+
+struct square_weights {
+    uint16_t at[SQUARE_POINTS]; /* row by row */
+};
+
+/* For 0 or more. Unlike lrintf() it needs no call. */
+static inline int32_t rounded(float value) {
+    return (int32_t)(value + 0.5F);
+}
 
 /* Point (i, j) has x - y = i * step and x + y = j * step on the grid. At the finest step, every
  * tile's corners and centre are among the points. */

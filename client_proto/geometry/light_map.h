@@ -2,14 +2,13 @@
  *
  * 1. Draw the chunks.
  * 2. Stretch the map's picture over `world` with a bilinear filter, and multiply.
- * 3. Draw each sprite multiplied by light_map_color() of its footprint.
+ * 3. Draw each sprite multiplied by what light_colors() gives for its footprint.
  *
  * A map keeps what it worked out for each light and for the fog, so an update pays in full only for
  * the lights that moved. One thread at a time may use it. */
 #pragma once
 
-#include "geometry/light_lattice.h"
-#include "geometry/shadow_map.h"
+#include "geometry/light_colors.h"
 
 /* What a map is made for. */
 struct light_view {
@@ -27,18 +26,16 @@ struct light_map {
     int32_t w, h;
     isobake_rect world; /* where the picture's edges go, in world pixels */
     uint64_t hash;      /* changes when any of those do */
+    struct placed_lights lights;
 
     struct light_cache *cache;
 };
 
 void light_map_finish(struct light_map *map);
 
-/* `lighting` must be on. Its fog must last while light_map_color() is used. False without memory,
+/* `lighting` must be on. Its fog must last while `lights` is used. False without memory,
  * and then the map may only be updated again or finished. */
 bool light_map_update(struct light_map *map, const struct lighting *lighting,
                       const struct light_view *view);
-
-/* Opaque. The footprint may lie anywhere. */
-uint32_t light_map_color(const struct light_map *map, isobake_footprint footprint);
 
 size_t light_map_bytes(const struct light_map *map);

@@ -1,8 +1,10 @@
 #include "geometry/lighting.h"
 
+#include "geometry/box.h"
 #include "geometry/grid.h"
 
 #include <math.h>
+#include <string.h>
 
 static const float BRIGHTNESS[] = {
     [ISOBAKE_UNSEEN] = 0, [ISOBAKE_REMEMBERED] = 0.4F, [ISOBAKE_IN_SIGHT] = 1};
@@ -36,17 +38,18 @@ bool fog_check(const isobake_fog *fog, size_t size, struct fault *fault) {
                 ISOBAKE_MAX_EXPLORED_TILES);
 }
 
-bool fog_hides(const isobake_fog *fog, isobake_footprint footprint) {
-    isobake_point middle = footprint_middle(footprint);
-    return fog && fog_at(fog, whole_below(middle.x), whole_below(middle.y)) != ISOBAKE_IN_SIGHT;
-}
-
 static float blend_smoothly(float from, float to, float part) {
     return from + (to - from) * part * part * (3 - 2 * part);
 }
 
 float fog_brightness(const isobake_fog *fog, isobake_point place) {
     int64_t x = whole_below(place.x - 0.5), y = whole_below(place.y - 0.5);
+    uint64_t column = (uint64_t)(x - fog->x), row = (uint64_t)(y - fog->y), w = (uint64_t)fog->w;
+    if (column < w && column + 1 < w && row < (uint64_t)fog->h && row + 1 < (uint64_t)fog->h) {
+        const uint8_t *cells = fog->cells + row * w + column;
+        if (cells[0] == cells[1] && !memcmp(cells, cells + w, 2))
+            return BRIGHTNESS[min64(cells[0], ISOBAKE_IN_SIGHT)];
+    }
     float along_x = (float)(place.x - 0.5 - (double)x), rows[2];
     for (int i = 0; i < 2; i++)
         rows[i] = blend_smoothly(BRIGHTNESS[fog_at(fog, x, y + i)],
@@ -54,12 +57,8 @@ float fog_brightness(const isobake_fog *fog, isobake_point place) {
     return blend_smoothly(rows[0], rows[1], (float)(place.y - 0.5 - (double)y));
 }
 
-float fog_brightness_of(const isobake_fog *fog, isobake_footprint footprint) {
+float fog_brightness_around(const isobake_fog *fog, isobake_footprint footprint) {
     isobake_point middle = footprint_middle(footprint);
-    if (footprint.w <= 1 && footprint.d <= 1)
-        return fog_brightness(fog, middle);
-    /* Nobody sees the middle of a house, so this looks at its corners and the middles of its sides.
-     */
     double across = fmax(footprint.w - 1, 0) / 2, down = fmax(footprint.d - 1, 0) / 2;
     float brightest = 0;
     for (int y = -1; y <= 1; y++)

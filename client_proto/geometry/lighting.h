@@ -39,15 +39,6 @@ static inline isobake_visibility fog_at(const isobake_fog *fog, int64_t x, int64
     return cell > ISOBAKE_IN_SIGHT ? ISOBAKE_IN_SIGHT : (isobake_visibility)cell;
 }
 
-/* Whether an actor is out of sight, and so neither drawn nor picked. `fog` may be null. */
-bool fog_hides(const isobake_fog *fog, isobake_footprint footprint);
-
-/* From 0 to 1. It is a tile's own at the tile's centre, and blends smoothly between centres. */
-float fog_brightness(const isobake_fog *fog, isobake_point place);
-
-/* For a thing that stands there. One larger than a tile is as bright as its brightest side. */
-float fog_brightness_of(const isobake_fog *fog, isobake_footprint footprint);
-
 static inline isobake_point footprint_middle(isobake_footprint footprint) {
     return (isobake_point){footprint.x + footprint.w / 2, footprint.y + footprint.d / 2};
 }
@@ -56,4 +47,23 @@ static inline isobake_point footprint_middle(isobake_footprint footprint) {
 static inline int64_t whole_below(double value) {
     int64_t whole = (int64_t)value;
     return whole - (value < (double)whole);
+}
+
+/* Whether an actor is out of sight, and so neither drawn nor picked. `fog` may be null. */
+static inline bool fog_hides(const isobake_fog *fog, isobake_footprint footprint) {
+    isobake_point middle = footprint_middle(footprint);
+    return fog && fog_at(fog, whole_below(middle.x), whole_below(middle.y)) != ISOBAKE_IN_SIGHT;
+}
+
+/* From 0 to 1. It is a tile's own at the tile's centre, and blends smoothly between centres. */
+float fog_brightness(const isobake_fog *fog, isobake_point place);
+
+/* The greatest at a footprint's corners, the middles of its sides, and its own middle. */
+float fog_brightness_around(const isobake_fog *fog, isobake_footprint footprint);
+
+/* For a thing that stands there. Nobody sees the middle of a house, so one that is larger than a
+ * tile is as bright as its brightest side. */
+static inline float fog_brightness_of(const isobake_fog *fog, isobake_footprint footprint) {
+    return footprint.w <= 1 && footprint.d <= 1 ? fog_brightness(fog, footprint_middle(footprint))
+                                                : fog_brightness_around(fog, footprint);
 }

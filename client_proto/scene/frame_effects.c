@@ -226,6 +226,19 @@ static bool upload_light(struct frame_effects *effects, const struct picture_cal
     return picture->w != 0;
 }
 
+static void light_sprites(const struct placed_lights *lights, struct shown_sprites *sprites) {
+    isobake_footprint footprints[LIGHT_COLORS_AT_ONCE];
+    uint32_t colors[LIGHT_COLORS_AT_ONCE];
+    for (size_t first = 0; first < sprites->count; first += LIGHT_COLORS_AT_ONCE) {
+        size_t count = (size_t)min64((int64_t)(sprites->count - first), LIGHT_COLORS_AT_ONCE);
+        for (size_t i = 0; i < count; i++)
+            footprints[i] = shown_solid(&sprites->items[first + i])->footprint;
+        light_colors(lights, footprints, count, colors);
+        for (size_t i = 0; i < count; i++)
+            multiply(&sprites->items[first + i], colors[i]);
+    }
+}
+
 static void apply_light(struct frame_effects *effects, const struct effect_settings *settings,
                         struct shown_sprites *sprites, isobake_frame *frame, struct fault *fault) {
     const struct scene_view *view = sprites->view;
@@ -238,9 +251,7 @@ static void apply_light(struct frame_effects *effects, const struct effect_setti
         fail_no_memory(fault);
         return;
     }
-    for (struct shown_sprite *shown = sprites->items; shown < sprites->items + sprites->count;
-         shown++)
-        multiply(shown, light_map_color(&effects->light, shown_solid(shown)->footprint));
+    light_sprites(&effects->light.lights, sprites);
     if (!upload_light(effects, &sprites->wants->cache->callbacks)) {
         fault_set(fault, ISOBAKE_FAILED,
                   "the game's upload function refused the picture of the light");

@@ -155,15 +155,27 @@ static void fade_what_hides(const struct view_effects *effects, struct draw_list
     }
 }
 
+static void light_sprites(const struct placed_lights *lights, struct draw_list *list) {
+    isobake_footprint footprints[LIGHT_COLORS_AT_ONCE];
+    uint32_t colors[LIGHT_COLORS_AT_ONCE];
+    for (size_t first = 0; first < list->count; first += LIGHT_COLORS_AT_ONCE) {
+        size_t count = (size_t)min64((int64_t)(list->count - first), LIGHT_COLORS_AT_ONCE);
+        for (size_t i = 0; i < count; i++)
+            footprints[i] = list->items[first + i].solid.footprint;
+        light_colors(lights, footprints, count, colors);
+        for (size_t i = 0; i < count; i++)
+            screen_sprite_multiply(&list->items[first + i].sprite, colors[i]);
+    }
+}
+
 void view_effects_apply(const struct view_effects *effects, const struct map_def *def,
                         const struct light_map *light, struct draw_list *list) {
     for (size_t i = 0; list->count && i < effects->tint_count; i++)
         apply_tint(&effects->tints[i], def, list);
     if (effects->revealed_count)
         fade_what_hides(effects, list);
-    for (size_t i = 0; light && i < list->count; i++)
-        screen_sprite_multiply(&list->items[i].sprite,
-                               light_map_color(light, list->items[i].solid.footprint));
+    if (light)
+        light_sprites(&light->lights, list);
 }
 
 size_t view_effects_tint_ground(const struct view_effects *effects, const struct map *map,

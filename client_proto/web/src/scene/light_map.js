@@ -3,41 +3,45 @@
 import { clamp } from "../projection.js";
 import { areaOf, intersection, nearest } from "./box.js";
 import { WHITE } from "./color.js";
-import { brightnessAt, brightnessOf } from "./fog.js";
+import { FULL, FogWeights, areEqual, brightnessOf } from "./fog.js";
 import { findHills, latticeOver } from "./light_lattice.js";
-import { Shadows } from "./shadows.js";
+import { Shadows, findWalls, wallsKey } from "./shadows.js";
 
 /** @import { Fog, LightPicture } from "../frame_types.js" */
 /** @import { Box } from "./box.js" */
 /** @import { Effects, Source } from "./effects.js" */
 /** @import { Lattice } from "./light_lattice.js" */
 /** @import { Placer } from "./placer.js" */
+/** @import { Wall } from "./shadows.js" */
 /** @import { Footprint } from "./terrain.js" */
 
-/** @typedef {{ shadows: Shadows, box: Box, weights: Uint16Array }} Patch One light's share of the lattice. */
+/** @typedef {{ shadows: Shadows, lit: number[] }} Patch `lit` has the index and weight of each point that is. */
 
-const FULL = 256;
 /** Further out, following the hills would take the terrain of thousands of blocks. */
 const MAX_DRAPED_LEVEL = 3;
 
 /** @type {(dx: number, dy: number, radius: number) => number} */
-const falloff = (dx, dy, radius) => (radius ? Math.max(1 - (dx * dx + dy * dy) / (radius * radius), 0) ** 2 : 0);
+function falloff(dx, dy, radius) {
+    const left = 1 - (dx * dx + dy * dy) / (radius * radius);
+    return left > 0 ? left * left : 0;
+}
 
 /** @type {(value: number, weight: number) => number} */
 const weighed = (value, weight) => (value * weight + FULL / 2) >> 8;
 
 /** @type {(source: Source, shadows: Shadows, points: Box, step: number) => Patch} */
 function patchOf({ x, y, radius }, shadows, points, step) {
-    const reach = radius * Math.SQRT2 / step, column = (x - y) / step, row = (x + y) / step;
+    const reach = radius * Math.SQRT2 / step, column = (x - y) / step, row = (x + y) / step, lit = [];
     const [x0, y0, x1, y1] = [column - reach, row - reach, column + reach + 1, row + reach + 1].map(Math.floor);
-    const box = intersection({ x0, y0, x1, y1 }, points), weights = new Uint16Array(areaOf(box));
-    for (let j = box.y0, at = 0; j < box.y1; j++) {
-        for (let i = box.x0; i < box.x1; i++, at++) {
-            const dx = (j + i) * step / 2 - x, dy = (j - i) * step / 2 - y, lit = falloff(dx, dy, radius);
-            if (lit) weights[at] = nearest(lit * shadows.at(dx, dy) * FULL);
+    const box = intersection({ x0, y0, x1, y1 }, points), w = points.x1 - points.x0;
+    for (let j = box.y0; j < box.y1; j++) {
+        for (let i = box.x0; i < box.x1; i++) {
+            const dx = (j + i) * step / 2 - x, dy = (j - i) * step / 2 - y, share = falloff(dx, dy, radius);
+            const weight = share && nearest(share * shadows.at(dx, dy) * FULL);
+            if (weight) lit.push(((j - points.y0) * w + i - points.x0) | 0, weight | 0);
         }
     }
-    return { shadows, box, weights };
+    return { shadows, lit };
 }
 
 /**
@@ -64,6 +68,9 @@ export class LightMap {
     #hills;
     /** @type {Map<string, Patch>} */
     #patches = new Map();
+    /** @type {Map<string, Wall[]>} */
+    #walls = new Map();
+    #fogWeights = new FogWeights();
     /** @type {{ source: Source, patch: Patch }[]} */
     #lights = [];
     #ambient = WHITE;
@@ -82,14 +89,16 @@ export class LightMap {
         const { map, terrain, viewport: { zoom, left, top, level } } = placer;
         const lattice = latticeOver(placer), hasHills = !terrain.isFlat && level <= MAX_DRAPED_LEVEL;
         const key = JSON.stringify([lattice, hasHills, hasShadows, map.version, map.edits]);
-        const kept = key === this.#key ? this.#patches : new Map();
+        const [patches, walls] = key === this.#key ? [this.#patches, this.#walls] : [];
         if (key !== this.#key) this.#hills = hasHills ? findHills(lattice, placer) : undefined;
         const points = this.#hills?.points ?? lattice.points;
         this.#patches = new Map();
+        this.#walls = new Map();
         this.#lights = (light?.sources ?? []).map((source) => {
-            const shape = `${source.x} ${source.y} ${source.radius}`;
-            const patch = kept.get(shape)
-                ?? patchOf(source, new Shadows(source, hasShadows ? terrain : undefined), points, lattice.step);
+            const shape = `${source.x} ${source.y} ${source.radius}`, tile = wallsKey(source);
+            const near = walls?.get(tile) ?? (hasShadows ? findWalls(source, terrain) : []);
+            const patch = patches?.get(shape) ?? patchOf(source, new Shadows(source, near), points, lattice.step);
+            this.#walls.set(tile, near);
             this.#patches.set(shape, patch);
             return { source, patch };
         });
@@ -99,9 +108,7 @@ export class LightMap {
 
         const { points: shown, across, down } = lattice, flat = this.#addUp(points, lattice);
         const pixels = this.#hills ? drape(flat, points, shown, this.#hills.rows) : flat, old = this.#pixels;
-        let same = 0;
-        while (same < pixels.length && pixels[same] === old[same]) same++;
-        if (same < Math.max(pixels.length, old.length)) this.#pixels = pixels;
+        if (!areEqual(pixels, old)) this.#pixels = pixels;
         const w = shown.x1 - shown.x0, h = shown.y1 - shown.y0;
         const x = (shown.x0 - 0.5) * across * zoom - left, y = (shown.y0 - 0.5) * down * zoom - top;
         return { pixels: this.#pixels, w, h, target: { x, y, w: w * across * zoom, h: h * down * zoom } };
@@ -113,15 +120,18 @@ export class LightMap {
      */
     colorOf(footprint) {
         const { x, y, w, d } = footprint, fog = this.#fog ? brightnessOf(this.#fog, footprint) : 1;
-        const sums = [this.#ambient & 255, this.#ambient >> 8 & 255, this.#ambient >> 16 & 255];
+        let red = this.#ambient & 255, green = this.#ambient >> 8 & 255, blue = this.#ambient >> 16 & 255;
         for (const { source, patch } of this.#lights) {
-            const share = falloff(x + w / 2 - source.x, y + d / 2 - source.y, source.radius);
-            if (!share) continue;
+            const across = x + w / 2 - source.x, down = y + d / 2 - source.y, { radius, color } = source;
+            if (across * across + down * down >= radius * radius) continue;
             const dx = clamp(source.x, x, x + w) - source.x, dy = clamp(source.y, y, y + d) - source.y;
-            const lit = share * patch.shadows.at(dx, dy);
-            for (let c = 0; c < 3; c++) sums[c] += lit * (source.color >> 8 * c & 255);
+            const lit = falloff(across, down, radius) * patch.shadows.at(dx, dy);
+            red += lit * (color & 255);
+            green += lit * (color >> 8 & 255);
+            blue += lit * (color >> 16 & 255);
         }
-        return sums.reduce((color, sum, c) => color + (nearest(Math.min(sum, 255) * fog) << 8 * c), 0xff000000);
+        const shown = (/** @type {number} */ sum) => nearest(Math.min(sum, 255) * fog);
+        return 0xff000000 + (shown(red) | shown(green) << 8 | shown(blue) << 16);
     }
 
     /**
@@ -129,23 +139,22 @@ export class LightMap {
      * @param {Lattice} lattice
      */
     #addUp(points, { step }) {
-        const w = points.x1 - points.x0, fog = this.#fog;
-        // It stops at white by itself.
-        const sums = new Uint8ClampedArray(areaOf(points) * 4);
-        new Uint32Array(sums.buffer).fill(this.#ambient | 0xff000000);
-        for (const { source: { color }, patch: { box, weights } } of this.#lights) {
-            for (let j = box.y0, from = 0; j < box.y1; j++) {
-                for (let i = box.x0, at = ((j - points.y0) * w + i - points.x0) * 4; i < box.x1; i++, from++, at += 4) {
-                    for (let c = 0; c < 3; c++) sums[at + c] += weighed(color >> 8 * c & 255, weights[from]);
-                }
+        const pixels = new Uint8Array(areaOf(points) * 4), words = new Uint32Array(pixels.buffer);
+        words.fill(this.#ambient | 0xff000000);
+        for (const { source: { color }, patch: { lit } } of this.#lights) {
+            const red = color & 255, green = color >> 8 & 255, blue = color >> 16 & 255;
+            for (let i = 0; i < lit.length; i += 2) {
+                const at = lit[i] * 4, weight = lit[i + 1];
+                pixels[at] = Math.min(pixels[at] + weighed(red, weight), 255);
+                pixels[at + 1] = Math.min(pixels[at + 1] + weighed(green, weight), 255);
+                pixels[at + 2] = Math.min(pixels[at + 2] + weighed(blue, weight), 255);
             }
         }
-        for (let j = points.y0, at = 0; fog && j < points.y1; j++) {
-            for (let i = points.x0; i < points.x1; i++, at += 4) {
-                const weight = nearest(FULL * brightnessAt(fog, (j + i) * step / 2, (j - i) * step / 2));
-                for (let c = 0; c < 3; c++) sums[at + c] = weighed(sums[at + c], weight);
-            }
+        const fog = this.#fog ? this.#fogWeights.update(this.#fog, points, step) : [];
+        for (let i = 0; i < fog.length; i++) {
+            if (fog[i] === FULL) continue;
+            for (let at = i * 4; at < i * 4 + 3; at++) pixels[at] = weighed(pixels[at], fog[i]);
         }
-        return new Uint8Array(sums.buffer);
+        return pixels;
     }
 }

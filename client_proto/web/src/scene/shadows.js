@@ -1,6 +1,14 @@
+// The shadows of one light, as client_proto/geometry/shadow_map.c casts them. Directions are measured along the
+// diamond |x| + |y| = 1, in quarter turns from x towards y.
 import { clamp } from "../projection.js";
 
 /** @import { Terrain } from "./terrain.js" */
+
+/** @typedef {{ x: number, y: number, radius: number }} Shape */
+/**
+ * @typedef {{ turn: number, ahead: number, first: number, end: number }} Wall A straight run of blocking tiles' sides
+ * that face the light. It is counted in tiles from the light's own, as seen when looking along `turn`.
+ */
 
 /** Tiles further than this from a light cast no shadow. */
 const REACH = 32;
@@ -11,47 +19,70 @@ const TAPS = 4;
 const LIT_DEPTH = 0.25;
 const FADING_DEPTH = 0.45;
 const TAP_SPACING = 0.12;
+/** In tiles. It keeps a light off its tile's sides, where a wall would have no direction. */
+const INSET = 2 ** -16;
+/** In rays. It keeps rounding from leaving a gap where two walls meet. */
+const OVERLAP = 1e-4;
+
+/** @type {(source: Shape) => number} */
+const reachOf = ({ radius }) => Math.min(Math.floor(radius) + 1, REACH);
 
 /**
- * How far a ray gets. Neither part of its direction is 0, and the light's own tile never blocks it.
- * @type {(terrain: Terrain, from: { x: number, y: number }, dx: number, dy: number, reach: number) => number}
+ * Lights with the same key have the same walls.
+ * @type {(source: Shape) => string}
  */
-function trace(terrain, from, dx, dy, reach) {
-    const length = Math.sqrt(dx * dx + dy * dy), perX = length / Math.abs(dx), perY = length / Math.abs(dy);
-    let x = Math.floor(from.x), y = Math.floor(from.y);
-    let nextX = perX * (dx > 0 ? x + 1 - from.x : from.x - x), nextY = perY * (dy > 0 ? y + 1 - from.y : from.y - y);
-    for (let depth; (depth = Math.min(nextX, nextY)) < reach - 0.001;) {
-        if (nextX < nextY) {
-            x += Math.sign(dx);
-            nextX += perX;
-        } else {
-            y += Math.sign(dy);
-            nextY += perY;
-        }
-        if (terrain.blocksLight(x, y)) return depth;
+export const wallsKey = (source) => `${Math.floor(source.x)} ${Math.floor(source.y)} ${reachOf(source)}`;
+
+/**
+ * The light's own tile never blocks it.
+ * @type {(source: Shape, terrain: Terrain) => Wall[]}
+ */
+export function findWalls(source, terrain) {
+    const x = Math.floor(source.x), y = Math.floor(source.y), reach = reachOf(source), side = 2 * reach + 1;
+    const blocked = new Uint8Array(side * side), own = reach * side + reach, steps = [1, side, -1, -side, 1];
+    const walls = [];
+    for (let i = 0; i < blocked.length; i++) {
+        if (i !== own && terrain.blocksLight(x + i % side - reach, y + Math.floor(i / side) - reach)) blocked[i] = 1;
     }
-    return Infinity;
+    for (let turn = 0; turn < 4; turn++) {
+        for (let ahead = 1; ahead <= reach; ahead++) {
+            for (let at = -reach, first = at; at <= reach + 1; at++) {
+                const tile = own + ahead * steps[turn] + at * steps[turn + 1];
+                if (at <= reach && blocked[tile] && !blocked[tile - steps[turn]]) continue;
+                if (at > first) walls.push({ turn, ahead, first, end: at });
+                first = at + 1;
+            }
+        }
+    }
+    return walls;
 }
 
-/** The shadows of one light, as client_proto/geometry/shadow_map.c casts them: a ring of depths. */
+/** How far a light gets in each direction. */
 export class Shadows {
-    /** @type {number[]} By direction along the diamond |x| + |y| = 1. */
+    /** @type {number[]} */
     #depths = [];
     #nearest = Infinity;
 
     /**
-     * @param {{ x: number, y: number, radius: number }} source
-     * @param {Terrain | undefined} terrain Undefined if nothing blocks light.
+     * @param {Shape} source
+     * @param {Wall[]} walls
      */
-    constructor(source, terrain) {
-        if (!terrain) return;
-        const reach = Math.min(Math.floor(source.radius) + 1, REACH);
-        const rays = Math.min(RAYS_FOR_A_TILE * 2 ** Math.ceil(Math.log2(reach)), MAX_RAYS);
-        for (let ray = 0; ray < rays; ray++) {
-            const turn = 4 * (ray + 0.5) / rays, dx = Math.abs(turn - 2) - 1;
-            this.#depths.push(trace(terrain, source, dx, turn < 2 ? 1 - Math.abs(dx) : Math.abs(dx) - 1, reach));
+    constructor(source, walls) {
+        if (!walls.length) return;
+        const reach = reachOf(source), rays = Math.min(RAYS_FOR_A_TILE * 2 ** Math.ceil(Math.log2(reach)), MAX_RAYS);
+        const [x, y] = [source.x, source.y].map((place) => clamp(place - Math.floor(place), INSET, 1 - INSET));
+        const quarter = rays / 4, behind = [x, y, 1 - x, 1 - y, x], depths = this.#depths = Array(rays).fill(Infinity);
+        for (const { turn, ahead, first, end } of walls) {
+            const gap = ahead - behind[turn], from = first - behind[turn + 1], to = end - behind[turn + 1];
+            const last = quarter * to / (gap + Math.abs(to)) + OVERLAP - 0.5;
+            for (let off = Math.ceil(quarter * from / (gap + Math.abs(from)) - OVERLAP - 0.5); off <= last; off++) {
+                const slope = (off + 0.5) / (quarter - Math.abs(off + 0.5)), depth = gap * Math.sqrt(1 + slope * slope);
+                const ray = (turn * quarter + off) & (rays - 1);
+                if (depth >= reach - 0.001 || depth >= depths[ray]) continue;
+                depths[ray] = depth;
+                this.#nearest = Math.min(this.#nearest, depth);
+            }
         }
-        this.#nearest = Math.min(...this.#depths);
     }
 
     /**
