@@ -12,7 +12,8 @@ struct workspace {
 };
 
 size_t deflate_segment(const uint8_t *bytes, uint32_t size, uint8_t *out) {
-    struct workspace *workspace = malloc(sizeof *workspace);
+    /* ISA-L reads some of it before writing, so equal input would not give equal output. */
+    struct workspace *workspace = calloc(1, sizeof *workspace);
     if (!workspace)
         return 0;
     struct isal_zstream *stream = &workspace->stream;
