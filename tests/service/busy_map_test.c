@@ -270,6 +270,11 @@ static void undone_edits_of_a_generated_world_are_freed(void **state) {
             set_tile(&party->a, i * 97, i * -31, (int)former[i]);
     }
     assert_int_equal(peer_stat(&party->a, "map_bytes"), clean);
+
+    /* Nor does an edit leave its generated block in the cache. */
+    int64_t cached = peer_stat(&party->a, "block_bytes");
+    set_tile(&party->a, -5000, 5000, WALL);
+    assert_int_equal(peer_stat(&party->a, "block_bytes"), cached);
 }
 
 enum { OBJECTS = 100000, WORLD = 32768 };

@@ -10,7 +10,7 @@ bool edits_prepare(struct map *draft, int32_t bx, int32_t by, struct fault *faul
     struct block *block = block_tree_write(tree, bx, by);
     if (!block)
         return fail_no_memory(fault);
-    block->origin = world_block(draft, bx, by);
+    block->origin = world_block_for_edit(draft, bx, by);
     tree->new_bytes += GENERATED_BLOCK_BYTES;
     return (block->origin && block_copy(block, block->origin)) || fail_no_memory(fault);
 }

@@ -138,7 +138,7 @@ static bool fill(const struct world *world, struct block *block) {
     return true;
 }
 
-struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
+static struct block *find_or_generate(const struct map *map, int32_t bx, int32_t by, bool keeps) {
     const struct world *world = world_of(map);
     struct block *block = block_cache_find(world->cache, world->identity, bx, by);
     if (block)
@@ -149,6 +149,15 @@ struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
         return NULL;
     }
     map_seal_block(map, block);
-    block_cache_keep(world->cache, world->identity, block);
+    if (keeps)
+        block_cache_keep(world->cache, world->identity, block);
     return block;
+}
+
+struct block *world_block(const struct map *map, int32_t bx, int32_t by) {
+    return find_or_generate(map, bx, by, true);
+}
+
+struct block *world_block_for_edit(const struct map *map, int32_t bx, int32_t by) {
+    return find_or_generate(map, bx, by, false);
 }

@@ -48,9 +48,12 @@ int16_t world_height(const struct map *map, int32_t x, int32_t y);
 /* Covers a block's corners, and so its tiles. */
 struct diamond block_diamond(int32_t bx, int32_t by);
 
-/* A new reference to a block as it is before any edit. Null without memory. Not for the frame
- * thread, since it may generate. */
+/* A new reference to a block as it is before any edit. Null without memory. It may generate, which
+ * the frame thread has time for only a few times in a row. */
 struct block *world_block(const struct map *map, int32_t bx, int32_t by);
+
+/* The same, but a new one is not cached: the edit holds it, and undoing the edit should free it. */
+struct block *world_block_for_edit(const struct map *map, int32_t bx, int32_t by);
 
 /* What a generated map is made from. */
 static inline const struct worldgen_params *worldgen_params_of(const struct map *map) {
