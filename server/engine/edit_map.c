@@ -1,15 +1,18 @@
 #include "engine/edit_map.h"
 
+#include "engine/jobs/deferred_free.h"
+
 #include <inttypes.h>
 
 enum {
-    WRITES_AT_ONCE = 128, /* each may copy and sum up a block: about a millisecond in all */
+    WRITES_AT_ONCE = 128,         /* each may copy and sum up a block: about a millisecond in all */
+    GENERATED_WRITES_AT_ONCE = 4, /* each may also have to generate its block */
     BLOCKS_AT_A_CORNER = 4,
 };
 
 /* What differs between the kinds of edit. */
 struct edit_kind {
-    bool (*is_short)(const void *request, const struct map_def *def);
+    bool (*is_short)(const void *request, const struct map_def *def, int64_t most_writes);
     /* Any thread. It stops with `too_large` once the draft has taken more than `room` bytes. */
     bool (*write)(const void *request, struct map *draft, size_t room, struct fault *fault);
     bool changes_objects; /* so the sorted ones must be indexed anew */
@@ -29,13 +32,20 @@ struct map_edit {
     bool holds_lock;
 };
 
+static void unref_map(void *map) {
+    map_unref(map);
+}
+
 static void drop_draft(struct task *task, void *state) {
     struct map_edit *edit = state;
-    sorted_layers_finish(&edit->sorted_layers);
+    struct map_registry *maps = &engine_of(task)->maps;
+    map_registry_release_sorted(maps, &edit->sorted_layers);
     shared_string_unref(edit->sorted_names);
-    map_unref(edit->draft);
+    /* One that was refused may be unsealed, so that its size is not known. */
+    deferred_free(task->failed && edit->holds_lock ? maps->runner->background : NULL, unref_map,
+                  edit->draft);
     if (edit->holds_lock)
-        map_registry_unlock(&engine_of(task)->maps, task);
+        map_registry_unlock(maps, task);
     edit->sorted_names = NULL;
     edit->draft = NULL;
     edit->holds_lock = false;
@@ -83,9 +93,9 @@ static bool take_draft(struct task *task, void *state) {
     if (entry->lock_holders[LOCK_CELLS])
         return map_registry_await_unlock(maps, task);
 
-    /* On a generated map, any edit may have to generate a block. */
-    bool is_short =
-        !map_is_generated(entry->map) && edit->kind->is_short(edit->request, entry->map->def);
+    bool is_short = edit->kind->is_short(edit->request, entry->map->def,
+                                         map_is_generated(entry->map) ? GENERATED_WRITES_AT_ONCE
+                                                                      : WRITES_AT_ONCE);
     if (!is_short && !task_try_turn(task))
         return task_await_turn(task);
     if (!map_target_check(edit->target, entry, &task->fault))
@@ -202,9 +212,9 @@ static bool write_tiles(const void *context, struct map *draft, size_t room, str
 }
 
 /* The first use of a tile paints its art, which may be millions of pixels. */
-static bool has_few_known_tiles(const void *context, const struct map_def *def) {
+static bool has_few_known_tiles(const void *context, const struct map_def *def, int64_t most) {
     const struct set_tiles_request *request = context;
-    if (count_cells(request, WRITES_AT_ONCE) > WRITES_AT_ONCE)
+    if (count_cells(request, most) > most)
         return false;
     for (size_t i = 0; i < request->count; i++) {
         uint32_t cell = request->writes[i].cell;
@@ -247,10 +257,10 @@ static bool write_heights(const void *context, struct map *draft, size_t room,
     return true;
 }
 
-static bool has_few_heights(const void *context, const struct map_def *def) {
+static bool has_few_heights(const void *context, const struct map_def *def, int64_t most) {
     const struct set_heights_request *request = context;
     (void)def;
-    return request->count <= WRITES_AT_ONCE / BLOCKS_AT_A_CORNER;
+    return (int64_t)request->count <= most / BLOCKS_AT_A_CORNER;
 }
 
 bool engine_set_heights(struct task *task, const struct set_heights_request *request,
@@ -268,8 +278,8 @@ static bool write_objects(const void *context, struct map *draft, size_t room,
 }
 
 /* Even one object may need new art, and its whole layer is sorted again. */
-static bool is_never_short(const void *request, const struct map_def *def) {
-    (void)request, (void)def;
+static bool is_never_short(const void *request, const struct map_def *def, int64_t most) {
+    (void)request, (void)def, (void)most;
     return false;
 }
 

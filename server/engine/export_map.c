@@ -1,5 +1,7 @@
 #include "engine/export_map.h"
 
+#include "engine/jobs/deferred_free.h"
+
 struct map_export {
     struct export_result *result;
     struct export_options options;
@@ -34,11 +36,21 @@ static bool begin(struct task *task, void *state) {
     return task_add(task, ON_BACKGROUND, write_files, job);
 }
 
+static void finish_files(void *files) {
+    exported_files_finish(files);
+}
+
 static void clean_up(struct task *task, void *state) {
     struct map_export *job = state;
-    (void)task;
-    exported_files_finish(&job->result->files);
+    deferred_finish(engine_of(task)->runner.background, finish_files, &job->result->files,
+                    sizeof job->result->files);
     map_unref(job->map);
+}
+
+size_t engine_export_limit(const struct engine *engine) {
+    /* For a moment the files are held twice: as they are, and in the reply. */
+    size_t room = engine->options.max_reply_bytes / 2;
+    return room < EXPORT_MAX_BYTES ? room : EXPORT_MAX_BYTES;
 }
 
 bool engine_export_map(struct task *task, const struct export_request *request,
@@ -46,11 +58,9 @@ bool engine_export_map(struct task *task, const struct export_request *request,
     struct map_export *job = task_new_state(task, sizeof *job, clean_up);
     if (!job)
         return false;
-    /* For a moment the files are held twice: as they are, and in the reply. */
-    size_t room = engine_of(task)->options.max_reply_bytes / 2;
     *result = (struct export_result){0};
-    *job = (struct map_export){
-        result, .options = {request->map, request->is_json,
-                            .max_bytes = room < EXPORT_MAX_BYTES ? room : EXPORT_MAX_BYTES}};
+    *job =
+        (struct map_export){result, .options = {request->map, request->is_json,
+                                                .max_bytes = engine_export_limit(engine_of(task))}};
     return task_add(task, ON_FRAME_THREAD, begin, job);
 }

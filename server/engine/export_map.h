@@ -17,3 +17,6 @@ struct export_result {
 /* It ends on a background thread, so that a step ON_SAME_THREAD may take long too. */
 bool engine_export_map(struct task *task, const struct export_request *request,
                        struct export_result *result);
+
+/* The most bytes that the files of one export may have. */
+size_t engine_export_limit(const struct engine *engine);

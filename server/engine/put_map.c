@@ -36,7 +36,7 @@ static bool build(struct put_map *put, const struct engine *engine, struct fault
 static const struct map_entry *install(struct put_map *put, struct engine *engine,
                                        struct fault *fault) {
     const struct map_target *target = &put->request->target;
-    if (!may_put(&engine->maps, target, map_bytes(put->built.map), fault))
+    if (!engine_may_put_map(engine, target, fault))
         return NULL;
     const struct map_entry *entry =
         map_registry_put(&engine->maps, target->name, &put->built, fault);
@@ -81,8 +81,7 @@ static bool install_step(struct task *task, void *state) {
 }
 
 static void clean_up(struct task *task, void *state) {
-    (void)task;
-    built_map_finish(&((struct put_map *)state)->built);
+    map_registry_release_built(&engine_of(task)->maps, &((struct put_map *)state)->built);
 }
 
 bool engine_put_map(struct task *task, const struct put_map_request *request, int64_t *revision) {

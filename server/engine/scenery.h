@@ -5,7 +5,8 @@
 #include "engine/engine.h"
 #include "engine/frame/scenery_sprites.h"
 
-enum { SCENERY_MAX_BLOCKS = 2048, SCENERY_MAX_TILES = 4096 }; /* of one request */
+/* Of one request. */
+enum { SCENERY_MAX_HELD = 4096, SCENERY_MAX_BLOCKS = 2048, SCENERY_MAX_TILES = 4096 };
 
 /* A chunk of which the client has every part, as it was after so many edits. */
 struct held_chunk {

@@ -1,4 +1,4 @@
-/* Small work beside large, and costs that must stay in proportion. */
+/* Small work beside large. */
 #include "bench/harness.h"
 
 #include "faults/requests.h"
@@ -114,6 +114,10 @@ static void race_small_work(struct bench *bench, const struct daemon *daemon, st
         "a warm render",
         .fields = "'op': 'render', 'map': 'meadow', 'camera': {'x': 50, 'y': 50}, 'shm': {}, "
                   "'viewport': {'w': 1920, 'h': 1080}"};
+    static const struct small_request crowd = {
+        "a frame of 2,500 sprites",
+        .fields = "'op': 'frame', 'map': 'town', 'camera': {'x': 16, 'y': 40, 'zoom': 0.5}, "
+                  "'shm': {}, 'viewport': {'w': 1920, 'h': 1080}"};
     static const struct small_request others[] = {
         {"a generated tile", "'op': 'set_tiles', 'map': 'world'", .edits = true},
         {"a 5-step path",
@@ -128,77 +132,20 @@ static void race_small_work(struct bench *bench, const struct daemon *daemon, st
     assert_succeeded(peer_send(peer));
     peer_call(peer, "{'op': 'set_tiles', 'map': 'meadow', 'tiles': [[4, 4, 1]]}");
 
-    race_beside(bench, daemon, "beside cold views at 1/16", &render,
-                &(struct hog){.ask = open_far_view, .zoom = 1.0 / 16}, 1);
-    race_beside(bench, daemon, "beside cold views at 1/64", &render,
-                &(struct hog){.ask = open_far_view, .zoom = 1.0 / 64}, 1);
+    put_meadow(peer, "town", 80);
+    add_sprites(peer_begin(peer, "{'op': 'put_sprites', 'map': 'town'}"), 2500);
+    assert_succeeded(peer_send(peer));
+    assert_int_equal(field_list(peer_call(peer, "{%s}", crowd.fields), "sprites").count, 2500);
+
+    for (int crowded = 0; crowded < 2; crowded++) {
+        race_beside(bench, daemon, "beside cold views at 1/16", crowded ? &crowd : &render,
+                    &(struct hog){.ask = open_far_view, .zoom = 1.0 / 16}, 1);
+        race_beside(bench, daemon, "beside cold views at 1/64", crowded ? &crowd : &render,
+                    &(struct hog){.ask = open_far_view, .zoom = 1.0 / 64}, 1);
+    }
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
         race_beside(bench, daemon, "beside four far paths", &others[i],
                     &(struct hog){.ask = ask_far_path}, MAX_HOGS);
-}
-
-struct crowd {
-    struct peer *peer;
-    int size, moves, *next;
-};
-
-/* Each round moves sprites that no round has moved yet. */
-static void write_moves(void *context) {
-    const struct crowd *crowd = context;
-    struct wire_writer *request =
-        peer_begin(crowd->peer, "{'op': 'move_sprites', 'map': 'meadow'}");
-    wire_open_array(request, "moves");
-    for (int i = 0; i < crowd->moves; i++) {
-        int id = (int)((int64_t)(*crowd->next)++ * 7919 % crowd->size);
-        wire_open_array(request, NULL);
-        wire_put_int(request, NULL, id);
-        wire_put_int(request, NULL, id % 32 + 3);
-        wire_put_int(request, NULL, id / 32);
-        wire_close(request);
-    }
-    wire_close(request);
-}
-
-static void send_moves(void *crowd) {
-    assert_succeeded(peer_send(((struct crowd *)crowd)->peer));
-}
-
-static void race_moves(struct bench *bench, struct peer *peer) {
-    const char *work = "moves among a million sprites";
-    int size = bench_is_quick(bench) ? 200000 : 1000000, next = 0;
-    add_sprites(peer_begin(peer, "{'op': 'put_sprites', 'map': 'meadow'}"), size);
-    assert_succeeded(peer_send(peer));
-    struct crowd few = {peer, size, 5000, &next}, many = {peer, size, 20000, &next};
-    struct contender contenders[] = {{"5,000", &few, write_moves, .run = send_moves},
-                                     {"20,000", &many, write_moves, .run = send_moves}};
-    bench_race(bench, work, contenders, 2, 9, 1);
-    bench_target(bench, work, "times as long for each move",
-                 contenders[1].median / contenders[0].median / 4, AT_MOST, 1.5);
-}
-
-/* Both daemons have to receive the request. */
-static double put_large_map(void *limit) {
-    struct daemon daemon;
-    struct peer peer;
-    daemon_start(&daemon, ARGUMENTS("--max-map-mb", limit));
-    peer_connect(&peer, daemon.url);
-    add_tiles(peer_begin(&peer, "{'op': 'put_map', 'map': 'm', 'biome': 1}"), 3072);
-    double start = bench_seconds();
-    bool was_put = field_bool(peer_send(&peer), "ok");
-    double seconds = bench_seconds() - start;
-    assert_int_equal(was_put, strcmp(limit, "16") != 0);
-    peer_finish(&peer);
-    daemon_stop(&daemon);
-    return seconds;
-}
-
-static void race_refusal(struct bench *bench) {
-    const char *work = "put_map of 3072x3072";
-    struct contender contenders[] = {{"refused", "16", .measure = put_large_map},
-                                     {"built", "256", .measure = put_large_map}};
-    bench_race(bench, work, contenders, 2, 3, 1);
-    bench_target(bench, work, "refusing, as a share of building",
-                 contenders[0].median / contenders[1].median, AT_MOST, 0.1);
 }
 
 BENCH_SUITE(sharing) {
@@ -207,8 +154,6 @@ BENCH_SUITE(sharing) {
     daemon_start(&daemon, ARGUMENTS("--workers", "2", "--maps", scratch_folder()));
     peer_connect(&peer, daemon.url);
     race_small_work(bench, &daemon, &peer);
-    race_moves(bench, &peer);
     peer_finish(&peer);
     daemon_stop(&daemon);
-    race_refusal(bench);
 }

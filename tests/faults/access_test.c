@@ -2,6 +2,7 @@
 #include "faults/requests.h"
 
 #include "base/array.h"
+#include "daemon/ops/operations.h"
 #include "support/daemon.h"
 #include "support/map_files.h"
 #include "support/waiting.h"
@@ -17,6 +18,11 @@
 
 static const char *const changes[] = {
     "'op': 'put_map', 'generate': {'seed': 1}",
+    "'op': 'put_map', 'width': 1, 'height': 1, 'layers': [{'objects': []}]",
+    "'op': 'put_objects', 'objects': [{'id': 1, 'x': 0, 'y': 0}]",
+    "'op': 'drop_objects', 'ids': [1]",
+    "'op': 'put_tileset', 'tileset': 't', 'tile_width': 64, 'tile_height': 32",
+    "'op': 'drop_tileset', 'tileset': 't'",
     "'op': 'load_map', 'file': 'map.tmx'",
     "'op': 'set_tiles', 'tiles': [[1, 1, 1]]",
     "'op': 'put_image', 'image': 'dot'",
@@ -25,10 +31,11 @@ static const char *const changes[] = {
     "'op': 'move_sprites', 'moves': [[1, 2, 2]]",
     "'op': 'frame', 'moves': [[1, 2, 2]]",
     "'op': 'render', 'moves': [[1, 2, 2]]",
+    "'op': 'scenery', 'moves': [[1, 2, 2]]",
     "'op': 'drop_sprites', 'all': true",
     "'op': 'drop_map'",
-    "'op': 'put_map', 'generate': {'seed': 1}",
-    "'op': 'set_heights', 'heights': [[1, 1, 1]]",
+    "'op': 'put_map', 'biome': 1, 'width': 1, 'height': 1, 'tiles': {'$base64': 'AQ=='}",
+    "'op': 'set_heights', 'heights': [[1, 1, 0]]",
 };
 
 static const char *const readings[] = {
@@ -42,12 +49,36 @@ static const char *const readings[] = {
     "'op': 'get_tiles', 'x': 1, 'y': 1",
     "'op': 'get_costs', 'x': 1, 'y': 1",
     "'op': 'get_heights', 'x': 1, 'y': 1",
+    "'op': 'get_objects'",
+    "'op': 'describe_tiles', 'tiles': [1]",
+    "'op': 'get_thumbnails', 'count': 1",
+    "'op': 'export_map'",
+    "'op': 'scenery'",
+    "'op': 'watch', 'wait_ms': 0",
 };
+
+static void every_operation_is_listed_here(void **state) {
+    (void)state;
+    for (const struct operation *operation = operations; operation->name; operation++) {
+        bool reads = operation->effect == OP_READS, is_listed = false;
+        for (size_t i = 0; i < (reads ? COUNT_OF(readings) : COUNT_OF(changes)); i++)
+            is_listed |= names_operation(reads ? readings[i] : changes[i], operation->name);
+        if (!is_listed)
+            fail_msg("nothing tests who may ask for %s", operation->name);
+    }
+}
 
 static const wire_value *ask(struct peer *peer, const char *fields) {
     struct wire_writer *request = peer_begin(peer, "{'map': 'demo', %s}", fields);
     if (strstr(fields, "put_image"))
         add_pixel(request);
+    if (strstr(fields, "put_tileset")) {
+        size_t size;
+        write_plain_png(scratch_path("sheet.png"), 64, 32, PIXEL_WHITE);
+        char *bytes = file_contents(scratch_path("sheet.png"), &size);
+        wire_put_bin(request, "image", bytes, size);
+        free(bytes);
+    }
     return peer_send(peer);
 }
 
@@ -236,6 +267,7 @@ static void clients_are_served_while_descriptors_have_run_out(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_operation_is_listed_here),
         cmocka_unit_test(only_the_token_opens_the_daemon),
         cmocka_unit_test(a_stranger_takes_no_clients_place),
         cmocka_unit_test(read_only_refuses_every_change_and_nothing_else),

@@ -1,6 +1,7 @@
 /* Each limit is told by `hello`, holds at exactly that figure, and leaves the daemon serving. */
 #include "faults/requests.h"
 
+#include "base/array.h"
 #include "support/daemon.h"
 
 #define SMALL_FRAME "{'op': 'frame', 'map': 'm', 'wait_ms': 50000, 'viewport': {'w': 9, 'h': 9}}"
@@ -63,6 +64,69 @@ static void the_shape_of_a_request(void **state) {
     assert_refused(peer_try(peer, "{'op': 'get_tiles', 'map': 'm', 'x': 0, 'y': 0, 'w': %d}",
                             (int)peer_limit(peer, "read_cells") + 1),
                    "too_large", "w times h");
+    still_serves_and_end(party);
+}
+
+/* A request whose one list has so many copies of an item. */
+struct list_limit {
+    const char *limit, *before, *item, *after;
+};
+
+static const wire_value *send_list(struct peer *peer, const struct list_limit *list,
+                                   int64_t count) {
+    char *json = calloc((size_t)count + 256, strlen(list->item) + 1);
+    char *end = stpcpy(stpcpy(json, "{'viewport': {'w': 9, 'h': 9}, "), list->before);
+    for (int64_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? "," : "["), list->item);
+    stpcpy(stpcpy(stpcpy(end, "]"), list->after), "}");
+    peer_begin_long(peer, json);
+    free(json);
+    return peer_send(peer);
+}
+
+static void the_lengths_of_lists(void **state) {
+    (void)state;
+#define RENDER "'op': 'render', 'map': 'm', "
+#define SCENERY "'op': 'scenery', 'map': 'm', "
+#define PUT_MAP "'op': 'put_map', 'map': 'n', 'width': 1, 'height': 1, "
+    static const struct list_limit lists[] = {
+        {"actors", RENDER "'actors':", "0", ""},
+        {"lights", RENDER "'light': {'sources':", "{'x': 0, 'y': 0, 'radius': 1}", "}"},
+        {"tints", RENDER "'tints':", "{'x': 0}", ""},
+        {"tinted_layers", RENDER "'tints':", "{'layer': 'ground', 'color': '#ff0000'}", ""},
+        {"revealed", RENDER "'reveal': {'ids':", "1", "}"},
+        {"scenery_held", SCENERY "'held':", "0,0,0", ""},
+        {"scenery_tiles", SCENERY "'want_tiles':", "1", ""},
+        {"scenery_blocks", SCENERY "'want_terrain':", "0,0", ""},
+        {"collision_tiles", "'op': 'get_costs', 'map': 'm', 'collision_tiles':", "1", ""},
+        {"layers", PUT_MAP "'layers':", "{'objects': []}", ""},
+        {"object_points", PUT_MAP "'layers': [{'objects': [{'points':", "[0,0]", "}]}]"},
+        {"properties", PUT_MAP "'layers': [], 'properties': {'list':", "0", "}"},
+    };
+    struct party *party = start((struct service_options){0});
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        int64_t most = peer_limit(&party->a, lists[i].limit);
+        assert_succeeded(send_list(&party->a, &lists[i], most));
+        assert_refused(send_list(&party->a, &lists[i], most + 1), "too_large", "");
+    }
+    still_serves_and_end(party);
+}
+
+static void the_sizes_of_rectangles(void **state) {
+    (void)state;
+    static const char *const rectangles[][3] = {
+        {"cost_cells", "'op': 'get_costs',", ""},
+        {"edit_cells", "'op': 'set_tiles', 'tiles': [{'tile': 1,", "}]"},
+        {"tinted_cells", "'op': 'render', 'tints': [{'color': '#ff0000',", "}]"}};
+    struct party *party = start((struct service_options){0});
+    for (size_t i = 0; i < COUNT_OF(rectangles); i++) {
+        int most = (int)peer_limit(&party->a, rectangles[i][0]);
+        char figure[16];
+        snprintf(figure, sizeof figure, " %d ", most);
+        assert_refused(peer_try(&party->a, "{'map': 'm', %s 'x': 0, 'y': 0, 'w': %d %s}",
+                                rectangles[i][1], most + 1, rectangles[i][2]),
+                       "too_large", figure);
+    }
     still_serves_and_end(party);
 }
 
@@ -260,10 +324,39 @@ static void a_full_cache_makes_way_for_a_picture(void **state) {
     still_serves_and_end(party);
 }
 
+static struct blob *unread;
+
+/* As a listener does with what its socket has no room for. */
+static void leave_unread(struct net_request *request, const struct net_part *parts, size_t count) {
+    assert_int_equal(count, 1);
+    unread = blob_ref(parts->blob);
+    ((struct exchange *)request)->ended = true;
+}
+
+static void long_replies_count_like_pixels(void **state) {
+    (void)state;
+    struct party *party = start(
+        (struct service_options){.engine = {.cache_bytes = 2 << 20, .max_reply_bytes = 3 << 20}});
+    struct service_options *options = &party->local.service->options, usual = *options;
+    put_wordy_map(&party->a, 3);
+    options->reply = leave_unread;
+    peer_ask(&party->a, "{'op': 'describe', 'map': 'wordy'}");
+    local_await(&party->local, &party->a.exchange);
+    *options = usual;
+    assert_refused(peer_try(&party->b, "{'op': 'describe', 'map': 'wordy'}"), "busy", "replies");
+    blob_unref(unread);
+    peer_call(&party->b, "{'op': 'describe', 'map': 'wordy'}");
+    put_wordy_map(&party->a, 6);
+    assert_refused(peer_try(&party->b, "{'op': 'describe', 'map': 'wordy'}"), "too_large", "5 MiB");
+    still_serves_and_end(party);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manual_names_every_limit),
         cmocka_unit_test(the_shape_of_a_request),
+        cmocka_unit_test(the_lengths_of_lists),
+        cmocka_unit_test(the_sizes_of_rectangles),
         cmocka_unit_test(the_number_of_maps),
         cmocka_unit_test(the_memory_of_maps),
         cmocka_unit_test(the_number_of_sprites),
@@ -274,6 +367,7 @@ int main(void) {
         cmocka_unit_test(all_replies_in_progress),
         cmocka_unit_test(chunks_that_nobody_fetches_keep_nobody_out),
         cmocka_unit_test(a_full_cache_makes_way_for_a_picture),
+        cmocka_unit_test(long_replies_count_like_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Work costs what it is about, and the small never waits for the large. */
 #include "faults/requests.h"
 
+#include "support/map_files.h"
+
 static int start(void **state) {
     *state = party_start((struct service_options){0});
     return 0;
@@ -134,6 +136,68 @@ static void a_map_that_cannot_fit_is_refused_before_it_is_built(void **state) {
     party_end(party);
 }
 
+/* As above. Each layer alone would fit, and one cell makes a whole block. */
+static void layers_that_cannot_fit_are_refused_before_they_are_built(void **state) {
+    enum { SIDE = 512, LAYERS = 4 };
+    struct party *party = party_start((struct service_options){.engine.max_map_bytes = 4 << 20});
+    (void)state;
+    uint32_t *cells = calloc((size_t)SIDE * SIDE, sizeof *cells);
+    for (int full = 0; full < 2; full++) {
+        for (int i = BLOCK_SIZE - 1; full && i < SIDE * SIDE; i += BLOCK_SIZE)
+            cells[i] = 99;
+        struct wire_writer *request = peer_begin(
+            &party->a, "{'op': 'put_map', 'map': 'm', 'width': %d, 'height': %d}", SIDE, SIDE);
+        wire_open_array(request, "layers");
+        wire_open_map(request, NULL);
+        wire_open_array(request, "layers");
+        for (int layer = 0; layer < LAYERS; layer++) {
+            wire_open_map(request, NULL);
+            wire_put_bin(request, "tiles", cells, sizeof *cells * SIDE * SIDE);
+            wire_close(request);
+        }
+        for (int open = 0; open < 3; open++)
+            wire_close(request);
+        if (full)
+            assert_refused(peer_send(&party->a), "too_large", "limit of 4 MiB");
+        else
+            assert_succeeded(peer_send(&party->a));
+    }
+    free(cells);
+    party_end(party);
+}
+
+static void a_file_is_read_no_further_than_the_limit(void **state) {
+    (void)state;
+    write_textured_map(scratch_path("large.tmx"), (struct textured_map){512, 512, 3, {0}});
+    struct party *party = party_start((struct service_options){
+        .engine = {.maps_folder = scratch_folder(), .max_map_bytes = 1 << 20}});
+    assert_refused(peer_try(&party->a, "{'op': 'load_map', 'map': 'm', 'file': 'large.tmx'}"),
+                   "too_large", "with its cells");
+    party_end(party);
+}
+
+static void a_small_edit_of_a_generated_world_needs_no_other_thread(void **state) {
+    struct party *party = *state;
+    peer_call(&party->a, "{'op': 'put_map', 'map': 'm', 'generate': {'seed': 1}}");
+    peer_call(&party->a, "{'op': 'set_tiles', 'map': 'm', 'tiles': [[0, 0, 14]]}");
+    peer_ask(&party->a, "{'op': 'set_tiles', 'map': 'm', 'tiles': [[900, 900, 14]]}");
+    assert_true(party->a.exchange.ended);
+    assert_succeeded(peer_await(&party->a));
+    peer_ask(&party->a, "{'op': 'set_tiles', 'map': 'm', 'tiles': [{'x': 0, 'y': 0, 'w': 99, "
+                        "'tile': 14}]}");
+    assert_false(party->a.exchange.ended);
+    assert_succeeded(peer_await(&party->a));
+}
+
+static void long_properties_are_encoded_off_the_frame_thread(void **state) {
+    struct party *party = *state;
+    put_wordy_map(&party->a, 1);
+    peer_ask(&party->a, "{'op': 'describe', 'map': 'wordy'}");
+    assert_false(party->a.exchange.ended);
+    assert_int_equal(field_list(assert_succeeded(peer_await(&party->a)), "layers").count, 1);
+    assert_true(peer_stat(&party->a, "map_bytes") > 1 << 20);
+}
+
 #define with_party(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void) {
@@ -142,6 +206,10 @@ int main(void) {
         with_party(a_batch_of_moves_copies_no_large_set_and_shows_all_at_once),
         with_party(many_sprites_take_a_new_maps_art_off_the_frame_thread),
         cmocka_unit_test(a_map_that_cannot_fit_is_refused_before_it_is_built),
+        cmocka_unit_test(layers_that_cannot_fit_are_refused_before_they_are_built),
+        cmocka_unit_test(a_file_is_read_no_further_than_the_limit),
+        with_party(a_small_edit_of_a_generated_world_needs_no_other_thread),
+        with_party(long_properties_are_encoded_off_the_frame_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,9 @@
 #include "support/plain_render.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define peer_ask(peer, ...) (peer_begin(peer, __VA_ARGS__), peer_post(peer))
 
@@ -23,6 +25,24 @@ static inline void add_tiles(struct wire_writer *request, int side) {
 
 static inline void put_meadow(struct peer *peer, const char *name, int side) {
     add_tiles(peer_begin(peer, "{'op': 'put_map', 'map': '%s', 'biome': 1}", name), side);
+    assert_succeeded(peer_send(peer));
+}
+
+/* The map "wordy", which is so many layers that each have a class of 1 MiB. */
+static inline void put_wordy_map(struct peer *peer, int layers) {
+    enum { BYTES = 1 << 20 };
+    char *text = memset(test_malloc(BYTES), 'a', BYTES);
+    struct wire_writer *request =
+        peer_begin(peer, "{'op': 'put_map', 'map': 'wordy', 'width': 1, 'height': 1}");
+    wire_open_array(request, "layers");
+    for (int i = 0; i < layers; i++) {
+        wire_open_map(request, NULL);
+        wire_put_text(request, "class", (struct text){text, BYTES});
+        wire_put_bin(request, "tiles", "\0\0\0", 4);
+        wire_close(request);
+    }
+    wire_close(request);
+    test_free(text);
     assert_succeeded(peer_send(peer));
 }
 
@@ -67,6 +87,13 @@ static inline void add_padding(struct wire_writer *request, size_t values) {
     for (size_t i = 0; i < values; i++)
         wire_put_nil(request, NULL);
     wire_close(request);
+}
+
+/* Whether these fields are those of a request for the operation. */
+static inline bool names_operation(const char *fields, const char *name) {
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, "'op': '%s'", name);
+    return strstr(fields, wanted) != NULL;
 }
 
 static inline int64_t peer_limit(struct peer *peer, const char *name) {

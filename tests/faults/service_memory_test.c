@@ -4,7 +4,8 @@
 #include "base/array.h"
 #include "cli/command.h"
 #include "cli/supervisor.h"
-#include "daemon/rpc/call.h"
+#include "daemon/http/picture_url.h"
+#include "daemon/ops/operations.h"
 #include "support/counted_allocations.h"
 #include "support/daemon.h"
 #include "support/map_files.h"
@@ -94,7 +95,15 @@ static const struct scenario scenarios[] = {
      .add = NULL},
     {"drop objects", TILED, "'op': 'drop_objects', 'ids': [1]", .add = NULL},
     {"read objects", TILED, "'op': 'get_objects'", .add = NULL},
-    {"export XML", TILED, "'op': 'export_map'", .reply_varies = true},
+    {"export XML", TILED, "'op': 'export_map'", .add = NULL},
+    {"export JSON of a grid", MEADOW, "'op': 'export_map', 'format': 'tmj'", .add = NULL},
+    {"drop a tileset", MEADOW, "'op': 'drop_tileset', 'tileset': 't'", .add = NULL},
+    {"describe tiles", TILED, "'op': 'describe_tiles', 'tiles': [1, 2]", .add = NULL},
+    {"thumbnails", TILED, "'op': 'get_thumbnails'", .add = NULL},
+    {"read costs", TILED, "'op': 'get_costs', 'collision_layer': 'things'", .add = NULL},
+    {"hello", NO_MAP, "'op': 'hello'", .add = NULL},
+    {"stats", MEADOW, "'op': 'stats'", .reply_varies = true},
+    {"watch", MEADOW, "'op': 'watch', 'wait_ms': 0, 'watcher': 1", .add = NULL},
     {"drop", PEOPLED, "'op': 'drop_map'", .add = NULL},
     {"edit", MEADOW, "'op': 'set_tiles', 'tiles': [[6, 2, 0], [17, 17, 0]]", .add = NULL},
     {"edit much", MEADOW, "'op': 'set_tiles'", .add = add_many_tiles},
@@ -117,6 +126,7 @@ static const struct scenario scenarios[] = {
     {"drop all sprites", PEOPLED, "'op': 'drop_sprites', 'all': true", .add = NULL},
     {"put an image", PEOPLED, "'op': 'put_image', 'image': 'dot', 'anchor': [9, 9]",
      .add = add_pixel},
+    {"drop an image", PEOPLED, "'op': 'drop_image', 'image': 'other'", .add = NULL},
     {"pick", PEOPLED, "'op': 'pick', 'x': 100, 'y': 100, " VIEW, .add = NULL},
     {"path", MEADOW, "'op': 'path', 'from': [0, 0], 'to': [17, 9], 'simplify': true", .add = NULL},
     {"path on a Tiled map", TILED, "'op': 'path', 'from': [0, 0], 'to': [5, 2]", .add = NULL},
@@ -134,7 +144,49 @@ static const struct scenario scenarios[] = {
     {"render as png", PEOPLED, "'op': 'render', 'format': 'png', " VIEW, .add = NULL},
     {"render as jpeg", MEADOW, "'op': 'render', 'format': 'jpeg', " VIEW, .add = NULL},
     {"render afresh", TILED, "'op': 'render', 'fresh': true, " VIEW, .add = NULL},
+    {"render with actors and light", TILED,
+     "'op': 'render', 'actors': [{'id': 1, 'x': 5, 'y': 2, 'tile': 2}], 'reveal': {'ids': [1]}, "
+     "'light': {'blocked_by': 'ground', 'sources': [{'x': 5, 'y': 2, 'radius': 3}]}, "
+     "'tints': [{'x': 5, 'y': 1, 'color': '#ff0000'}], "
+     "'fog': {'x': 5, 'y': 2, 'w': 1, 'h': 1, 'cells': {'$base64': 'Ag=='}}, " VIEW,
+     .add = NULL},
+    {"scenery", TILED,
+     "'op': 'scenery', 'wait_ms': 50000, 'format': 'png', 'pickable': true, 'want_tiles': [2], "
+     "'blocked_by': 'ground', " VIEW,
+     .add = NULL},
+    {"scenery with moves", PEOPLED,
+     "'op': 'scenery', 'wait_ms': 50000, 'want_images': ['dot'], 'moves': [['a', 7, 3]], " VIEW,
+     .reply_varies = true, .may_be_made = true},
+    {"a web map's tile", TILED, "'op': 'picture', 'path': 'm/tiles/6/0/0.png'", .add = NULL},
 };
+
+static void every_operation_has_a_scenario(void **state) {
+    (void)state;
+    for (const struct operation *operation = operations; operation->name; operation++) {
+        bool has_one = false;
+        for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+            has_one |= names_operation(scenarios[i].fields, operation->name);
+        if (!has_one)
+            fail_msg("no allocation of %s is made to fail", operation->name);
+    }
+}
+
+static bool attach_picture(struct task *task, void *result) {
+    call_attach(call_of(task), "pixels", ((struct picture_result *)result)->bytes);
+    return true;
+}
+
+/* The steps behind HTTP's pictures, as an operation, since this service has no sockets. */
+static bool op_picture(struct call *call) {
+    struct task *task = &call->task;
+    struct picture_request *request = task_new_state(task, sizeof *request, NULL);
+    struct picture_result *result = task_new_state(task, sizeof *result, NULL);
+    return request && result &&
+           parse_picture_url(task, field_text(call->request, "path"), text_of("hide=sign"),
+                             &request->render) &&
+           engine_picture(task, request, result) &&
+           task_add(task, ON_FRAME_THREAD, attach_picture, result);
+}
 
 static void write_maps(void) {
     write_plain_png(scratch_path("art.png"), 128, 32, 0xff4080c0);
@@ -207,10 +259,14 @@ static bool attempt(struct peer *peer, const struct scenario *scenario, long nth
     struct wire_writer *request = peer_begin(peer, "{'map': 'm', %s}", scenario->fields);
     if (scenario->add)
         scenario->add(request);
+    static const struct operation pictures[] = {{"picture", op_picture, OP_READS}, {0}};
+    if (names_operation(scenario->fields, "picture"))
+        peer->local->service->operations = pictures;
     allocations = 0;
     doomed = nth;
     peer_post(peer);
     local_await(peer->local, &peer->exchange);
+    peer->local->service->operations = operations;
     doomed = allocations >= nth ? -1 : 0;
     if (nth && !peer->exchange.size)
         return false;
@@ -355,11 +411,15 @@ static void the_frame_path_allocates_nothing_in_steady_state(void **state) {
 
 int main(void) {
     static const struct CMUnitTest others[] = {
+        cmocka_unit_test(every_operation_has_a_scenario),
         cmocka_unit_test(every_allocation_of_the_start_may_fail),
         STEADY("frames", "'op': 'frame'"),
         STEADY("frames that the client keeps", "'op': 'frame', 'keeps': true"),
         STEADY("frames in shared memory", "'op': 'frame', 'shm': {}"),
         STEADY("renders", "'op': 'render'"),
+        STEADY("renders with actors and light",
+               "'op': 'render', 'actors': [{'id': 1, 'x': 20, 'y': 20, 'tile': 2}], "
+               "'light': {'sources': [{'x': 20, 'y': 20, 'radius': 9}]}"),
     };
     struct CMUnitTest tests[COUNT_OF(scenarios) + COUNT_OF(others)];
     for (size_t i = 0; i < COUNT_OF(scenarios); i++)

@@ -110,19 +110,28 @@ static void shared_art_goes_with_its_last_map(void **state) {
     shared_set_unref(shared);
 }
 
-/* Each map alone takes over 10 MiB, so 30 fit the limit only if their art counts once. */
+/* Each map alone takes over 10 MiB, so even two fit the limit only if their art counts once. */
 static void thirty_maps_on_one_tileset_take_little_more_than_one(void **state) {
     (void)state;
     struct daemon daemon;
     struct peer peer;
     write_library_map("level.tmx", 10, 10);
-    daemon_start(&daemon, ARGUMENTS("--maps", scratch_folder(), "--max-map-mb=32", "--workers=1"));
+    daemon_start(&daemon, ARGUMENTS("--maps", scratch_folder(), "--max-map-mb=16", "--workers=1"));
     peer_connect(&peer, daemon.url);
     peer_call(&peer, "{'op':'load_map','map':'first','file':'level.tmx'}");
     int64_t before = peer_stat(&peer, "map_bytes");
     for (int i = 1; i < 30; i++)
         peer_call(&peer, "{'op':'load_map','map':'level %d','file':'level.tmx'}", i);
     assert_in_range(peer_stat(&peer, "map_bytes") - before, 0, 1 << 20);
+
+    /* What is left can be used, by other art and by images, and no more than that. */
+    write_scaled_objects("small.tmx", 10, 200);
+    write_scaled_objects("large.tmx", 60, 200);
+    peer_call(&peer, "{'op':'load_map','map':'other','file':'small.tmx'}");
+    peer_call(&peer, "{'op':'put_image','shared':true,'image':'dot','w':1,'h':1,"
+                     "'pixels':{'$base64':'/////w=='}}");
+    assert_refused(peer_try(&peer, "{'op':'load_map','map':'other','file':'large.tmx'}"),
+                   "too_large", "limit of 16 MiB");
     peer_finish(&peer);
     daemon_stop(&daemon);
 }

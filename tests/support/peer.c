@@ -33,16 +33,20 @@ void peer_finish(struct peer *peer) {
     wire_parser_finish(&peer->parser);
 }
 
-__attribute__((format(printf, 2, 0))) static void begin(struct peer *peer, const char *format,
-                                                        va_list arguments) {
-    char json[8192];
+void peer_begin_long(struct peer *peer, char *json) {
     struct fault fault;
-    assert_in_range(vsnprintf(json, sizeof json, format, arguments), 2, sizeof json - 1);
     for (char *quote = json; (quote = strchr(quote, '\''));)
         *quote = '"';
     wire_writer_reset(&peer->request);
     assert_ok(json_to_message(text_of(json), &peer->request, &fault), fault);
     peer->request.depth = 1; /* the writer still knows the map's header and count */
+}
+
+__attribute__((format(printf, 2, 0))) static void begin(struct peer *peer, const char *format,
+                                                        va_list arguments) {
+    char json[8192];
+    assert_in_range(vsnprintf(json, sizeof json, format, arguments), 2, sizeof json - 1);
+    peer_begin_long(peer, json);
 }
 
 #define BEGIN(peer, format)                                                                        \

@@ -37,7 +37,10 @@ struct wire_writer *peer_begin(struct peer *peer, const char *format, ...) PEER_
 void peer_post(struct peer *peer);
 const wire_value *peer_await(struct peer *peer);
 
-/* The last two at once. */
+/* peer_begin() for a request of any length. It changes the quotes in `json`. */
+void peer_begin_long(struct peer *peer, char *json);
+
+/* peer_post() and peer_await() at once. */
 const wire_value *peer_send(struct peer *peer);
 const wire_value *peer_send_bytes(struct peer *peer, const void *bytes, size_t size);
 

@@ -3,6 +3,7 @@
 #include "daemon/fields/document_fields.h"
 #include "daemon/fields/property_fields.h"
 #include "daemon/fields/tileset_document.h"
+#include "engine/jobs/deferred_free.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -194,13 +195,23 @@ bool decode_map_documents(struct call *call, struct sent_map *fields, struct map
     return ok;
 }
 
-void sent_map_finish(struct sent_map *fields) {
+static void destroy_document(void *document) {
+    document_destroy(document);
+}
+
+static void release_document(struct task *task, const struct document *document) {
+    size_t bytes = document ? document_bytes(document) : 0;
+    deferred_free(pool_if_large(engine_of(task)->runner.background, bytes), destroy_document,
+                  (struct document *)document);
+}
+
+void sent_map_finish(struct task *task, struct sent_map *fields) {
     for (size_t i = 0; i < fields->tileset_count; i++) {
         if (fields->shared[i])
             shared_tileset_unref(fields->shared[i]);
         else
-            document_destroy((struct document *)fields->tilesets[i]);
+            release_document(task, fields->tilesets[i]);
     }
-    document_destroy(fields->map);
-    object_writes_finish(&fields->objects);
+    release_document(task, fields->map);
+    object_writes_finish(task, &fields->objects);
 }

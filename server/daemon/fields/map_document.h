@@ -21,4 +21,4 @@ bool decode_shared_tilesets(struct call *call, struct sent_map *fields);
 bool decode_map_documents(struct call *call, struct sent_map *fields, struct map_spec *spec);
 
 /* On the frame thread. */
-void sent_map_finish(struct sent_map *fields);
+void sent_map_finish(struct task *task, struct sent_map *fields);

@@ -45,6 +45,13 @@ static inline bool check_reply_size(const struct wire_writer *reply, struct faul
                 MAX_DATA_REPLY_BYTES >> 20);
 }
 
+/* Where a step has the time to encode any of a map's own, its layers' or its tiles' data once. */
+static inline enum task_thread thread_for_data(const struct map_def *def) {
+    if (def->data_bytes <= 256 << 10)
+        return ON_FRAME_THREAD;
+    return def->data_bytes <= 4 << 20 ? ON_WORKER : ON_BACKGROUND;
+}
+
 /* Where a step has the time to decode a list of this many items. */
 static inline enum task_thread thread_for_list(size_t count) {
     return count <= 2048 ? ON_FRAME_THREAD : ON_BACKGROUND;

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "daemon/fields/map_fields.h"
 #include "daemon/fields/property_fields.h"
+#include "engine/jobs/deferred_free.h"
 #include "engine/map/object_edit.h"
 
 #include <stdlib.h>
@@ -135,11 +136,17 @@ bool decode_object_writes(struct task *task, struct wire_list list,
     return true;
 }
 
-void object_writes_finish(struct object_writes *writes) {
+static void finish_writes(void *value) {
+    const struct object_writes *writes = value;
     for (size_t i = 0; i < writes->count; i++)
         properties_finish(&writes->items[i].properties);
     free(writes->items);
-    *writes = (struct object_writes){0};
+}
+
+void object_writes_finish(struct task *task, struct object_writes *writes) {
+    deferred_finish(
+        pool_if_large(engine_of(task)->runner.background, writes->count * sizeof *writes->items),
+        finish_writes, writes, sizeof *writes);
 }
 
 void encode_merged_properties(struct wire_writer *reply, const struct tile *tile,

@@ -15,7 +15,7 @@ struct object_writes {
  * index. */
 bool decode_object_writes(struct task *task, struct wire_list list,
                           const struct object_write *model, struct object_writes *writes);
-void object_writes_finish(struct object_writes *writes);
+void object_writes_finish(struct task *task, struct object_writes *writes);
 
 bool decode_shape_kind(const wire_value *value, enum shape_kind *kind, struct fault *fault);
 

@@ -2,8 +2,6 @@
 
 #include "daemon/fields/map_fields.h"
 
-enum { MAX_COLLISION_TILES = 1 << 16 };
-
 static bool decode_collision_tiles(struct call *call, struct path_rule_request *rules) {
     struct fault *fault = &call->task.fault;
     const wire_value *value = wire_find(call->request, "collision_tiles");

@@ -40,12 +40,18 @@ static void encode_color(struct wire_writer *reply, const char *key, uint32_t co
         wire_put_nil(reply, key);
 }
 
-static void encode_layers(struct wire_writer *reply, const struct map_entry *entry) {
+/* What the part of the reply with the properties needs, which may be long. */
+struct describe_op {
+    struct map_def *def;
+    struct layer_set visible, sorted;
+};
+
+static void encode_layers(struct wire_writer *reply, const struct describe_op *op) {
     static const char *const kinds[] = {[LAYER_TILES] = "tiles",
                                         [LAYER_OBJECTS] = "objects",
                                         [LAYER_IMAGE] = "image",
                                         [LAYER_GROUP] = "group"};
-    const struct map_def *def = entry->map->def;
+    const struct map_def *def = op->def;
     wire_open_array(reply, "layers");
     for (size_t i = 0; i < def->layer_count; i++) {
         const struct layer *layer = &def->layers[i];
@@ -53,9 +59,9 @@ static void encode_layers(struct wire_writer *reply, const struct map_entry *ent
         wire_put_string(reply, "name", layer->name);
         wire_put_string(reply, "class", name_or_empty(layer->class_name));
         wire_put_string(reply, "kind", kinds[layer->kind]);
-        wire_put_bool(reply, "visible", layer_set_has(&entry->params.layers, i));
+        wire_put_bool(reply, "visible", layer_set_has(&op->visible, i));
         wire_put_bool(reply, "own_visible", layer->visible);
-        wire_put_bool(reply, "sorted", layer_set_has(&entry->sorted_layers.layers, i));
+        wire_put_bool(reply, "sorted", layer_set_has(&op->sorted, i));
         if (layer->parent != LAYER_NO_PARENT)
             wire_put_int(reply, "parent", layer->parent);
         encode_properties(reply, "properties", &layer->properties);
@@ -90,9 +96,24 @@ static void encode_orientation(struct wire_writer *reply, enum stagger stagger) 
                     stagger == STAGGER_X_ODD || stagger == STAGGER_Y_ODD ? "odd" : "even");
 }
 
+static bool encode_data(struct task *task, void *state) {
+    const struct describe_op *op = state;
+    struct wire_writer *reply = &call_of(task)->reply;
+    wire_put_string(reply, "class", name_or_empty(op->def->class_name));
+    encode_properties(reply, "properties", &op->def->properties);
+    encode_layers(reply, op);
+    return true;
+}
+
+static void clean_up(struct task *task, void *state) {
+    (void)task;
+    map_def_unref(((struct describe_op *)state)->def);
+}
+
 bool op_describe(struct call *call) {
     struct text name;
-    const struct map_entry *entry = decode_map(call, &name);
+    struct describe_op *op = task_new_state(&call->task, sizeof *op, clean_up);
+    const struct map_entry *entry = op ? decode_map(call, &name) : NULL;
     if (!entry)
         return false;
     const struct map_def *def = entry->map->def;
@@ -112,10 +133,7 @@ bool op_describe(struct call *call) {
     encode_box(reply, "bounds", visible_bounds(&entry->params, entry->map));
     encode_box(reply, "tile_bounds", map_def_tile_bounds(def));
     encode_color(reply, "background", def->background);
-    wire_put_string(reply, "class", name_or_empty(def->class_name));
-    encode_properties(reply, "properties", &def->properties);
     wire_put_int(reply, "next_object_id", entry->map->next_object_id);
-    encode_layers(reply, entry);
     wire_put_int(reply, "sprite_count", (int64_t)sprite_set_count(entry->sprites));
     encode_warnings(reply, def);
     const char *error = map_watcher_error(&engine_of(&call->task)->watchers, entry);
@@ -125,5 +143,7 @@ bool op_describe(struct call *call) {
         wire_put_nil(reply, "reload_error");
     if (def->has_palette)
         encode_palette(reply, &def->tileset);
-    return true;
+    *op = (struct describe_op){map_def_ref(entry->map->def), entry->params.layers,
+                               entry->sorted_layers.layers};
+    return task_add(&call->task, thread_for_data(def), encode_data, op);
 }

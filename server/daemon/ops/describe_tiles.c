@@ -70,6 +70,7 @@ bool op_describe_tiles(struct call *call) {
         return false;
     op->def = map_def_ref(entry->map->def);
     wire_put_int(&call->reply, "revision", entry->revision);
-    return task_add(task, op->list.count <= TILES_AT_ONCE ? ON_FRAME_THREAD : ON_BACKGROUND,
+    return task_add(task,
+                    op->list.count <= TILES_AT_ONCE ? thread_for_data(op->def) : ON_BACKGROUND,
                     describe_tiles, op);
 }

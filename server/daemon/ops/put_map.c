@@ -161,8 +161,7 @@ static bool decode_spec(struct task *task, void *state) {
 }
 
 static void clean_up(struct task *task, void *state) {
-    (void)task;
-    sent_map_finish(&((struct put_map_op *)state)->sent);
+    sent_map_finish(task, &((struct put_map_op *)state)->sent);
 }
 
 bool op_put_map(struct call *call) {

@@ -36,8 +36,7 @@ static bool decode_ids(struct task *task, void *state) {
 }
 
 static void clean_up(struct task *task, void *state) {
-    (void)task;
-    object_writes_finish(&((struct objects_op *)state)->writes);
+    object_writes_finish(task, &((struct objects_op *)state)->writes);
 }
 
 static bool edit_objects(struct call *call, const char *key, task_step *decode) {

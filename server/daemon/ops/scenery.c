@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_HELD = 4096, PIXELS_ON_WORKER = 1 << 19 };
+enum { PIXELS_ON_WORKER = 1 << 19 };
 
 struct scenery_op {
     struct scenery_request request;
@@ -48,7 +48,7 @@ static int64_t *decode_numbers(struct call *call, const char *key, size_t group,
 }
 
 static bool decode_held(struct call *call, struct scenery_request *request) {
-    const int64_t *numbers = decode_numbers(call, "held", 3, MAX_HELD, -MAX_SAFE_INTEGER,
+    const int64_t *numbers = decode_numbers(call, "held", 3, SCENERY_MAX_HELD, -MAX_SAFE_INTEGER,
                                             MAX_SAFE_INTEGER, &request->held_count);
     struct held_chunk *held =
         numbers ? task_new_array(&call->task, request->held_count, sizeof *held) : NULL;

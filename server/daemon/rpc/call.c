@@ -12,6 +12,11 @@ enum {
     LARGE_MESSAGE_BYTES = 128 << 10, /* is unpacked off the frame thread */
     HUGE_MESSAGE_BYTES = 1 << 20,    /* is freed off it too */
 
+    /* A longer reply, apart from attached pixels, counts against the limits on replies. No reply
+     * to a change is that long, so a change that was made is always reported. */
+    LONG_REPLY_BYTES = 1 << 20,
+    HUGE_REPLY_BYTES = 16 << 20, /* is freed off the frame thread */
+
     /* What a spare call keeps of each of its buffers. The few in steady use keep more. */
     SPARE_BYTES = 512 << 10,
     BUSY_SPARE_BYTES = 8 << 20,
@@ -43,12 +48,21 @@ void call_free_spares(struct service *service) {
     service->spare_call_count = 0;
 }
 
+static void finish_reply(void *reply) {
+    wire_writer_finish(reply);
+}
+
 static void recycle(struct blob *sending) {
     struct call *call = container_of(sending, struct call, sending);
     struct service *service = call->service;
     task_reset(&call->task,
                service->spare_call_count < BUSY_SPARES ? BUSY_SPARE_BYTES : SPARE_BYTES);
     remote_client_unref(call->client);
+    service->engine.bakes.buffers.used_bytes -= call->counted_bytes;
+    call->counted_bytes = 0;
+    if (call->reply.capacity > HUGE_REPLY_BYTES)
+        deferred_finish(service->engine.runner.background, finish_reply, &call->reply,
+                        sizeof call->reply);
     if (service->spare_call_count == MAX_SPARES) {
         call_destroy(call);
         return;
@@ -141,10 +155,26 @@ static void encode_ignored(struct call *call) {
         *reply = before;
 }
 
+static bool count_long_reply(struct call *call) {
+    struct task *task = &call->task;
+    struct bake_scheduler *bakes = &call->service->engine.bakes;
+    size_t size = call->reply.size;
+    if (size <= LONG_REPLY_BYTES)
+        return true;
+    /* Images that are written into the reply have been reserved already. */
+    size_t unreserved = size > task->reserved_bytes ? size - task->reserved_bytes : 0;
+    if (!reserve_pixels(task, bakes, unreserved) ||
+        !count_required_bytes(bakes, size, &task->fault))
+        return false;
+    call->counted_bytes = size;
+    return true;
+}
+
 static void end(struct task *task) {
     struct call *call = call_of(task);
     struct request_counters *counters = &call->service->counters;
-    bool ok = !task->failed && (!call->reply.failed || fail_no_memory(&task->fault));
+    bool ok = !task->failed && (!call->reply.failed || fail_no_memory(&task->fault)) &&
+              count_long_reply(call);
     if (ok) {
         encode_ignored(call);
     } else {

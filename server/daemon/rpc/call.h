@@ -24,8 +24,9 @@ struct call {
     struct text body;
     struct wire_parser parser;
     uint64_t arrived_ns;
-    struct list link;    /* while it is spare */
-    struct blob sending; /* stands for `reply`: its release is the end of the call */
+    size_t counted_bytes; /* of `reply`, against the limit on all replies */
+    struct list link;     /* while it is spare */
+    struct blob sending;  /* stands for `reply`: its release is the end of the call */
     struct net_part *parts;
     size_t part_count, part_capacity, spliced_until;
 };

@@ -84,13 +84,16 @@ static struct blob *wrap(struct buffer_pool *buffers, struct blob blob, size_t c
     return &buffer->blob;
 }
 
+bool buffer_pool_has_room(const struct buffer_pool *buffers, size_t bytes, struct fault *fault) {
+    return buffers->used_bytes + bytes <= buffers->limit ||
+           FAIL(fault, ISOBAKE_BUSY, "the cache and the replies in progress fill their %zu MiB",
+                buffers->limit >> 20);
+}
+
 struct blob *buffer_pool_take(struct buffer_pool *buffers, size_t size, struct fault *fault) {
     size_t capacity = (size_t)ceil_div((int64_t)size, CHUNK_BYTES) * CHUNK_BYTES;
-    if (buffers->used_bytes + capacity > buffers->limit) {
-        fault_set(fault, ISOBAKE_BUSY, "the cache and the replies in progress fill their %zu MiB",
-                  buffers->limit >> 20);
+    if (!buffer_pool_has_room(buffers, capacity, fault))
         return NULL;
-    }
     for (struct list *link = buffers->spares.previous; link != &buffers->spares;
          link = link->previous) {
         struct buffer *buffer = container_of(link, struct buffer, link);

@@ -20,6 +20,9 @@ void buffer_pool_init(struct buffer_pool *buffers, uv_loop_t *loop, size_t limit
 /* The loop must run once more. Blobs may still be released until the memory of `buffers` goes. */
 void buffer_pool_close(struct buffer_pool *buffers);
 
+/* Fails with `busy` if this many more bytes would pass the limit. */
+bool buffer_pool_has_room(const struct buffer_pool *buffers, size_t bytes, struct fault *fault);
+
 /* Room for `size` bytes, aligned for a chunk. Fails with `busy` at the limit. */
 struct blob *buffer_pool_take(struct buffer_pool *buffers, size_t size, struct fault *fault);
 

@@ -46,6 +46,17 @@ bool check_room_for_view(struct bake_scheduler *bakes, size_t bytes, struct faul
                 room_beyond_cache(bakes) >> 20);
 }
 
+bool count_required_bytes(struct bake_scheduler *bakes, size_t bytes, struct fault *fault) {
+    if (!buffer_pool_has_room(&bakes->buffers, bytes, fault)) {
+        release_all_pending(bakes);
+        chunk_cache_make_room(&bakes->cache, bytes, HOLD_REQUIRED);
+    }
+    if (!buffer_pool_has_room(&bakes->buffers, bytes, fault))
+        return false;
+    bakes->buffers.used_bytes += bytes;
+    return true;
+}
+
 struct blob *take_required_buffer(struct bake_scheduler *bakes, size_t bytes, struct fault *fault) {
     struct blob *buffer = buffer_pool_take(&bakes->buffers, bytes, fault);
     if (buffer || fault->status != ISOBAKE_BUSY)

@@ -27,8 +27,7 @@ bool reserve_pixels(struct task *task, const struct bake_scheduler *bakes, size_
     bool has_others = group->reserved_bytes > task->reserved_bytes;
     if (total > limit)
         return FAIL(&task->fault, ISOBAKE_TOO_LARGE,
-                    "the viewport needs %zu MiB of pixels, and the limit is %zu MiB", total >> 20,
-                    limit >> 20);
+                    "the reply needs %zu MiB, and the limit is %zu MiB", total >> 20, limit >> 20);
     if (bytes && has_others && group->reserved_bytes + bytes > MAX_UNREAD_BYTES)
         return FAIL(&task->fault, ISOBAKE_BUSY,
                     "this client's unread replies would pass their limit of %d MiB",

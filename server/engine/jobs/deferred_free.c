@@ -3,11 +3,13 @@
 #include "platform/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct free_job {
     struct job job;
     void (*destroy)(void *object);
     void *object;
+    max_align_t copy[];
 };
 
 static void run(struct job *job, struct worker *worker) {
@@ -21,13 +23,29 @@ static void done(struct job *job) {
     free(container_of(job, struct free_job, job));
 }
 
-void deferred_free(struct thread_pool *pool, void (*destroy)(void *object), void *object) {
-    struct free_job *free_job = pool ? malloc(sizeof *free_job) : NULL;
-    if (free_job) {
-        *free_job = (struct free_job){{.run = run, .done = done}, destroy, object};
-        if (thread_pool_submit(pool, &free_job->job, PRIORITY_NOW, 0))
-            return;
-    }
+/* With a `size`, the job has its own copy of the object. */
+static bool defer(struct thread_pool *pool, void (*destroy)(void *object), void *object,
+                  size_t size) {
+    struct free_job *free_job = pool ? malloc(sizeof *free_job + size) : NULL;
+    if (!free_job)
+        return false;
+    free_job->job = (struct job){.run = run, .done = done};
+    free_job->destroy = destroy;
+    free_job->object = size ? memcpy(free_job->copy, object, size) : object;
+    if (thread_pool_submit(pool, &free_job->job, PRIORITY_NOW, 0))
+        return true;
     free(free_job);
-    destroy(object);
+    return false;
+}
+
+void deferred_free(struct thread_pool *pool, void (*destroy)(void *object), void *object) {
+    if (!defer(pool, destroy, object, 0))
+        destroy(object);
+}
+
+void deferred_finish(struct thread_pool *pool, void (*finish)(void *value), void *value,
+                     size_t size) {
+    if (!defer(pool, finish, value, size))
+        finish(value);
+    memset(value, 0, size);
 }

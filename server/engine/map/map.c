@@ -184,7 +184,8 @@ int16_t map_height(const struct map *map, int32_t x, int32_t y) {
 }
 
 size_t map_bytes(const struct map *map) {
-    size_t bytes = sizeof *map->def + map->def->tileset.bytes + map->ops->source_bytes;
+    size_t bytes =
+        sizeof *map->def + map->def->data_bytes + map->def->tileset.bytes + map->ops->source_bytes;
     for (size_t i = 0; i < map->def->layer_count; i++) {
         bytes += sizeof(struct layer) + map_objects(map, i)->bytes;
         if (map->trees[i].root)

@@ -116,6 +116,31 @@ bool map_def_keep_animation(struct map_def *def, struct tile_animation *animatio
     return true;
 }
 
+static size_t text_bytes(const char *name, const char *class_name,
+                         const struct properties *properties) {
+    return strlen(name_or_empty(name)) + strlen(name_or_empty(class_name)) +
+           properties_bytes(properties);
+}
+
+void map_def_count_data(struct map_def *def) {
+    size_t bytes = text_bytes(NULL, def->class_name, &def->properties);
+    for (size_t i = 0; i < def->layer_count; i++) {
+        const struct layer *layer = &def->layers[i];
+        bytes += text_bytes(layer->name, layer->class_name, &layer->properties);
+    }
+    for (size_t i = 0; i < def->editor_tileset_count; i++) {
+        const struct editor_tileset *tileset = &def->editor_tilesets[i];
+        bytes += text_bytes(tileset->name, tileset->class_name, &tileset->properties);
+    }
+    for (size_t id = 0; id < def->tileset.capacity; id++) {
+        const struct tile *tile = def->tileset.tiles[id];
+        bytes += tile ? text_bytes(NULL, tile->class_name, &tile->properties) : 0;
+        for (size_t i = 0; tile && i < tile->shape_count; i++)
+            bytes += object_bytes(tile->shapes[i]);
+    }
+    def->data_bytes = bytes;
+}
+
 static bool staggers_rows(const struct map_def *def) {
     return def->stagger == STAGGER_Y_ODD || def->stagger == STAGGER_Y_EVEN;
 }

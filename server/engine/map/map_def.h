@@ -102,6 +102,8 @@ struct map_def {
     struct tile_animation **animations;
     size_t animation_count, animation_capacity;
 
+    size_t data_bytes; /* of all its names, properties and collision shapes */
+
     struct map_warning *warnings; /* the first MAP_MAX_WARNINGS */
     size_t warning_count, warning_capacity, warnings_omitted;
 };
@@ -113,6 +115,9 @@ void map_def_unref(struct map_def *def);
 /* A visible, untinted layer outside any group. The pointer lasts until the next one is added. */
 struct layer *map_def_add_layer(struct map_def *def, enum layer_kind kind, const char *name,
                                 struct fault *fault);
+
+/* Sets `data_bytes`, once the rest is filled in. */
+void map_def_count_data(struct map_def *def);
 
 /* Keeps a copy of the message. False if it was only counted as omitted. */
 bool map_def_add_warning(struct map_def *def, const char *kind, const char *message);

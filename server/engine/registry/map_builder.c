@@ -67,6 +67,8 @@ static bool name_sorted_layers(const struct map_spec *spec, const struct map_def
 }
 
 size_t map_spec_least_bytes(const struct map_spec *spec) {
+    if (spec->origin == MAP_FROM_DOCUMENTS)
+        return tiled_least_bytes(&spec->documents);
     return spec->origin == MAP_FROM_GRID ? palette_grid_least_bytes(&spec->grid) : 0;
 }
 

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LARGE_BYTES = 2 << 20 };
-
 void map_registry_init(struct map_registry *maps, struct task_runner *runner, size_t max_count,
                        size_t max_bytes) {
     *maps = (struct map_registry){.max_count = max_count, .max_bytes = max_bytes, .runner = runner};
@@ -20,14 +18,27 @@ void map_registry_finish(struct map_registry *maps) {
     sprite_set_unref(maps->shared_images);
 }
 
-/* The set also holds the art of maps that are still being built or freed, so this errs low. */
-static size_t bytes_saved(const struct map_registry *maps) {
-    size_t held = shared_set_bytes(maps->shared_art);
-    return maps->shared_art && maps->art_bytes > held ? maps->art_bytes - held : 0;
+/* Each argument is a bound on the art of all maps with what they share counted once. So is the size
+ * of the shared set, which also holds the art of maps that are being built or freed. */
+static size_t distinct_art(const struct map_registry *maps, size_t sum, size_t bound) {
+    size_t held = maps->shared_art ? shared_set_bytes(maps->shared_art) : sum;
+    size_t least = sum < bound ? sum : bound;
+    return held < least ? held : least;
 }
 
 size_t map_registry_bytes(const struct map_registry *maps) {
-    return maps->bytes - bytes_saved(maps);
+    return maps->bytes - maps->art_bytes +
+           distinct_art(maps, maps->art_bytes, maps->distinct_art_bytes);
+}
+
+/* The distinct art once `map` has taken the place of the entry's. An edit keeps the art that was.
+ */
+static size_t distinct_art_with(const struct map_registry *maps, const struct map_entry *entry,
+                                const struct map *map) {
+    size_t former = entry ? entry->art_bytes : 0, own = map ? map_art_bytes(map) : 0;
+    bool is_edit = map && entry && entry->map && entry->map->def == map->def;
+    size_t added = !is_edit ? own : own > former ? own - former : 0;
+    return distinct_art(maps, maps->art_bytes - former + own, maps->distinct_art_bytes + added);
 }
 
 struct map_entry *map_registry_find(const struct map_registry *maps, struct text name) {
@@ -65,11 +76,29 @@ static void unref_sprites(void *set) {
 }
 
 static struct thread_pool *pool_for_freeing(const struct map_registry *maps, size_t bytes) {
-    return bytes >= LARGE_BYTES ? maps->runner->background : NULL;
+    return pool_if_large(maps->runner->background, bytes);
 }
 
 static void release_map(struct map_registry *maps, struct map *map) {
     deferred_free(pool_for_freeing(maps, map ? map_bytes(map) : 0), unref_map, map);
+}
+
+static void finish_sorted_layers(void *sorted_layers) {
+    sorted_layers_finish(sorted_layers);
+}
+
+void map_registry_release_sorted(struct map_registry *maps, struct sorted_layers *sorted_layers) {
+    deferred_finish(pool_for_freeing(maps, sorted_layers_bytes(sorted_layers)),
+                    finish_sorted_layers, sorted_layers, sizeof *sorted_layers);
+}
+
+void map_registry_release_built(struct map_registry *maps, struct built_map *built) {
+    map_registry_release_sorted(maps, &built->sorted_layers);
+    if (built->map && built->map->references == 1) { /* it was refused */
+        release_map(maps, built->map);
+        built->map = NULL;
+    }
+    built_map_finish(built);
 }
 
 void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set) {
@@ -86,26 +115,33 @@ static bool check_name(struct text name, struct fault *fault) {
     return true;
 }
 
-bool map_registry_has_room(const struct map_registry *maps, struct text name, size_t bytes,
-                           struct fault *fault) {
+/* `bytes` includes the art of `map`, which is null while it has not been built. */
+static bool has_room(const struct map_registry *maps, struct text name, const struct map *map,
+                     size_t bytes, struct fault *fault) {
     if (!check_name(name, fault))
         return false;
     const struct map_entry *replaced = map_registry_find(maps, name);
     if (!replaced && maps->count >= maps->max_count)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "the daemon holds its limit of %zu maps",
                     maps->max_count);
-    if (maps->bytes - (replaced ? replaced->bytes : 0) + bytes >
-        maps->max_bytes + bytes_saved(maps))
-        return FAIL(fault, ISOBAKE_TOO_LARGE,
-                    "with map '%.*s' at %zu MiB, the maps would pass their limit of %zu MiB",
-                    TEXT_ARG(name), bytes >> 20, maps->max_bytes >> 20);
-    return true;
+    size_t without_art = maps->bytes - maps->art_bytes + bytes - (map ? map_art_bytes(map) : 0) -
+                         (replaced ? replaced->bytes - replaced->art_bytes : 0);
+    return without_art + distinct_art_with(maps, replaced, map) <= maps->max_bytes ||
+           FAIL(fault, ISOBAKE_TOO_LARGE,
+                "with map '%.*s' at %zu MiB, the maps would pass their limit of %zu MiB",
+                TEXT_ARG(name), bytes >> 20, maps->max_bytes >> 20);
+}
+
+bool map_registry_has_room(const struct map_registry *maps, struct text name, size_t bytes,
+                           struct fault *fault) {
+    return has_room(maps, name, NULL, bytes, fault);
 }
 
 /* Returns the former version, for the caller to release. */
 static struct map *set_version(struct map_registry *maps, struct map_entry *entry,
                                struct map *map) {
     size_t art_bytes = map_art_bytes(map), bytes = map_bytes(map);
+    maps->distinct_art_bytes = distinct_art_with(maps, entry, map);
     maps->bytes += bytes - entry->bytes;
     entry->bytes = bytes;
     maps->art_bytes += art_bytes - entry->art_bytes;
@@ -118,8 +154,8 @@ static struct map *set_version(struct map_registry *maps, struct map_entry *entr
 
 bool map_registry_has_sprite_room(const struct map_registry *maps, const struct map_entry *entry,
                                   size_t bytes, struct fault *fault) {
-    return maps->bytes - entry->sprite_bytes + sorted_layers_bytes(&entry->sorted_layers) + bytes <=
-               maps->max_bytes + bytes_saved(maps) ||
+    size_t others = map_registry_bytes(maps) - entry->sprite_bytes;
+    return others + sorted_layers_bytes(&entry->sorted_layers) + bytes <= maps->max_bytes ||
            FAIL(fault, ISOBAKE_TOO_LARGE,
                 "with the sprites and images of '%s' at %zu MiB, the maps would pass their limit "
                 "of %zu MiB",
@@ -149,7 +185,7 @@ bool map_registry_share_image(struct map_registry *maps, struct text name,
                    (former ? sprite_image_bytes(former) : 0);
     if (image ? former && former->hash == image->hash : !former)
         return true;
-    if (bytes > maps->bytes && bytes > maps->max_bytes)
+    if (bytes > maps->bytes && map_registry_bytes(maps) + bytes - maps->bytes > maps->max_bytes)
         return FAIL(fault, ISOBAKE_TOO_LARGE,
                     "with image '%.*s', the maps would pass their limit of %zu MiB", TEXT_ARG(name),
                     maps->max_bytes >> 20);
@@ -191,7 +227,7 @@ static bool inherit_sprites(const struct map_registry *maps, const struct map_en
 struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
                                    struct built_map *built, struct fault *fault) {
     struct map *map = built->map;
-    if (!map_registry_has_room(maps, name, map_bytes(map), fault))
+    if (!has_room(maps, name, map, map_bytes(map), fault))
         return NULL;
     struct map_entry *entry = map_registry_find(maps, name);
     struct sprite_set *sprites;
@@ -213,7 +249,7 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
     release_map(maps, set_version(maps, entry, map));
     entry->history.load_id = (uint64_t)entry->revision;
     entry->params = draw_params_default(map->def);
-    sorted_layers_finish(&entry->sorted_layers);
+    map_registry_release_sorted(maps, &entry->sorted_layers);
     entry->sorted_layers = built->sorted_layers;
     built->sorted_layers = (struct sorted_layers){0};
     map_registry_put_sprites(maps, entry, sprites);
@@ -221,19 +257,28 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
     return entry;
 }
 
+/* About what each of two versions holds that the other does not. */
+static size_t bytes_rewritten(const struct map *former, const struct map *edited) {
+    size_t bytes = 0;
+    for (size_t layer = 0; layer < edited->def->layer_count; layer++) {
+        const struct object_list *objects = map_objects(former, layer);
+        bytes += edited->trees[layer].new_bytes +
+                 (objects != map_objects(edited, layer) ? objects->data_bytes : 0);
+    }
+    return bytes;
+}
+
 bool map_registry_update(struct map_registry *maps, struct map_entry *entry, struct map *edited,
                          struct fault *fault) {
     if (!edited->differs)
         return true;
-    if (!map_registry_has_room(maps, text_of(entry->name), map_bytes(edited), fault))
+    if (!has_room(maps, text_of(entry->name), edited, map_bytes(edited), fault))
         return false;
     size_t before = entry->bytes;
     struct map *former = set_version(maps, entry, edited);
     maps->freed_bytes += before > entry->bytes ? before - entry->bytes : 0;
-    size_t garbage = maps->freed_bytes;
-    for (size_t layer = 0; layer < edited->def->layer_count; layer++)
-        garbage += edited->trees[layer].new_bytes;
-    maps->freed_bytes = garbage >= LARGE_BYTES ? 0 : maps->freed_bytes;
+    size_t garbage = maps->freed_bytes + bytes_rewritten(former, edited);
+    maps->freed_bytes = garbage >= DEFERRED_FREE_BYTES ? 0 : maps->freed_bytes;
     deferred_free(pool_for_freeing(maps, garbage), unref_map, former);
     edit_history_add(&entry->history, &edited->changed);
     task_wake_all(&entry->change_waiters);
@@ -247,7 +292,7 @@ void map_registry_drop(struct map_registry *maps, struct map_entry *entry) {
     maps->art_bytes -= entry->art_bytes;
     maps->bytes -= entry->bytes + entry->sprite_bytes;
     map_registry_release_sprites(maps, entry->sprites);
-    sorted_layers_finish(&entry->sorted_layers);
+    map_registry_release_sorted(maps, &entry->sorted_layers);
     release_map(maps, entry->map);
     free(entry);
 }

@@ -36,6 +36,7 @@ struct map_registry {
     size_t count, max_count, bytes, max_bytes;
     struct shared_set *shared_art;
     size_t art_bytes; /* of all maps, which like `bytes` counts shared art for each that has it */
+    size_t distinct_art_bytes; /* at least as much as that art takes */
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
     struct sprite_set *shared_images; /* has no sprites; null until the first is put */
     size_t freed_bytes;               /* by edits, since memory was last given back to the system */
@@ -66,7 +67,7 @@ struct map_entry *map_registry_require(const struct map_registry *maps, struct t
 bool map_target_check(const struct map_target *target, const struct map_entry *entry,
                       struct fault *fault);
 
-/* Whether a map of this name and size could be put now. */
+/* Whether a map of this name could be put now, if it had this size and no art. */
 bool map_registry_has_room(const struct map_registry *maps, struct text name, size_t bytes,
                            struct fault *fault);
 
@@ -101,7 +102,9 @@ bool map_registry_share_image(struct map_registry *maps, struct text name,
 /* For a change to its sprites that was made in place. */
 void map_entry_note_sprites(struct map_entry *entry);
 
-/* Drops a reference to a set, on a background thread if the set is large. */
+/* Each drops a reference or finishes a struct, on a background thread if that frees much. */
+void map_registry_release_sorted(struct map_registry *maps, struct sorted_layers *sorted_layers);
+void map_registry_release_built(struct map_registry *maps, struct built_map *built);
 void map_registry_release_sprites(struct map_registry *maps, struct sprite_set *set);
 
 void map_registry_drop(struct map_registry *maps, struct map_entry *entry);

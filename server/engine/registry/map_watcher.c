@@ -214,7 +214,7 @@ static void on_reload_ended(struct task *task) {
         install(watcher);
     else if (reload->trigger != TRIGGER_GAP)
         watch_folders(watcher);
-    built_map_finish(&reload->built);
+    map_registry_release_built(watcher->maps, &reload->built);
     task_reset(task, 0);
 }
 

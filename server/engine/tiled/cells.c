@@ -10,7 +10,7 @@ enum { BATCH_CELLS = 4096, DETECT_ZLIB_OR_GZIP = 32 };
 /* Fills a layer, one rectangle at a time and row by row. */
 struct cell_writer {
     struct loader *loader;
-    size_t layer;
+    size_t layer, earlier_bytes; /* of the layers before it */
     enum use use;
     int64_t longest_side, offset_x, offset_y; /* the most of any tileset that it has used */
 
@@ -92,6 +92,14 @@ static bool put_cell(struct cell_writer *writer, uint32_t cell) {
     return map_set_cell(loader->map, writer->layer, tile.x, tile.y, cell, loader->fault);
 }
 
+static bool check_room(const struct cell_writer *writer) {
+    const struct loader *loader = writer->loader;
+    size_t most = loader->options->max_bytes;
+    return !most || writer->earlier_bytes + loader->map->trees[writer->layer].new_bytes <= most ||
+           FAIL(loader->fault, ISOBAKE_TOO_LARGE,
+                "with its cells, the maps would pass their limit of %zu MiB", most >> 20);
+}
+
 /* `size` is a whole number of cells, except at the end of broken data. */
 static bool put_cells(struct cell_writer *writer, const uint8_t *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
@@ -110,6 +118,15 @@ static bool put_cells(struct cell_writer *writer, const uint8_t *bytes, size_t s
             writer->y++;
         }
     }
+    return check_room(writer);
+}
+
+static bool put_plain_cells(struct cell_writer *writer, const struct payload *payload) {
+    const size_t batch = BATCH_CELLS * sizeof(uint32_t);
+    for (size_t at = 0; at < payload->size; at += batch)
+        if (!put_cells(writer, payload->bytes + at,
+                       payload->size - at < batch ? payload->size - at : batch))
+            return false;
     return true;
 }
 
@@ -161,7 +178,7 @@ static bool unzstd_cells(struct cell_writer *writer, const struct payload *paylo
 static bool unpack(struct cell_writer *writer, const struct payload *payload,
                    const char *compression) {
     if (!*compression)
-        return put_cells(writer, payload->bytes, payload->size);
+        return put_plain_cells(writer, payload);
     if (!strcmp(compression, "zlib") || !strcmp(compression, "gzip"))
         return inflate_cells(writer, payload);
     if (!strcmp(compression, "zstd"))
@@ -224,6 +241,8 @@ static bool read_patch(struct cell_writer *writer, const struct element *area,
 bool read_cells(struct loader *loader, const struct element *element, size_t layer) {
     struct map_def *def = loader->def;
     struct cell_writer writer = {loader, layer, .use = use_of_layer(def, &def->layers[layer])};
+    for (size_t i = 0; i < layer; i++)
+        writer.earlier_bytes += loader->map->trees[i].new_bytes;
     /* XML says on <data> what JSON says on the layer. */
     bool xml = element->kind == ELEMENT_TAG;
     const struct element *data = element_child(element, "data"), *holder = xml ? data : element;

@@ -118,6 +118,7 @@ static bool read_contents(struct loader *loader, const struct element *map) {
         return true;
     if (!read_objects(loader, map, layers))
         return false;
+    map_def_count_data(loader->def);
     map_seal(loader->map);
     return loader->parent || read_spare_images(loader);
 }

@@ -20,7 +20,7 @@ struct tiled_options {
     bool allows_missing;
     /* Where equal images and art are held once for all maps. */
     struct shared_set *shared;
-    /* Painting tile objects stops with `too_large` once their art alone takes more. */
+    /* The load stops with `too_large` once the cells alone, or tile objects' art, take more. */
     size_t max_bytes;
     /* Called for each warning that the map keeps. */
     void (*warn)(void *context, const char *message);
@@ -45,6 +45,9 @@ struct map_documents {
  * uses up the map's layer data, and leaves the tilesets as they are. */
 struct map *tiled_load_documents(const struct map_documents *documents,
                                  const struct tiled_options *options, struct fault *fault);
+
+/* Bytes that the cells of such a map are sure to take, found much faster than it is loaded. */
+size_t tiled_least_bytes(const struct map_documents *documents);
 
 /* A `warn` that writes to the log. */
 void tiled_log_warning(void *context, const char *message);

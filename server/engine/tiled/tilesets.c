@@ -207,10 +207,8 @@ static bool read_collision_shapes(struct loader *loader, const struct element *g
         bool ok = shape && ARRAY_RESERVE(tile->shapes, tile->shape_capacity, tile->shape_count + 1)
                       ? read_object(loader, NULL, element, shape, &usable)
                       : fail_no_memory(loader->fault);
-        if (ok && usable) {
+        if (ok && usable)
             tile->shapes[tile->shape_count++] = object_ref(shape);
-            loader->def->tileset.bytes += object_bytes(shape);
-        }
         object_unref(shape);
         if (!ok)
             return false;
