@@ -47,9 +47,15 @@ bool actor_send_sheets(isobake_client *client) {
 }
 
 struct actor actor_make(const char *sheet, isobake_tile cell, int32_t z, int health) {
-    return (struct actor){
-        sheet,       center_of(cell), z, cell, z, ISOBAKE_SOUTH, health ? STAND : FALL,
-        LONG_AGO_MS, .health = health};
+    return (struct actor){.sheet = sheet,
+                          .at = center_of(cell),
+                          .z = z,
+                          .cell = cell,
+                          .cell_z = z,
+                          .facing = ISOBAKE_SOUTH,
+                          .action = health ? STAND : FALL,
+                          .action_ms = LONG_AGO_MS,
+                          .health = health};
 }
 
 void actor_act(struct actor *actor, enum action action, int64_t now_ms) {

@@ -3,6 +3,8 @@
 
 #include <isobake/client.h>
 
+#include <stdlib.h>
+
 enum action { STAND, WALK, ATTACK, FALL };
 
 enum { ATTACK_MS = 420, BLOW_MS = 180 }; /* an attack's length, and when its blow lands */
@@ -27,6 +29,10 @@ static inline isobake_point center_of(isobake_tile cell) {
 
 static inline bool same_cell(isobake_tile a, isobake_tile b) {
     return a.x == b.x && a.y == b.y;
+}
+
+static inline bool cells_touch(isobake_tile a, isobake_tile b) {
+    return abs(a.x - b.x) <= 1 && abs(a.y - b.y) <= 1;
 }
 
 /* Gives the daemon the sheets of all characters, for every map. */

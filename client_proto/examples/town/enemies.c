@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CHASE_COST = 70, PAUSE_MS = 1300, STAGGER_MS = 600, TRIES = 1000 };
+enum { CHASE_COST = 70, PAUSE_MS = 1300, STAGGER_MS = 600, MERCY_MS = 400, TRIES = 1000 };
 
 static const double CHASE_SPEED = 2.4, WANDER_SPEED = 1.1; /* tiles a second */
 
@@ -57,7 +57,8 @@ static void advance(struct level *level, struct enemy *enemy, struct actor *hero
                     uint32_t *dice, int64_t now_ms, int step_ms) {
     struct actor *actor = &enemy->actor;
     if (actor->action == ATTACK) {
-        if (actor_strike(actor, now_ms) && actor_reaches(actor, hero))
+        bool spared = now_ms < hero->flash_ms + MERCY_MS; /* or a crowd would kill at once */
+        if (actor_strike(actor, now_ms) && actor_reaches(actor, hero) && !spared)
             actor_wound(hero, now_ms);
         return;
     }

@@ -13,9 +13,13 @@ void route_cancel(struct route *route, isobake_client *client) {
 
 void route_ask(struct route *route, isobake_client *client, const char *map,
                const struct actor *walker, struct goal goal) {
-    isobake_path_options options = {
-        sizeof options,           .nearest = true,        .heights = true, .has_from_z = true,
-        .from_z = walker->cell_z, .has_to_z = goal.has_z, .to_z = goal.z};
+    isobake_path_options options = {.size = sizeof options,
+                                    .nearest = true,
+                                    .heights = true,
+                                    .has_from_z = true,
+                                    .from_z = walker->cell_z,
+                                    .has_to_z = goal.has_z,
+                                    .to_z = goal.z};
     isobake_path_query query = {sizeof query,
                                 map,
                                 walker->cell,

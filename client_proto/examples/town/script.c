@@ -58,6 +58,21 @@ static bool shows_chest(const struct world *world, const struct level *level, in
     return shown && level->chests[index].open == open;
 }
 
+static bool can_reach_chests(isobake_client *client, const struct level *level) {
+    isobake_path_options options = {sizeof options, .nearest = true, .heights = true};
+    for (const struct chest *it = level->chests; it < level->chests + level->chest_count; it++) {
+        isobake_tile cells[MAX_ROUTE], goal = it->object->cell;
+        isobake_path path = {sizeof path, cells, .capacity = MAX_ROUTE};
+        isobake_path_query query = {
+            sizeof query,       level->name, level->spawn, goal, .collision = &level_collision,
+            .options = &options};
+        if (isobake_get_path(client, &query, &path, NULL) || !path.found ||
+            !cells_touch(cells[path.count - 1], goal))
+            return false;
+    }
+    return level->chest_count > 0;
+}
+
 static bool arrive(struct robot *robot) {
     struct game *game = robot->game;
     const struct level *levels = game->world.levels;
@@ -67,7 +82,10 @@ static bool arrive(struct robot *robot) {
                       same_cell(game->world.hero.cell, levels[TOWN].spawn),
                   "the hero stands at the spawn point") &&
            expect(count_living(&levels[TOWN]) == 100 && count_living(&levels[DUNGEON]) == 100,
-                  "each level has 100 enemies");
+                  "each level has 100 enemies") &&
+           expect(can_reach_chests(game->client, &levels[TOWN]) &&
+                      can_reach_chests(game->client, &levels[DUNGEON]),
+                  "every chest can be reached");
 }
 
 static bool zoom(struct robot *robot, int notches, double expected) {
@@ -75,7 +93,7 @@ static bool zoom(struct robot *robot, int notches, double expected) {
     return robot_look(robot) && expect(robot->game->frame->zoom == expected, "the wheel zooms");
 }
 
-static bool walk_in_a_ring(struct robot *robot) {
+static bool walk_every_way(struct robot *robot) {
     static const SDL_Keycode keys[] = {SDLK_UP, SDLK_LEFT, SDLK_DOWN, SDLK_RIGHT};
     static const isobake_tile square[] = {{19, 26}, {19, 27}, {20, 27}, {20, 26}};
     for (size_t i = 0; i < SDL_arraysize(square); i++)
@@ -88,6 +106,7 @@ static bool walk_in_a_ring(struct robot *robot) {
     return expect(robot->facings == 0xff, "clicks and keys walk in eight directions");
 }
 
+/* The same view without its fades has one more whole roof. */
 static bool visit_inn(struct robot *robot) {
     struct game *game = robot->game;
     struct world *world = &game->world;
@@ -149,17 +168,26 @@ static bool fight_to_portal(struct robot *robot) {
            expect(count_living(&robot->game->world.levels[TOWN]) < 100, "enemies fall");
 }
 
+static int count_actors(const isobake_frame *frame) {
+    int count = 0;
+    for (const isobake_sprite_blit *it = frame->sprites; it; it = it->next)
+        count += !it->layer;
+    return count;
+}
+
+static bool peer_into_fog(struct robot *robot) {
+    struct game *game = robot->game;
+    int seen = count_actors(game->frame);
+    game->scene.view.fog = NULL;
+    return robot_look(robot) && expect(count_actors(game->frame) > seen, "fog hides enemies");
+}
+
 /* The first chest is in the next room. */
 static bool loot_dungeon(struct robot *robot) {
     struct world *world = &robot->game->world;
     const struct level *dungeon = world->level;
     isobake_tile chest = dungeon->chests[0].object->cell;
-    bool hidden = isobake_explored_at(dungeon->explored, chest) == ISOBAKE_UNSEEN;
-    for (int i = 0; i < dungeon->enemy_count; i++)
-        hidden &= !find_actor(robot->game->frame, i + 1) ||
-                  isobake_explored_at(dungeon->explored, dungeon->enemies[i].actor.cell);
-    return expect(hidden, "fog hides the next room") &&
-           robot_click(robot, (isobake_tile){chest.x + 1, dungeon->spawn.y - 1}, 0) &&
+    return robot_click(robot, (isobake_tile){chest.x + 1, dungeon->spawn.y - 1}, 0) &&
            robot_click(robot, chest, 10) &&
            expect(shows_chest(world, dungeon, 0, true), "a chest opens in the dungeon");
 }
@@ -211,10 +239,10 @@ bool script_run(struct game *game, const char *screenshot) {
     const char *former = game->save_folder;
     game->save_folder = folder;
     struct robot *robot = &(struct robot){.game = game};
-    bool ok = arrive(robot) && zoom(robot, -4, 0.5) && zoom(robot, 4, 1) && walk_in_a_ring(robot) &&
+    bool ok = arrive(robot) && zoom(robot, -4, 0.5) && zoom(robot, 4, 1) && walk_every_way(robot) &&
               visit_inn(robot) && pass_under_bridge(robot) && climb_bridge(robot, screenshot) &&
-              watch_river(robot) && fight_to_portal(robot) && save_loot_and_load(robot) &&
-              cross_portal(robot, TOWN) && fall_in_battle(robot);
+              watch_river(robot) && fight_to_portal(robot) && peer_into_fog(robot) &&
+              save_loot_and_load(robot) && cross_portal(robot, TOWN) && fall_in_battle(robot);
     game->save_folder = former;
     SDL_snprintf(file, sizeof file, "%s/%s", folder, SAVE_FILE);
     unlink(file);

@@ -4,7 +4,6 @@
 #include "enemies.h"
 #include "errors.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { DUNGEON_SEED = 7, HEAL_MS = 2500, REVIVE_MS = 2000, BOUNTY = 2 };
@@ -83,8 +82,7 @@ void world_attack(struct world *world) {
 static void open_chests(struct world *world) {
     struct level *level = world->level;
     for (struct chest *it = level->chests; it < level->chests + level->chest_count; it++) {
-        isobake_tile cell = it->object->cell, here = world->hero.cell;
-        if (it->open || abs(cell.x - here.x) > 1 || abs(cell.y - here.y) > 1)
+        if (it->open || !cells_touch(it->object->cell, world->hero.cell))
             continue;
         int gold = (int)isobake_property_number(it->object->properties, "gold", 0);
         it->open = true;
