@@ -31,45 +31,55 @@ static struct box reaching_cells(const struct layer_walk *walk) {
                                           box.x1 - overhang.x0, box.y1 - overhang.y0});
 }
 
-/* Whether the tile at (x, y) is sunk as deep as `cell`, on level ground. */
-static bool is_as_deep(const struct layer_walk *walk, const struct block *block, int64_t x,
-                       int64_t y, uint32_t cell) {
+/* Row after row crosses the same few blocks, so a walk keeps those that it has found. */
+struct row_walk {
+    const struct layer_walk *walk;
+    struct box cells;
+    const struct block *blocks[4][4]; /* by the low bits of their place; null if not yet found */
+};
+
+static inline const struct block *block_at(struct row_walk *rows, int64_t x, int64_t y) {
     int32_t bx = (int32_t)(x >> BLOCK_SHIFT), by = (int32_t)(y >> BLOCK_SHIFT);
-    if (bx != block->node.bx || by != block->node.by)
-        block = block_tree_find(&walk->map->trees[walk->layer], bx, by);
+    const struct block **kept = &rows->blocks[by & 3][bx & 3];
+    if (!*kept || (*kept)->node.bx != bx || (*kept)->node.by != by)
+        *kept = block_tree_find(&rows->walk->map->trees[rows->walk->layer], bx, by);
+    return *kept;
+}
+
+/* Whether the tile at (x, y) is sunk as deep as `cell`, on level ground. */
+static inline bool is_as_deep(struct row_walk *rows, int64_t x, int64_t y, uint32_t cell) {
+    const struct block *block = block_at(rows, x, y);
     if (!block || block->node.summary.features & NODE_HAS_SLOPES)
         return false;
-    const struct tileset *tileset = walk->layout.tileset;
+    const struct tileset *tileset = rows->walk->layout.tileset;
     uint32_t other = block->cells[block_cell_index(x, y)];
     return other == cell || (other && tileset_find(tileset, other)->elevation <=
                                           tileset_find(tileset, cell)->elevation);
 }
 
 /* Where both tiles behind a pit are as deep, their walls and floors cover all of its walls. */
-static bool backdrop_shows(const struct layer_walk *walk, const struct block *block, int64_t x,
-                           int64_t y) {
+static bool backdrop_shows(struct row_walk *rows, const struct block *block, int64_t x, int64_t y) {
     uint32_t cell = block->cells[block_cell_index(x, y)];
-    return cell && tileset_animation(walk->layout.tileset, cell)->backdrop &&
-           !(is_as_deep(walk, block, x - 1, y, cell) && is_as_deep(walk, block, x, y - 1, cell));
+    return cell && tileset_animation(rows->walk->layout.tileset, cell)->backdrop &&
+           !(is_as_deep(rows, x - 1, y, cell) && is_as_deep(rows, x, y - 1, cell));
 }
 
 /* One row of the screen, from the left: the cells with x + y == sum. */
-static void walk_row(const struct layer_walk *walk, struct box cells, int64_t sum, bool backdrops,
-                     layer_walk_visitor *visit, void *context) {
-    int64_t end = (sum + cells.x1 + 1) >> 1;
-    for (int64_t x = (sum + cells.x0 + 1) >> 1; x < end;) {
+ALWAYS_INLINE void walk_row(struct row_walk *rows, int64_t sum, bool backdrops,
+                            layer_walk_visitor *visit, void *context) {
+    const struct cell_layout layout = rows->walk->layout; /* a copy that no visitor can change */
+    int64_t end = (sum + rows->cells.x1 + 1) >> 1;
+    for (int64_t x = (sum + rows->cells.x0 + 1) >> 1; x < end;) {
         int64_t y = sum - x;
         int64_t in_block = min64(BLOCK_SIZE - (x & (BLOCK_SIZE - 1)), (y & (BLOCK_SIZE - 1)) + 1);
         int64_t stop = min64(x + in_block, end);
-        const struct block *block =
-            block_tree_find(&walk->map->trees[walk->layer], (int32_t)(x >> BLOCK_SHIFT),
-                            (int32_t)(y >> BLOCK_SHIFT));
+        const struct block *block = block_at(rows, x, y);
         if (!block || (backdrops && !(block->node.summary.features & NODE_HAS_BACKDROPS)))
             x = stop;
         for (; x < stop; x++) {
             struct placed_art placed;
-            if ((!backdrops || backdrop_shows(walk, block, x, sum - x)) &&
-                place_cell(&walk->layout, block, (int32_t)x, (int32_t)(sum - x), &placed))
+            if ((!backdrops || backdrop_shows(rows, block, x, sum - x)) &&
+                place_cell(&layout, block, (int32_t)x, (int32_t)(sum - x), &placed))
                 visit(&placed, context);
         }
     }
@@ -119,16 +129,16 @@ static void walk_decals(const struct layer_walk *walk, layer_walk_visitor *visit
 }
 
 void layer_walk_forward(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
-    struct box cells = reaching_cells(walk);
-    for (int64_t sum = cells.y0; sum < cells.y1; sum++)
-        walk_row(walk, cells, sum, false, visit, context);
+    struct row_walk rows = {walk, .cells = reaching_cells(walk)};
+    for (int64_t sum = rows.cells.y0; sum < rows.cells.y1; sum++)
+        walk_row(&rows, sum, false, visit, context);
     walk_decals(walk, visit, context);
 }
 
 void layer_walk_backdrops(const struct layer_walk *walk, layer_walk_visitor *visit, void *context) {
     if (!(walk->features & NODE_HAS_BACKDROPS))
         return;
-    struct box cells = reaching_cells(walk);
-    for (int64_t sum = cells.y1 - 1; sum >= cells.y0; sum--)
-        walk_row(walk, cells, sum, true, visit, context);
+    struct row_walk rows = {walk, .cells = reaching_cells(walk)};
+    for (int64_t sum = rows.cells.y1 - 1; sum >= rows.cells.y0; sum--)
+        walk_row(&rows, sum, true, visit, context);
 }

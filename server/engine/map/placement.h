@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "engine/map/map.h"
 #include "engine/map/palette_art.h"
+#include "util/inline.h"
 
 #include <math.h>
 
@@ -74,7 +75,7 @@ static inline const struct tile_animation *cell_animation(const struct cell_layo
 }
 
 /* Places tile (x, y) of the grid, which `block` holds. False if the cell is empty. */
-static inline bool place_cell(const struct cell_layout *layout, const struct block *block,
+ALWAYS_INLINE bool place_cell(const struct cell_layout *layout, const struct block *block,
                               int32_t x, int32_t y, struct placed_art *placed) {
     uint32_t cell = block->cells[block_cell_index(x, y)];
     if (!cell)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/map/art_pieces.h"
+#include "util/inline.h"
 
 /* Here a cell is not a map's, but 8 rows of 8 vectors of 8 pixels. Bit 8 * row + vector of a mask
  * picks one vector. */
@@ -108,5 +109,4 @@ static inline size_t piece_place(uint64_t mask) {
 }
 
 /* For loops whose count is a constant wherever they are inlined. */
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define UNROLLED _Pragma("GCC unroll 8")
