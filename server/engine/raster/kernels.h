@@ -27,7 +27,8 @@ struct piece_pair {
     const uint32_t *back, *front;
 };
 
-/* Writes two squares that lie side by side. Memory takes rows of one square much more slowly. */
+/* Writes two squares that lie side by side, a row of both at a time. A row of one square is only
+ * two cache lines, and writes that short reach memory much more slowly. */
 typedef void pair_kernel(uint32_t *target, const struct piece_pair pairs[2]);
 
 /* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Pieces and squares are
@@ -45,7 +46,8 @@ struct kernels {
     pair_kernel *write_pairs;
     pair_kernel *stream_pairs; /* the same, as `stream` does it */
 
-    /* Lays from 1 to MERGE_MOST pieces on one another, as those of a pair lie. */
+    /* Takes from 1 to MERGE_MOST pieces, from back to front. It copies the first, and then each
+     * pixel of the others whose alpha is 128 or more. */
     void (*merge)(uint32_t *square, const uint32_t *const *pieces, size_t count);
 
     /* Blend the masked vectors of a piece. In the `hard` ones every pixel is opaque or clear. */

@@ -412,11 +412,29 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels avx2 = {
-        "avx2",         clear,          copy,         blend, stencil,
-        blend_tinted,   write_pairs,    stream_pairs, merge, overlay,
-        overlay_tinted, fill_columns,   over,         halve, mix,
-        resample,       resample_lines, multiply,     shade, blend_multiplied,
-        copy_row,       stream,         stream_fence,
+        .name = "avx2",
+        .clear = clear,
+        .copy = copy,
+        .blend = blend,
+        .stencil = stencil,
+        .blend_tinted = blend_tinted,
+        .write_pairs = write_pairs,
+        .stream_pairs = stream_pairs,
+        .merge = merge,
+        .overlay = overlay,
+        .overlay_tinted = overlay_tinted,
+        .fill_columns = fill_columns,
+        .over = over,
+        .halve = halve,
+        .mix = mix,
+        .resample = resample,
+        .resample_lines = resample_lines,
+        .multiply = multiply,
+        .shade = shade,
+        .blend_multiplied = blend_multiplied,
+        .copy_row = copy_row,
+        .stream = stream,
+        .stream_fence = stream_fence,
     };
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &avx2 : NULL;
 }

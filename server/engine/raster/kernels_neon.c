@@ -266,11 +266,29 @@ static void stream_fence(void) {
 
 const struct kernels *simd_kernels(void) {
     static const struct kernels neon = {
-        "neon",         clear,          copy,         blend, blend,
-        blend_tinted,   write_pairs,    write_pairs,  merge, overlay,
-        overlay_tinted, fill_columns,   over,         halve, mix,
-        resample,       resample_lines, multiply,     shade, blend_multiplied,
-        copy_row,       copy_row,       stream_fence,
+        .name = "neon",
+        .clear = clear,
+        .copy = copy,
+        .blend = blend,
+        .stencil = blend,
+        .blend_tinted = blend_tinted,
+        .write_pairs = write_pairs,
+        .stream_pairs = write_pairs,
+        .merge = merge,
+        .overlay = overlay,
+        .overlay_tinted = overlay_tinted,
+        .fill_columns = fill_columns,
+        .over = over,
+        .halve = halve,
+        .mix = mix,
+        .resample = resample,
+        .resample_lines = resample_lines,
+        .multiply = multiply,
+        .shade = shade,
+        .blend_multiplied = blend_multiplied,
+        .copy_row = copy_row,
+        .stream = copy_row,
+        .stream_fence = stream_fence,
     };
     return &neon;
 }
