@@ -22,22 +22,22 @@ static void only_the_squares_that_differ_are_stale(void **state) {
     struct backing_store store = {0};
     size_t room = 1 << 20;
     assert_true(backing_store_fit(&store, &VIEWPORT, &room));
-    struct stored_tile tile = backing_store_tile(&store, 0, 0);
+    struct stored_segment segment = backing_store_segment(&store, 0, 0);
     screen_sprite_hash(&wall);
     screen_sprite_hash(&actor);
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 0x7f);
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 0);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 0x7f);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 0);
 
     order[0] = &actor;
     order[1] = &wall;
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 1 << 1);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 1 << 1);
     actor.box = box_moved(actor.box, 48, 0);
     screen_sprite_hash(&actor);
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 1 << 1 | 1 << 4);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 1 << 1 | 1 << 4);
     part = box_moved(part, 20, 0);
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 1 << 7);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 1 << 7);
     stamp++;
-    assert_int_equal(stored_tile_renew(tile, &composition, 0, part), 0xfe);
+    assert_int_equal(stored_segment_renew(segment, &composition, 0, part), 0xfe);
     backing_store_finish(&store);
 }
 

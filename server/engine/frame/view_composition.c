@@ -4,7 +4,7 @@
 
 enum { BIN_SHIFT_X = 9 };
 
-_Static_assert(1 << BIN_SHIFT_X == CHUNK_SIZE, "a tile lies in one bin, at either resolution");
+_Static_assert(1 << BIN_SHIFT_X == CHUNK_SIZE, "a segment lies in one bin, at either resolution");
 
 /* Shows every 2^shift-th pixel of the world, the same ones for all sprites. So where the art of two
  * meets at full size, it meets here too. */

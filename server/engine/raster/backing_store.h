@@ -7,15 +7,15 @@
 
 #include "engine/raster/composition.h"
 
-enum { TILE_SQUARES = CHUNK_SIZE / BAND_ROWS };
+enum { SEGMENT_SQUARES = CHUNK_SIZE / BAND_ROWS };
 
-/* The part of a band that lies in one chunk. */
-struct stored_tile {
+/* The part of a band (band.h) that lies in one chunk. */
+struct stored_segment {
     uint32_t *pixels; /* in rows of CHUNK_SIZE */
     uint64_t *hashes; /* of its squares */
 };
 
-/* Its tiles repeat across the level, both ways. Zero is an empty one. */
+/* Its segments repeat across the level, both ways. Zero is an empty one. */
 struct backing_store {
     int64_t columns, rows;
     uint32_t *pixels; /* column by column, so that rows follow one another as in a chunk */
@@ -28,10 +28,11 @@ struct backing_store {
 bool backing_store_fit(struct backing_store *store, const struct viewport *viewport, size_t *room);
 void backing_store_finish(struct backing_store *store);
 
-/* The tile that holds a pixel of the level. */
-struct stored_tile backing_store_tile(const struct backing_store *store, int64_t x, int64_t y);
+/* The segment that holds a pixel of the level. */
+struct stored_segment backing_store_segment(const struct backing_store *store, int64_t x,
+                                            int64_t y);
 
-/* Gives a bit for each square of the tile that meets `part` and must be painted anew, and counts
+/* Gives a bit for each square of the segment that meets `part` and must be painted anew, and counts
  * those as painted. `part` is in the level's pixels, and `background` lies under its chunk. */
-uint32_t stored_tile_renew(struct stored_tile tile, const struct composition *composition,
-                           uint32_t background, struct box part);
+uint32_t stored_segment_renew(struct stored_segment segment, const struct composition *composition,
+                              uint32_t background, struct box part);

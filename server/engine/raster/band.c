@@ -3,7 +3,7 @@
 #include "engine/raster/backing_store.h"
 #include "engine/raster/sprite_painter.h"
 
-_Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on tiles");
+_Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on segments");
 
 enum { ONE = 256 };
 
@@ -70,8 +70,8 @@ static struct box part_in_column(const struct band *band, int64_t column, int64_
                         min64(band->right, (column + 1) * CHUNK_SIZE), bottom};
 }
 
-static uint32_t *tile_pixel(struct band *band, int64_t x, int64_t y) {
-    return band->tiles[(size_t)x / CHUNK_SIZE] + (size_t)y % BAND_ROWS * CHUNK_SIZE +
+static uint32_t *segment_pixel(struct band *band, int64_t x, int64_t y) {
+    return band->segments[(size_t)x / CHUNK_SIZE] + (size_t)y % BAND_ROWS * CHUNK_SIZE +
            (size_t)x % CHUNK_SIZE;
 }
 
@@ -82,16 +82,16 @@ static void light_the_ground(struct band *band, int64_t top, int64_t bottom) {
         const uint32_t *upper = light_row(band, at / ONE), *lower = light_row(band, at / ONE + 1);
         for (int64_t x = band->left, end; x < band->right; x = end) {
             end = part_in_column(band, x / CHUNK_SIZE, top, bottom).x1;
-            band->kernels->shade(tile_pixel(band, x, y), band_pixel(band, x, y), upper + x,
+            band->kernels->shade(segment_pixel(band, x, y), band_pixel(band, x, y), upper + x,
                                  lower + x, at % ONE, (size_t)(end - x));
         }
     }
     for (int64_t column = band->left / CHUNK_SIZE; column * CHUNK_SIZE < band->right; column++)
-        band->columns[column] = band->tiles[column];
+        band->columns[column] = band->segments[column];
 }
 
-/* Some of one column of a band, as it is being painted. Both pointers are to a whole tile. */
-struct tile_job {
+/* Some of one column of a band, as it is being painted. Both pointers are to a whole segment. */
+struct segment_job {
     struct band *band;
     struct read_ahead *ahead;
     struct box part; /* in the level's pixels */
@@ -100,7 +100,7 @@ struct tile_job {
 };
 
 /* Copies the ground to the canvas, the first time that anything is to be painted on it. */
-static struct render_target open_tile(struct tile_job *job) {
+static struct render_target open_segment(struct segment_job *job) {
     struct band *band = job->band;
     struct box part = job->part;
     int32_t w = (int32_t)(part.x1 - part.x0), h = (int32_t)(part.y1 - part.y0);
@@ -114,43 +114,44 @@ static struct render_target open_tile(struct tile_job *job) {
                                   part.x0,
                                   part.y0,
                                   band->composition->smooth,
-                                  .is_tile = true};
+                                  .is_segment = true};
 }
 
-/* Those of the tile's bin, from the first that reaches the tile. */
-static struct sprite_span sprites_on(const struct tile_job *job, const struct sprite_bins *bins) {
+/* Those of the segment's bin, from the first that reaches the segment. */
+static struct sprite_span sprites_on(const struct segment_job *job,
+                                     const struct sprite_bins *bins) {
     struct sprite_span near = sprite_bins_at(bins, job->part.x0, job->part.y0);
     for (; near.count && !box_meets(near.items[0]->box, job->part); near.count--)
         near.items++;
     return near;
 }
 
-static void tint_cells(struct tile_job *job) {
+static void tint_cells(struct segment_job *job) {
     struct sprite_span cells = sprites_on(job, &job->band->composition->tinted_cells);
     for (size_t i = 0; i < cells.count; i++) {
-        struct render_target target = open_tile(job);
+        struct render_target target = open_segment(job);
         screen_sprite_tint_ground(cells.items[i], &target);
     }
 }
 
-static void paint_sprites(struct tile_job *job) {
+static void paint_sprites(struct segment_job *job) {
     struct sprite_span sprites = sprites_on(job, &job->band->composition->sprites);
     if (!sprites.count)
         return;
-    struct render_target target = open_tile(job);
+    struct render_target target = open_segment(job);
     sprites_paint(sprites, &target, job->ahead);
 }
 
-static void put_background(struct tile_job *job) {
-    struct render_target target = open_tile(job);
+static void put_background(struct segment_job *job) {
+    struct render_target target = open_segment(job);
     for (int32_t y = 0; y < target.image.h; y++)
         put_over_color(target.kernels, image_row(&target.image, y), image_row(&target.image, y),
                        (size_t)target.image.w, job->band->background);
 }
 
-/* Paints sprites on a clear layer of twice the resolution, and lays its averages on the tile. `box`
- * is in halves, and lies in one half of the tile. */
-static void paint_samples(struct tile_job *job, struct box box) {
+/* Paints sprites on a clear layer of twice the resolution, and lays its averages on the segment.
+ * `box` is in halves, and lies in one half of the segment. */
+static void paint_samples(struct segment_job *job, struct box box) {
     struct band *band = job->band;
     struct sprite_span near = sprite_bins_at(&band->composition->sprites, box.x0, box.y0);
     struct box inked = {0};
@@ -163,23 +164,23 @@ static void paint_samples(struct tile_job *job, struct box box) {
                             (int32_t)(inked.x1 - inked.x0), (int32_t)(inked.y1 - inked.y0),
                             CHUNK_SIZE};
     struct render_target layer = {band->kernels, samples, inked.x0,
-                                  inked.y0,      true,    .is_tile = true};
+                                  inked.y0,      true,    .is_segment = true};
     for (int32_t y = 0; y < samples.h; y++)
         memset(image_row(&samples, y), 0, (size_t)samples.w * sizeof(uint32_t));
     sprites_paint(near, &layer, job->ahead);
 
-    struct render_target tile = open_tile(job);
+    struct render_target segment = open_segment(job);
     uint32_t row[CHUNK_SIZE / 2];
     for (int32_t y = 0; y < samples.h; y += 2) {
         band->kernels->halve(row, image_row(&samples, y), image_row(&samples, y + 1),
                              (size_t)samples.w / 2);
-        band->kernels->over(image_row(&tile.image, (inked.y0 + y) / 2 - tile.top) +
-                                (inked.x0 / 2 - tile.left),
+        band->kernels->over(image_row(&segment.image, (inked.y0 + y) / 2 - segment.top) +
+                                (inked.x0 / 2 - segment.left),
                             row, (size_t)samples.w / 2);
     }
 }
 
-static void paint_tile(struct tile_job *job) {
+static void paint_segment(struct segment_job *job) {
     const struct composition *composition = job->band->composition;
     tint_cells(job);
     if (job->band->background)
@@ -196,23 +197,23 @@ static void paint_tile(struct tile_job *job) {
 }
 
 /* Paints each run of squares that the store lacks. */
-static void paint_stored_tile(struct tile_job *job) {
+static void paint_stored_segment(struct segment_job *job) {
     const struct composition *composition = job->band->composition;
     struct box part = job->part;
-    struct stored_tile tile = backing_store_tile(composition->store, part.x0, part.y0);
+    struct stored_segment segment = backing_store_segment(composition->store, part.x0, part.y0);
     int64_t left = part.x0 & -CHUNK_SIZE, top = part.y0 & -BAND_ROWS;
     struct read_ahead ahead = {0};
-    for (uint64_t stale = stored_tile_renew(tile, composition, job->band->background, part);
+    for (uint64_t stale = stored_segment_renew(segment, composition, job->band->background, part);
          stale;) {
         uint64_t past_run = stale + (stale & -stale);
         struct box run = {left + __builtin_ctzll(stale) * BAND_ROWS, top,
                           left + __builtin_ctzll(past_run) * BAND_ROWS, top + BAND_ROWS};
-        struct tile_job run_job = {job->band, &ahead, run, tile.pixels, job->shown};
-        open_tile(&run_job);
-        paint_tile(&run_job);
+        struct segment_job run_job = {job->band, &ahead, run, segment.pixels, job->shown};
+        open_segment(&run_job);
+        paint_segment(&run_job);
         stale &= past_run;
     }
-    job->shown = tile.pixels;
+    job->shown = segment.pixels;
 }
 
 static struct read_ahead rows_below(const struct composition *composition, struct box part) {
@@ -242,10 +243,10 @@ void band_paint(struct band *band, int64_t top, int64_t bottom) {
     for (int64_t column = first; column < end && !composition_is_cancelled(composition); column++) {
         struct box part = part_in_column(band, column, top, bottom);
         struct read_ahead ahead = rows_below(composition, part);
-        struct tile_job job = {band, &ahead,
-                               box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE),
-                               band->tiles[column], band->columns[column]};
-        (composition->store ? paint_stored_tile : paint_tile)(&job);
+        struct segment_job job = {band, &ahead,
+                                  box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE),
+                                  band->segments[column], band->columns[column]};
+        (composition->store ? paint_stored_segment : paint_segment)(&job);
         band->columns[column] = job.shown;
     }
 }

@@ -1,5 +1,7 @@
 /* A few rows of a composition at its level's resolution: the chunks, with light and sprites on
- * them. They fit the processor's cache, so the finished picture is written only once. */
+ * them. They fit the processor's cache, so the finished picture is written only once.
+ *
+ * A segment is the part of a band that lies in one chunk. */
 #pragma once
 
 #include "engine/raster/composition.h"
@@ -13,7 +15,7 @@ enum {
 /* One thread's scratch memory. Zero all but `kernels` to start. Places count from the corner of the
  * range. */
 struct band {
-    _Alignas(CHUNK_ALIGNMENT) uint32_t tiles[BAND_COLUMNS][BAND_ROWS * CHUNK_SIZE];
+    _Alignas(CHUNK_ALIGNMENT) uint32_t segments[BAND_COLUMNS][BAND_ROWS * CHUNK_SIZE];
     uint32_t samples[2 * BAND_ROWS * CHUNK_SIZE];
     uint32_t blank[BAND_ROWS * CHUNK_SIZE];
     uint32_t light_rows[2][BAND_WIDTH], light_positions[BAND_WIDTH];
@@ -23,7 +25,7 @@ struct band {
     uint32_t background;
     int64_t left, right;
     int64_t light_row_numbers[2];
-    /* In `tiles`, in the backing store, or in a chunk that nothing is painted on. */
+    /* In `segments`, in the backing store, or in a chunk that nothing is painted on. */
     const uint32_t *columns[BAND_COLUMNS];
 };
 

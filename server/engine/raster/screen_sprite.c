@@ -264,7 +264,7 @@ void screen_sprite_paint(const struct screen_sprite *sprite, const struct render
     struct box part = screen_sprite_part(sprite, target);
     if (box_is_empty(part))
         return;
-    if (target->is_tile && !sprite->art && sprite->color >> 24 == 255) {
+    if (target->is_segment && !sprite->art && sprite->color >> 24 == 255) {
         fill_cuboid(sprite, target, part);
         return;
     }

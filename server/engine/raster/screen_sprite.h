@@ -54,7 +54,7 @@ struct render_target {
 
     /* The image lies in a buffer with rows of TARGET_STRIDE, where its column x of the screen is
      * column x modulo that. Pixels to its left and right may be overwritten. */
-    bool is_tile;
+    bool is_segment;
 };
 
 static inline struct box screen_sprite_part(const struct screen_sprite *sprite,

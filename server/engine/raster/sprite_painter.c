@@ -53,7 +53,7 @@ static void cut_strip(struct occlusion *occlusion, const struct screen_sprite *s
         opaque &= ink & can_hide;
         hidden[0] |= (opaque & in_first) << shift;
         hidden[1] |= (opaque & ~in_first) >> (8 - shift);
-        /* A cell's corner may lie outside the art or the tile, but no masked vector does. */
+        /* A cell's corner may lie outside the art or the segment, but no masked vector does. */
         occlusion->fragments[occlusion->count] = (struct fragment){
             sprite,
             art->image.pixels + (y - sprite->box.y0) * (ptrdiff_t)art->image.stride +

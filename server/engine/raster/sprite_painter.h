@@ -1,4 +1,4 @@
-/* Paints sprites on a tile of a band, leaving out what opaque art in front will cover. */
+/* Paints sprites on a segment of a band, leaving out what opaque art in front will cover. */
 #pragma once
 
 #include "engine/raster/composition.h"
@@ -10,6 +10,6 @@ struct read_ahead {
     int32_t x, w, rows;
 };
 
-/* The target must be a tile, of at most 2 * BAND_ROWS rows. */
+/* The target must be a segment, of at most 2 * BAND_ROWS rows. */
 void sprites_paint(struct sprite_span sprites, const struct render_target *target,
                    struct read_ahead *ahead);
