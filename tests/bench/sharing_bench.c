@@ -5,6 +5,7 @@
 #include "support/daemon.h"
 #include "support/map_files.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -109,15 +110,33 @@ static void race_beside(struct bench *bench, const struct daemon *daemon, const 
     peer_finish(&peer);
 }
 
+/* Gives the fields of a frame for a client that has all its chunks. It has more sprites than the
+ * frame thread sorts by itself. */
+static void put_crowd(struct peer *peer, char *fields, size_t size) {
+    enum { SPRITES = 2500 };
+    const char *view = "'op': 'frame', 'map': 'town', 'camera': {'x': 16, 'y': 40, 'zoom': 0.5}, "
+                       "'viewport': {'w': 1920, 'h': 1080}, 'wait_ms': 50000";
+    put_meadow(peer, "town", 80);
+    add_sprites(peer_begin(peer, "{'op': 'put_sprites', 'map': 'town'}"), SPRITES);
+    assert_succeeded(peer_send(peer));
+    const wire_value *reply = peer_call(peer, "{%s}", view);
+    assert_int_equal(field_list(reply, "sprites").count, SPRITES);
+    struct wire_list chunks = field_list(reply, "chunks");
+    FILE *out = fmemopen(fields, size, "w");
+    fprintf(out, "%s, 'have': [", view);
+    for (size_t i = 0; i < chunks.count; i++)
+        fprintf(out, "%s%" PRId64, i ? ", " : "", field_int(&chunks.items[i], "stamp"));
+    fputs("]", out);
+    assert_int_equal(fclose(out), 0);
+}
+
 static void race_small_work(struct bench *bench, const struct daemon *daemon, struct peer *peer) {
     static const struct small_request render = {
         "a warm render",
         .fields = "'op': 'render', 'map': 'meadow', 'camera': {'x': 50, 'y': 50}, 'shm': {}, "
                   "'viewport': {'w': 1920, 'h': 1080}"};
-    static const struct small_request crowd = {
-        "a frame of 2,500 sprites",
-        .fields = "'op': 'frame', 'map': 'town', 'camera': {'x': 16, 'y': 40, 'zoom': 0.5}, "
-                  "'shm': {}, 'viewport': {'w': 1920, 'h': 1080}"};
+    char crowd_fields[1024];
+    const struct small_request crowd = {"a frame of 2,500 sprites", .fields = crowd_fields};
     static const struct small_request others[] = {
         {"a generated tile", "'op': 'set_tiles', 'map': 'world'", .edits = true},
         {"a 5-step path",
@@ -132,10 +151,7 @@ static void race_small_work(struct bench *bench, const struct daemon *daemon, st
     assert_succeeded(peer_send(peer));
     peer_call(peer, "{'op': 'set_tiles', 'map': 'meadow', 'tiles': [[4, 4, 1]]}");
 
-    put_meadow(peer, "town", 80);
-    add_sprites(peer_begin(peer, "{'op': 'put_sprites', 'map': 'town'}"), 2500);
-    assert_succeeded(peer_send(peer));
-    assert_int_equal(field_list(peer_call(peer, "{%s}", crowd.fields), "sprites").count, 2500);
+    put_crowd(peer, crowd_fields, sizeof crowd_fields);
 
     for (int crowded = 0; crowded < 2; crowded++) {
         race_beside(bench, daemon, "beside cold views at 1/16", crowded ? &crowd : &render,

@@ -206,6 +206,11 @@ static void a_bad_map_is_refused_by_name(void **state) {
     assert_refused(
         peer_try(&peer, "{'op':'put_map','map':'sent','width':9000,'height':9000,'layers':[]}"),
         "too_large", "width and height");
+    assert_refused(peer_try(&peer,
+                            "{'op':'put_tileset','tileset':'t','tile_width':999,'tile_height':9,"
+                            "'image':{'$file':'%s'}}",
+                            scratch_path("red.png")),
+                   "bad_request", "holds no tile of 999x9");
     assert_int_equal(field_int(peer_call(&peer, "{'op':'describe','map':'sent'}"), "revision"),
                      before);
 }

@@ -77,6 +77,10 @@ static bool cut_sheet(struct loader *loader, struct editor_tileset *tileset) {
     if (count > TILESET_MAX_ID)
         return FAIL_AT(element, fault, ISOBAKE_TOO_LARGE, "the tileset has more than %d tiles",
                        TILESET_MAX_ID);
+    if (!count && loader->in_memory)
+        return FAIL_AT(element, fault, ISOBAKE_BAD_MAP,
+                       "image is %dx%d, which holds no tile of %dx%d within a margin of %d",
+                       image->w, image->h, w, h, margin);
     if (saved_columns > 0 && saved_columns != columns)
         loader_warn(loader, WARNING_SHEET_SIZE, element,
                     "the tileset was saved with %d columns, but its image now has %d",
