@@ -33,13 +33,17 @@ class Picture:
         return self.width, self.height
 
     @property
+    def _shape(self) -> tuple[int, ...]:
+        return (self.height, self.width, 4) if self.format == "rgba" else (len(self.pixels),)
+
+    @property
     def __array_interface__(self) -> dict[str, Any]:
-        shape = (self.height, self.width, 4) if self.format == "rgba" else (len(self.pixels),)
-        return {"version": 3, "typestr": "|u1", "shape": shape, "data": self.pixels}
+        return {"version": 3, "typestr": "|u1", "shape": self._shape, "data": self.pixels}
 
     def __buffer__(self, flags: int) -> memoryview:
-        """From Python 3.12 on, the picture itself is a buffer."""
-        return memoryview(self.pixels)
+        """From Python 3.12 on, the picture itself is a buffer, and NumPy takes this shape."""
+        view = memoryview(self.pixels)
+        return view.cast("B", self._shape) if self.pixels else view
 
     def __bytes__(self) -> bytes:
         return bytes(self.pixels)
