@@ -296,7 +296,7 @@ bool read_scenery(isobake_client *client, struct reply *reply, void *result, str
         reply_blocks(reply, &state->blocks, fault);
     state->composer.is_outdated |= cache->bytes_added != bytes_added;
     if (ok) {
-        state->composer.is_outdated |= draft.entry_count || draft.has_sheets ||
+        state->composer.is_outdated |= draft.entry_count || draft.has_sheets || draft.has_layers ||
                                        draft.map.version != map->version ||
                                        draft.map.edits != map->edits;
         commit(&draft, map);

@@ -31,6 +31,12 @@ static inline int64_t ceil_div(int64_t a, int64_t b) {
     return a / b + (a % b > 0);
 }
 
+/* floor(), with neither a call nor a branch on processors that lack the instruction. */
+static inline int64_t whole_below(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
+}
+
 static inline bool box_is_empty(struct box box) {
     return box.x0 >= box.x1 || box.y0 >= box.y1;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/color.h"
+#include "geometry/box.h"
 
 #include <isobake/footprint.h>
 #include <isobake/light.h>
@@ -41,12 +42,6 @@ static inline isobake_visibility fog_at(const isobake_fog *fog, int64_t x, int64
 
 static inline isobake_point footprint_middle(isobake_footprint footprint) {
     return (isobake_point){footprint.x + footprint.w / 2, footprint.y + footprint.d / 2};
-}
-
-/* floor(), without a call on processors that lack the instruction. */
-static inline int64_t whole_below(double value) {
-    int64_t whole = (int64_t)value;
-    return whole - (value < (double)whole);
 }
 
 /* Whether an actor is out of sight, and so neither drawn nor picked. `fog` may be null. */

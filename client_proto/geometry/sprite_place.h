@@ -20,7 +20,7 @@ struct corner {
 };
 
 static inline int64_t nearest_pixel(double value) {
-    return (int64_t)floor(value + 0.5);
+    return whole_below(value + 0.5);
 }
 
 enum sprite_anchor {

@@ -1,25 +1,9 @@
 #include "geometry/sprite_sheet.h"
 
 #include "base/hash.h"
+#include "geometry/sheet_frame.h"
 
 #include <stdlib.h>
-
-static struct box box_of(struct image_part part) {
-    return (struct box){part.x, part.y, part.x + part.w, part.y + part.h};
-}
-
-static struct image_part part_of(struct box box) {
-    if (box_is_empty(box))
-        return (struct image_part){0};
-    return (struct image_part){(uint16_t)box.x0, (uint16_t)box.y0, (uint16_t)(box.x1 - box.x0),
-                               (uint16_t)(box.y1 - box.y0)};
-}
-
-static struct box frame_box(const struct sprite_sheet *sheet, int32_t frame) {
-    int64_t row = frame / sheet->columns, column = frame % sheet->columns;
-    return box_moved((struct box){0, 0, sheet->frame_w, sheet->frame_h}, column * sheet->frame_w,
-                     row * sheet->frame_h);
-}
 
 /* The art nearest to a facing, mirrored if that is nearer. Ties go to art that looks to the
  * side, then to unmirrored art, and then to the sheet's order. */
@@ -72,7 +56,7 @@ static bool prepare_frames(struct sprite_sheet *sheet, struct fault *fault) {
                     sheet->frame_w, sheet->frame_h, sheet->w, sheet->h);
     sheet->columns = sheet->w / sheet->frame_w;
     sheet->frame_count = sheet->columns * (sheet->h / sheet->frame_h);
-    sheet->ink = part_of((struct box){0, 0, sheet->w, sheet->h});
+    sheet->ink = image_part_of((struct box){0, 0, sheet->w, sheet->h});
     return sheet->frame_count <= SHEET_MAX_FRAMES ||
            FAIL(fault, ISOBAKE_TOO_LARGE, "the sheet has %d frames, and the limit is %d",
                 sheet->frame_count, SHEET_MAX_FRAMES);
@@ -118,16 +102,16 @@ static struct image_part find_ink(struct box box, const uint32_t *pixels, size_t
             end--;
         ink = box_union(ink, (struct box){first, y, end, y + 1});
     }
-    return part_of(ink);
+    return image_part_of(ink);
 }
 
 bool sheet_trim(struct sprite_sheet *sheet, const uint32_t *pixels, size_t stride) {
     sheet->frame_ink = calloc((size_t)sheet->frame_count, sizeof *sheet->frame_ink);
     if (!sheet->frame_ink)
         return false;
-    sheet->ink = find_ink(box_of(sheet->ink), pixels, stride);
+    sheet->ink = find_ink(image_part_box(sheet->ink), pixels, stride);
     for (int32_t frame = 0; frame < sheet->frame_count; frame++)
-        sheet->frame_ink[frame] = find_ink(frame_box(sheet, frame), pixels, stride);
+        sheet->frame_ink[frame] = find_ink(sheet_frame_box(sheet, frame), pixels, stride);
     return true;
 }
 
@@ -151,13 +135,6 @@ uint64_t sheet_hash(const struct sprite_sheet *sheet) {
     return hash;
 }
 
-const struct sheet_animation *sheet_find(const struct sprite_sheet *sheet, uint32_t key) {
-    for (size_t i = 0; i < sheet->animation_count; i++)
-        if (sheet->animations[i].key == key)
-            return &sheet->animations[i];
-    return NULL;
-}
-
 bool sheet_check_animation(const struct sprite_sheet *sheet, struct text name,
                            struct fault *fault) {
     return !name.size || sheet_find(sheet, animation_key(name)) ||
@@ -166,53 +143,7 @@ bool sheet_check_animation(const struct sprite_sheet *sheet, struct text name,
 
 bool sheet_check_source(const struct sprite_sheet *sheet, struct image_part source,
                         struct fault *fault) {
-    return box_encloses((struct box){0, 0, sheet->w, sheet->h}, box_of(source)) ||
+    return box_encloses((struct box){0, 0, sheet->w, sheet->h}, image_part_box(source)) ||
            FAIL(fault, ISOBAKE_BAD_REQUEST, "source reaches beyond its image of %dx%d", sheet->w,
                 sheet->h);
-}
-
-/* Where `ink`, which lies in `frame` of the image, goes from the anchor. */
-static struct box place_ink(const struct sprite_sheet *sheet, struct box frame, struct box ink,
-                            bool flip) {
-    int64_t w = frame.x1 - frame.x0;
-    struct corner anchor = sheet->has_anchor ? (struct corner){sheet->anchor.x, sheet->anchor.y}
-                                             : (struct corner){w / 2, frame.y1 - frame.y0};
-    struct box box = box_moved(ink, -frame.x0 - anchor.x, -frame.y0 - anchor.y);
-    return flip ? box_mirrored(box, sheet->has_anchor ? 0 : w % 2) : box;
-}
-
-static int32_t frame_number(const struct sprite_sheet *sheet, const struct sprite_style *style,
-                            int64_t time_ms) {
-    int32_t facing = sheet->shown[style->facing].index;
-    if (!sheet->animation_count)
-        return facing * sheet->columns;
-    const struct sheet_animation *found = sheet_find(sheet, style->animation);
-    const struct sheet_animation *animation = found ? found : sheet->animations;
-    int64_t step = floor_div(time_ms - style->start_ms, animation->frame_ms);
-    step = animation->once ? clamp64(step, 0, animation->count - 1)
-                           : step - floor_div(step, animation->count) * animation->count;
-    return animation->first + facing * animation->facing_step + (int32_t)step;
-}
-
-struct sheet_frame sheet_frame(const struct sprite_sheet *sheet, const struct sprite_style *style,
-                               int64_t time_ms) {
-    struct box frame = box_of(style->source), ink = box_of(sheet->ink);
-    bool flip = style->flip;
-    if (!style->source.w) {
-        int32_t number = frame_number(sheet, style, time_ms);
-        frame = frame_box(sheet, number);
-        ink = sheet->frame_ink ? box_of(sheet->frame_ink[number]) : ink;
-        flip ^= sheet->shown[style->facing].flip;
-    }
-    ink = box_intersection(ink, frame);
-    if (box_is_empty(ink))
-        return (struct sheet_frame){0};
-    return (struct sheet_frame){place_ink(sheet, frame, ink, flip), part_of(ink), flip};
-}
-
-struct box sheet_reach(const struct sprite_sheet *sheet, const struct sprite_style *style) {
-    if (style->source.w || sheet->frame_count == 1)
-        return sheet_frame(sheet, style, 0).box;
-    struct box frame = frame_box(sheet, 0);
-    return place_ink(sheet, frame, frame, style->flip ^ sheet->shown[style->facing].flip);
 }

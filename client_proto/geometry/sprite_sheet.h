@@ -1,5 +1,4 @@
-/* Which part of its image a sprite shows at a given time, and where. An image that is no sheet is a
- * sheet of one frame. */
+/* An image's frames, facings and animations. An image that is no sheet is a sheet of one frame. */
 #pragma once
 
 #include "geometry/sprite_place.h"
@@ -51,28 +50,8 @@ bool sheet_trim(struct sprite_sheet *sheet, const uint32_t *pixels, size_t strid
 /* Of all that sheet_prepare() was given. */
 uint64_t sheet_hash(const struct sprite_sheet *sheet);
 
-/* Null if it has no animation of that key. */
-const struct sheet_animation *sheet_find(const struct sprite_sheet *sheet, uint32_t key);
-
 /* Each fails if the sheet lacks what a sprite asks for. Drawing never does: it falls back on the
  * first animation, and clips the source. */
 bool sheet_check_animation(const struct sprite_sheet *sheet, struct text name, struct fault *fault);
 bool sheet_check_source(const struct sprite_sheet *sheet, struct image_part source,
                         struct fault *fault);
-
-static inline enum sprite_anchor sheet_anchor(const struct sprite_sheet *sheet) {
-    return sheet->has_anchor ? ANCHOR_CENTRE : ANCHOR_FRONT;
-}
-
-/* Draw `source` of the image into `box`, mirrored left to right if `flip`. */
-struct sheet_frame {
-    struct box box; /* in world pixels from the sprite's anchor; empty if there is no ink */
-    struct image_part source;
-    bool flip;
-};
-
-struct sheet_frame sheet_frame(const struct sprite_sheet *sheet, const struct sprite_style *style,
-                               int64_t time_ms);
-
-/* A box around every `box` that sheet_frame() gives for this style. */
-struct box sheet_reach(const struct sprite_sheet *sheet, const struct sprite_style *style);

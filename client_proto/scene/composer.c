@@ -57,13 +57,6 @@ static void add_actors(struct composer *composer, const isobake_view *view, isob
     }
 }
 
-static size_t name_bytes(const isobake_view *view) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < view->actor_count; i++)
-        bytes += view->actors[i].id.name ? strlen(view->actors[i].id.name) + 1 : 0;
-    return bytes;
-}
-
 static bool list_sprites(struct composer *composer, const isobake_view *view,
                          const struct effect_settings *effects, isobake_frame *frame,
                          struct fault *fault) {
@@ -76,8 +69,7 @@ static bool list_sprites(struct composer *composer, const isobake_view *view,
     sprites->has_sprites = !view->without_sprites;
     sprites->likely_ground = (int32_t)fmax(map->lowest, fmin(view->z, map->highest));
     if (!shown_sprites_begin(sprites,
-                             composer->nearby.thing_count + map->sprites.count + view->actor_count,
-                             name_bytes(view)))
+                             composer->nearby.thing_count + map->sprites.count + view->actor_count))
         return fail_no_memory(fault);
     shown_sprites_add_things(sprites, &composer->nearby);
     if (!view->without_sprites) {
@@ -85,19 +77,24 @@ static bool list_sprites(struct composer *composer, const isobake_view *view,
             shown_sprites_add(sprites, &map->sprites.items[i], false);
         add_actors(composer, view, frame, fault);
     }
+    if (!shown_sprites_copy_names(sprites)) {
+        sprites->count = 0;
+        return fail_no_memory(fault);
+    }
     shown_sprites_sort(sprites);
     frame_effects_apply(&composer->effects, effects, sprites, frame, fault);
-    shown_sprites_link(sprites, frame);
     return true;
 }
 
-static bool list_ground_or_quads(struct composer *composer, isobake_frame *frame) {
-    if (!composer->wants.cache->atlas.side)
+static bool list_draws(struct composer *composer, isobake_frame *frame) {
+    if (!composer->wants.cache->atlas.side) {
+        shown_sprites_link(&composer->sprites, NULL, frame);
         return ground_blits_list(&composer->blits, &composer->nearby, &composer->view, frame);
+    }
     quads_clear(&composer->quads);
     ground_quads_add(&composer->quads, &composer->nearby, &composer->view);
     frame_effects_add_quads(frame, &composer->sprites, &composer->quads);
-    shown_sprites_add_quads(&composer->sprites, &composer->quads);
+    shown_sprites_link(&composer->sprites, &composer->quads, frame);
     return quads_link(&composer->quads, frame);
 }
 
@@ -132,7 +129,7 @@ bool composer_run(struct composer *composer, struct held_map *map, struct pictur
     uint64_t round = cache->round;
     if (!gather(composer, &wide, fault) || !list_sprites(composer, view, effects, frame, fault))
         return false;
-    if (!list_ground_or_quads(composer, frame))
+    if (!list_draws(composer, frame))
         return fail_no_memory(fault);
     if (cache->round != round)
         picture_cache_end(cache);

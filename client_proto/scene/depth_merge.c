@@ -1,13 +1,12 @@
 #include "scene/depth_merge.h"
 
 #include "base/array.h"
-#include "geometry/depth_schedule.h"
 
 #include <stdlib.h>
 
 void depth_merge_finish(struct depth_merge *merge) {
     free(merge->things);
-    free(merge->numbers);
+    free(merge->is_shown);
     free(merge->sprites);
     free(merge->spare);
     free(merge->order);
@@ -17,7 +16,7 @@ bool depth_merge_begin(struct depth_merge *merge, size_t most) {
     merge->sprite_count = 0;
     merge->has_sprites = true;
     return ARRAY_RESERVE(merge->things, merge->capacities[0], most) &&
-           ARRAY_RESERVE(merge->numbers, merge->capacities[1], most) &&
+           ARRAY_RESERVE(merge->is_shown, merge->capacities[1], most) &&
            ARRAY_RESERVE(merge->sprites, merge->capacities[2], most) &&
            ARRAY_RESERVE(merge->spare, merge->capacities[3], most) &&
            ARRAY_RESERVE(merge->order, merge->capacities[4], most);
@@ -63,34 +62,28 @@ void depth_merge_sort_things(struct depth_merge *merge, const struct nearby *nea
     merge->has_things = true;
 }
 
-void depth_merge_add_sprite(struct depth_merge *merge, const isobake_box *box, uint32_t number) {
-    struct box units = units_of(box);
-    merge->has_sprites &= box->base == 0 && !is_oblong(units);
-    merge->sprites[merge->sprite_count++] = (struct keyed){depth_of(units), number};
-}
-
 static int compare_numbers(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);
 }
 
 /* Adds the shown things from `*next` on that are less deep than `depth`. */
-static uint32_t *take_things(const struct depth_merge *merge, size_t *next, int64_t depth,
-                             uint32_t *out) {
+static inline uint32_t *take_things(const struct depth_merge *merge, size_t *next, int64_t depth,
+                                    uint32_t *out) {
     size_t at = *next;
-    for (; at < merge->thing_count && merge->things[at].key < depth; at++)
-        if (merge->numbers[merge->things[at].id] != NOT_SHOWN)
-            *out++ = merge->numbers[merge->things[at].id];
+    for (; at < merge->thing_count && merge->things[at].key < depth; at++) {
+        *out = merge->things[at].id;
+        out += merge->is_shown[*out];
+    }
     *next = at;
     return out;
 }
 
-const uint32_t *depth_merge_order(struct depth_merge *merge, isobake_sorter *sorter,
-                                  const isobake_box *(*box_of)(const void *context,
-                                                               uint32_t number),
-                                  const void *context) {
+bool depth_merge_order(struct depth_merge *merge, isobake_sorter *sorter,
+                       const isobake_box *(*box_of)(const void *context, uint32_t number),
+                       const void *context) {
     if (!merge->has_things || !merge->has_sprites)
-        return NULL;
+        return false;
     uint32_t *out = merge->order;
     size_t next = 0;
     keyed_sort(merge->sprites, merge->spare, merge->sprite_count);
@@ -116,5 +109,5 @@ const uint32_t *depth_merge_order(struct depth_merge *merge, isobake_sorter *sor
             tie[i] = merge->spare[order[i]].id;
     }
     take_things(merge, &next, INT64_MAX, out);
-    return merge->order;
+    return true;
 }

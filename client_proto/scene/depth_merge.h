@@ -2,18 +2,16 @@
  * alone, so the scenery is sorted once, and each frame only merges its sprites in. */
 #pragma once
 
-#include "geometry/depth_keys.h"
+#include "geometry/depth_schedule.h"
 #include "scene/nearby.h"
 
 #include <isobake/depth.h>
-
-#define NOT_SHOWN UINT32_MAX
 
 /* Zero it to start. */
 struct depth_merge {
     bool has_things;      /* they can be merged with */
     struct keyed *things; /* their depths and indices, from back to front */
-    uint32_t *numbers;    /* by a thing's index: its number in this frame, or NOT_SHOWN */
+    bool *is_shown;       /* in this frame, by a thing's index */
     size_t thing_count;
 
     bool has_sprites; /* all of this frame's so far can be */
@@ -32,12 +30,16 @@ bool depth_merge_begin(struct depth_merge *merge, size_t most);
 void depth_merge_sort_things(struct depth_merge *merge, const struct nearby *nearby,
                              isobake_sorter *sorter);
 
-/* Numbers rise from things to sprites, as if they were all added to a sorter. */
-void depth_merge_add_sprite(struct depth_merge *merge, const isobake_box *box, uint32_t number);
+/* A thing's number is its index. Sprites' rise from there, as if all were added to a sorter. */
+static inline void depth_merge_add_sprite(struct depth_merge *merge, isobake_footprint under,
+                                          double base, uint32_t number) {
+    struct box units = footprint_in_units(under.x, under.y, under.w, under.d);
+    merge->has_sprites &= base == 0 && !is_oblong(units);
+    merge->sprites[merge->sprite_count++] = (struct keyed){depth_of(units), number};
+}
 
-/* The numbers from back to front, or null if only the sorter can tell. It uses the sorter for ties,
- * and for those `box_of` gives a number's box. */
-const uint32_t *depth_merge_order(struct depth_merge *merge, isobake_sorter *sorter,
-                                  const isobake_box *(*box_of)(const void *context,
-                                                               uint32_t number),
-                                  const void *context);
+/* Fills `order` with the numbers from back to front. False if only the sorter can tell. It uses the
+ * sorter for ties, and for those `box_of` gives a number's box. */
+bool depth_merge_order(struct depth_merge *merge, isobake_sorter *sorter,
+                       const isobake_box *(*box_of)(const void *context, uint32_t number),
+                       const void *context);

@@ -73,14 +73,15 @@ static void tint_things(const struct tint *tint, struct shown_sprites *sprites) 
     const struct held_layers *layers = &sprites->wants->map->layers;
     int64_t layer = -1;
     bool is_meant = !tint->layer.size;
-    /* Those of sorted layers come first, layer by layer. */
-    for (struct shown_sprite *shown = sprites->items;
-         shown < sprites->items + sprites->count && shown->item; shown++) {
+    for (size_t i = 0; i < sprites->thing_count; i++) {
+        struct shown_sprite *shown = &sprites->items[i];
+        if (!sprites->merge.is_shown[i])
+            continue;
         if (tint->layer.size && shown->item->layer != layer) {
             layer = shown->item->layer;
             is_meant = is_named(layers, layer, tint->layer);
         }
-        if (is_meant && tint_covers(tint, shown->item->box.footprint))
+        if (is_meant && tint_covers(tint, shown->solid.footprint))
             multiply(shown, tint->color);
     }
 }
@@ -170,15 +171,15 @@ static void fade_what_hides(const struct effect_settings *settings, struct shown
         int64_t opacity = 255;
         if (is_revealed(settings, shown)) {
             if (count < ISOBAKE_MAX_REVEALED)
-                behind[count++] = (struct drawn_box){shown->world, *shown_solid(shown)};
+                behind[count++] = (struct drawn_box){shown->world, shown->solid};
             continue;
         }
         for (size_t i = 0; !shown->is_actor && i < count; i++)
             if (box_meets(behind[i].world, shown->world))
-                opacity = min64(
-                    opacity, reveal_opacity(&behind[i],
-                                            &(struct drawn_box){shown->world, *shown_solid(shown)},
-                                            settings->reveal_opacity));
+                opacity =
+                    min64(opacity, reveal_opacity(&behind[i],
+                                                  &(struct drawn_box){shown->world, shown->solid},
+                                                  settings->reveal_opacity));
         if (opacity < 255)
             multiply(shown, (uint32_t)opacity << 24 | 0xffffff);
     }
@@ -232,10 +233,10 @@ static void light_sprites(const struct placed_lights *lights, struct shown_sprit
     for (size_t first = 0; first < sprites->count; first += LIGHT_COLORS_AT_ONCE) {
         size_t count = (size_t)min64((int64_t)(sprites->count - first), LIGHT_COLORS_AT_ONCE);
         for (size_t i = 0; i < count; i++)
-            footprints[i] = shown_solid(&sprites->items[first + i])->footprint;
+            footprints[i] = sprites->items[sprites->order[first + i]].solid.footprint;
         light_colors(lights, footprints, count, colors);
         for (size_t i = 0; i < count; i++)
-            multiply(&sprites->items[first + i], colors[i]);
+            multiply(&sprites->items[sprites->order[first + i]], colors[i]);
     }
 }
 

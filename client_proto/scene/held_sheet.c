@@ -27,16 +27,12 @@ void held_sheets_finish(struct held_sheets *sheets) {
     *sheets = (struct held_sheets){0};
 }
 
-static struct box box_of(struct image_part part) {
-    return (struct box){part.x, part.y, part.x + part.w, part.y + part.h};
-}
-
 static bool take_ink(const uint8_t **in, struct box within, struct image_part *ink) {
     ink->x = take_u16(in);
     ink->y = take_u16(in);
     ink->w = take_u16(in);
     ink->h = take_u16(in);
-    return (!ink->w && !ink->h) || (ink->w && ink->h && box_encloses(within, box_of(*ink)));
+    return (!ink->w && !ink->h) || (ink->w && ink->h && box_encloses(within, image_part_box(*ink)));
 }
 
 bool held_sheet_read_ink(struct held_sheet *held, struct text bytes, struct fault *fault) {
@@ -50,9 +46,15 @@ bool held_sheet_read_ink(struct held_sheet *held, struct text bytes, struct faul
     if (!sheet->frame_ink || !held->frames)
         return fail_no_memory(fault);
     bool is_inside = take_ink(&in, (struct box){0, 0, sheet->w, sheet->h}, &sheet->ink);
-    for (size_t i = 0; i < count; i++)
-        is_inside &= take_ink(&in, box_of(sheet->ink), &sheet->frame_ink[i]);
-    return is_inside || FAIL(fault, ISOBAKE_BAD_REQUEST, "ink lies outside its sheet");
+    for (int32_t i = 0; i < sheet->frame_count; i++) {
+        struct box within = box_intersection(image_part_box(sheet->ink), sheet_frame_box(sheet, i));
+        is_inside &= take_ink(&in, within, &sheet->frame_ink[i]);
+        struct box plain = sheet_frame_at(sheet, i, false).box,
+                   mirrored = sheet_frame_at(sheet, i, true).box;
+        held->frames[i] = (struct held_frame){.left = {(int32_t)plain.x0, (int32_t)mirrored.x0},
+                                              (int32_t)plain.y0};
+    }
+    return is_inside || FAIL(fault, ISOBAKE_BAD_REQUEST, "ink lies outside its sheet or its frame");
 }
 
 static uint32_t *slot_of(const struct held_sheets *sheets, struct text name) {
@@ -116,26 +118,9 @@ static const struct cached_part *cut(struct picture_cache *cache, const struct c
     return part;
 }
 
-/* Null unless the source is all the ink of one frame. */
-static struct cut_frame *frame_of(struct held_sheet *held, struct image_part source) {
-    const struct sprite_sheet *sheet = &held->sheet;
-    int32_t frame = sheet->frame_count == 1
-                        ? 0
-                        : source.y / sheet->frame_h * sheet->columns + source.x / sheet->frame_w;
-    bool is_frame =
-        frame < sheet->frame_count && !memcmp(&sheet->frame_ink[frame], &source, sizeof source);
-    return is_frame ? &held->frames[frame] : NULL;
-}
-
 void held_sheet_show(struct held_sheet *held, struct picture_cache *cache, struct image_part source,
-                     bool bakes_style, struct shown_part *shown, struct fault *fault) {
-    bakes_style &= shown->color != COLOR_WHITE || shown->flip;
-    struct cut_frame *frame = bakes_style ? NULL : frame_of(held, source);
-    if (frame && frame->part && frame->round == cache->round) {
-        shown->part = frame->part;
-        shown->source = frame->part->area;
-        return;
-    }
+                     int32_t number, bool bakes_style, struct shown_part *shown,
+                     struct fault *fault) {
     const struct cached_part *whole = shown->part = find_pixels(held, cache);
     if (!whole)
         return;
@@ -146,8 +131,10 @@ void held_sheet_show(struct held_sheet *held, struct picture_cache *cache, struc
         return;
     shown->part = cut(cache, whole, shown->source, bakes_style ? shown->color : COLOR_WHITE,
                       bakes_style && shown->flip, fault);
-    if (frame)
-        *frame = (struct cut_frame){shown->part, cache->round};
+    if (number >= 0 && !bakes_style) {
+        held->frames[number].part = shown->part;
+        held->frames[number].round = cache->round;
+    }
     if (shown->part)
         shown->source = shown->part->area;
     if (bakes_style) {
@@ -170,8 +157,8 @@ bool held_sheets_preload(struct held_sheets *sheets, struct picture_cache *cache
             continue;
         }
         for (int32_t j = 0; sheet->frame_count <= MAX_PRECUT_FRAMES && j < sheet->frame_count; j++)
-            if (sheet->frame_ink[j].w)
-                held_sheet_show(held, cache, sheet->frame_ink[j], false, &(struct shown_part){0},
+            if (sheet->frame_ink[j].w && !held_sheet_cut_frame(held, cache, j))
+                held_sheet_show(held, cache, sheet->frame_ink[j], j, false, &(struct shown_part){0},
                                 fault);
     }
     return are_held;

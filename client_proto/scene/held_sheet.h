@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/limits.h"
-#include "geometry/sprite_sheet.h"
+#include "geometry/sheet_frame.h"
 #include "scene/picture_cache.h"
 
 struct held_sheet {
@@ -15,9 +15,10 @@ struct held_sheet {
     bool is_preloaded;  /* it is kept even while nothing shows it */
     uint64_t wanted_in; /* the last frame that lacked its pixels */
 
-    struct cut_frame {
-        const struct cached_part *part;
-        uint64_t round; /* in which that was looked up */
+    struct held_frame {
+        const struct cached_part *part; /* that was cut for it */
+        uint64_t round;                 /* in which that was looked up */
+        int32_t left[2], top;           /* of its ink, from the anchor; the second is mirrored */
     } * frames;
 };
 
@@ -54,8 +55,24 @@ struct shown_part {
     bool flip;
 };
 
-/* Fills in the first two of `shown` for a rectangle of the sheet that lies within its ink. With
- * `bakes_style` it tries to put the other two into the pixels. The part is null if the sheet's
- * pixels are not held, or on a failure. */
+/* Fills in the first two of `shown` for a rectangle of the sheet that lies within its ink. `number`
+ * is that of the frame whose ink it is, or -1. With `bakes_style` it tries to put the other two
+ * into the pixels. The part is null if the sheet's pixels are not held, or on a failure. */
 void held_sheet_show(struct held_sheet *held, struct picture_cache *cache, struct image_part source,
-                     bool bakes_style, struct shown_part *shown, struct fault *fault);
+                     int32_t number, bool bakes_style, struct shown_part *shown,
+                     struct fault *fault);
+
+/* The picture that held_sheet_show() has cut for a frame in this round, or null. */
+static inline const struct cached_part *held_sheet_cut_frame(const struct held_sheet *held,
+                                                             const struct picture_cache *cache,
+                                                             int32_t number) {
+    return held->frames[number].round == cache->round ? held->frames[number].part : NULL;
+}
+
+/* The `box` of sheet_frame_at(), looked up. */
+static inline struct box held_sheet_frame_box(const struct held_sheet *held, int32_t number,
+                                              bool flip) {
+    struct image_part ink = held->sheet.frame_ink[number];
+    return box_moved((struct box){0, 0, ink.w, ink.h}, held->frames[number].left[flip],
+                     held->frames[number].top);
+}

@@ -37,8 +37,8 @@ static void add_things(struct gathering *job, const struct nearby_ground *ground
         int64_t x = ground->x + items[i].x, y = ground->y + items[i].y;
         struct box reach = box_moved(animation->reach, x, y);
         if (box_meets(reach, ground->box))
-            nearby->things[nearby->thing_count++] =
-                (struct nearby_thing){reach, x, y, animation, &items[i], held->ids[i]};
+            nearby->things[nearby->thing_count++] = (struct nearby_thing){
+                reach, x, y, animation, &items[i], held->ids[i], animation->count > 1};
     }
 }
 

@@ -22,6 +22,7 @@ struct nearby_thing {
     const struct held_animation *animation;
     const struct scenery_item *item;
     const char *id;
+    bool is_animated;
 };
 
 enum chunk_state {

@@ -75,8 +75,8 @@ static inline void quads_add_box(struct quads *quads, const struct scene_view *v
     vertex_set(&out[3], x0, y1, color, from.u0, from.v1);
 }
 
-static inline struct texture_box texture_box_of(const struct cached_part *part,
-                                                isobake_area source) {
+static inline __attribute__((always_inline)) struct texture_box
+texture_box_of(const struct cached_part *part, isobake_area source) {
     if (source.w == part->area.w && source.h == part->area.h)
         return (struct texture_box){part->u0, part->v0, part->u1, part->v1};
     float w = (float)part->picture->w, h = (float)part->picture->h;

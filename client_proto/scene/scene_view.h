@@ -36,11 +36,16 @@ static inline int64_t scene_view_edge(int64_t world, double zoom) {
     return whole_below((double)world * zoom + 0.5);
 }
 
+/* box_meets(), for boxes that are not empty. */
+static inline bool box_overlaps(struct box a, struct box b) {
+    return a.x1 > b.x0 && a.x0 < b.x1 && a.y1 > b.y0 && a.y0 < b.y1;
+}
+
 /* Whether any of a box of the world is on the screen. It is then at least a pixel large there. */
-static inline bool scene_view_place(const struct scene_view *view, struct box world,
-                                    isobake_area *target) {
-    struct box box = world, seen = view->world;
-    if (box.x1 <= seen.x0 || box.x0 >= seen.x1 || box.y1 <= seen.y0 || box.y0 >= seen.y1)
+static inline __attribute__((always_inline)) bool
+scene_view_place(const struct scene_view *view, struct box world, isobake_area *target) {
+    struct box box = world;
+    if (!box_overlaps(world, view->world))
         return false;
     if (view->zoom != 1) {
         box.x0 = scene_view_edge(world.x0, view->zoom);

@@ -10,21 +10,16 @@
 
 struct shown_sprite {
     isobake_sprite_blit blit;
-    const struct cached_part *part; /* null for a box */
-    struct texture_box texture;
-    struct box world;
-    const struct scenery_item *item; /* null unless it is of a sorted layer */
+    uint32_t color; /* premultiplied, but for a box */
     uint32_t tile;
-    uint32_t color;  /* premultiplied, but for a box */
-    uint32_t cuboid; /* for a box: its index */
+    struct texture_box texture; /* mirrored if the blit is */
+    struct box world;
+    const struct cached_part *part;  /* null for a box */
+    const struct scenery_item *item; /* null unless it is of a sorted layer */
+    uint32_t cuboid;                 /* for a box: its index */
     bool is_actor;
-    isobake_box solid; /* unless it has an item: see shown_solid() */
+    isobake_box solid; /* by which it is sorted */
 };
-
-/* The box by which it is sorted. */
-static inline const isobake_box *shown_solid(const struct shown_sprite *shown) {
-    return shown->item ? &shown->item->box : &shown->solid;
-}
 
 struct shown_cuboid {
     struct cuboid cuboid;
@@ -33,14 +28,21 @@ struct shown_cuboid {
 
 /* Zero it to start. Its memory is reused from frame to frame. */
 struct shown_sprites {
+    /* First all the nearby things, on the screen or not, which stay until they are gathered again.
+     * Then this frame's sprites. */
     struct shown_sprite *items;
+    size_t thing_count, item_count, capacity;
+    uint64_t things_round; /* in which those were gathered */
+
+    const uint32_t *order; /* the indices of those on the screen, from back to front */
+    size_t count;
+    bool was_merged; /* that order took no full sort */
+
     struct shown_cuboid *cuboids;
     char *names;
-    size_t count, capacity, cuboid_count, cuboid_capacity, name_bytes, name_capacity;
+    size_t cuboid_count, cuboid_capacity, name_bytes, name_capacity;
     isobake_sorter *sorter;
     struct depth_merge merge;
-    uint64_t merged_round; /* in which its things were gathered */
-    const uint32_t *order;
 
     /* Of the frame that is being made. */
     const struct scene_view *view;
@@ -54,8 +56,8 @@ struct shown_sprites {
 
 void shown_sprites_finish(struct shown_sprites *sprites);
 
-/* Empties it, and makes room for so many, and for their actors' names. False without memory. */
-bool shown_sprites_begin(struct shown_sprites *sprites, size_t most, size_t name_bytes);
+/* Empties it, and makes room for so many. False without memory. */
+bool shown_sprites_begin(struct shown_sprites *sprites, size_t most);
 
 /* The elevation under something that covers `world` at height 0. False if it cannot be on the
  * screen at any elevation, and then no terrain is asked for. */
@@ -68,11 +70,14 @@ void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby
 bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *sprite,
                        bool is_actor);
 
+/* After the last is added: the frame outlasts the names that they borrowed. False without memory.
+ */
+bool shown_sprites_copy_names(struct shown_sprites *sprites);
+
 void shown_sprites_sort(struct shown_sprites *sprites);
 
-/* These follow the sort. The first sets the frame's `sprites`. */
-void shown_sprites_link(struct shown_sprites *sprites, isobake_frame *frame);
-void shown_sprites_add_quads(struct shown_sprites *sprites, struct quads *quads);
+/* After the sort, this sets the frame's `sprites`, and adds them to `quads` unless that is null. */
+void shown_sprites_link(struct shown_sprites *sprites, struct quads *quads, isobake_frame *frame);
 
 /* Those of a cuboid that is stretched over an area of the screen. */
 void faces_on_screen(struct cuboid cuboid, isobake_area at, uint32_t color,

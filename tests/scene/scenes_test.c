@@ -88,8 +88,7 @@ static void check_scene(int number, isobake_options options) {
         int difference = difference_from_render(game, &view, &screen);
         if (difference > (view.light ? LIGHT_TOLERANCE : 0))
             fail_msg("view %d of %s differs from the render by %d", i, scene.map, difference);
-        merges +=
-            game->updates.composer.sprites.order == game->updates.composer.sprites.merge.order;
+        merges += game->updates.composer.sprites.was_merged;
         check_picks(game, &view, &picks);
         image_finish(&screen);
         scene_put_edit(&scene, &request);

@@ -1,6 +1,7 @@
 #include "engine/sprites/sprite.h"
 
 #include "base/hash.h"
+#include "geometry/sheet_frame.h"
 
 #include <stdlib.h>
 
