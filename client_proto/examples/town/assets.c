@@ -12,6 +12,8 @@ isobake_bytes asset_load_png(const char *name) {
     asset_path(path, relative);
     isobake_bytes bytes = {0};
     bytes.data = SDL_LoadFile(path, &bytes.size);
+    if (!bytes.data)
+        SDL_SetError("cannot read %s", path);
     return bytes;
 }
 

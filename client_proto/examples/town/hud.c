@@ -31,7 +31,10 @@ static void draw_status(SDL_Renderer *renderer, const struct world *world, int l
 
 static void draw_centered(SDL_Renderer *renderer, int width, int y, SDL_Color color,
                           const char *text) {
-    font_draw(renderer, width / 2 - (int)SDL_strlen(text) * FONT_ADVANCE, y, 2, color, text);
+    int length = 2 * FONT_ADVANCE * (int)SDL_strlen(text),
+        left = SDL_max((width - length) / 2, MARGIN);
+    draw_panel(renderer, (SDL_Rect){left - 6, y - 4, length + 12, 2 * FONT_HEIGHT + 9});
+    font_draw(renderer, left, y, 2, color, text);
 }
 
 void hud_draw(SDL_Renderer *renderer, const struct world *world, struct minimap *minimap) {
@@ -45,8 +48,8 @@ void hud_draw(SDL_Renderer *renderer, const struct world *world, struct minimap 
     minimap_draw(minimap, world, renderer, map.x, map.y);
 
     if (world->now_ms - world->message_ms < MESSAGE_MS)
-        draw_centered(renderer, width, height - 64, GOLD, world->message);
+        draw_centered(renderer, width, height - 70, GOLD, world->message);
     if (world->hero.action == STAND && world->now_ms - world->hero.action_ms > HELP_MS)
-        draw_centered(renderer, width, height - 30, CREAM,
+        draw_centered(renderer, width, height - 34, CREAM,
                       "Click: walk   Space: strike   N: day or night   F5: save   F9: load");
 }
