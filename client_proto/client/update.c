@@ -65,6 +65,9 @@ static uint64_t hash_choices(const struct update_state *state, const isobake_vie
         if (tint_is_baked(tint, map))
             hash = hash_bytes(hash_with(hash, tint->color), tint->layer.bytes, tint->layer.size);
     }
+    if (view->visible_layers)
+        hash = hash_bytes(hash_with(hash, view->visible_layer_count), view->visible_layers,
+                          view->visible_layer_count * sizeof *view->visible_layers);
     return hash_names(hash_names(hash, view->hide), view->show) | 1;
 }
 

@@ -27,6 +27,8 @@ bool view_copy_with_defaults(isobake_view *view, const isobake_view *given, stru
         !sized_array_check(view->actors, view->actor_count, "actors", fault) ||
         !view_check_effects(view, fault))
         return false;
+    if (view->visible_layer_count && !view->visible_layers)
+        return FAIL(fault, ISOBAKE_BAD_REQUEST, "view.visible_layers is null, but has a count");
     if (view->zoom == 0)
         view->zoom = 1;
     if (!view->width && !view->height) {
@@ -43,6 +45,15 @@ void put_layer_names(struct wire_writer *out, const char *key, const char *const
     wire_open_array(out, key);
     while (*names)
         wire_put_string(out, NULL, *names++);
+    wire_close(out);
+}
+
+static void put_visible_layers(struct wire_writer *out, const isobake_view *view) {
+    if (!view->visible_layers)
+        return;
+    wire_open_array(out, "visible_layers");
+    for (size_t i = 0; i < view->visible_layer_count; i++)
+        wire_put_int(out, NULL, view->visible_layers[i]);
     wire_close(out);
 }
 
@@ -64,6 +75,7 @@ void view_put(struct wire_writer *out, const isobake_view *view) {
         wire_put_double(out, "time_ms", view->time_ms);
     if (view->without_sprites)
         wire_put_bool(out, "sprites", false);
+    put_visible_layers(out, view);
     put_layer_names(out, "hide", view->hide);
     put_layer_names(out, "show", view->show);
 }

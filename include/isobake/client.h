@@ -234,6 +234,12 @@ typedef struct isobake_view {
      * only that of sorted layers. */
     bool pickable;
     ISOBAKE_SKIP_PADDING;
+
+    /* Draw exactly the layers at these places in isobake_describe_map()'s list, which tells apart
+     * layers of one name. `show` and `hide` apply afterwards. Default: the map's visible ones. */
+    const int32_t *visible_layers;
+    /* The length of `visible_layers`. */
+    size_t visible_layer_count;
 } isobake_view;
 
 /* Sets the view's position, zoom and viewport to the camera's. */
