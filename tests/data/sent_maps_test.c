@@ -196,6 +196,7 @@ static void a_bad_map_is_refused_by_name(void **state) {
         {",{'first_tile':5,'tiles':[{'id':2,'class':'c'}]}", "",
          "tilesets[1]: tiles: the tileset has no tile with the id 2"},
         {",{'tiles':[]}", "", "tilesets[1]: first_tile is missing"},
+        {",{'first_tile':1,'tiles':[]}", "", "tilesets[1]: first_tile is 1, as is that of"},
     };
     static const char request[] = PUT_MAP "'tilesets':[{" RED_SHEET "}%s],'layers':[%s]}";
     int64_t before =

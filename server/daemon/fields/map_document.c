@@ -13,6 +13,7 @@ struct map_copy {
     struct sent_map *fields;
     int64_t width, height;
     size_t tilesets, layers; /* how many have been copied */
+    int64_t first_tiles[MAX_TILESETS_OF_MAP];
 };
 
 static bool hold_shared_tileset(struct task *task, const wire_value *item,
@@ -50,12 +51,28 @@ bool decode_shared_tilesets(struct call *call, struct sent_map *fields) {
     return true;
 }
 
+/* The loader lets the later of two such tilesets hide the other, which a game never means. */
+static bool claim_first_tile(struct map_copy *copy, size_t index, const wire_value *item,
+                             struct fault *fault) {
+    int64_t *first = &copy->first_tiles[index];
+    *first = 1;
+    if (!wire_optional_int(item, "first_tile", 1, TILESET_MAX_ID, first, fault))
+        return false;
+    for (size_t i = 0; i < index; i++)
+        if (copy->first_tiles[i] == *first)
+            return FAIL(fault, ISOBAKE_BAD_REQUEST,
+                        "first_tile is %" PRId64 ", as is that of tilesets[%zu]", *first, i);
+    return true;
+}
+
 static bool copy_tileset_entry(struct builder *builder, const wire_value *item, void *context) {
     struct map_copy *copy = context;
     size_t index = copy->tilesets++;
     const struct document_field fields[] = {
         {"first_tile", "firstgid", FIELD_INT, 1, TILESET_MAX_ID, .is_required = index > 0}, {0}};
-    if (!copy_fields(builder, item, fields) || !add_number(builder, "source", (double)index))
+    if (!copy_fields(builder, item, fields) ||
+        !claim_first_tile(copy, index, item, builder->fault) ||
+        !add_number(builder, "source", (double)index))
         return false;
     char name[32];
     snprintf(name, sizeof name, "tilesets[%zu]", index);
