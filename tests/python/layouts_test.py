@@ -14,7 +14,10 @@ STRUCTS = [
     if isinstance(kind, type) and issubclass(kind, ctypes.Structure) and hasattr(kind, "_fields_")
 ]
 # Those that begin with `size` or are only ever pointed to may have more members in the headers.
-MAY_GROW = {"picture", "blit", "sprite_blit", "frame", "picked_art", "picked_sprite", "inspection"}
+MAY_GROW = {
+    "picture", "blit", "sprite_blit", "frame", "patch", "changes", "picked_art", "picked_sprite",
+    "inspection",
+}
 SCALARS = {
     "?": "_Bool", "B": "uint8_t", "c": "char", "i": "int32_t", "I": "uint32_t", "l": "int64_t",
     "L": "uint64_t", "d": "double", "z": "char *", "P": "void *",

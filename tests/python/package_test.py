@@ -179,6 +179,34 @@ class Pictures(WithDaemon):
         array[2, 1] = RED
         self.assertEqual((image.getpixel((1, 2)), tuple(surface.get_at((1, 2)))), (RED, RED))
 
+    def test_changes_patch_the_last_picture_into_the_next(self):
+        screen, stamp, counts = numpy.zeros((SIZE[1], SIZE[0], 4), numpy.uint8), 0, []
+        for x in (1, 1, 1.5):
+            self.view.actors = [Actor("hero", x, 1, color="#ff0000", height=30)]
+            changes = self.client.render_changes(self.view, stamp)
+            for picture, (left, top, w, h) in changes.patches:
+                screen[top : top + h, left : left + w] = picture
+            self.assertTrue(screen.tobytes() == self.client.render(self.view).pixels)
+            stamp = changes.stamp
+            counts.append(sum(patch.target.w * patch.target.h for patch in changes.patches))
+        self.assertTrue(SIZE[0] * SIZE[1] == counts[0] > counts[2] > counts[1] == 0, counts)
+
+    def test_layers_are_chosen_by_their_indices(self):
+        only_ground = View("vault", self.view.camera, visible_layers=[0])
+        self.view.hide = [layer.name for layer in self.vault.describe().layers[1:]]
+        by_index, by_name = self.client.render(only_ground), self.client.render(self.view)
+        self.assertTrue(by_index.pixels == by_name.pixels)
+        self.view.hide, self.view.pickable = [], True
+        for layers, has_ground, has_walls in [([0], True, False), ([2], False, True),
+                                              ([], False, False), (None, True, True)]:
+            self.view.visible_layers = layers
+            frame = eventually(lambda: (frame := self.client.update(self.view)).complete and frame)
+            art = self.client.pick_frame(self.view.camera.to_screen((5.5, 4.5))).art_layer
+            shown = bool(frame.blits), art == "ground", bool(frame.sprites)
+            self.assertEqual(shown, (has_ground, has_ground, has_walls), layers)
+        self.view.visible_layers = [99]
+        self.assertRaisesRegex(isobake.BadRequest, "visible_layers", self.client.render, self.view)
+
     def test_actors_light_and_fog(self):
         lit = self.color_at((1.5, 2.5))
         self.view.light = isobake.Light(sources=[isobake.LightSource(1.5, 2.5, 3, "#00ff00")])

@@ -15,7 +15,7 @@ from .errors import (
     BadMap, BadReply, BadRequest, Busy, Conflict, ConnectionFailed, DaemonWarning, Error, NoMemory,
     ReadOnly, TimedOut, TooLarge, Unauthorized, UnknownMap, UnknownOp,
 )
-from .frame import Blit, Face, Frame, LightBlit, SpriteBlit
+from .frame import Blit, Changes, Face, Frame, LightBlit, Patch, SpriteBlit
 from .maps import Map
 from .pick import FramePick, Pick, PickedArt, PickedSprite
 from .picture import Picture
@@ -23,11 +23,11 @@ from .sight import IN_SIGHT, REMEMBERED, UNSEEN, Fog, Sight
 from .view import Actor, Light, LightSource, Tint, View, facing_of
 
 __all__ = [
-    "Actor", "Area", "BadMap", "BadReply", "BadRequest", "Blit", "Busy", "Camera", "Cell", "Client",
-    "Conflict", "ConnectionFailed", "DaemonWarning", "Error", "FLIP_X", "FLIP_Y", "Face", "Fog",
-    "Frame", "FramePick", "IN_SIGHT", "Layer", "Light", "LightBlit", "LightSource", "Map",
-    "MapInfo", "MapObject", "NoMemory", "Pending", "Pick", "PickedArt", "PickedSprite", "Picture",
-    "Point", "REMEMBERED", "ReadOnly", "Rect", "Route", "Sight", "SpriteBlit", "TILE_ID_MASK",
-    "TRANSPOSE", "TileInfo", "TimedOut", "Tint", "TooLarge", "UNSEEN", "Unauthorized", "UnknownMap",
-    "UnknownOp", "View", "facing_of",
+    "Actor", "Area", "BadMap", "BadReply", "BadRequest", "Blit", "Busy", "Camera", "Cell",
+    "Changes", "Client", "Conflict", "ConnectionFailed", "DaemonWarning", "Error", "FLIP_X",
+    "FLIP_Y", "Face", "Fog", "Frame", "FramePick", "IN_SIGHT", "Layer", "Light", "LightBlit",
+    "LightSource", "Map", "MapInfo", "MapObject", "NoMemory", "Patch", "Pending", "Pick",
+    "PickedArt", "PickedSprite", "Picture", "Point", "REMEMBERED", "ReadOnly", "Rect", "Route",
+    "Sight", "SpriteBlit", "TILE_ID_MASK", "TRANSPOSE", "TileInfo", "TimedOut", "Tint", "TooLarge",
+    "UNSEEN", "Unauthorized", "UnknownMap", "UnknownOp", "View", "facing_of",
 ]

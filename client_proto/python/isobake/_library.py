@@ -44,6 +44,7 @@ FUNCTIONS: list[tuple[str, Any, list[Any]]] = [
     ("update", c_int, [c_void_p, _view, _out]),
     ("get_frame", c_int, [c_void_p, _view, _out, _ticket]),
     ("render", c_int, [c_void_p, _view, _out, _ticket]),
+    ("render_changes", c_int, [c_void_p, _view, c_uint64, _out, _ticket]),
     ("inspect", c_int, [c_void_p, _view, c.point, c_uint32, _out, _ticket]),
     ("pick_frame", c_int, [c_void_p, c.point, POINTER(c.picked)]),
     ("write_files", c_int, [POINTER(c.files), c_char_p, POINTER(c.error)]),

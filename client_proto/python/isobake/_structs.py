@@ -128,6 +128,8 @@ class view(Structure):
         ("actors", POINTER(sprite)), ("actor_count", c_size_t), ("light", POINTER(light)),
         ("fog", POINTER(fog)), ("tints", POINTER(tint)), ("tint_count", c_size_t),
         ("reveal", POINTER(sprite_id)), ("reveal_count", c_size_t), ("reveal_opacity", c_double),
+        ("pickable", c_bool), _SKIP,
+        ("visible_layers", POINTER(c_int32)), ("visible_layer_count", c_size_t),
     ]
 
 
@@ -159,6 +161,17 @@ class frame(Structure):
         *_each("batch_count actors_left_out", c_size_t), *_each("left top", c_int64),
         ("ground_tints", POINTER(face)), ("ground_tint_count", c_size_t),
         ("light", POINTER(picture)), ("light_target", rect),
+    ]
+
+
+class patch(Structure):
+    _fields_ = [("next", c_void_p), ("picture", POINTER(picture)), ("target", area)]
+
+
+class changes(Structure):
+    _fields_ = [
+        ("stamp", c_uint64), *_each("w h", c_int32), ("patches", c_void_p),
+        ("patch_count", c_size_t),
     ]
 
 

@@ -10,7 +10,7 @@ from ._library import OK, PENDING, STALE, ZERO, encode, in_range, lib
 from .camera import Point
 from .connection import Connection, Pending
 from .errors import BadRequest
-from .frame import Frame, copy_frame
+from .frame import Changes, Frame, copy_changes, copy_frame
 from .maps import Fields, Map, image_fields
 from .pick import FramePick, Pick, read_frame_pick, take_pick
 from .picture import FORMATS, Format, Picture, copy_picture
@@ -65,11 +65,7 @@ class Client(Connection):
         self, view: View, format: Format = "rgba", *, quality: int = 0, nearest: bool = False,
         background: str | None = None,
     ) -> Pending[Picture]:
-        if format not in FORMATS:
-            raise BadRequest(f"{format!r} is none of the formats {', '.join(FORMATS)}")
-        known, result = c_view(view), ctypes.c_void_p()
-        known.format, known.quality = FORMATS.index(format), in_range(quality, "the quality")
-        known.nearest, known.background = nearest, encode(background)
+        known, result = _render_view(view, format, quality, nearest, background), ctypes.c_void_p()
 
         def read() -> Picture:
             return copy_picture(c.picture.from_address(result.value or 0))
@@ -83,6 +79,25 @@ class Client(Connection):
         """The view as one finished picture. `nearest` scales without smoothing."""
         return self.submit_render(
             view, format, quality=quality, nearest=nearest, background=background
+        ).result()
+
+    def submit_render_changes(
+        self, view: View, since: int = 0, format: Format = "rgba", *, quality: int = 0,
+        nearest: bool = False, background: str | None = None,
+    ) -> Pending[Changes]:
+        known, result = _render_view(view, format, quality, nearest, background), ctypes.c_void_p()
+        arguments = known, in_range(since, "since", 0, 2**53), result
+        return self._start(
+            lib.isobake_render_changes, *arguments, read=lambda: copy_changes(result.value or 0)
+        )
+
+    def render_changes(
+        self, view: View, since: int = 0, format: Format = "rgba", *, quality: int = 0,
+        nearest: bool = False, background: str | None = None,
+    ) -> Changes:
+        """The parts of a render that differ from the one of stamp `since`, or for 0 all of it."""
+        return self.submit_render_changes(
+            view, since, format, quality=quality, nearest=nearest, background=background
         ).result()
 
     def update(self, view: View) -> Frame:
@@ -126,6 +141,17 @@ class Client(Connection):
             if status not in (OK, STALE):
                 raise self._error(status)
         return read_frame_pick(picked) if status == OK else None
+
+
+def _render_view(
+    view: View, format: Format, quality: int, nearest: bool, background: str | None
+) -> c.view:
+    if format not in FORMATS:
+        raise BadRequest(f"{format!r} is none of the formats {', '.join(FORMATS)}")
+    known = c_view(view)
+    known.format, known.quality = FORMATS.index(format), in_range(quality, "the quality")
+    known.nearest, known.background = nearest, encode(background)
+    return known
 
 
 def _pack_layer(layer: Fields) -> Fields:

@@ -14,7 +14,9 @@ from typing import Any, Generic, TypeVar
 
 from . import _msgpack
 from . import _structs as c
-from ._library import DAEMON, OK, PENDING, c_bytes, encode, encode_all, error_for, in_range, lib
+from ._library import (
+    DAEMON, OK, PENDING, ZERO, c_bytes, encode, encode_all, error_for, in_range, lib,
+)
 from .errors import BadReply, BadRequest, DaemonWarning, Error
 from .picture import Picture, copy_picture
 
@@ -95,6 +97,7 @@ class Connection:
         must_connect: bool = False,
         shared_memory: bool = False,
         cache_bytes: int = 0,
+        lookahead: int = 32,
         upload: Callable[[Picture], Any] | None = None,
         release: Callable[[Any], object] | None = None,
         _command: Sequence[Word] = (),
@@ -114,6 +117,7 @@ class Connection:
             warn=c.Warn(callbacks.warn),
             cache_bytes=in_range(cache_bytes, "cache_bytes", 0, 2**62),
             timeout_ms=in_range(round(timeout * 1000), "the timeout in milliseconds", 1),
+            lookahead=in_range(lookahead, "lookahead", 0) or ZERO,
             shared_memory=shared_memory,
             must_connect=must_connect,
             restore=restore,

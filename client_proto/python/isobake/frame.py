@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 from . import _structs as c
 from .camera import Area, Point, Rect
 from .errors import Error
+from .picture import Picture, copy_picture
 
-Linked = TypeVar("Linked", c.blit, c.sprite_blit)
+Linked = TypeVar("Linked", c.blit, c.sprite_blit, c.patch)
 Color = tuple[int, int, int, int]
 
 
@@ -68,6 +69,23 @@ class Frame:
     """What went wrong in this update. The frame can be drawn all the same."""
 
 
+class Patch(NamedTuple):
+    """Copy the picture into `target`, in place of what is there."""
+
+    picture: Picture
+    target: Area
+
+
+@dataclass(frozen=True)
+class Changes:
+    """How one finished picture differs from an earlier one."""
+
+    stamp: int
+    """Names the patched picture: pass it as the next `since`."""
+    size: tuple[int, int]
+    patches: list[Patch]
+
+
 def _walk(kind: type[Linked], address: int | None) -> Iterator[Linked]:
     while address:
         member = kind.from_address(address)
@@ -114,3 +132,12 @@ def copy_frame(address: int, textures: Mapping[int, Any], error: Error | None = 
         to = frame.light_target
         light = LightBlit(textures[frame.light.contents.texture], Rect(to.x, to.y, to.w, to.h))
     return Frame(blits, tints, light, sprites, frame.revision, frame.complete, error)
+
+
+def copy_changes(address: int) -> Changes:
+    changes = c.changes.from_address(address)
+    patches = [
+        Patch(copy_picture(patch.picture.contents), _area(patch.target))
+        for patch in _walk(c.patch, changes.patches)
+    ]
+    return Changes(changes.stamp, (changes.w, changes.h), patches)

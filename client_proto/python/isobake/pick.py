@@ -50,7 +50,7 @@ class FramePick:
     sprite: int | str | None
     """The id of an actor or a sprite."""
     art_layer: str | None
-    """The sorted layer of the topmost tile with ink there. The rest is about that tile."""
+    """The layer of the topmost tile with ink there, if that is sorted or the view `pickable`."""
     art_cell: Cell | None
     art_tile: int
     object_id: int | None

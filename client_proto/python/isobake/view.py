@@ -98,6 +98,10 @@ class View:
     reveal_opacity: float = 0.35
     sprites: bool = True
     """False shows no sprites, and bakes the sorted layers like any other."""
+    visible_layers: Sequence[int] | None = None
+    """Draw exactly these of `describe().layers`. `show` and `hide` apply afterwards."""
+    pickable: bool = False
+    """`pick_frame` also finds the art of baked layers."""
 
 
 def _amount(value: float, name: str) -> float:
@@ -175,7 +179,11 @@ def c_view(view: View) -> c.view:
         light=ctypes.pointer(_light(view.light)) if view.light else None,
         fog=ctypes.pointer(_fog(view.fog)) if view.fog else None,
         reveal_opacity=_amount(view.reveal_opacity, "reveal_opacity"),
+        pickable=view.pickable,
     )
+    if view.visible_layers is not None:
+        indices = [in_range(index, "a layer's index") for index in view.visible_layers]
+        known.visible_layers, known.visible_layer_count = _array(ctypes.c_int32, indices)
     known.actors, known.actor_count = _array(c.sprite, [_actor(actor) for actor in view.actors])
     known.tints, known.tint_count = _array(c.tint, [_tint(tint) for tint in view.tints])
     known.reveal, known.reveal_count = _array(c.sprite_id, [_id(id) for id in view.reveal])
