@@ -55,7 +55,7 @@ class Wheel(unittest.TestCase):
         self.assertTrue(all(Path(path).is_relative_to(folder / "env") for path in used), used)
 
         level = SOURCE / "tests/cases/flat.tmx"
-        self.run_in(folder, python, "-I", "map_bot.py", level, input="1 2\n")
+        self.run_in(folder, python, "-I", "map_bot.py", level, input="hello\n\nshow me 1 2\n")
         with Image.open(folder / "1_2.png") as answer:
             self.assertEqual(answer.size, (640, 400))
             self.assertEqual(answer.convert("RGBA").getpixel((320, 200))[3], 255)
