@@ -24,8 +24,12 @@ test("it draws, pans, reads, paints, undoes and reconnects", async (t) => {
     const daemon = await startDaemon(t, file);
     const client = daemon.connect({ restore: false });
     const page = await browser.newPage();
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error));
+    // Puppeteer's "pageerror" also has Firefox's own notes, such as that a connection was interrupted.
+    await page.evaluateOnNewDocument(() => {
+        const errors = globalThis.errors = [];
+        globalThis.addEventListener("error", ({ message }) => errors.push(message));
+        globalThis.addEventListener("unhandledrejection", ({ reason }) => errors.push(`${reason}`));
+    });
     const says = (selector, text) => until(text, async () =>
         (await page.$eval(selector, (element) => element.textContent)).includes(text));
     const becomes = (tile) => until(`tile ${tile}`, async () =>
@@ -58,11 +62,14 @@ test("it draws, pans, reads, paints, undoes and reconnects", async (t) => {
         };
         globalThis.fetch = (...what) => fetch(...what).finally(() => counts.probes++);
     });
+    // A daemon that dies with a request unread resets the connection, which is the harder case.
+    daemon.signal("SIGSTOP");
+    await page.evaluate(async () => { (await import("/main.js")).client.call("hello").catch(() => {}); });
     await daemon.stop();
     await until("five tries", () => page.evaluate(() => globalThis.counts.probes >= 5));
     assert.ok(await page.evaluate(() => globalThis.counts.sockets) <= 2);
     await daemon.start(file);
     await says("#status", "Live");
     await settle(page, "level");
-    assert.deepEqual(errors, []);
+    assert.deepEqual(await page.evaluate(() => globalThis.errors), []);
 });
