@@ -97,6 +97,9 @@ bool light_patch_update(struct light_patch *patch, const struct light_source *so
         return false;
     patch->squares = squares;
     patch->weights_key = key;
+    patch->count = 0;
+    if (box_is_empty(squares))
+        return true;
     double side = step * SQUARE_SIDE;
     weigh_squares(
         patch, (struct patch_origin){(float)((double)squares.x0 * side - (source->x - source->y)),

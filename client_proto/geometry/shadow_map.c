@@ -70,7 +70,7 @@ static inline void project_wall(float *nearness, int rays, int turn, float ahead
         float *group = nearness + (ray & (rays - 1));
         for (int i = 0; i < RAYS_AT_ONCE; i++) {
             float off = (float)(ray - axis + i) + 0.5F, near = (quarter - fabsf(off)) * slope;
-            group[i] = greater(group[i], (off >= first) & (off <= last) ? near : 0);
+            group[i] = greater(group[i], ((off >= first) & (off <= last)) ? near : 0);
         }
     }
 }

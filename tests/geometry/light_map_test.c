@@ -1,6 +1,7 @@
 /* The light map's shortcuts, beside a plain twin that follows every ray from tile to tile. */
 #include "support/testing.h"
 
+#include "geometry/grid.h"
 #include "geometry/light_map.h"
 
 #include <isobake/grid.h>
@@ -175,7 +176,40 @@ static void a_light_map_equals_its_plain_twin(void **state) {
     light_map_finish(&map);
 }
 
+static bool blocks_by_turns(void *context, int64_t x, int64_t y) {
+    (void)context;
+    return (x ^ y) % 3 == 0;
+}
+
+static void the_most_lights_of_any_size_work_anywhere(void **state) {
+    (void)state;
+    static const double radii[] = {0, 1e-30, 0.3, 6, ISOBAKE_MAX_LIGHT_RADIUS};
+    static const isobake_grid grids[] = {{2, 1}, {64, 32}, {4096, 4096}};
+    static struct light_source sources[ISOBAKE_MAX_LIGHTS];
+    struct lighting lighting = {true, 0, sources, ISOBAKE_MAX_LIGHTS, NULL};
+    struct light_map map = {0};
+    for (int number = 0; number < 6; number++) {
+        double far = number % 2 * (GRID_LIMIT - 9.0), zoom = number % 2 ? 1.0 / 64 : 1;
+        isobake_grid grid = grids[number / 2];
+        struct box world =
+            box_moved((struct box){-200, -200, 200, 200}, 0, (int64_t)far * grid.tile_h);
+        struct light_view view = {grid, world, zoom, NULL, {blocks_by_turns, NULL}, 1};
+        isobake_footprint footprints[] = {{far, far, 1, 1}, {-GRID_LIMIT, GRID_LIMIT, 4096, 0}};
+        uint32_t colors[2];
+        for (int i = 0; i < ISOBAKE_MAX_LIGHTS; i++)
+            sources[i] =
+                (struct light_source){i % 2 ? far : -GRID_LIMIT, far, radii[i % 5], COLOR_WHITE};
+        assert_true(light_map_update(&map, &lighting, &view));
+        light_colors(&map.lights, footprints, 2, colors);
+        assert_int_equal(colors[0], COLOR_WHITE);
+    }
+    light_map_finish(&map);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_light_map_equals_its_plain_twin)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_light_map_equals_its_plain_twin),
+        cmocka_unit_test(the_most_lights_of_any_size_work_anywhere),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

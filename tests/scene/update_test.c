@@ -197,6 +197,34 @@ static void a_client_at_rest_among_walkers_and_water_is_silent(void **state) {
     }
 }
 
+/* Its view and moves end where they did in release 0.1. */
+static void a_released_program_gets_timely_moves_and_quiet_water(void **state) {
+    (void)state;
+    isobake_client *game = join(false, 0);
+    isobake_move pet = {offsetof(isobake_move, opacity), {3, NULL}, 14, .y = 14};
+    isobake_view view = middle;
+    const isobake_frame *frame;
+    view.size = offsetof(isobake_view, actors);
+    view.moves = &pet;
+    view.move_count = 1;
+    assert_eventually(is_at_rest(game, &view));
+    uint64_t requests = game->last_ticket;
+    uploads = 0;
+    for (int tick = 0; tick < 100; tick++) {
+        view.time_ms = tick * 17;
+        assert_int_equal(isobake_update(game, &view, &frame), ISOBAKE_OK);
+    }
+    assert_true(!uploads && game->last_ticket == requests);
+    int32_t x = find(frame, 3)->target.x;
+    pet.x += 1;
+    isobake_update(game, &view, &frame);
+    assert_int_equal(find(frame, 3)->target.x - x, game->updates.shown->held.grid.tile_w / 2);
+    view.map = "hills";
+    isobake_update(game, &view, &frame);
+    assert_false(frame->complete);
+    isobake_client_destroy(game);
+}
+
 static bool shows(isobake_client *game, int64_t number) {
     const isobake_frame *frame;
     isobake_update(game, &middle, &frame);
@@ -391,6 +419,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         with_daemon(the_hero_is_on_time_while_the_daemon_stalls_and_restarts),
         with_daemon(a_client_at_rest_among_walkers_and_water_is_silent),
+        with_daemon(a_released_program_gets_timely_moves_and_quiet_water),
         with_daemon(a_client_at_rest_sees_what_others_do),
         with_daemon(a_jump_shows_what_is_held_and_says_what_is_not),
         with_daemon(a_jump_back_is_complete_only_with_that_places_sprites_and_blocks),
