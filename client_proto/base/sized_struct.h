@@ -10,7 +10,8 @@ bool sized_check(const void *theirs, const char *name, struct fault *fault);
 /* Checks the caller's struct and copies it to ours, of `size` bytes. Members it lacks become 0. */
 bool sized_read(void *ours, size_t size, const void *theirs, const char *name, struct fault *fault);
 
-/* Copies ours to the caller's, which was checked before. Members that we lack become 0. */
+/* Copies our struct to the caller's, which has passed sized_check(). Members that we lack become
+ * 0. */
 void sized_write(void *theirs, const void *ours, size_t size);
 
 /* Checks a caller's array of such structs, whose members must all have the same `size`. */

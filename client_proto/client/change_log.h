@@ -1,8 +1,9 @@
 /* The changes that a daemon has accepted, less those that later ones undid.
  *
- * The log works on requests, so it covers isobake_call() too. A request whose operation it has no
- * rule for is kept whole and in order, until its map is replaced or dropped. Of the others it keeps
- * the latest state of each cell, sprite or image, so a game that runs for ever stays within it. */
+ * The log works on requests, so it covers isobake_call() too. For an operation that has a rule
+ * (change_rules.h), it keeps only the latest state of each cell, sprite or image, so the log of a
+ * game that runs for ever stays bounded. Any other request is kept whole and in order, until its
+ * map is replaced or dropped. */
 #pragma once
 
 #include "wire/reader.h"
@@ -12,7 +13,8 @@
 
 struct change_log;
 
-/* Whether a request changes what the daemon holds. It uses the parser. */
+/* Whether a request changes what the daemon holds. It overwrites the message that `parser` last
+ * gave. */
 bool is_change(struct wire_parser *parser, isobake_bytes request);
 
 /* `budget` is in bytes. Null if there is no memory. */

@@ -27,7 +27,7 @@ struct wire_list items_in(const wire_value *value);
 /* Folds a short value, or null, into a hash. */
 uint64_t hash_value(uint64_t hash, const wire_value *value);
 
-/* A key that no other record has, or will be replaced under. */
+/* A new key, for a record that no later change should replace. */
 uint64_t change_unique_key(const struct change *change);
 
 struct change_record *change_find(const struct change *change, uint64_t key);
@@ -43,7 +43,8 @@ typedef uint64_t item_key(const struct change *change, uint64_t shared, const wi
 bool change_keep_items(const struct change *change, enum change_group group, const char *list,
                        item_key *key_of_item);
 
-/* For an item that is put together anew: begin it, write one value, and keep it. */
+/* To record an item that is not a plain copy from the request: call change_begin_item(), write one
+ * value to the writer that it returns, and call change_keep_item(). */
 struct wire_writer *change_begin_item(const struct change *change);
 void change_copy_member(struct wire_writer *out, const msgpack_object_kv *member);
 bool change_keep_item(const struct change *change, uint64_t key, struct change_header *header);

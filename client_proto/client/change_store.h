@@ -8,12 +8,12 @@
 /* Records are sent group by group, since a sprite needs its map and its image to be there. */
 enum change_group { CHANGES_TO_MAPS, CHANGES_TO_IMAGES, CHANGES_TO_SPRITES, CHANGE_GROUP_COUNT };
 
-/* The members of a request, but for its list of items. The records of those items share it. */
+/* A request without its list of items. The records of those items share it. */
 struct change_header {
     size_t users;
     enum change_group group;
     uint64_t map;         /* the hash of the map's name */
-    uint64_t serial;      /* tells the order of requests */
+    uint64_t serial;      /* rises from request to request */
     uint64_t replaced_at; /* of a tileset: the serial of the next request for its name, or 0 */
     const char *list;     /* the key of the list, or null if the header is the whole request */
     uint32_t member_count;
@@ -24,7 +24,7 @@ struct change_header {
 struct change_record {
     struct list in_group;
     struct change_record *next_in_bucket;
-    uint64_t key; /* the hash of what it sets */
+    uint64_t key; /* a hash that names the cell, sprite or image that it sets */
     struct change_header *header;
     size_t size;
     uint8_t item[]; /* msgpack */
@@ -60,7 +60,7 @@ struct change_record *change_store_find(const struct change_store *store, uint64
 bool change_store_put(struct change_store *store, uint64_t key, struct change_header *header,
                       const struct wire_writer *item, struct fault *fault);
 
-/* `key` must be no other record's. */
+/* Gives a record a new key, which no other record may have. */
 void change_store_rekey(struct change_store *store, struct change_record *record, uint64_t key);
 
 /* Accepts null. */

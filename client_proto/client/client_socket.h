@@ -1,9 +1,9 @@
 /* The connection to the daemon: bytes out, bytes back. This is the client's only concurrent part.
  *
  * A transaction is one request and its reply. Each channel carries one at a time, in the order in
- * which they were started, and nng's thread begins the next without waiting for the client's. One
- * is sent again on each new connection until it is answered or withdrawn. Starting and withdrawing
- * never wait. Deadlines are times of clock_now().
+ * which they were started, and nng's thread begins the next without waiting for the client's
+ * thread. A transaction is sent again on each new connection until it is answered or withdrawn.
+ * Starting and withdrawing never wait. Deadlines are times of clock_now().
  *
  * nng before 1.9 hangs its clean-up thread for good if a connection closes between two reads or
  * writes of one message. So the socket is drained before it closes, and closing has a time limit.
@@ -24,13 +24,14 @@ struct transaction {
     enum channel_id channel;
     const void *bytes;
     size_t size;
-    /* Unless this is 0, the transaction ends unsent, with NNG_EAGAIN, if the channel's last reply
-     * came over another connection. All that wait behind it then end likewise. */
+    /* If not 0, the connection_of() that the transaction is meant for. If the channel's last reply
+     * came over another connection, this transaction and all that wait behind it end unsent, with
+     * NNG_EAGAIN. */
     int connection;
 
     struct list in_channel;
     bool ended;
-    int error;      /* nng's */
+    int error;      /* nng's error code, or 0 */
     nng_msg *reply; /* for the owner to free */
     int64_t ended_at;
 };

@@ -28,12 +28,12 @@ struct isobake_client {
     uint64_t last_ticket;
 
     int64_t epoch;
-    int64_t epoch_seen_at; /* when that reply arrived; 0 before the first */
+    int64_t epoch_seen_at; /* when the reply with that epoch arrived; 0 before any */
     bool restarted;
-    bool change_lost; /* one has timed out, so the next daemon is owed it by the game */
+    bool change_lost; /* a change timed out, so set `restarted` when a new daemon answers */
 
     struct restore *restore; /* null unless the options ask for it */
-    int connection;          /* with a restore: that of the last call whose epoch was looked at */
+    int connection; /* with `restore`: the connection on which the epoch was last checked */
     struct sidecar *sidecar; /* null unless the client started the daemon */
     struct warnings warnings;
 
@@ -47,13 +47,14 @@ struct isobake_client {
     struct frame_builder builder;
     isobake_ticket frame_ticket; /* 0 unless a frame is awaited */
     bool frame_is_update;
-    char fetching_map[MAX_NAME_BYTES + 1], fetched_map[MAX_NAME_BYTES + 1]; /* by `frame` */
+    /* The maps of the `frame` request in flight, and of the last `frame` reply that is shown. */
+    char fetching_map[MAX_NAME_BYTES + 1], fetched_map[MAX_NAME_BYTES + 1];
     struct update_state updates;
 
     /* Results that the game is borrowing. */
     isobake_picture rendered;
     int64_t rendered_revision;
-    bool rendered_left_out; /* an actor */
+    bool rendered_left_out; /* the last render left out an actor, and the game was warned */
     isobake_changes changes;
     struct held_patch *patches;
     size_t patch_capacity;

@@ -31,7 +31,7 @@ void frame_builder_finish(struct frame_builder *builder);
 bool frame_builder_show(struct frame_builder *builder, const struct reply *reply,
                         struct fault *fault);
 
-/* Lets go of the shown reply, once a frame that the client composed has taken its place. */
+/* Forgets the shown reply, once a frame that the client composed has taken its place. */
 void frame_builder_forget(struct frame_builder *builder);
 
 /* Moves the shown chunks and sprites to where the daemon would put them for `view`, whose defaults

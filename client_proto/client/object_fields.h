@@ -6,12 +6,13 @@
 
 #include <isobake/map_edit.h>
 
-/* A linked list of the objects. */
+/* Reads a reply's objects into a linked list. */
 const isobake_object *result_objects(struct result *result, struct wire_list objects);
 
 enum object_list { CHANGED_OBJECTS, NEW_OBJECTS, TILE_SHAPES };
 
-/* Writes `objects`, or for a tile `shapes`, from a caller's array. It fails on their mistake. */
+/* Writes a caller's array as the member `objects`, or for TILE_SHAPES as `shapes`. Fails if the
+ * array is malformed. */
 bool put_objects(struct wire_writer *out, enum object_list list, const isobake_object_def *objects,
                  size_t count, struct fault *fault);
 

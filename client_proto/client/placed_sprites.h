@@ -1,4 +1,4 @@
-/* The sprites of the frame that a game draws. */
+/* The sprites of a frame that the daemon composed (frame_builder.h). */
 #pragma once
 
 #include "client/reply.h"
@@ -29,8 +29,9 @@ void placed_sprites_use(struct placed_sprites *sprites, struct picture_cache *ca
 bool placed_sprites_add(struct placed_sprites *sprites, struct picture_cache *cache,
                         isobake_frame *frame, struct fault *fault);
 
-/* Places them as the daemon would. `screen` is the viewport, in world pixels times `zoom`. */
+/* Places the sprites on the screen as the daemon would. `screen` is the viewport, in world pixels
+ * times `zoom`. */
 void placed_sprites_place(struct placed_sprites *sprites, double zoom, isobake_rect screen);
 
-/* Links those that can be drawn into the frame. */
+/* Sets the frame's `sprites` to a list of those that can be drawn. */
 void placed_sprites_list(struct placed_sprites *sprites, isobake_frame *frame);

@@ -4,8 +4,8 @@
 #include "client/result.h"
 #include "wire/writer.h"
 
-/* The map's member `properties`, which may be missing. */
+/* Reads the member `properties` of a msgpack map, which may lack it. */
 isobake_properties result_properties(struct result *result, const wire_value *map);
 
-/* Writes `properties` unless there are none. It fails on a caller's mistake. */
+/* Writes `properties` unless there are none. Fails if one is malformed. */
 bool put_properties(struct wire_writer *out, isobake_properties properties, struct fault *fault);

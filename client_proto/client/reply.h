@@ -10,7 +10,7 @@ struct reply {
     const wire_value *body;
     int64_t epoch;
     bool ok;
-    const struct shm_mapping *mapping; /* where its `shm_offset`s lead, or null */
+    const struct shm_mapping *mapping; /* the memory that `shm_offset` points into, or null */
     void *storage;                     /* the nng_msg that owns `bytes` */
 };
 
@@ -37,8 +37,8 @@ bool reply_tile(const wire_value *value, const char *name, isobake_tile *tile, s
 /* The reply's `format`, or rgba without one. */
 bool reply_format(const struct reply *reply, isobake_format *format, struct fault *fault);
 
-/* Sets `picture->pixels` from the map `holder`, whether they are inline or in shared memory. They
- * stay null if it has none. The picture's size and format must be set. */
+/* Sets `picture->pixels` from the map `holder`, whether they are inline or in shared memory. The
+ * pointer stays null if `holder` has no pixels. The picture's size and format must be set. */
 bool reply_pixels(const struct reply *reply, const wire_value *holder, isobake_picture *picture,
                   struct fault *fault);
 

@@ -2,8 +2,8 @@
  *
  *     struct wire_writer *out = request_begin(client, "op");
  *     wire_put_...(out, ...);
- *     return request_submit(client, (struct request_options){.read = read_it, .result = it},
- * ticket);
+ *     struct request_options options = {.read = read_reply, .result = result};
+ *     return request_submit(client, options, ticket);
  *
  * and so gets both ways of waiting, the token, the size check, timeouts and errors. */
 #pragma once
@@ -29,8 +29,8 @@ struct wire_writer *request_begin(isobake_client *client, const char *op);
 isobake_status request_submit(isobake_client *client, struct request_options options,
                               isobake_ticket *ticket);
 
-/* Does, without waiting, what no ticket is polled for: ends forgotten requests, and goes on with a
- * restore. request_begin() calls it too. */
+/* Does the work that no isobake_poll() would: ends forgotten requests whose replies have come, and
+ * advances a restore. It never waits. request_begin() calls it too. */
 void requests_tend(isobake_client *client);
 
 /* Ends a ticket without a result. A request that has not been sent yet never will be. */

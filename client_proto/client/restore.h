@@ -1,4 +1,4 @@
-/* Brings a daemon that has restarted to the state in which this client left the one before. */
+/* After a daemon restarts, sends it this client's changes again. */
 #pragma once
 
 #include "client/change_log.h"
@@ -16,14 +16,14 @@ void restore_destroy(struct restore *restore, struct client_socket *socket);
 /* Remembers a change that the daemon has accepted. */
 void restore_log(struct restore *restore, isobake_bytes request);
 
-/* Queues the logged changes on the channel of calls, in place of any that are still there. False if
- * some are missing, for lack of room or memory. */
+/* Queues the logged changes on CHANNEL_CALLS, in place of any from an earlier restore. False if
+ * some are missing, because the log's budget or the memory ran out. */
 bool restore_start(struct restore *restore, struct client_socket *socket, const char *token);
 
 /* Whether queued changes have yet to be collected. Accepts null. */
 bool restore_is_running(const struct restore *restore);
 
 /* Takes in the replies that come by the deadline; with 0 it does not wait. False, after a warning,
- * if the daemon of this epoch refused a change. That keeps none of the others back. */
+ * if the daemon of this epoch refused a change. The other changes still go ahead. */
 bool restore_collect(struct restore *restore, struct client_socket *socket, int64_t epoch,
                      int64_t deadline);

@@ -1,7 +1,8 @@
 /* Results that the caller owns: a struct and all that it points to, freed by one isobake_free().
  *
- * A function that fills one reads without checking. The first failure is kept, later reads give
- * empty values, and result_build() frees everything. So only allocations need a test for null. */
+ * A result_filler need not check each read of the reply. The first failure is kept, later reads
+ * give empty values, and result_build() frees everything. So only allocations need a test for
+ * null. */
 #pragma once
 
 #include "client/reply.h"

@@ -5,7 +5,7 @@
 #include "client/reply.h"
 #include "scene/picture_cache.h"
 
-/* False if the reply is malformed. A part that cannot be kept sets `trouble` instead, and the
- * others are still added. */
+/* Adds them to the cache. False if the reply is malformed. A part that cannot be kept sets
+ * `trouble` instead, and the others are still added. */
 bool add_scenery_parts(struct picture_cache *cache, const struct reply *reply,
                        struct fault *trouble, struct fault *fault);

@@ -2,5 +2,6 @@
 
 #include "client/client_state.h"
 
-/* Brings the map that was asked about up to date. A malformed reply leaves it as it was. */
+/* Applies a `scenery` reply to what the client holds of the map. A malformed one leaves the map as
+ * it was. */
 bool read_scenery(isobake_client *client, struct reply *reply, void *result, struct fault *fault);

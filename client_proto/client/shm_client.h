@@ -14,13 +14,13 @@ struct shm_client {
     bool refused; /* this daemon's memory cannot be mapped */
     bool awaited; /* a request with `shm` is in flight */
     struct shm_mapping current;
-    struct shm_mapping former; /* of an earlier connection, while the last render lies in it */
+    struct shm_mapping former; /* an earlier connection's, kept while it holds the last render */
     const uint8_t *held;       /* the last render, if it lies in `current` */
 };
 
 void shm_client_finish(struct shm_client *shm);
 
-/* Adds `shm` to a request and sets `awaited`. False if this request must do without. */
+/* Adds `shm` to a request and sets `awaited`. False if this request cannot use shared memory. */
 bool shm_client_offer(struct shm_client *shm, struct wire_writer *request);
 
 /* Maps the memory that the reply names, if any, and sets the reply's `mapping`. If that fails, the

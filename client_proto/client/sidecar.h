@@ -1,5 +1,5 @@
-/* A daemon that the client started. A thread reads its output, learns from the end of that output
- * that it has died, and starts another. So it comes back whatever the game is doing. */
+/* A daemon that the client started. A thread reads the daemon's output, and starts a new daemon
+ * when that output ends. So a restart does not depend on the game calling the client. */
 #pragma once
 
 #include "base/fault.h"

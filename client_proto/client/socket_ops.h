@@ -1,5 +1,5 @@
-/* What a kind of client_socket implements. libisobake has one, on nng. `isobake load` has another.
- */
+/* The functions that implement a client_socket. libisobake's use nng, and those of `isobake load`
+ * use plain sockets. */
 #pragma once
 
 #include "base/clock.h"

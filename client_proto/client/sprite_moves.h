@@ -8,7 +8,7 @@
 
 bool sprite_moves_check(const isobake_move *moves, size_t count, struct fault *fault);
 
-/* Writes the member `moves`. They must have passed the check. */
+/* Writes the member `moves`. They must have passed sprite_moves_check(). */
 void sprite_moves_put(struct wire_writer *out, const isobake_move *moves, size_t count);
 
 /* The same for whole sprites, which must have passed sized_array_check(). */

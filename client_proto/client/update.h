@@ -3,12 +3,13 @@
 
 #include "client/client_state.h"
 
-/* Both take a view whose defaults are filled in, and fill the client's frame. The first never
- * waits. The second waits until the frame shows the map as it is now, or `wait_ms` is up. */
+/* Both take a view whose defaults are filled in, and fill the client's frame. update_frame() never
+ * waits. await_frame() waits until the frame shows the map as it is now, or `wait_ms` is up. */
 isobake_status update_frame(isobake_client *client, const isobake_view *view);
 isobake_status await_frame(isobake_client *client, const isobake_view *view);
 
-/* Before the request in flight is cancelled: has the next update ask for all of it again. */
+/* Call it before cancelling an update's request, so that the next update asks again and sends its
+ * moves again. */
 void update_interrupt(isobake_client *client);
 
 /* Withdraws the watch, which would hold up the closing of the socket. */

@@ -20,8 +20,8 @@ bool view_read_reveal_opacity(const isobake_view *view, uint8_t *opacity, struct
 /* Checks that the arrays can be read. view_copy_with_defaults() calls it. */
 bool view_check_effects(const isobake_view *view, struct fault *fault);
 
-/* What decides which sprites there are: `actors` and `fog`. */
+/* Writes the members that decide which sprites show: `actors` and `fog`. */
 void view_put_presence(struct wire_writer *out, const isobake_view *view);
 
-/* What decides only their colours: `light`, `tints` and `reveal`. */
+/* Writes the members that decide only colours: `light`, `tints` and `reveal`. */
 void view_put_colors(struct wire_writer *out, const isobake_view *view);

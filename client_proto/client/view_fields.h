@@ -10,7 +10,7 @@
 /* Copies a caller's view, and fills in its zoom and viewport. */
 bool view_copy_with_defaults(isobake_view *view, const isobake_view *given, struct fault *fault);
 
-/* `names` ends with a null. Leaves the member out if it is null itself. */
+/* Writes a list of names that ends with a null. If `names` is null, it writes nothing. */
 void put_layer_names(struct wire_writer *out, const char *key, const char *const *names);
 
 /* Writes the members that every operation with a view takes. */

@@ -8,7 +8,7 @@ enum { MAX_IGNORED_KEYS = 128 };
 struct warnings {
     void (*handler)(void *context, const char *message);
     void *context;
-    uint64_t ignored_keys[MAX_IGNORED_KEYS]; /* hashes of those that were warned of */
+    uint64_t ignored_keys[MAX_IGNORED_KEYS]; /* hashes of the keys already warned of */
     size_t ignored_key_count;
 };
 

@@ -9,8 +9,8 @@
 
 enum { MINIMA_MAX_LEVELS = 26 };
 
-/* Level 0 is the row, and each number above is the lesser of two below. Every level ends in
- * MINIMA_NONE, so a node always has a neighbour to its right. */
+/* Level 0 is the array itself, and each number above is the lesser of two below. Every level ends
+ * in MINIMA_NONE, so a node always has a neighbour to its right. */
 struct minima {
     int64_t *levels[MINIMA_MAX_LEVELS];
     uint32_t count;
@@ -22,7 +22,7 @@ static inline size_t minima_room(size_t count) {
     return 2 * (count + MINIMA_MAX_LEVELS);
 }
 
-/* The row starts as all MINIMA_NONE. Index `count` may be read, and always holds that. */
+/* The array starts as all MINIMA_NONE. Index `count` may be read, and always holds MINIMA_NONE. */
 static inline void minima_init(struct minima *minima, int64_t *memory, uint32_t count) {
     minima->count = count;
     minima->height = 0;

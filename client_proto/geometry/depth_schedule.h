@@ -1,5 +1,5 @@
-/* Two ways to turn the order by depth into the order of painting. Each paints, again and again, the
- * first footprint by depth that no unpainted one holds back. docs/depth.md has the reasoning. */
+/* Two ways to turn the order by depth into the order of painting. Each repeatedly paints the first
+ * footprint by depth that has no unpainted one behind it. docs/depth.md has the reasoning. */
 #pragma once
 
 #include "geometry/box.h"
@@ -41,8 +41,9 @@ static inline int64_t columns_across(struct box footprint) {
     return right_column(footprint) - left_column(footprint);
 }
 
-/* Two footprints without thickness on one line are each behind the other, which counts as neither.
- * The outcome is hard to predict, so there are no branches. */
+/* Whether `a` must be painted before `b`: it is behind, and they share screen columns. Of two
+ * footprints without thickness on one line, neither is behind. It has no branches, since they would
+ * often be mispredicted. */
 static inline bool holds_back(struct box a, struct box b) {
     int behind = ((a.x1 <= b.x0) & (a.x0 < b.x1)) | ((a.y1 <= b.y0) & (a.y0 < b.y1));
     return behind & (right_column(a) > left_column(b) + COLUMN_SLACK) &
@@ -61,7 +62,7 @@ struct sort_job {
     const struct box *footprints;  /* by id */
     const struct z_range *heights; /* by id */
     const struct keyed *by_depth;
-    void *scratch;   /* as long as the method asks for */
+    void *scratch;   /* of the size that the method's *_scratch_bytes() gives */
     uint32_t *order; /* output: the ids from back to front */
 };
 
@@ -73,7 +74,8 @@ size_t strips_scratch_bytes(size_t count);
 void schedule_by_steps(const struct sort_job *job);
 size_t steps_scratch_bytes(size_t count);
 
-/* Changes the order that either of those left, so that it minds heights. Takes linear time. */
+/* Corrects the order from either schedule_by_*() for the boxes' bases and heights. Takes linear
+ * time. */
 void reorder_by_heights(const struct sort_job *job);
 size_t heights_scratch_bytes(size_t count);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    LINKS_EACH = 4, /* per footprint; the strips' width keeps the average below it */
+    LINKS_EACH = 4, /* room per footprint; strips are wide enough that fewer are used */
     END = 0,        /* the link that ends every list */
 };
 

@@ -10,10 +10,9 @@ enum { MAX_TINTED_GROUND_CELLS = 16384 }; /* in one view */
 #define REVEAL_OPACITY 0.35 /* the default */
 
 struct tint {
-    struct text
-        layer; /* the name of a layer or a group; empty for the ground and every sorted layer */
-    struct box cells; /* empty for the whole layer */
-    uint32_t color;   /* with the opacity as its alpha */
+    struct text layer; /* a layer or a group; empty for the ground and every sorted layer */
+    struct box cells;  /* empty for the whole layer */
+    uint32_t color;    /* with the opacity as its alpha */
 };
 
 /* Fills in `cells` and `color` from a caller's values. */
@@ -22,7 +21,7 @@ bool tint_read(struct tint *tint, struct box cells, uint32_t color, double opaci
 bool tint_count_check(size_t count, struct fault *fault);
 bool reveal_count_check(size_t count, struct fault *fault);
 
-/* Whether a tint takes in something of its layer that stands on this footprint. */
+/* Whether a tint applies to a sprite of its layer that stands on this footprint. */
 static inline bool tint_covers(const struct tint *tint, isobake_footprint footprint) {
     isobake_point middle = footprint_middle(footprint);
     return box_is_empty(tint->cells) ||
@@ -35,8 +34,8 @@ struct drawn_box {
     isobake_box solid;
 };
 
-/* The opacity, up to 255, of `cover`, which is painted after `revealed`. It falls to `opacity` as
- * more of that is covered, so nothing flashes as it walks behind a wall. With several revealed
- * sprites, take the least. */
+/* The opacity, up to 255, of `cover`, which is painted after `revealed`. It falls gradually to
+ * `opacity` as more of `revealed` is covered, so a wall does not flash when a sprite walks behind
+ * it. With several revealed sprites, take the least. */
 uint8_t reveal_opacity(const struct drawn_box *revealed, const struct drawn_box *cover,
                        uint8_t opacity);

@@ -3,7 +3,7 @@
 
 #include "geometry/terrain_internal.h"
 
-/* All in world pixels. */
+/* The greatest steps up and down that a walker can take, and its height, in world pixels. */
 struct walker {
     int64_t max_step, max_drop, headroom;
 };
@@ -23,8 +23,9 @@ static inline int32_t stance_elevation(struct stance stance) {
     return (int32_t)((stance.low + stance.high) / 2);
 }
 
-/* The walker crosses between the tiles at the higher of the two floors, and must fit under both
- * ceilings there. So it never drops through the deck of a bridge. */
+/* Whether the step is allowed. The walker crosses between the tiles at the higher of the two
+ * floors, and must fit under both ceilings there. So it never drops through the deck of a
+ * bridge. */
 static inline bool walker_can_step(const struct walker *walker, struct stance from,
                                    struct stance to) {
     return to.cost && to.low - from.high <= walker->max_step &&
@@ -32,5 +33,5 @@ static inline bool walker_can_step(const struct walker *walker, struct stance fr
            max64(from.low, to.low) + walker->headroom <= min64(from.ceiling, to.ceiling);
 }
 
-/* The index of the floor that is nearest to height `z`, of at least one. */
+/* The index of the floor that is nearest to height `z`. `count` is at least 1. */
 size_t stance_nearest(const struct stance *stances, size_t count, int64_t z);

@@ -1,5 +1,5 @@
-/* What A* steers by: a cost that no way from a tile to the goal can beat. It falls by no more than
- * a step costs, so a tile's way is the best once it leaves the frontier. */
+/* The heuristic of A*: a lower bound on the cost from a tile to the goal. It is consistent, falling
+ * by no more than a step costs, so the search never has to expand a tile twice. */
 #pragma once
 
 #include "geometry/steps.h"
@@ -23,12 +23,13 @@ struct heuristic {
     size_t area_count;
 };
 
-/* It knows only the terrain's least cost. */
+/* Starts a heuristic that uses only the distance and the terrain's least cost. */
 void heuristic_init(struct heuristic *heuristic, const isobake_terrain *terrain, isobake_tile goal,
                     bool four_directions);
 
-/* Where the way is long and most ground costs more than the least, finds the few tiles that are
- * cheaper. It reads the terrain's ground, and so is not for searches over floors of its own. */
+/* Tightens the bound where the way is long and most ground costs more than the least, by finding
+ * the few areas that are cheaper. It reads the terrain's `ground`, so it is not for a search that
+ * uses the terrain's `floors`. */
 void heuristic_sharpen(struct heuristic *heuristic, const isobake_terrain *terrain,
                        isobake_tile start);
 

@@ -25,7 +25,8 @@ enum { PATH_CHECK_INTERVAL = 256 };
 
 struct isobake_pathfinder {
     size_t max_nodes;
-    /* Unless null, it is asked every PATH_CHECK_INTERVAL nodes. False ends with ISOBAKE_FAILED. */
+    /* Optional. It is called every PATH_CHECK_INTERVAL nodes, and false ends the search with
+     * ISOBAKE_FAILED. */
     bool (*goes_on)(void *context);
     void *context;
 
@@ -69,6 +70,6 @@ const struct path_node *pathfinder_before(const isobake_pathfinder *finder,
                                           const struct path_node *node);
 
 /* Writes the path that was just found to the `nodes` and `elevations` of `path`, which have room
- * for its `count`. Simplifying lowers that. */
+ * for its `count`. With the `simplify` option, `count` may then fall. */
 void pathfinder_trace(const isobake_pathfinder *finder, const isobake_terrain *terrain,
                       isobake_path *path);

@@ -48,7 +48,7 @@ static inline struct box box_mirrored(struct box box, int64_t axis2) {
  * its centre, and any other on the highest of that and the ground at its corners. */
 int32_t footprint_elevation(const isobake_terrain *terrain, isobake_footprint footprint);
 
-/* In world pixels times the zoom, and at least one of those large. */
+/* Scales a box of the world by the zoom. The result is at least one pixel each way. */
 static inline struct box box_zoomed(struct box world, double zoom) {
     struct box box = {
         (int64_t)zoomed_edge((double)world.x0, zoom), (int64_t)zoomed_edge((double)world.y0, zoom),
@@ -79,6 +79,7 @@ static inline struct box cuboid_box(struct cuboid cuboid) {
 struct box cuboid_place(isobake_grid grid, isobake_footprint footprint, int64_t z, int32_t height,
                         struct cuboid *cuboid);
 
-/* Its top, left side and right side, when it is stretched over `box`. It must not be empty. */
+/* The top, left side and right side of a cuboid that is stretched over `box`. The cuboid must not
+ * be empty. */
 void cuboid_faces(struct cuboid cuboid, struct box box, uint32_t color,
                   struct face faces[CUBOID_FACES]);

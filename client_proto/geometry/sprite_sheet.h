@@ -19,13 +19,14 @@ struct sheet_animation {
     uint32_t key; /* sheet_prepare() sets it */
 };
 
-/* Fill in the first part, call sheet_prepare(), and from then on only read it. */
+/* Fill in the members up to `animation_count`, call sheet_prepare(), and from then on only read
+ * it. */
 struct sprite_sheet {
     int32_t w, h;             /* of the image */
     int32_t frame_w, frame_h; /* 0 for the image's */
     bool has_anchor;
     isobake_tile anchor;              /* from the corner of a frame, or of a sprite's `source` */
-    uint8_t facings[ISOBAKE_FACINGS]; /* those that it has art for, in its order */
+    uint8_t facings[ISOBAKE_FACINGS]; /* that it has art for, in the image's order */
     int32_t facing_count;
     struct sheet_animation *animations; /* on the heap */
     size_t animation_count;
@@ -39,7 +40,7 @@ struct sprite_sheet {
     struct image_part *frame_ink; /* of each frame, on the heap; null until sheet_trim() */
 };
 
-/* Checks the sheet, and fills in the defaults and the second part. */
+/* Checks the sheet, and fills in the defaults and the members from `columns` on. */
 bool sheet_prepare(struct sprite_sheet *sheet, struct fault *fault);
 void sheet_finish(struct sprite_sheet *sheet);
 
@@ -47,10 +48,10 @@ void sheet_finish(struct sprite_sheet *sheet);
  * margins are not drawn. False without memory. */
 bool sheet_trim(struct sprite_sheet *sheet, const uint32_t *pixels, size_t stride);
 
-/* Of all that sheet_prepare() was given. */
+/* A hash of the members that were filled in before sheet_prepare(). */
 uint64_t sheet_hash(const struct sprite_sheet *sheet);
 
-/* Each fails if the sheet lacks what a sprite asks for. Drawing never does: it falls back on the
+/* Each fails if the sheet lacks what a sprite asks for. Drawing never fails: it falls back on the
  * first animation, and clips the source. */
 bool sheet_check_animation(const struct sprite_sheet *sheet, struct text name, struct fault *fault);
 bool sheet_check_source(const struct sprite_sheet *sheet, struct image_part source,

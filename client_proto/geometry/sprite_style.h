@@ -29,8 +29,8 @@ static inline uint32_t sprite_style_color(const struct sprite_style *style) {
     return (style->tint & 0xffffff) | channel_multiply(style->tint >> 24, style->opacity) << 24;
 }
 
-/* Stands for an animation's name, in any sheet: its 32-bit FNV-1a hash, and 0 only if it is empty.
- */
+/* The key of an animation's name in any sheet: its 32-bit FNV-1a hash. Only an empty name gives
+ * 0. */
 uint32_t animation_key(struct text name);
 
 /* Each checks a caller's value, and converts it. `name` is what a message calls it. */

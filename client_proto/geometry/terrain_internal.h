@@ -18,7 +18,7 @@ struct isobake_terrain {
     uint64_t version;
 
     /* Visits every block that may have an open tile that costs less than `cost`. False if the
-     * visitor ended that. Null where the terrain cannot tell. */
+     * visitor stopped early. Null where the terrain cannot tell. */
     bool (*find_cheap_blocks)(const isobake_terrain *terrain, uint32_t cost, block_visitor *visit,
                               void *context);
 

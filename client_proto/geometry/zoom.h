@@ -43,8 +43,8 @@ static inline int64_t chunk_covering(double place, int level, double zoom) {
     return index + (chunk_edge(index + 1, level, zoom) <= place);
 }
 
-/* The world at the centre of a whole zoomed pixel. Each chunk is stretched between its own edges.
- */
+/* The world coordinate that shows at the centre of a zoomed pixel. Each chunk is stretched between
+ * its own edges. */
 static inline double world_shown_at(double place, double zoom) {
     int level = zoom_level(zoom);
     double span = ISOBAKE_CHUNK_SIZE << level;

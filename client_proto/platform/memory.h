@@ -1,4 +1,4 @@
-/* The allocator's dealings with the operating system. */
+/* Controls how malloc() takes memory from the operating system, and returns it. */
 #pragma once
 
 /* Gives freed heap pages back, which would otherwise stay resident. It can take milliseconds. */

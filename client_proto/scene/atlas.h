@@ -30,7 +30,7 @@ struct atlas_slot {
     isobake_area area;
 };
 
-/* Set the first two, and zero the rest. */
+/* Set `callbacks` and `side`, and zero the rest. */
 struct atlas {
     const struct picture_callbacks *callbacks;
     int32_t side;
@@ -41,19 +41,21 @@ struct atlas {
     size_t bordered_capacity;
 };
 
-/* Once every slot has been given back. */
+/* Every slot must have been given back. */
 void atlas_finish(struct atlas *atlas);
 
-/* Chunks have pages of their own, so that sprites stay together on a few. */
+/* Takes a slot on an existing page, or gives false. Chunks have pages of their own, so that sprites
+ * stay together on a few. */
 bool atlas_find_room(struct atlas *atlas, int32_t w, int32_t h, struct atlas_slot *slot);
 size_t atlas_page_bytes(const struct atlas *atlas, int32_t w, int32_t h);
 bool atlas_add_page(struct atlas *atlas, int32_t w, int32_t h, struct fault *fault);
 
-/* `*area` is where the pixels went. `stamp` names them. */
+/* Copies pixels into a slot, and sets `*area` to where they lie on its page. `stamp` is their
+ * stamp. */
 bool atlas_fill(struct atlas *atlas, struct atlas_slot slot, struct pixel_rows rows, uint64_t stamp,
                 isobake_area *area, struct fault *fault);
 
-/* A page goes with its last slot. */
+/* Frees a slot, and its page too if no other slot is in use there. */
 void atlas_give_back(struct atlas *atlas, struct atlas_slot slot);
 
 const isobake_picture *atlas_page_picture(const struct atlas_page *page);

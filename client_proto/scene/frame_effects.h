@@ -20,7 +20,7 @@ struct effect_settings {
 /* Zero it to start. Its memory is reused from frame to frame. */
 struct frame_effects {
     struct light_map light;
-    uint64_t retries; /* rises while the light lacks terrain, so that it is worked out again */
+    uint64_t retries; /* rises while terrain is missing or stale, so the light is computed again */
     isobake_picture picture; /* of the light; 0 by 0 until it has been uploaded */
     isobake_face *cells;
     size_t cell_capacity;
@@ -39,6 +39,6 @@ bool can_block_light(const char *name, const struct held_map *map);
 void frame_effects_apply(struct frame_effects *effects, const struct effect_settings *settings,
                          struct shown_sprites *sprites, isobake_frame *frame, struct fault *fault);
 
-/* Adds what that gave the frame, as quads that multiply. */
+/* Adds the frame's `ground_tints` and `light` as quads that multiply. */
 void frame_effects_add_quads(const isobake_frame *frame, struct shown_sprites *sprites,
                              struct quads *quads);

@@ -1,4 +1,5 @@
-/* The part of a frame that lies under its sprites: the baked ground, and the overlay on it. */
+/* The part of a frame that lies under its sprites: the baked ground, and the overlay of animated
+ * tiles on it. */
 #pragma once
 
 #include "scene/nearby.h"

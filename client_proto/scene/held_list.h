@@ -6,7 +6,7 @@
 
 struct held_animation {
     /* What it shows now. */
-    const struct cached_part *part; /* null if that has no ink, or is not held */
+    const struct cached_part *part; /* null if this frame has no ink, or is not held */
     struct box box;                 /* from an item's anchor */
 
     struct box reach; /* of all its frames */
@@ -19,8 +19,8 @@ struct held_list {
     struct scenery_list list;
     struct held_animation *animations;
     char (*ids)[SCENERY_ID_BYTES]; /* of the sorted items */
-    uint64_t round;                /* in which `parts` were last looked up */
-    bool is_whole;                 /* they were all held then */
+    uint64_t round;                /* the cache's round when its images were last found */
+    bool is_whole;                 /* all of its images were held in that round */
     bool is_animated;
 };
 
@@ -39,5 +39,5 @@ bool held_list_add(struct picture_cache *cache, uint64_t stamp, struct text byte
 /* Marks the list and its images as used in this round. Null if it is not held. */
 struct held_list *held_list_use(struct picture_cache *cache, uint64_t stamp);
 
-/* For a list that is used in this round. */
+/* Chooses each animation's frame. The list must have been used in this round. */
 void held_list_set_time(struct held_list *held, int64_t time_ms);

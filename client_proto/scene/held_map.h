@@ -19,8 +19,8 @@ struct held_layers {
 /* Zero it to start. */
 struct held_map {
     char name[MAX_NAME_BYTES + 1];
-    bool is_current; /* as far as the client has heard, and for the layers that the view shows */
-    bool is_behind;  /* the client has changed a map since it asked */
+    bool is_current; /* the last reply was for the same choices, such as layers, as this view */
+    bool is_behind;  /* the client has changed some map since it asked for that reply */
 
     /* The rest is from the daemon's last reply. The versions are 0 before the first. */
     isobake_grid grid;
@@ -33,7 +33,7 @@ struct held_map {
     struct place_table places;
     struct held_sheets sheets;
     struct held_sprites sprites;
-    struct box sprites_box; /* the part of the world for which those were listed */
+    struct box sprites_box; /* the part of the world for which `sprites` was listed */
     bool sprites_thinned, has_all_sprites;
 };
 
@@ -48,8 +48,8 @@ static inline bool held_map_trusts(const struct held_map *map, const struct plac
            (entry->edits == map->edits || entry->place.level == LEVEL_OF_TILES);
 }
 
-/* Whether it holds the sprites of a part of the world. A thinned list serves no smaller part, since
- * that may have room for more of them. */
+/* Whether it holds the sprites of a part of the world. A thinned list does not count for a smaller
+ * part, for which the daemon might list sprites that it left out. */
 static inline bool held_map_has_sprites(const struct held_map *map, struct box world) {
     return map->has_all_sprites || box_is_empty(world) ||
            (box_encloses(map->sprites_box, world) &&

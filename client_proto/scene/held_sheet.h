@@ -16,8 +16,8 @@ struct held_sheet {
     uint64_t wanted_in; /* the last frame that lacked its pixels */
 
     struct held_frame {
-        const struct cached_part *part; /* that was cut for it */
-        uint64_t round;                 /* in which that was looked up */
+        const struct cached_part *part; /* the frame as a picture of its own */
+        uint64_t round;                 /* the cache's round when `part` was found */
         int32_t left[2], top;           /* of its ink, from the anchor; the second is mirrored */
     } * frames;
 };
@@ -30,20 +30,21 @@ struct held_sheets {
     size_t slot_mask;
 };
 
-/* Room for so many zeroed sheets. Fill each in, and then call held_sheets_index(). */
+/* Allocates `count` zeroed sheets. Fill each in, and then call held_sheets_index(). */
 bool held_sheets_init(struct held_sheets *sheets, size_t count);
 void held_sheets_finish(struct held_sheets *sheets);
 
 /* Reads where a prepared sheet has ink: in all, and then in each frame. */
 bool held_sheet_read_ink(struct held_sheet *held, struct text bytes, struct fault *fault);
 
-/* Those that fit `preload_bytes`, taken in order, count as preloaded. */
+/* Indexes the sheets by name. Those that fit in `preload_bytes`, taken in order, are marked as
+ * preloaded. */
 void held_sheets_index(struct held_sheets *sheets, size_t preload_bytes);
 
 struct held_sheet *held_sheets_find(const struct held_sheets *sheets, struct text name);
 
 /* Marks the preloaded ones as used in this round, and cuts their frames. False if some pixels are
- * not held, and then those sheets are wanted in `frame`. */
+ * not held, and then those sheets' `wanted_in` is set to `frame`. */
 bool held_sheets_preload(struct held_sheets *sheets, struct picture_cache *cache, uint64_t frame,
                          struct fault *fault);
 
@@ -55,9 +56,10 @@ struct shown_part {
     bool flip;
 };
 
-/* Fills in the first two of `shown` for a rectangle of the sheet that lies within its ink. `number`
- * is that of the frame whose ink it is, or -1. With `bakes_style` it tries to put the other two
- * into the pixels. The part is null if the sheet's pixels are not held, or on a failure. */
+/* Sets `shown->part` and `shown->source` for a rectangle of the sheet that lies within its ink.
+ * With `bakes_style`, and raw pixels, it applies `shown->color` and `shown->flip` to a copy of the
+ * pixels and resets both. `number` is the frame's number if the rectangle is one frame's ink, or
+ * else -1. The part is null if the sheet's pixels are not held, or on a failure. */
 void held_sheet_show(struct held_sheet *held, struct picture_cache *cache, struct image_part source,
                      int32_t number, bool bakes_style, struct shown_part *shown,
                      struct fault *fault);
@@ -69,7 +71,7 @@ static inline const struct cached_part *held_sheet_cut_frame(const struct held_s
     return held->frames[number].round == cache->round ? held->frames[number].part : NULL;
 }
 
-/* The `box` of sheet_frame_at(), looked up. */
+/* The same `box` as sheet_frame_at() gives, from a table. */
 static inline struct box held_sheet_frame_box(const struct held_sheet *held, int32_t number,
                                               bool flip) {
     struct image_part ink = held->sheet.frame_ink[number];

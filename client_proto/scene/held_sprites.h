@@ -1,4 +1,5 @@
-/* The sprites around a view that the daemon holds, and a view's actors and moves in their terms. */
+/* The client's copy of the daemon's sprites around a view. A view's moves are applied to it, and
+ * its actors are read into the same struct. */
 #pragma once
 
 #include "scene/held_sheet.h"
@@ -8,8 +9,8 @@
 
 struct held_sprite {
     struct sprite_record record; /* its name is terminated, and its `image` is not used */
-    struct held_sheet *sheet;    /* of an image */
-    bool knows_ground;           /* false once it was moved here */
+    struct held_sheet *sheet;    /* null unless it shows an image */
+    bool knows_ground;           /* `record.ground` is valid; false after a local move */
 };
 
 /* Zero it to start. */
@@ -26,15 +27,16 @@ bool held_sprites_read(struct held_sprites *sprites, struct text records,
                        const struct held_sheets *sheets, struct fault *fault);
 void held_sprites_finish(struct held_sprites *sprites);
 
-/* Whether the daemon could read the move at all. */
+/* Whether a move is well formed enough to send to the daemon. */
 bool move_check(const isobake_move *move, struct fault *fault);
 
-/* Makes a move that passed that check. False if it names a sprite or an image that is not held. */
+/* Applies a move that passed move_check(). False if it names a sprite or an image that is not
+ * held. */
 bool held_sprites_move(struct held_sprites *sprites, const struct held_sheets *sheets,
                        const isobake_move *move);
 
-/* Actors mostly share their strings, so what the last one's stood for is kept. Zero all but
- * `sheets` for each view. */
+/* Remembers the sheet and the animation that the last actor named, since most actors name the same.
+ * Zero all but `sheets` for each view. */
 struct actor_reader {
     const struct held_sheets *sheets;
     const char *image, *animation;
@@ -46,5 +48,5 @@ struct actor_reader {
 bool actor_read(struct actor_reader *reader, const isobake_sprite *actor,
                 struct held_sprite *sprite, struct fault *fault);
 
-/* Puts the kind of thing and its id before the fault's message. */
+/* Puts `kind`, such as "actor", and the id before the fault's message. */
 void blame_sprite(struct fault *fault, const char *kind, isobake_sprite_id id);

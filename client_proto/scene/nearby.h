@@ -16,8 +16,9 @@ struct nearby_ground {
     bool stand_in;
 };
 
+/* A tile or an object of a sorted layer. */
 struct nearby_thing {
-    struct box reach; /* in the world, as is its anchor */
+    struct box reach; /* around all its frames, in the world */
     int64_t x, y;
     const struct held_animation *animation;
     const struct scenery_item *item;
@@ -27,11 +28,11 @@ struct nearby_thing {
 
 enum chunk_state {
     CHUNK_LACKING,
-    CHUNK_HELD, /* all its parts are, but they may be out of date */
+    CHUNK_HELD, /* all its parts are held, but they may be out of date */
     CHUNK_CURRENT,
 };
 
-/* Zero it to start. Its pointers last for the cache's round in which it was gathered. */
+/* Zero it to start. Its pointers last until the cache's next round (picture_cache.h). */
 struct nearby {
     struct box range; /* of cx and cy */
     int level;
@@ -44,7 +45,8 @@ struct nearby {
 
 void nearby_finish(struct nearby *nearby);
 
-/* Begins a round of the cache. Without memory it gives false, and is empty. */
+/* Fills `nearby` for a range of chunks, and begins a new round of the cache. Without memory it
+ * gives false, and leaves `nearby` empty. */
 bool nearby_gather(struct nearby *nearby, struct held_map *map, struct picture_cache *cache,
                    struct box range, int level);
 

@@ -1,8 +1,8 @@
 /* The pictures and lists that a client holds, by stamp. Beyond the budget, the least recently used
  * go.
  *
- * Use comes in rounds, each of which starts with picture_cache_begin(). What was found or added in
- * this round is never evicted, so pointers to it last until the next round. */
+ * A round is the time from one picture_cache_begin() to the next. What was found or added in this
+ * round is never evicted, so pointers to it last until the next round. */
 #pragma once
 
 #include "scene/atlas.h"
@@ -23,7 +23,7 @@ enum part_kind {
 struct cached_part {
     const isobake_picture *picture; /* its own, or an atlas page */
     isobake_area area;              /* of that picture; or just the size of a sheet or a mask */
-    float u0, v0, u1, v1;           /* the same as shares of the picture */
+    float u0, v0, u1, v1;           /* `area` as texture coordinates, from 0 to 1 */
     uint8_t *mask;                  /* scene/ink_mask.h; null for a chunk */
     enum part_kind kind;
     uint64_t stamp;
@@ -39,7 +39,7 @@ struct picture_cache {
     struct picture_callbacks callbacks;
     struct atlas atlas;   /* its side is 0 unless pictures go on pages */
     size_t budget, bytes; /* `bytes` leaves out the pages */
-    uint64_t bytes_added; /* ever */
+    uint64_t bytes_added; /* a running total, which never falls */
     uint64_t round;
     struct cached_part **parts; /* in order of stamps */
     size_t count, capacity;
@@ -61,13 +61,13 @@ struct cached_part *picture_cache_find(struct picture_cache *cache, uint64_t sta
                                        enum part_kind kind);
 const isobake_picture *picture_cache_use(struct picture_cache *cache, uint64_t stamp);
 
-/* The rest give null on failure, as when the stamp is taken. */
+/* The functions that add give null on failure, as when a part has that stamp already. */
 
 /* Uploads or copies a chunk. */
 const isobake_picture *picture_cache_add(struct picture_cache *cache,
                                          const isobake_picture *picture, struct fault *fault);
 
-/* The same for a sprite's image. Raw pixels need no `mask`, and others may do without. */
+/* The same for a sprite's image. Raw pixels need no `mask`, and for encoded ones it is optional. */
 struct cached_part *picture_cache_add_image(struct picture_cache *cache,
                                             const isobake_picture *picture, const void *mask,
                                             struct fault *fault);

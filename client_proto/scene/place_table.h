@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* In place of a chunk's level. A tile's number is its `x`. */
+/* Values of `level` for a place that is no chunk: a block of terrain, or the art of tile number
+ * `x`. */
 enum { LEVEL_OF_TERRAIN = -1, LEVEL_OF_TILES = -2 };
 
 struct place {
@@ -30,7 +31,7 @@ struct place_table {
 
 void place_table_finish(struct place_table *table);
 
-/* Null if there is none. `round` is above 0, and never falls. */
+/* Null if there is none. `round` is the cache's round: above 0, and never falling. */
 struct place_entry *place_table_find(struct place_table *table, struct place place, uint64_t round);
 
 /* Adds a zeroed entry if need be, which may move the others and drop those long unused. Null

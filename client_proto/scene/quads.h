@@ -11,18 +11,19 @@
 /* Zero it to start. Its memory is reused from frame to frame. */
 struct quads {
     isobake_vertex *vertices;
-    size_t count, vertex_capacity; /* the first counts quads */
+    size_t count, vertex_capacity; /* `count` is in quads */
     int32_t *indices;
     size_t indexed, index_capacity;
-    isobake_batch
-        *batches; /* until quads_link(), `quad_count` is the number of quads before each */
+    /* Until quads_link(), each one's `quad_count` is the number of quads before it. */
+    isobake_batch *batches;
     size_t batch_count, batch_capacity;
     const isobake_picture *page; /* of the last batch */
     isobake_blend blend;
     bool no_memory;
 };
 
-/* A rectangle of a page, as shares of it. `u0` is the greater if it is mirrored. */
+/* A rectangle of a page, in texture coordinates from 0 to 1. `u0` is the greater if it is
+ * mirrored. */
 struct texture_box {
     float u0, v0, u1, v1;
 };
@@ -84,7 +85,7 @@ texture_box_of(const struct cached_part *part, isobake_area source) {
                                 (float)(source.x + source.w) / w, (float)(source.y + source.h) / h};
 }
 
-/* What polygons are filled with. Null on failure. */
+/* A white texture, for filling polygons with a colour. Null on failure. */
 const struct cached_part *quads_white_pixel(struct picture_cache *cache, struct fault *fault);
 
 /* Adds nothing if `white` is null. */

@@ -12,17 +12,19 @@ struct scene_view {
     int level;
     int64_t left, top; /* of the screen, in world pixels times the zoom */
     int32_t w, h;      /* both 0 if it can see nothing */
-    struct box world;  /* outside which nothing shows */
+    struct box world;  /* the part of the world that can show */
     int64_t time_ms;
 };
 
-/* Whether the daemon would take the view's zoom, size and time. Its defaults are filled in. */
+/* Whether the daemon would accept the view's zoom, size and time. Its defaults must be filled
+ * in. */
 bool scene_view_check(const isobake_view *view, struct fault *fault);
 
 /* For a view that passed that check, with `margin` more pixels on each side. */
 struct scene_view scene_view_of(const isobake_view *view, isobake_grid grid, int32_t margin);
 
-/* A side of the viewport with its margins. They are equal, which keeps every chunk where it is. */
+/* A side of the viewport with its margins. Both margins are equal, so the centre and the chunks do
+ * not shift. */
 int32_t widened_side(int32_t side, int32_t margin);
 
 /* The cx and cy of the chunks on its screen. */
@@ -41,7 +43,8 @@ static inline bool box_overlaps(struct box a, struct box b) {
     return a.x1 > b.x0 && a.x0 < b.x1 && a.y1 > b.y0 && a.y0 < b.y1;
 }
 
-/* Whether any of a box of the world is on the screen. It is then at least a pixel large there. */
+/* Whether any of a box of the world is on the screen. `*target` is its place there, at least a
+ * pixel each way. */
 static inline __attribute__((always_inline)) bool
 scene_view_place(const struct scene_view *view, struct box world, isobake_area *target) {
     struct box box = world;

@@ -15,8 +15,7 @@ enum {
 };
 
 enum scenery_section {
-    SECTION_OVERLAY, /* painted over the ground in this order: what is animated, or lies over that
-                      */
+    SECTION_OVERLAY, /* animated tiles and those above them, painted over the ground in order */
     SECTION_SORTED,  /* ordered with the actors */
     SECTION_BAKED,   /* not drawn: it says which tile is on which pixel of the ground */
     SECTIONS,
@@ -33,14 +32,15 @@ struct scenery_item {
     uint32_t animation;
     uint32_t tile;
     isobake_tile cell;          /* its own, or the one that an object stands on */
-    uint32_t object, object_id; /* its place among those that its layer draws, and its id */
+    uint32_t object, object_id; /* its index among its layer's drawn objects, and its id */
     uint16_t layer;
     bool is_object;
     uint8_t square;  /* unless it is sorted, it is clipped to this square of 512 world pixels */
     isobake_box box; /* only if it is sorted */
 };
 
-/* A still image is an animation of one frame. Each takes the frames that follow the last one's. */
+/* A still image is an animation of one frame. `frames` holds each animation's frames in turn, and
+ * `frame_counts` says how many each has. */
 struct scenery_list {
     uint32_t *frame_counts;
     struct scenery_frame *frames;
@@ -70,7 +70,7 @@ void scenery_list_write(const struct scenery_list *list, uint8_t *bytes);
 /* Sets the counts, and checks them against the length. */
 bool scenery_list_read_counts(struct scenery_list *list, struct text bytes, struct fault *fault);
 
-/* Then, once the arrays have room, fills and checks those. */
+/* Fills and checks the arrays, which the caller has allocated for those counts. */
 bool scenery_list_read(struct scenery_list *list, struct text bytes, struct fault *fault);
 
 /* Which of an animation's frames shows at a time. */

@@ -10,7 +10,7 @@
 
 struct shown_sprite {
     isobake_sprite_blit blit;
-    uint32_t color; /* premultiplied, but for a box */
+    uint32_t color; /* premultiplied, unless it is a box's */
     uint32_t tile;
     struct texture_box texture; /* mirrored if the blit is */
     struct box world;
@@ -32,11 +32,11 @@ struct shown_sprites {
      * Then this frame's sprites. */
     struct shown_sprite *items;
     size_t thing_count, item_count, capacity;
-    uint64_t things_round; /* in which those were gathered */
+    uint64_t things_round; /* the cache's round when the things were gathered */
 
     const uint32_t *order; /* the indices of those on the screen, from back to front */
     size_t count;
-    bool was_merged; /* that order took no full sort */
+    bool was_merged; /* `order` came from depth_merge.h, without a full sort */
 
     struct shown_cuboid *cuboids;
     char *names;
@@ -56,11 +56,11 @@ struct shown_sprites {
 
 void shown_sprites_finish(struct shown_sprites *sprites);
 
-/* Empties it, and makes room for so many. False without memory. */
+/* Empties it, and makes room for `most` sprites. False without memory. */
 bool shown_sprites_begin(struct shown_sprites *sprites, size_t most);
 
-/* The elevation under something that covers `world` at height 0. False if it cannot be on the
- * screen at any elevation, and then no terrain is asked for. */
+/* Finds the elevation under a sprite whose art would cover `world` on flat ground. False if it
+ * cannot be on the screen at any elevation, and then no terrain is asked for. */
 bool shown_sprites_find_ground(struct shown_sprites *sprites, isobake_footprint footprint,
                                struct box world, int32_t *ground);
 
@@ -70,8 +70,8 @@ void shown_sprites_add_things(struct shown_sprites *sprites, const struct nearby
 bool shown_sprites_add(struct shown_sprites *sprites, const struct held_sprite *sprite,
                        bool is_actor);
 
-/* After the last is added: the frame outlasts the names that they borrowed. False without memory.
- */
+/* Call it after the last sprite is added. It copies the names that they borrowed, since the frame
+ * outlasts those. False without memory. */
 bool shown_sprites_copy_names(struct shown_sprites *sprites);
 
 void shown_sprites_sort(struct shown_sprites *sprites);
@@ -79,6 +79,6 @@ void shown_sprites_sort(struct shown_sprites *sprites);
 /* After the sort, this sets the frame's `sprites`, and adds them to `quads` unless that is null. */
 void shown_sprites_link(struct shown_sprites *sprites, struct quads *quads, isobake_frame *frame);
 
-/* Those of a cuboid that is stretched over an area of the screen. */
+/* The faces of a cuboid that is stretched over an area of the screen. */
 void faces_on_screen(struct cuboid cuboid, isobake_area at, uint32_t color,
                      isobake_face out[ISOBAKE_BOX_FACES]);

@@ -26,12 +26,12 @@ static inline size_t sprite_record_size(const struct sprite_record *record) {
     return SPRITE_RECORD_BYTES + record->name.size + record->image.size;
 }
 
-/* Moves the cursor past it. */
+/* Writes the record, and moves the cursor past it. */
 void sprite_record_write(const struct sprite_record *record, uint8_t **cursor);
 
-/* Moves `bytes` past one record, whose strings point into them. */
+/* Reads one record, and moves `bytes` past it. The record's strings point into those bytes. */
 bool sprite_record_read(struct sprite_record *record, struct text *bytes, struct fault *fault);
 
-/* Whether the daemon would take these numbers. NaN fails. */
+/* Whether the daemon would accept this footprint, `z` and height. NaN fails. */
 bool sprite_measures_check(isobake_footprint footprint, double z, double height,
                            struct fault *fault);

@@ -10,7 +10,8 @@ enum {
     TERRAIN_SIDE = ISOBAKE_BLOCK_SIZE,
     TERRAIN_BLOCK_BYTES = TERRAIN_SIDE * TERRAIN_SIDE * 6 +
                           (TERRAIN_SIDE + 1) * (TERRAIN_SIDE + 1) * 2 + TERRAIN_SIDE * 2,
-    /* At coarser levels a view covers too many blocks, so only those that are asked for come. */
+    /* At coarser levels a view covers too many blocks, so the daemon sends only those that are
+     * asked for. */
     MAX_TERRAIN_LEVEL = 2,
 };
 

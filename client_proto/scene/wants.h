@@ -16,7 +16,7 @@ struct wants {
     uint64_t frame; /* counts the calls of wants_begin() */
     struct place places[MAX_WANTED];
     size_t count;
-    bool doubts_terrain; /* a block was asked for; for the caller to clear */
+    bool doubts_terrain; /* a block was missing or out of date; for the caller to clear */
     bool missed_terrain; /* a block was not held at all; for the caller to clear */
 
     isobake_terrain terrain; /* reads the blocks that are held, and is empty elsewhere */
@@ -31,9 +31,10 @@ struct wants {
 
 void wants_begin(struct wants *wants, struct held_map *map, struct picture_cache *cache);
 
-/* Whether a tile casts a shadow. The context is the wants. */
+/* Whether a tile casts a shadow. `context` is a struct wants. */
 bool wants_blocks_light(void *context, int64_t x, int64_t y);
 
-/* The art of a tile. Null if it is not held, or else if `*exists` is false. */
+/* The art of a tile, or null if the client holds none. `*exists` is set to false if the daemon has
+ * said that the map has no such tile. */
 const struct held_animation *wants_tile(struct wants *wants, uint32_t tile, int64_t time_ms,
                                         bool *exists);

@@ -8,5 +8,5 @@ enum {
     PROTOCOL_MAX_REQUEST_BYTES = 80 << 20,
     PROTOCOL_MAX_DEPTH = 24,
     PROTOCOL_MAX_VALUES = MAX_REQUEST_VALUES,
-    PROTOCOL_MAX_KEYS = 1 << 14, /* of one map, since finding one is a scan */
+    PROTOCOL_MAX_KEYS = 1 << 14, /* of one msgpack map, since finding a key is a scan */
 };

@@ -15,8 +15,8 @@ struct wire_parser {
     wire_value root;
 };
 
-/* The message, which must be one map, or null. It points into `bytes` and into the parser, and
- * lasts until the parser's next use. */
+/* Unpacks a message, which must be one map. Null on failure. The result points into `bytes` and
+ * into the parser, and lasts until the parser's next use. */
 const wire_value *wire_parse(struct wire_parser *parser, const void *bytes, size_t size,
                              struct fault *fault);
 
@@ -27,7 +27,8 @@ void wire_parser_finish(struct wire_parser *parser);
 /* The type of a string key that is watched and has not been read. See unread_keys.h. */
 #define WIRE_UNREAD_KEY ((msgpack_object_type)0x0f)
 
-/* The key of one of a map's members, for a map whose keys are data. It is a string's value. */
+/* Marks a member's key as read and returns it, for a map whose keys are data and not field
+ * names. */
 static inline const wire_value *wire_key(msgpack_object_kv *member) {
     if (member->key.type == WIRE_UNREAD_KEY)
         member->key.type = MSGPACK_OBJECT_STR;
@@ -49,7 +50,8 @@ static inline const wire_value *wire_find(const wire_value *map, const char *key
     return NULL;
 }
 
-/* Counts a key as read. It is for one that is valid, but that this request has no use for. */
+/* Marks a key as read, so that it is not reported as ignored. Use it for a valid key that this
+ * request does not need. */
 static inline void wire_accept(const wire_value *map, const char *key) {
     wire_find(map, key);
 }

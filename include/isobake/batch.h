@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* It has the layout of SDL2's SDL_Vertex, and will not grow. */
+/* A corner of a quad. It has the layout of SDL2's SDL_Vertex, and will not grow. */
 typedef struct isobake_vertex {
     float x, y;      /* In screen pixels. */
     uint8_t rgba[4]; /* Premultiplied. It multiplies the picture's pixels. */
@@ -26,7 +26,7 @@ typedef enum isobake_blend {
 typedef struct isobake_batch {
     /* The next to draw, or null. */
     const struct isobake_batch *next;
-    /* The atlas page that they show, or the frame's `light`. Never null. */
+    /* The atlas page that the quads show, or the frame's `light`. Never null. */
     const isobake_picture *picture;
     /* Four for each quad, going round it. */
     const isobake_vertex *vertices;
@@ -34,7 +34,7 @@ typedef struct isobake_batch {
     const int32_t *indices;
     /* The number of quads. */
     size_t quad_count;
-    /* How they go onto what is drawn already. */
+    /* How to blend the quads with what is drawn already. */
     isobake_blend blend;
 } isobake_batch;
 

@@ -47,7 +47,7 @@ ISOBAKE_API isobake_status isobake_camera_zoom_at(isobake_camera *camera, isobak
 ISOBAKE_API isobake_status isobake_camera_fit(isobake_camera *camera, isobake_rect world,
                                               double margin);
 
-/* Keeps the centre and the zoom. */
+/* Sets the viewport's size in screen pixels, and keeps the centre and the zoom. */
 ISOBAKE_API isobake_status isobake_camera_resize(isobake_camera *camera, int32_t width,
                                                  int32_t height);
 
@@ -84,8 +84,9 @@ ISOBAKE_API void isobake_camera_visible_tiles(const isobake_camera *camera, isob
 
 /* Converting */
 
-/* A camera moves by fractions of a pixel, but the map is drawn on whole ones. This copy is moved by
- * at most half a pixel, so that its conversions agree exactly with the daemon's pictures. */
+/* A camera moves by fractions of a pixel, but the map is drawn on whole ones. This returns a copy
+ * that is moved by at most half a pixel, so that its conversions agree exactly with the daemon's
+ * pictures. */
 ISOBAKE_API isobake_camera isobake_camera_snapped(const isobake_camera *camera);
 
 ISOBAKE_API isobake_point isobake_world_to_screen(const isobake_camera *camera,

@@ -50,8 +50,8 @@ typedef struct isobake_picture {
     int32_t w, h;
     /* How `pixels` is encoded. */
     isobake_format format;
-    /* The client owns these bytes, and they may be unaligned. With an `upload` callback, those of a
-     * frame's pictures last only until it returns. */
+    /* The client owns these bytes, and they may be unaligned. With an `upload` callback, a frame's
+     * pixels last only until that callback returns. */
     const void *pixels;
     /* The length of `pixels` in bytes. */
     size_t pixels_size;
@@ -82,8 +82,8 @@ typedef struct isobake_options {
     /* Passed to both callbacks. */
     void *context;
 
-    /* The budget for pictures, counted at 4 bytes a pixel. Those of the current frame stay even
-     * beyond it. Default: 64 MiB. */
+    /* The budget for pictures in bytes, counted at 4 bytes a pixel. Those of the current frame stay
+     * even beyond it. Default: 64 MiB. */
     size_t cache_bytes;
     /* Milliseconds from a call to its reply. Default: 10,000. */
     int32_t timeout_ms;
@@ -96,9 +96,10 @@ typedef struct isobake_options {
     ISOBAKE_SKIP_PADDING;
 
     /* Remember the changes that the daemon accepts, and send them again after it has restarted,
-     * ahead of any other request. Default: leave that to the game. */
+     * ahead of any other request. Default: the game sends them again itself. */
     bool restore;
-    /* The budget for those changes. Beyond it, they are left to the game. Default: 256 MiB. */
+    /* The budget in bytes for the changes that `restore` remembers. Beyond it, the game must send
+     * them again itself. Default: 256 MiB. */
     size_t restore_bytes;
     /* Gets `context` and a sentence about a problem that failed no call, such as a key that the
      * daemon ignored. It must not call the client. Default: print it on standard error. */
@@ -136,12 +137,13 @@ ISOBAKE_API const char *isobake_message(const isobake_client *client);
 /* Whether there is a connection to the daemon now. */
 ISOBAKE_API bool isobake_connected(const isobake_client *client);
 
-/* The epoch of the daemon that answered last, or 0 before any has. */
+/* The epoch of the daemon that answered last, or 0 before any has. An epoch is a number that
+ * differs each time that a daemon starts. */
 ISOBAKE_API uint64_t isobake_epoch(const isobake_client *client);
 
-/* True once when the game should send its maps and edits again: the daemon is a new one, or it came
- * too late for a change. With `restore`, only if the client could not send all of them itself. The
- * pictures that the client holds stay good. */
+/* True once when the game should send its maps and edits again: the daemon has restarted, or it
+ * first answered only after a change had timed out. With `restore`, only if the client could not
+ * send all of them itself. The pictures that the client holds stay good. */
 ISOBAKE_API bool isobake_restarted(isobake_client *client);
 
 /* Tickets */
@@ -161,6 +163,7 @@ ISOBAKE_API void isobake_forget(isobake_client *client, isobake_ticket ticket);
 
 /* Views */
 
+/* For a view's `wait_ms`: reply with what is baked already. */
 #define ISOBAKE_NO_WAIT (-1)
 
 /* What to look at, and how. */
@@ -214,12 +217,12 @@ typedef struct isobake_view {
     /* The length of `actors`. */
     size_t actor_count;
 
-    /* Default: everything is fully lit. */
+    /* Ambient light and light sources (light.h). Default: everything is fully lit. */
     const isobake_light *light;
     /* Fog of war, as from isobake_explored_fog(). Sprites and actors out of sight are neither drawn
      * nor picked. Default: everything is in sight. */
     const isobake_fog *fog;
-    /* Default: none. */
+    /* Colours and opacities for layers or cells (light.h). Default: none. */
     const isobake_tint *tints;
     /* The length of `tints`. */
     size_t tint_count;
@@ -227,11 +230,11 @@ typedef struct isobake_view {
     const struct isobake_sprite_id *reveal;
     /* The length of `reveal`. */
     size_t reveal_count;
-    /* What that fades to: up to 1, or ISOBAKE_ZERO. Default: 0.35. */
+    /* The opacity of whatever hides one of `reveal`: up to 1, or ISOBAKE_ZERO. Default: 0.35. */
     double reveal_opacity;
 
-    /* Fetch what isobake_pick_frame() needs to name the art of baked layers too. Default: it names
-     * only that of sorted layers. */
+    /* Let isobake_pick_frame() name the tiles of baked layers too, which fetches more data.
+     * Default: it names only the tiles of sorted layers. */
     bool pickable;
     ISOBAKE_SKIP_PADDING;
 
@@ -276,7 +279,7 @@ typedef struct isobake_frame {
     double zoom;
     /* The view's zoom lay beyond the limits. */
     bool clamped;
-    /* It is the picture of this map and this view: nothing is missing or a stand-in. */
+    /* The frame shows this map and this view exactly: nothing is missing or a stand-in. */
     bool complete;
 
     /* A linked list (sprites.h) to draw in its order after the blits, or null. */
@@ -294,26 +297,26 @@ typedef struct isobake_frame {
     size_t batch_count;
     /* How many of the view's actors are missing because they are malformed, or name no image. */
     size_t actors_left_out;
-    /* The screen's top left corner, in world pixels times the zoom. Only if the client composed it.
-     */
+    /* The screen's top left corner, in world pixels times the zoom. It is set only in a frame that
+     * the client composed. */
     int64_t left, top;
 
-    /* Between `blits` and `sprites`, multiply the colours on the screen by these two. `batches` has
-     * them already. First, an array of tinted cells (sprites.h) to fill. */
+    /* An array of tinted cells (sprites.h). After `blits` and before `sprites`, multiply the screen
+     * by each one's colour. `batches` includes them already. */
     const struct isobake_face *ground_tints;
     /* The length of that array. */
     size_t ground_tint_count;
-    /* Then the view's light and fog, or null: a small raw picture to stretch with a linear filter.
-     * When it changes it goes to `upload_part` if there is one, and else to `release` and `upload`.
-     */
+    /* The view's light and fog as a small raw picture, or null. After `ground_tints`, stretch it
+     * with a linear filter and multiply the screen by it. `batches` includes it already. When it
+     * changes it goes to `upload_part` if there is one, and else to `release` and `upload`. */
     const isobake_picture *light;
-    /* Where all of that picture goes, in screen pixels. */
+    /* Where to stretch all of `light`, in screen pixels. */
     isobake_rect light_target;
 } isobake_frame;
 
 /* A game loop's one call. It never waits: it takes in the reply that has come, if any, composes the
- * frame for this very view from what the client holds, and asks for what that lacks. Whatever the
- * status, `*frame` is set and can be drawn. ISOBAKE_OK says that a reply came or that none is
+ * frame for this view from what the client holds, and asks the daemon for what is missing. Whatever
+ * the status, `*frame` is set and can be drawn. ISOBAKE_OK says that a reply came or that none is
  * needed, and ISOBAKE_PENDING that one is awaited. A bad actor or move gives ISOBAKE_BAD_REQUEST,
  * and only that one is left out. The client owns the frame. */
 ISOBAKE_API isobake_status isobake_update(isobake_client *client, const isobake_view *view,
@@ -344,6 +347,7 @@ typedef struct isobake_palette_entry {
     int32_t cost;      /* For paths: up to 65535, or ISOBAKE_BLOCKED. Default: 1. */
 } isobake_palette_entry;
 
+/* For a palette entry's `cost`: nothing can walk onto the tile. */
 #define ISOBAKE_BLOCKED (-1)
 
 /* A map of palette tiles, which the game sends. */
@@ -356,7 +360,7 @@ typedef struct isobake_map {
     int32_t width, height;
     /* A byte for each tile, row by row. 0 is empty. Required. */
     const uint8_t *tiles;
-    /* What the tiles look like. Beside a biome, it replaces or adds entries. */
+    /* What the tiles look like. With a `biome`, it replaces or adds to that palette's entries. */
     const isobake_palette_entry *palette;
     /* The length of `palette`. */
     size_t palette_count;
@@ -392,8 +396,8 @@ typedef struct isobake_world {
     double sea_level;
     /* The greatest height in world pixels: up to 8192, or ISOBAKE_ZERO. Default: 2048. */
     double relief;
-    /* Sample even ground that is proved uniform or out of view. Only the speed changes. Default:
-     * skip it. */
+    /* Sample the noise everywhere, even where the ground is proved uniform or out of view. Only the
+     * speed changes. Default: skip such ground. */
     bool no_verdicts;
     /* A built-in palette, as in isobake_map. Default: 1. */
     int32_t biome;

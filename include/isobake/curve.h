@@ -46,7 +46,7 @@ ISOBAKE_API isobake_status isobake_curve_set_tiles(isobake_curve *curve, const i
 ISOBAKE_API isobake_status isobake_curve_set_points(isobake_curve *curve,
                                                     const isobake_point *positions, size_t count);
 
-/* In world pixels. */
+/* The curve's length in world pixels. */
 ISOBAKE_API double isobake_curve_length(const isobake_curve *curve);
 
 /* A place on a curve. */
@@ -57,7 +57,7 @@ typedef struct isobake_pose {
     isobake_facing facing;  /* The way that the curve runs there. */
 } isobake_pose;
 
-/* Both give ISOBAKE_BAD_REQUEST for an empty curve, or an argument that is not finite. */
+/* The next two give ISOBAKE_BAD_REQUEST for an empty curve, or an argument that is not finite. */
 
 /* The place at a distance in world pixels, clamped to the two ends. A longer curve is no slower. */
 ISOBAKE_API isobake_status isobake_curve_sample(const isobake_curve *curve, double distance,

@@ -11,7 +11,7 @@
  *
  * A box is a footprint with a base and a height. What lies beneath a box comes before it, and boxes
  * that do not intersect come out as a depth buffer would show them, if any order can. Two whose
- * bases are both 0 go by their footprints alone, so a flat scene needs no heights.
+ * bases are both 0 are ordered by their footprints alone, so a flat scene needs no heights.
  *
  * Only create and reserve allocate. Any thread may use a sorter that no other is changing. */
 #ifndef ISOBAKE_DEPTH_H
@@ -49,9 +49,9 @@ ISOBAKE_API size_t isobake_sorter_count(const isobake_sorter *sorter);
 /* Removes every footprint, and keeps the memory. */
 ISOBAKE_API void isobake_sorter_clear(isobake_sorter *sorter);
 
-/* Footprints are numbered from 0 as they are added. A side may be 0. ISOBAKE_BAD_REQUEST if a side
- * is negative, or a number is not finite or is beyond 1e10 either way; ISOBAKE_TOO_LARGE if the
- * sorter is full. A failure changes nothing. */
+/* Adds a footprint, in tiles. Footprints are numbered from 0 as they are added. A side may be 0.
+ * ISOBAKE_BAD_REQUEST if a side is negative, or a number is not finite or is beyond 1e10 either
+ * way; ISOBAKE_TOO_LARGE if the sorter is full. A failure changes nothing. */
 ISOBAKE_API isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, double y, double w,
                                               double d);
 
@@ -60,7 +60,7 @@ ISOBAKE_API isobake_status isobake_sorter_add(isobake_sorter *sorter, double x, 
 ISOBAKE_API isobake_status isobake_sorter_add_box(isobake_sorter *sorter, isobake_grid grid,
                                                   isobake_box box);
 
-/* Takes O(n log n) time at worst, and cannot fail. */
+/* Sorts the footprints. It takes O(n log n) time at worst, and cannot fail. */
 ISOBAKE_API void isobake_sorter_sort(isobake_sorter *sorter);
 
 /* The footprints' numbers from back to front. The sorter owns them, until it is next changed or

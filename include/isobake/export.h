@@ -29,9 +29,9 @@ ISOBAKE_API isobake_status isobake_export_map(isobake_client *client, const char
                                               isobake_map_format format,
                                               const isobake_files **files, isobake_ticket *ticket);
 
-/* Writes the files into `folder`, which is made if it is missing. None replaces an older file until
- * all are on the disk, and the map goes last. It waits for the disk, and any thread may call it.
- * `error` may be null. */
+/* Writes the files into `folder`, which is made if it is missing. No older file is replaced until
+ * all the new ones are on the disk, and the map's file is replaced last. It waits for the disk, and
+ * any thread may call it. `error` may be null. */
 ISOBAKE_API isobake_status isobake_write_files(const isobake_files *files, const char *folder,
                                                isobake_error *error);
 

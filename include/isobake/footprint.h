@@ -20,10 +20,12 @@ typedef struct isobake_footprint {
     double w, d; /* The sides along x and y, in tiles. Either may be 0. */
 } isobake_footprint;
 
-/* Whether no side is negative and all of it lies within the grid's billion tiles each way. */
+/* Whether no side is negative and the whole footprint lies within the grid's billion tiles each
+ * way. */
 ISOBAKE_API bool isobake_footprint_is_valid(isobake_footprint footprint);
 
-/* The tiles that it covers, from `first` to `last`, both included. A side of 0 covers one tile. */
+/* The tiles that a footprint covers, from `first` to `last`, both included. A side of 0 covers one
+ * tile. */
 ISOBAKE_API isobake_status isobake_footprint_tiles(isobake_footprint footprint, isobake_tile *first,
                                                    isobake_tile *last);
 
@@ -34,7 +36,7 @@ ISOBAKE_API bool isobake_footprints_collide(isobake_footprint a, isobake_footpri
 typedef struct isobake_site {
     double lowest;  /* The lowest ground, in world pixels. */
     double highest; /* The highest ground, in world pixels. A building stands at this height. */
-    bool level;     /* The two are the same. */
+    bool level;     /* `lowest` equals `highest`. */
     bool open;      /* No tile is blocked, empty or off the terrain. */
 } isobake_site;
 
@@ -52,7 +54,7 @@ typedef struct isobake_box {
     double height;               /* World pixels from its floor to its roof; not negative. */
 } isobake_box;
 
-/* Its outline in world pixels, clockwise from the top: the roof's back and right corners, the
+/* A box's outline in world pixels, clockwise from the top: the roof's back and right corners, the
  * floor's right, front and left corners, and the roof's left corner. */
 ISOBAKE_API isobake_status isobake_box_silhouette(isobake_grid grid, isobake_box box,
                                                   isobake_point world[6]);

@@ -15,7 +15,7 @@ extern "C" {
 ISOBAKE_API bool isobake_hit_world(const isobake_terrain *terrain, isobake_point world,
                                    isobake_tile *tile);
 
-/* The same for the screen pixel which holds `screen`. It is what `pick` answers. */
+/* The same for the screen pixel which holds `screen`. The daemon's `pick` gives the same tile. */
 ISOBAKE_API bool isobake_hit_screen(const isobake_terrain *terrain, const isobake_camera *camera,
                                     isobake_point screen, isobake_tile *tile);
 
@@ -28,8 +28,9 @@ ISOBAKE_API isobake_point isobake_pixel_to_world(const isobake_camera *camera,
 ISOBAKE_API bool isobake_point_in_tile(isobake_grid grid, isobake_point world, isobake_tile tile,
                                        double elevation);
 
-/* By the even-odd rule, for any polygon. Left and top edges are inside, and right and bottom edges
- * are not, so a point on the border between two polygons is in exactly one. */
+/* Whether a point lies in any polygon, by the even-odd rule. Left and top edges are inside, and
+ * right and bottom edges are not, so a point on the border between two polygons is in exactly
+ * one. */
 ISOBAKE_API bool isobake_point_in_polygon(isobake_point point, const isobake_point *corners,
                                           size_t count);
 

@@ -1,5 +1,5 @@
-/* Light and tints. Like fog (sight.h) they belong to a view, so players with different ones share
- * all chunks. In an array, every member must have the same `size`. */
+/* Light and tints. Like fog (sight.h) they belong to a view, so players who see different light
+ * still share all chunks. In an array, every member must have the same `size`. */
 #ifndef ISOBAKE_LIGHT_H
 #define ISOBAKE_LIGHT_H
 
@@ -23,12 +23,12 @@ typedef struct isobake_light_source {
     const char *color; /* "#rrggbb", at its centre. Default: white. */
 } isobake_light_source;
 
-/* The picture is multiplied by the sum of these, which stops at white. A sprite takes the light of
- * the place where it stands. */
+/* The picture is multiplied by the sum of the ambient light and the sources, clamped to white. A
+ * sprite takes the light of the place where it stands. */
 typedef struct isobake_light {
     size_t size;                         /* Set it to sizeof this struct. */
-    const char *ambient;                 /* "#rrggbb". Default: black. */
-    const isobake_light_source *sources; /* Default: none. */
+    const char *ambient;                 /* "#rrggbb", everywhere. Default: black. */
+    const isobake_light_source *sources; /* An array of point lights. Default: none. */
     size_t source_count;                 /* The length of `sources`. */
     const char *blocked_by;              /* A tile layer that casts shadows. Default: none. */
 } isobake_light;

@@ -4,7 +4,8 @@
  * A result that is handed out by pointer belongs to the caller, with all that it points to, and
  * outlives the client. Its strings are never null unless they say so. */
 
-/* Outside the guard, since client.h ends by including headers that need all of this one. */
+/* This include is outside the guard, since client.h ends by including headers that need all of this
+ * one. */
 #include <isobake/client.h>
 
 #ifndef ISOBAKE_MAP_DATA_H
@@ -28,6 +29,7 @@ typedef struct isobake_daemon_info {
     size_t map_count;        /* The length of that array. */
 } isobake_daemon_info;
 
+/* Asks the daemon for its version and its maps. */
 ISOBAKE_API isobake_status isobake_hello(isobake_client *client, const isobake_daemon_info **info,
                                          isobake_ticket *ticket);
 
@@ -54,7 +56,7 @@ typedef enum isobake_layer_kind {
 typedef struct isobake_layer {
     const struct isobake_layer *next;   /* The next in paint order, or null. */
     const struct isobake_layer *parent; /* Its group, or null. */
-    const char *name;                   /* Two layers may have the same. */
+    const char *name;                   /* Its name, which need not be unique. */
     const char *class_name;             /* Tiled's class, or empty. */
     isobake_layer_kind kind;            /* What it holds. */
     bool visible;                       /* It is drawn unless a view hides it. */
@@ -66,13 +68,13 @@ typedef struct isobake_layer {
 /* Something that a map's file has and the daemon does not draw as Tiled would. */
 typedef struct isobake_map_warning {
     const struct isobake_map_warning *next; /* The next, or null. */
-    const char *kind;                       /* A stable word. */
+    const char *kind;                       /* A stable word for the kind of problem. */
     const char *message;                    /* A sentence that names the cause. */
 } isobake_map_warning;
 
 typedef struct isobake_map_details {
     int64_t revision;              /* Rises with every change to the map. */
-    int64_t load_revision;         /* When it was last put or loaded, which ends all edits. */
+    int64_t load_revision;         /* The revision of its last put or load, which discards edits. */
     isobake_grid grid;             /* A tile's size in world pixels. */
     int32_t width, height;         /* The size in Tiled's columns and rows. */
     isobake_rect bounds;           /* Around the visible art, in world pixels. */
@@ -91,7 +93,7 @@ typedef struct isobake_map_details {
     int64_t sprite_count;                 /* How many sprites clients have put on it. */
     int64_t next_object_id;               /* Above the id of every object that it has had. */
     const isobake_map_warning *warnings;  /* A linked list from its last load, or null. */
-    int64_t warnings_omitted;             /* How many more there were. */
+    int64_t warnings_omitted;             /* How many warnings that list leaves out. */
     const char *reload_error;             /* Why its changed file did not load, or empty. */
 } isobake_map_details;
 
@@ -140,26 +142,27 @@ typedef enum isobake_shape {
     ISOBAKE_SHAPE_TILE = 8,
 } isobake_shape;
 
-/* Places and sizes are in tiles of the grid, with the layer's offset. */
+/* Places and sizes are in tiles of the grid, and include the layer's offset. A rectangle, ellipse,
+ * capsule or text has bounds: the smallest rectangle of the grid around it. */
 typedef struct isobake_object {
     const struct isobake_object *next; /* The next in the file's order, or null. */
     int64_t id;                        /* Unique within its map. */
-    const char *name;                  /* Or empty. */
+    const char *name;                  /* Its name, or empty. */
     const char *class_name;            /* Tiled's class or type, or its tile's, or empty. */
     const char *layer;                 /* Its layer's name. Empty for a tile's shape. */
     isobake_shape shape;               /* What the next members describe. */
-    double x, y;                       /* Its position, or the back corner around its frame. */
-    double w, d;                       /* The sides around its frame. 0 without one. */
-    const isobake_point *points;       /* An array of its points or slanted corners, or null. */
+    double x, y;                       /* Its position, or the back corner of its bounds. */
+    double w, d;                       /* The sides of its bounds, or 0 if it has none. */
+    const isobake_point *points;       /* Its points, or its corners if slanted; or null. */
     size_t point_count;                /* The length of that array. */
     double rotation;                   /* Degrees clockwise, applied to the above already. */
-    isobake_tile cell;                 /* The cell that holds (x, y), counted as was asked. */
+    isobake_tile cell;                 /* The cell that holds (x, y), as `tiled_cells` asks. */
     uint32_t tile;                     /* The tile that it shows, with flip bits, or 0. */
     bool visible;                      /* Its own flag, whatever its layer's says. */
     double image_w, image_h;           /* A tile object's size in pixels. */
-    double opacity;                    /* A tile object's, from 0 to 1. */
-    const char *text;                  /* A text object's, or empty. */
-    isobake_properties properties;     /* Its own, over its template's and its tile's. */
+    double opacity;                    /* A tile object's opacity, from 0 to 1. */
+    const char *text;                  /* A text object's text, or empty. */
+    isobake_properties properties;     /* Its own, merged over its template's and tile's. */
 } isobake_object;
 
 typedef struct isobake_objects {
@@ -175,12 +178,14 @@ typedef struct isobake_object_query {
     const char *layer;      /* The name of an object layer or a group. */
     const char *class_name; /* Exactly this class. */
     const char *name;       /* Exactly this name. */
-    double x, y, w, d;      /* A rectangle of the grid to meet, if `w` or `d` is not 0. */
-    bool tiled_cells;       /* It and `cell` count Tiled's columns and rows. Default: the grid's. */
+    double x, y, w, d; /* A rectangle of the grid that they must touch, if `w` or `d` is not 0. */
+    /* The rectangle, and each result's `cell`, count Tiled's columns and rows. Default: the
+     * grid's. */
+    bool tiled_cells;
     ISOBAKE_SKIP_PADDING;
 } isobake_object_query;
 
-/* Hidden objects are listed too. */
+/* Lists the objects that match the query, hidden ones too. */
 ISOBAKE_API isobake_status isobake_get_objects(isobake_client *client,
                                                const isobake_object_query *query,
                                                const isobake_objects **objects,
@@ -190,8 +195,8 @@ ISOBAKE_API isobake_status isobake_get_objects(isobake_client *client,
 
 typedef struct isobake_tile_info {
     const struct isobake_tile_info *next; /* The next that was asked for, or null. */
-    uint32_t tile;                        /* As it was asked for. */
-    int32_t cost;                         /* For paths. 0 blocks. */
+    uint32_t tile;                        /* The cell value that was asked about. */
+    int32_t cost;                         /* The cost of walking onto it. 0 blocks. */
     const char *class_name;               /* Tiled's class, or empty. */
     isobake_properties properties;        /* Its custom properties. */
     const isobake_object *shapes; /* A linked list of its collision shapes, as in cell (0, 0). */
@@ -203,14 +208,14 @@ typedef struct isobake_tile_infos {
     int64_t revision;               /* The revision of the map that was read. */
 } isobake_tile_infos;
 
-/* `tiles` are values of cells: 0 and flip bits are allowed. */
+/* Describes each of `tiles`, which are values of cells: 0 and flip bits are allowed. */
 ISOBAKE_API isobake_status isobake_describe_tiles(isobake_client *client, const char *map,
                                                   const uint32_t *tiles, size_t count,
                                                   const isobake_tile_infos **infos,
                                                   isobake_ticket *ticket);
 
 typedef struct isobake_thumbnail {
-    const struct isobake_thumbnail *next; /* That of the next higher id, or null. */
+    const struct isobake_thumbnail *next; /* The next by rising id, or null. */
     uint32_t tile;                        /* The tile's id. */
     isobake_bytes png; /* At most 128 pixels a side. Empty for a tile without ink. */
 } isobake_thumbnail;
@@ -218,7 +223,7 @@ typedef struct isobake_thumbnail {
 typedef struct isobake_thumbnails {
     const isobake_thumbnail *first; /* A linked list, or null. */
     size_t count;                   /* Its length. */
-    uint32_t next_tile;             /* The id to go on from, or 0 after the last. */
+    uint32_t next_tile;             /* The `first` for the next call, or 0 after the last tile. */
 } isobake_thumbnails;
 
 /* Pictures of up to `count` tiles, 256 at most, from the id `first` on, as for an editor's brush.
@@ -234,7 +239,7 @@ ISOBAKE_API isobake_status isobake_get_thumbnails(isobake_client *client, const 
 typedef struct isobake_picked_art {
     const char *layer;             /* Its layer's name. */
     isobake_tile cell;             /* Where it stands, which for tall art is not under the pixel. */
-    uint32_t tile;                 /* With flip bits. */
+    uint32_t tile;                 /* The tile, with its flip bits. */
     const char *class_name;        /* The tile's class, or empty. */
     isobake_properties properties; /* The tile's custom properties. */
 } isobake_picked_art;
@@ -248,7 +253,7 @@ typedef struct isobake_picked_sprite {
     isobake_tile cell;             /* That cell. */
     int64_t object_id;             /* The id of the object that it is, or 0. */
     const char *object_name;       /* That object's name, or empty. */
-    isobake_properties properties; /* Its object's, over its tile's. */
+    isobake_properties properties; /* Its object's properties, merged over its tile's. */
 } isobake_picked_sprite;
 
 typedef struct isobake_inspection {

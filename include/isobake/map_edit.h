@@ -17,13 +17,13 @@ extern "C" {
 typedef struct isobake_fill {
     const char *layer;  /* The layer's name. Default: the first tile layer. */
     isobake_area cells; /* The rectangle to fill. Default, if both sides are 0: one cell. */
-    uint32_t tile;      /* With flip bits. 0 empties the cells. */
+    uint32_t tile;      /* The tile, with its flip bits. 0 empties the cells. */
 } isobake_fill;
 
 typedef struct isobake_fill_edit {
     size_t size;               /* Set it to sizeof this struct. */
     const char *map;           /* The map's name. Required. */
-    const isobake_fill *fills; /* They are made in this order. */
+    const isobake_fill *fills; /* An array of fills, which are made in order. */
     size_t fill_count;         /* The length of `fills`. */
     bool tiled_cells;          /* Count Tiled's columns and rows. Default: the grid's. */
     bool by_index;             /* Fills that name no layer use `layer_index`. */
@@ -45,8 +45,8 @@ ISOBAKE_API isobake_status isobake_fill_tiles(isobake_client *client, const isob
 #define ISOBAKE_OBJECT_HIDDEN 16u
 
 /* An object to add or change, with the meanings of isobake_object. A member that is null or 0 keeps
- * the object's value, or for a new object the default. So does a pair of which both are 0, and
- * isobake_put_objects() needs a position or points for a new object. */
+ * the object's value, or for a new object the default. A pair such as `x` and `y` is kept only if
+ * both are 0. isobake_put_objects() needs a position or points for a new object. */
 typedef struct isobake_object_def {
     size_t size;                   /* Set it to sizeof this struct. */
     int64_t id;                    /* Required in isobake_put_objects(). See `next_object_id`. */
@@ -54,17 +54,17 @@ typedef struct isobake_object_def {
     const char *class_name;        /* Default: empty. */
     const char *layer;             /* Default: the first object layer. */
     isobake_shape shape;           /* Default: what its other members imply, or else a point. */
-    double x, y;                   /* In tiles of the grid. */
-    double w, d;                   /* Likewise. */
-    const isobake_point *points;   /* Of a polygon or a polyline, on the grid. */
+    double x, y;                   /* Its position on the grid, in tiles. */
+    double w, d;                   /* Its sides along x and y, in tiles. */
+    const isobake_point *points;   /* A polygon's or polyline's points on the grid, in tiles. */
     size_t point_count;            /* The length of `points`. */
     double rotation;               /* Degrees clockwise on the screen. */
     uint32_t tile;                 /* The tile to show, with flip bits. */
     bool hidden;                   /* Default: visible. */
     double image_w, image_h;       /* A tile object's size in pixels. Default: its tile's. */
-    double opacity;                /* A tile object's, up to 1. Default: 1. */
-    const char *text;              /* A text object's. */
-    isobake_properties properties; /* They are added to those that it has. */
+    double opacity;                /* A tile object's opacity, up to 1. Default: 1. */
+    const char *text;              /* A text object's text. */
+    isobake_properties properties; /* Properties to add to the object, or to replace. */
     uint64_t even_if_zero;         /* Flags of the members that are set although they are 0. */
 } isobake_object_def;
 
@@ -76,11 +76,12 @@ typedef struct isobake_object_edit {
     int64_t if_revision;               /* Fail unless the map is at this revision. Default: any. */
 } isobake_object_edit;
 
+/* Adds objects, or changes those whose ids the map has. */
 ISOBAKE_API isobake_status isobake_put_objects(isobake_client *client,
                                                const isobake_object_edit *edit, int64_t *revision,
                                                isobake_ticket *ticket);
 
-/* An id that the map has never had is an error. */
+/* Removes objects. An id that the map has never had is an error. */
 ISOBAKE_API isobake_status isobake_drop_objects(isobake_client *client, const char *map,
                                                 const int64_t *ids, size_t count, int64_t *revision,
                                                 isobake_ticket *ticket);
@@ -90,27 +91,29 @@ ISOBAKE_API isobake_status isobake_drop_objects(isobake_client *client, const ch
 /* Its size never changes. */
 typedef struct isobake_tile_frame {
     uint32_t id;         /* The tile to show, from 0 within the tileset. */
-    int32_t duration_ms; /* For how long. */
+    int32_t duration_ms; /* How long it shows, in milliseconds. */
 } isobake_tile_frame;
 
 /* What one tile of a tileset has beyond its part of the tileset's image. */
 typedef struct isobake_tile_def {
     size_t size;                         /* Set it to sizeof this struct. */
     uint32_t id;                         /* From 0 within the tileset. */
-    isobake_bytes image;                 /* A file of its own, if the tileset has none. */
+    isobake_bytes image;                 /* Its own image file, if the tileset has no image. */
     const char *class_name;              /* Default: none. */
     isobake_properties properties;       /* Default: none. */
     const isobake_tile_frame *animation; /* Default: none. */
     size_t frame_count;                  /* The length of `animation`. */
-    const isobake_object_def *shapes;    /* For collision, in pixels of the tile's image. */
+    const isobake_object_def *shapes;    /* Collision shapes, in pixels of the tile's image. */
     size_t shape_count;                  /* The length of `shapes`. */
 } isobake_tile_def;
 
 typedef struct isobake_tileset {
-    size_t size;         /* Set it to sizeof this struct. */
-    const char *name;    /* Required in isobake_put_tileset(), and with `shared`. */
-    uint32_t first_tile; /* The map's id for its first tile. Default, in the first: 1. */
-    bool shared;         /* It was sent by isobake_put_tileset(), so the rest is not read. */
+    size_t size;      /* Set it to sizeof this struct. */
+    const char *name; /* Required in isobake_put_tileset(), and with `shared`. */
+    /* The map's id for its first tile. Required, except in the map's first tileset, where the
+     * default is 1. */
+    uint32_t first_tile;
+    bool shared; /* Use the isobake_put_tileset() of this name, and ignore the rest. */
 
     isobake_bytes image;           /* A PNG or JPEG file to cut into tiles. */
     int32_t tile_w, tile_h;        /* A tile's size in pixels. */
@@ -130,6 +133,7 @@ typedef struct isobake_tileset {
 ISOBAKE_API isobake_status isobake_put_tileset(isobake_client *client,
                                                const isobake_tileset *tileset,
                                                isobake_ticket *ticket);
+/* Removes a shared tileset. Maps that use it do not change, and an unknown name is no error. */
 ISOBAKE_API isobake_status isobake_drop_tileset(isobake_client *client, const char *name,
                                                 isobake_ticket *ticket);
 
@@ -141,12 +145,12 @@ typedef struct isobake_layer_def {
     isobake_layer_kind kind; /* Which of the next members are read. Default: a tile layer. */
 
     const uint32_t *tiles;                  /* The map's `width` * `height` cells, row by row. */
-    const isobake_object_def *objects;      /* An object layer's. */
+    const isobake_object_def *objects;      /* An object layer's objects. */
     size_t object_count;                    /* The length of `objects`. */
     isobake_bytes image;                    /* An image layer's PNG or JPEG file. */
     bool repeat_x, repeat_y;                /* Repeat that image. Default: draw it once. */
-    const char *transparent_color;          /* Of that image: "#rrggbb". Default: none. */
-    const struct isobake_layer_def *layers; /* A group's. */
+    const char *transparent_color;          /* That image's "#rrggbb" to omit. Default: none. */
+    const struct isobake_layer_def *layers; /* A group's layers. */
     size_t layer_count;                     /* The length of `layers`. */
 
     bool hidden;                   /* Default: visible. */
@@ -154,7 +158,7 @@ typedef struct isobake_layer_def {
     bool in_index_order;           /* Draw objects in their order. Default: from the top down. */
     double opacity;                /* Up to 1, or ISOBAKE_ZERO. Default: 1. */
     const char *tint;              /* "#rrggbb" or "#rrggbbaa". Default: none. */
-    double offset_x, offset_y;     /* In pixels. Default: 0. */
+    double offset_x, offset_y;     /* Pixels by which it is drawn shifted. Default: 0. */
     const char *class_name;        /* Default: none. */
     isobake_properties properties; /* Default: none. */
 } isobake_layer_def;
@@ -164,9 +168,9 @@ typedef struct isobake_layered_map {
     const char *name;                /* From 1 to 255 bytes of UTF-8. Required. */
     int32_t width, height;           /* The size in Tiled's columns and rows. Required. */
     isobake_grid grid;               /* A tile's size in world pixels. Default: 64 by 32. */
-    const isobake_tileset *tilesets; /* Required. */
+    const isobake_tileset *tilesets; /* An array of tilesets. Required. */
     size_t tileset_count;            /* The length of `tilesets`. */
-    const isobake_layer_def *layers; /* In paint order. Required. */
+    const isobake_layer_def *layers; /* An array of layers in paint order. Required. */
     size_t layer_count;              /* The length of `layers`. */
     isobake_stagger stagger;         /* Default: not staggered. */
     bool infinite;                   /* Edits may go beyond its size. Default: they may not. */

@@ -10,7 +10,7 @@ extern "C" {
 
 /* Copy `picture` into `target`, in place of what is there. Patches never overlap. */
 typedef struct isobake_patch {
-    const struct isobake_patch *next; /* Or null. */
+    const struct isobake_patch *next; /* The next patch, or null. */
     const isobake_picture *picture;   /* In the view's format, and as large as `target`. */
     isobake_area target;              /* In screen pixels, inside the viewport. */
 } isobake_patch;

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define ISOBAKE_MAX_NODES (1 << 22)
+#define ISOBAKE_MAX_NODES (1 << 22) /* the most tiles that one search may reach */
 
 /* The values never change, and later releases may add more. */
 typedef enum isobake_outcome {
@@ -53,32 +53,33 @@ typedef struct isobake_path {
     /* If the goal was not reached, a sentence that says why and names both tiles. */
     char message[160];
 
-    /* The caller may set this: room for `capacity` heights. A search that minds heights writes that
-     * of each node's floor, in world pixels, and any other writes 0. */
+    /* The caller may set this: room for `capacity` heights. A search with the `heights` option
+     * writes the height of each node's floor, in world pixels, and any other writes 0. */
     int32_t *elevations;
 } isobake_path;
 
 #define ISOBAKE_MAX_PATH_RATIO 16
 
-/* For `max_step`, `max_drop` and `headroom`, in which 0 means the default. */
+/* Asks for 0 pixels in `max_step`, `max_drop` or `headroom`, where 0 would mean the default. */
 #define ISOBAKE_ZERO_PIXELS (-1)
 
 typedef struct isobake_path_options {
     /* Set it to sizeof this struct. */
     size_t size;
-    /* Never step diagonally. */
+    /* Never step diagonally. Default: step in eight directions. */
     bool four_directions;
     /* Where the goal is blocked, cut off or beyond `max_nodes`, give the path to the nearest tile
-     * that the search reached. */
+     * that the search reached. Default: give no path. */
     bool nearest;
-    /* Remove needless corners, keeping to the path's floors and to its directions. The path must
-     * fit in `capacity` before that. */
+    /* Remove needless corners, keeping to the path's floors and to its directions. The unsimplified
+     * path must fit in `capacity`. Default: list every tile. */
     bool simplify;
     /* Settle for a path that costs up to this many times the cheapest, which can be found much
      * sooner. From 1 to ISOBAKE_MAX_PATH_RATIO. Default: 1. */
     double max_ratio;
 
-    /* Walk on floors, and mind their heights. The rest counts only with this, in world pixels. */
+    /* Walk on floors (terrain.h), and respect their heights. The members below apply only with
+     * this, and are in world pixels. Default: ignore heights. */
     bool heights;
     /* Whether `from_z` and `to_z` are given. Default: start on the lowest open floor of `from`, and
      * end on any floor of `to`. */
@@ -97,15 +98,16 @@ typedef struct isobake_path_options {
 /* The memory for searches. One thread at a time may use it. */
 typedef struct isobake_pathfinder isobake_pathfinder;
 
-/* Its searches reach `max_nodes` tiles at most: from 1 to ISOBAKE_MAX_NODES, at under 70 bytes each
- * on a map of any size. The caller owns it, and destroys it. */
+/* Creates a pathfinder whose searches reach `max_nodes` tiles at most: from 1 to ISOBAKE_MAX_NODES,
+ * at under 70 bytes each on a map of any size. The caller owns it, and destroys it. */
 ISOBAKE_API isobake_status isobake_pathfinder_create(size_t max_nodes, isobake_pathfinder **finder);
 
 /* Accepts null. */
 ISOBAKE_API void isobake_pathfinder_destroy(isobake_pathfinder *finder);
 
-/* Allocates nothing. ISOBAKE_OK says that `path` has the outcome, found or not. ISOBAKE_TOO_LARGE
- * says that only the nodes are missing, because `count` is more than `capacity`. */
+/* Searches for a path, and allocates nothing. ISOBAKE_OK says that `path` has the outcome, found or
+ * not. ISOBAKE_TOO_LARGE says that only the nodes are missing, because `count` is more than
+ * `capacity`. */
 ISOBAKE_API isobake_status isobake_find_path(isobake_pathfinder *finder,
                                              const isobake_terrain *terrain, isobake_tile from,
                                              isobake_tile to, isobake_path *path);
@@ -120,7 +122,7 @@ ISOBAKE_API isobake_status isobake_find_path_with(isobake_pathfinder *finder,
 /* Removes needless corners in place, leaving straight lines between the tiles' centres. A shortcut
  * touches no blocked tile, and enters none that costs more than the costliest on the stretch that
  * it replaces. A path that is empty or cannot be walked gives ISOBAKE_BAD_REQUEST, and one that is
- * longer than ISOBAKE_MAX_NODES steps ISOBAKE_TOO_LARGE. Either stays as it was. */
+ * longer than ISOBAKE_MAX_NODES steps ISOBAKE_TOO_LARGE. The path then stays as it was. */
 ISOBAKE_API isobake_status isobake_simplify_path(const isobake_terrain *terrain,
                                                  isobake_tile *nodes, size_t *count);
 

@@ -25,13 +25,13 @@ typedef struct isobake_properties {
     size_t count;                         /* Its length. */
 } isobake_properties;
 
-/* Its size never changes. */
+/* One named value. The struct's size never changes. */
 typedef struct isobake_property {
-    const char *name;           /* Never null. */
+    const char *name;           /* Its name. Never null. */
     isobake_property_type type; /* Which of the next three holds the value. */
-    const char *string;         /* A string. */
-    double number;              /* An int or a float; for a bool, 0 or 1. */
-    isobake_properties members; /* A class. */
+    const char *string;         /* The value of a string. */
+    double number;              /* The value of an int or a float; for a bool, 0 or 1. */
+    isobake_properties members; /* The members of a class. */
 } isobake_property;
 
 /* The property of that name, or null. */

@@ -15,14 +15,14 @@ typedef struct isobake_picked {
     isobake_tile tile; /* That ground's cell, if `has_tile`. */
     int64_t revision;  /* The revision of the map that was looked at. */
 
-    bool has_sprite;       /* Whether a sprite is at that pixel. The rest is about it. */
+    bool has_sprite;       /* Whether a sprite is at that pixel. The next four describe it. */
     int64_t sprite_number; /* Its id, if `sprite_name` is empty. */
     char sprite_name[256]; /* Its id, if that is a string. */
     char layer[256];       /* The sorted layer that it belongs to, or empty. */
     uint32_t sprite_tile;  /* The tile that it shows, or 0. */
     ISOBAKE_SKIP_PADDING;
 
-    bool has_art; /* Whether a tile of the map has ink there. The rest is about the topmost. */
+    bool has_art; /* Whether a tile of the map has ink there. The rest describe the topmost. */
     char art_layer[256];   /* Its layer. */
     isobake_tile art_cell; /* Its cell, or the one that it stands on if it is an object. */
     uint32_t art_tile;     /* Its tile, with the flip bits. */
@@ -41,10 +41,9 @@ ISOBAKE_API isobake_status isobake_pick(isobake_client *client, const isobake_vi
 ISOBAKE_API isobake_status isobake_pick_frame(isobake_client *client, isobake_point screen,
                                               isobake_picked *picked);
 
-/* The ground around that frame, such as for the hero's elevation, or null if there is no frame. It
- * has tiles and heights, but every tile costs 1. The client owns it, and it lasts as the frame
- * does.
- */
+/* The ground around the frame that the client composed last, such as for the hero's elevation, or
+ * null if there is no frame. It has tiles and heights, but every tile costs 1. The client owns it,
+ * and it lasts as the frame does. */
 ISOBAKE_API const isobake_terrain *isobake_frame_terrain(isobake_client *client);
 
 /* What blocks a walker on the daemon's map, and what the rest costs. */
@@ -53,17 +52,17 @@ typedef struct isobake_collision {
     size_t size;
     /* On Tiled maps: a tile layer, object layer or group whose tiles and shapes block. */
     const char *layer;
-    /* The only tiles that block on that layer, or on all layers without one. Default: all of that
-     * layer's. */
+    /* The only tiles that block: on `layer`, or on every layer if that is null. Default: all the
+     * tiles of `layer`. */
     const uint32_t *tiles;
     /* The length of `tiles`. */
     size_t tile_count;
     /* On Tiled maps: the tile property that holds costs. Default: "cost". */
     const char *cost_property;
-    /* Tiles block where their own collision shapes do. */
+    /* Tiles block where their own collision shapes do. Default: those shapes are ignored. */
     bool shapes;
-    /* Nothing else blocks, not even water or an empty cell, and all else costs 1. It suits sight.
-     */
+    /* Nothing blocks but what the members above choose. Every other cell costs 1, even water or an
+     * empty one, which suits a terrain for sight. Default: tiles keep their own costs. */
     bool only;
     ISOBAKE_SKIP_PADDING;
 } isobake_collision;
@@ -83,11 +82,13 @@ typedef struct isobake_path_query {
     const char *cost_property;
     /* On Tiled maps: a layer whose tiles or shapes block. Default: none. */
     const char *collision_layer;
-    /* More about what blocks. The two members above go before its own. Default: nothing more. */
+    /* More about what blocks. `cost_property` and `collision_layer` above override its members.
+     * Default: nothing more. */
     const isobake_collision *collision;
     /* Directions, heights and so on. Default: as isobake_find_path() searches. */
     const isobake_path_options *options;
-    /* On a staggered map, the ends and the path are Tiled's columns and rows. */
+    /* On a staggered map, the ends and the path are Tiled's columns and rows. Default: the
+     * grid's. */
     bool tiled_cells;
     ISOBAKE_SKIP_PADDING;
 } isobake_path_query;

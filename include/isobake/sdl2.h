@@ -18,20 +18,21 @@
 
 #include <SDL.h>
 
-/* Set the first two and zero the rest. It must outlive the client, and stay where it is. */
+/* Set `renderer` and `nearest`, and zero the rest. It must outlive the client, and stay where it
+ * is. */
 typedef struct isobake_sdl2 {
-    SDL_Renderer *renderer;
-    bool nearest; /* Scale without smoothing, for pixel art. */
+    SDL_Renderer *renderer; /* The renderer to draw with. Required. */
+    bool nearest;           /* Scale without smoothing, for pixel art. Default: smooth. */
 
     /* The rest is private. */
-    SDL_BlendMode over;  /* SDL_BLENDMODE_BLEND where premultiplied blending is not to be had */
+    SDL_BlendMode over;  /* SDL_BLENDMODE_BLEND if the renderer lacks premultiplied blending */
     SDL_Texture *canvas; /* the frame at its level's resolution */
     int canvas_w, canvas_h;
     void *scratch;
     size_t scratch_size;
 } isobake_sdl2;
 
-/* What draws a frame's point (x, y) at (x * scale + dx, y * scale + dy). */
+/* A transform that draws a frame's point (x, y) at (x * scale + dx, y * scale + dy). */
 typedef struct isobake_sdl2_transform {
     double scale, dx, dy;
 } isobake_sdl2_transform;
@@ -102,6 +103,7 @@ static inline void isobake_sdl2_configure(isobake_sdl2 *sdl, isobake_options *op
     options->context = sdl;
 }
 
+/* Frees the texture and the memory that drawing used. Call it after destroying the client. */
 static inline void isobake_sdl2_finish(isobake_sdl2 *sdl) {
     if (sdl->canvas)
         SDL_DestroyTexture(sdl->canvas);
@@ -111,7 +113,8 @@ static inline void isobake_sdl2_finish(isobake_sdl2 *sdl) {
     sdl->scratch_size = 0;
 }
 
-/* The software renderer filters only in a plain copy. `quad` is one that is not turned. */
+/* SDL's software renderer filters in SDL_RenderCopyF(), but not in SDL_RenderGeometry(). `quad`
+ * must be an upright rectangle. */
 static inline int isobake_sdl2_stretch_(isobake_sdl2 *sdl, SDL_Texture *texture,
                                         const SDL_Vertex *quad) {
     SDL_FRect to = {quad[0].position.x, quad[0].position.y, quad[2].position.x - quad[0].position.x,
@@ -120,7 +123,7 @@ static inline int isobake_sdl2_stretch_(isobake_sdl2 *sdl, SDL_Texture *texture,
     return SDL_RenderCopyF(sdl->renderer, texture, NULL, &to);
 }
 
-/* Rounding to 1/256 of a pixel takes out what the arithmetic added. */
+/* Rounding to 1/256 of a pixel removes floating-point error. */
 static inline float isobake_sdl2_move_(float place, double scale, double shift) {
     return (float)(SDL_floor((place * scale + shift) * 256 + 0.5) / 256);
 }
@@ -197,7 +200,8 @@ static inline int isobake_sdl2_draw(isobake_sdl2 *sdl, const isobake_frame *fram
     double step = 1; /* world pixels for one of the level's */
     while (frame->zoom * step <= 0.5 && step < 64)
         step *= 2;
-    /* At a coarse level, the centre of a pixel would else fall between two of a sprite's. */
+    /* At a coarse level, the centre of a pixel would otherwise fall between two pixels of a
+     * sprite. */
     double nudge = step > 1 ? -0.5 / step : 0, scale = 1 / (frame->zoom * step);
     double left = (double)frame->left * scale, top = (double)frame->top * scale;
     isobake_sdl2_transform plain = {1, nudge, nudge};

@@ -19,7 +19,7 @@ typedef struct isobake_animation {
     const char *name;    /* Up to 63 bytes, for sprites to refer to. Required. */
     int32_t first;       /* Its first frame in the sheet's first facing. */
     int32_t count;       /* The number of its frames. Default: 1. */
-    int32_t frame_ms;    /* How long each shows. Default: 100. */
+    int32_t frame_ms;    /* Milliseconds that each frame shows. Default: 100. */
     int32_t facing_step; /* Frames from one facing to the next. Default: one row of the sheet. */
     bool once;           /* Stay on the last frame. Default: loop. */
     ISOBAKE_SKIP_PADDING;

@@ -15,8 +15,8 @@ extern "C" {
 #define ISOBAKE_MAX_SIGHT 1024               /* a radius, in tiles */
 #define ISOBAKE_MAX_EXPLORED_TILES (1 << 26) /* of one isobake_explored */
 
-/* Whether no tile between the two blocks the line that joins them. The two themselves may block.
- * Its time follows the distance. */
+/* Whether no tile between the two blocks the line that joins them. The two themselves may block. It
+ * takes time in proportion to the distance. */
 ISOBAKE_API bool isobake_line_of_sight(const isobake_terrain *terrain, isobake_tile from,
                                        isobake_tile to);
 
@@ -56,7 +56,8 @@ ISOBAKE_API isobake_status isobake_explored_create(isobake_tile origin, int32_t 
 /* Accepts null. */
 ISOBAKE_API void isobake_explored_destroy(isobake_explored *explored);
 
-/* Turns what is in sight into what is remembered. Call it before a turn's looks. */
+/* Turns what is in sight into what is remembered. Call it once a turn, before the calls of
+ * isobake_explored_look(). */
 ISOBAKE_API void isobake_explored_fade(isobake_explored *explored);
 
 /* Adds a field of view to what is in sight, so call it for each of a player's eyes. It fails as
@@ -65,8 +66,8 @@ ISOBAKE_API isobake_status isobake_explored_look(isobake_explored *explored,
                                                  const isobake_terrain *terrain, isobake_tile eye,
                                                  int32_t radius);
 
-/* Sets the tiles from `first` to `last`, both included, as a map scroll would. Those outside are
- * left out. ISOBAKE_BAD_REQUEST for an unknown visibility. */
+/* Sets the tiles from `first` to `last`, both included, as when the player finds a map of the area.
+ * Those outside are left out. ISOBAKE_BAD_REQUEST for an unknown visibility. */
 ISOBAKE_API isobake_status isobake_explored_set(isobake_explored *explored, isobake_tile first,
                                                 isobake_tile last, isobake_visibility visibility);
 
@@ -76,9 +77,9 @@ ISOBAKE_API isobake_visibility isobake_explored_at(const isobake_explored *explo
 /* The fog to give a view. It belongs to `explored`, and follows its changes. */
 ISOBAKE_API const isobake_fog *isobake_explored_fog(const isobake_explored *explored);
 
-/* Sets `*size` to the length of its saved form, which is the same on every machine and loads in
- * every later release. Writes that to `bytes`, unless they are null. ISOBAKE_TOO_LARGE, with
- * nothing written but `*size`, if that is more than `capacity`. */
+/* Saves it to `bytes`, unless that is null, and sets `*size` to the length. The saved form is the
+ * same on every machine and loads in every later release. ISOBAKE_TOO_LARGE, with nothing written
+ * but `*size`, if the length is more than `capacity`. */
 ISOBAKE_API isobake_status isobake_explored_save(const isobake_explored *explored, void *bytes,
                                                  size_t capacity, size_t *size);
 

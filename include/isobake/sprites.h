@@ -38,11 +38,12 @@ typedef struct isobake_sprite {
     bool hidden;      /* Neither draw nor pick it. */
     bool scenery;     /* It stays when fog has it out of sight, as a house would. */
 
-    /* The part of its image to show. Default: its sheet chooses by the next three. */
+    /* The part of its image to show: the sheet's frame for the next three members, unless `source`
+     * is set. */
     isobake_facing facing; /* See isobake_facing_of(). Default: ISOBAKE_NORTH. */
-    const char *animation; /* The name of one of the sheet's. Default: its first. */
-    double start_ms;       /* The view's `time_ms` at which that begins. Default: 0. */
-    isobake_area source;   /* Or any rectangle of the image's pixels. */
+    const char *animation; /* The name of one of the sheet's animations. Default: its first. */
+    double start_ms;       /* The view's `time_ms` at which the animation begins. Default: 0. */
+    isobake_area source;   /* A rectangle of the image's pixels. Default: the sheet chooses. */
 } isobake_sprite;
 
 typedef struct isobake_move {
@@ -61,9 +62,9 @@ typedef struct isobake_move {
     const char *tint;
     int32_t flip, hidden; /* 1 to set, or ISOBAKE_ZERO to clear. */
     const char *animation;
-    double start_ms;     /* It counts only with `animation`. */
+    double start_ms;     /* It is read only if `animation` is set. */
     isobake_area source; /* A `w` of ISOBAKE_ZERO lets the sheet choose again. */
-    bool has_facing;     /* Whether the next is set. */
+    bool has_facing;     /* Whether `facing` is set. */
     isobake_facing facing;
     ISOBAKE_SKIP_PADDING;
 } isobake_move;
@@ -102,12 +103,13 @@ typedef struct isobake_image {
     /* A sheet is cut into frames of this size, and its anchor is measured from a frame's corner.
      * Default: the image is one frame. */
     int32_t frame_w, frame_h;
-    /* The facings that it has art for, in its order. Any other gets the nearest, mirrored if that
-     * is nearer. Default: one for all. */
+    /* The facings that the sheet has art for, in the sheet's order. Any other facing gets the
+     * nearest of these or of their mirror images. Default: the same art for every facing. */
     const isobake_facing *facings;
     /* The length of `facings`. */
     size_t facing_count;
-    /* Default: none, and each facing shows the first frame of a row. */
+    /* The sheet's animations (sheet.h). Default: none, and each facing shows the first frame of a
+     * row. */
     const isobake_animation *animations;
     /* The length of `animations`. */
     size_t animation_count;
@@ -142,7 +144,7 @@ typedef struct isobake_face {
 typedef struct isobake_sprite_blit {
     /* The next to draw, or null. */
     const struct isobake_sprite_blit *next;
-    /* As it was put, or made up by the daemon for a sorted layer's sprite. */
+    /* The id that the sprite was put with. For a sorted layer's sprite, the daemon makes one up. */
     isobake_sprite_id id;
     /* The name of the sorted layer that it belongs to, or null. */
     const char *layer;
@@ -153,9 +155,10 @@ typedef struct isobake_sprite_blit {
     /* An array of ISOBAKE_BOX_FACES, where there is no picture. */
     const isobake_face *faces;
 
-    /* In the picture's pixels. It is all of them, but on an atlas page or in an encoded sheet. */
+    /* The part of `picture` to draw, in its pixels. That is the whole picture, unless it is an
+     * atlas page or an encoded sheet. */
     isobake_area source;
-    /* Premultiplied. Multiply the picture's pixels by it. */
+    /* A premultiplied colour by which to multiply the picture's pixels. */
     uint8_t rgba[4];
     /* Mirror the picture left to right. */
     bool flip;

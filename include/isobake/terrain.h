@@ -31,7 +31,7 @@ typedef struct isobake_ground {
 /* One of the surfaces that a tile has to walk on, such as a road and the bridge above it. */
 typedef struct isobake_floor {
     int32_t elevation; /* In world pixels. For a ramp, of its lower end. */
-    int32_t rise;      /* How much higher a ramp's upper end is. It joins all heights in between. */
+    int32_t rise;      /* How much higher a ramp's upper end is. It spans the heights between. */
     int32_t thickness; /* How far it is solid below `elevation`, in world pixels. */
     uint32_t cost;     /* The cost of walking onto it, up to ISOBAKE_MAX_COST. 0 blocks. */
 } isobake_floor;
@@ -61,8 +61,9 @@ typedef struct isobake_terrain_functions {
     /* No open tile costs less. The closer it is to the truth, the faster a search. Default: 1. */
     uint32_t least_cost;
     ISOBAKE_SKIP_PADDING;
-    /* For paths that mind heights: writes a tile's floors from the lowest up, ISOBAKE_MAX_FLOORS at
-     * most, and returns their number. Default: one, at the height of the tile's centre. */
+    /* For paths with the `heights` option: writes a tile's floors from the lowest up,
+     * ISOBAKE_MAX_FLOORS at most, and returns their number. Default: one, at the height of the
+     * tile's centre. */
     size_t (*floors)(void *context, isobake_tile tile, isobake_floor *floors);
 } isobake_terrain_functions;
 
@@ -87,7 +88,8 @@ ISOBAKE_API isobake_status isobake_terrain_set_height(isobake_terrain *terrain, 
  * that lies from -32768 to 32767. */
 ISOBAKE_API isobake_status isobake_height_to_pixels(double units, double scale, int16_t *pixels);
 
-/* Call it when the functions' answers have changed. It raises the version, as every write does. */
+/* Call it when the functions of an endless terrain give new answers. It raises the version, as
+ * every write does. */
 ISOBAKE_API void isobake_terrain_touch(isobake_terrain *terrain);
 
 /* Reading. Off the terrain, tiles are empty and heights are 0. */

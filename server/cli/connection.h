@@ -30,7 +30,8 @@ isobake_client *connection_open(struct connection *connection, isobake_options o
 /* Turns a call's status into true, or false and a fault with its message. */
 bool succeeded(const isobake_client *client, isobake_status status, struct fault *fault);
 
-/* Copies `wanted`, or if that is null the name of the daemon's first map, and describes the map. */
+/* Sets `name` to `wanted`, or if that is null to the daemon's first map, and fills `info` for that
+ * map. */
 bool choose_map(isobake_client *client, const char *wanted, char name[MAX_NAME_BYTES + 1],
                 isobake_map_info *info, struct fault *fault);
 

@@ -1,5 +1,5 @@
 /* Messages as JSON, for people and scripts. JSON has no bin, so {"$base64": TEXT} stands for one.
- * In a request, so does {"$file": PATH}. */
+ * In a request, {"$file": PATH} stands for a bin with that file's bytes. */
 #pragma once
 
 #include "wire/reader.h"
@@ -14,5 +14,5 @@ struct json_style {
     bool bin_as_size; /* {"$size": BYTES} */
 };
 
-/* Ends with a new line. A number that is not finite is shown as null. */
+/* Prints the value and a newline. A number that is not finite is shown as null. */
 bool json_print(FILE *out, const wire_value *value, struct json_style style, struct fault *fault);

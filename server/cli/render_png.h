@@ -15,6 +15,6 @@ struct render_job {
     const struct draw_list *sprites; /* sorted, for a screen that is `box`; or null */
 };
 
-/* The file is whole or untouched. A signal that asks the process to end does so once the unfinished
- * file is gone, so call this on the process's only thread. */
+/* The file is whole or untouched. A terminating signal takes effect only after the unfinished file
+ * is removed, so call this on the process's only thread. */
 bool render_png(const struct render_job *job, struct fault *fault);

@@ -13,7 +13,7 @@ struct pyramid_options {
     struct view_request view; /* its layers and time */
 };
 
-/* They are the tiles that the daemon would serve. Each file is whole or untouched, and the page is
- * written last. The map's sorted layers are taken out of `built`. */
+/* Writes the same tiles that the daemon would serve. Each file is whole or untouched, and the page
+ * is written last. The map's sorted layers are taken out of `built`. */
 bool render_tiles(struct built_map *built, const struct pyramid_options *options,
                   struct fault *fault);

@@ -14,7 +14,7 @@ struct tile_write {
     int32_t x, y;
     uint32_t cell;
     int32_t w, h;      /* the far corner is within GRID_LIMIT */
-    struct text layer; /* null bytes for the request's */
+    struct text layer; /* if `bytes` is null, the request's layer */
 };
 
 struct set_tiles_request {
@@ -36,7 +36,7 @@ struct set_heights_request {
     size_t count;
 };
 
-/* It either puts or drops. */
+/* Set either `writes` or `dropped_ids`. `count` is its length. */
 struct edit_objects_request {
     struct map_target target;
     const struct object_write *writes;

@@ -23,8 +23,8 @@ struct drop_sprites_request {
 };
 
 struct image_request {
-    struct map_target target; /* unless it is shared */
-    bool is_shared;           /* by every map that has no image of its own by that name */
+    struct map_target target; /* unused for a shared image */
+    bool is_shared;           /* it serves every map that has no image of that name */
     struct text name;
     struct sprite_image *image; /* to put under that name, or null to drop the one that has it */
 };

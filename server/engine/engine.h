@@ -1,9 +1,10 @@
 /* The engine: maps, sprites, the chunk cache and the threads that work on them.
  *
  * It lives on the thread that runs its libuv loop, the frame thread, so none of that needs a lock.
- * The other headers of this folder are what it can do. Each of their engine_*() calls adds steps to
- * a task (jobs/task.h), and so is made from a step. The request is read when those steps run, and
- * the result is there for the steps that follow. Both must last until the task ends. */
+ * Each other header of this folder declares one thing that it can do. Their engine_*() functions
+ * add steps to a task (jobs/task.h), so call them from a step of that task. The request is read
+ * when those steps run, and the result is there for the steps that follow. Both must last until the
+ * task ends. */
 #pragma once
 
 #include "engine/frame/fallback.h"
@@ -30,11 +31,11 @@ struct engine_options {
     unsigned workers; /* Default: one for each core. */
     size_t cache_bytes;
     size_t block_bytes;      /* for the blocks of generated maps */
-    bool without_verdicts;   /* takes no shortcuts on generated maps */
+    bool without_verdicts;   /* samples all of a generated map: see worldgen/verdict.h */
     const char *maps_folder; /* where clients may load maps from. Default: nowhere. */
     bool watch;              /* reloads a map when its files change */
-    unsigned watch_quiet_ms; /* and have then been left alone for this long */
-    bool allows_missing;     /* the default for maps from files */
+    unsigned watch_quiet_ms; /* how long changed files must stay unchanged before that */
+    bool allows_missing;     /* by default, maps from files draw a marker for missing art */
     struct text_list sorted; /* the layers to sort in a map from a file that names none */
 
     size_t max_maps, max_map_bytes;
@@ -63,7 +64,7 @@ struct engine {
     struct bake_scheduler bakes;
     struct block_cache *blocks;
     struct draw_list_pool draw_lists;
-    size_t backing_store_room; /* the bytes that sessions may still take for theirs */
+    size_t backing_store_room; /* the bytes left for sessions' backing stores */
     struct known_picture known_pictures[KNOWN_PICTURES];
 };
 
@@ -86,7 +87,7 @@ struct engine_session {
     struct render_memory render_memory;
     struct prefetch prefetch;
     struct drawn_chunks drawn;
-    struct list watches;        /* of watch.c */
+    struct list watches;        /* its engine_watch() calls that are waiting */
     struct blob_lender *lender; /* null, or memory in which the client wants its chunks baked */
 };
 

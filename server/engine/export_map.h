@@ -14,7 +14,7 @@ struct export_result {
     struct exported_files files; /* the engine frees them when the task ends */
 };
 
-/* It ends on a background thread, so that a step ON_SAME_THREAD may take long too. */
+/* Its last step runs on a background thread, so that a step ON_SAME_THREAD may take long too. */
 bool engine_export_map(struct task *task, const struct export_request *request,
                        struct export_result *result);
 

@@ -9,7 +9,7 @@
 struct path_request {
     struct text map;
     isobake_tile from, to;
-    bool in_editor_cells; /* those two and the path are Tiled's columns and rows */
+    bool in_editor_cells; /* `from`, `to` and the path are Tiled's columns and rows */
     size_t max_nodes;
     isobake_path_options options; /* with its `size` */
     struct path_rule_request rules;
@@ -17,7 +17,7 @@ struct path_request {
 
 struct path_result {
     int64_t revision;
-    isobake_path path; /* it has `elevations` if it minds heights */
+    isobake_path path; /* it has `elevations` if the options set `heights` */
 };
 
 /* It ends on a background or a search thread. */

@@ -20,8 +20,8 @@ struct frame_chunk {
     uint64_t stamp;
     struct blob *pixels; /* null if the client has them, or an earlier chunk of the frame does */
     bool pending;        /* it is not baked yet */
-    bool is_stand_in; /* the same, but `stamp` and `pixels` are those of an older or rougher picture
-                       */
+    /* Not baked yet either, but `stamp` and `pixels` are those of an older or rougher picture. */
+    bool is_stand_in;
     struct drawn_chunk fallback; /* to show meanwhile, unless its stamp is 0 */
 };
 
@@ -29,12 +29,12 @@ struct frame_chunk {
 struct frame_image {
     uint64_t stamp;
     const struct screen_sprite *sprite;
-    bool pending; /* beyond what one frame carries */
+    bool pending; /* left for a later frame, since this one is full */
 };
 
 struct frame_result {
     const struct view *view;
-    struct draw_params shown;   /* with the sorted layers too */
+    struct draw_params shown;   /* the view's layers, including the sorted ones */
     bool complete;              /* nothing is pending or a stand-in */
     struct frame_chunk *chunks; /* row by row, without the empty ones */
     size_t chunk_count;
@@ -42,16 +42,16 @@ struct frame_result {
     struct frame_image *images;
     size_t image_count;
     enum pixel_format image_format;
-    enum task_thread sprite_thread; /* where there is time to sort those and encode these */
+    enum task_thread sprite_thread; /* on which to sort `sprites` and encode `images` */
 };
 
 /* It ends on the frame thread. */
 bool engine_frame(struct task *task, const struct frame_request *request,
                   struct frame_result *result);
 
-/* Names the pixels of a sprite that has art. */
+/* The stamp of a sprite's image. The sprite must have art, and not be a box. */
 uint64_t sprite_image_stamp(const struct screen_sprite *sprite);
 
-/* Those pixels, tinted. The caller frees `*bytes`. Any thread. */
+/* Encodes that image, with the sprite's tint. The caller frees `*bytes`. Any thread. */
 bool sprite_image_encode(const struct screen_sprite *sprite, enum pixel_format format,
                          uint8_t **bytes, size_t *size, struct fault *fault);

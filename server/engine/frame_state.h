@@ -37,6 +37,7 @@ bool frame_state_check_moves(struct frame_state *frame, const struct map_entry *
 /* Holds or orders the chunks of `chunks.range`, and those ahead of the camera. */
 bool frame_state_order_chunks(struct frame_state *frame);
 
-/* Once nothing in the request can be refused. The second also lists the clients' sprites. */
+/* Call these once the request can no longer fail a check. The first applies the moves to the map's
+ * sprites, and the second lists the clients' sprites that are in view. */
 void frame_state_make_moves(struct frame_state *frame, struct map_entry *entry);
 bool frame_state_take_sprites(struct frame_state *frame, struct map_entry *entry);

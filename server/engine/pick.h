@@ -13,10 +13,10 @@ struct pick_result {
     struct view view;
     bool has_tile;
     isobake_tile tile;
-    const struct draw_item *sprite; /* the last that is painted there, or null */
+    const struct draw_item *sprite; /* the topmost sprite on the pixel, or null */
     uint32_t *objects;              /* the ids of the shapes there, the topmost first */
     size_t object_count;
-    struct art_hit art; /* the last of the map's own tiles that is */
+    struct art_hit art; /* the topmost of the map's own tiles on the pixel */
 };
 
 bool engine_pick(struct task *task, const struct pick_request *request, struct pick_result *result);

@@ -11,5 +11,5 @@ struct put_tileset_request {
 /* It loads the tileset once, on a background thread, so that a broken one is refused now. */
 bool engine_put_tileset(struct task *task, struct put_tileset_request *request);
 
-/* At once. An unknown name is no error. */
+/* Drops the tileset at once, without a task. An unknown name is no error. */
 void engine_drop_tileset(struct engine *engine, struct text name);

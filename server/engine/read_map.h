@@ -6,7 +6,8 @@
 
 enum { READ_MAX_VALUES = BUDGET(22), READ_GENERATED_MAX_SIDE = 4096 };
 
-/* A tile layer: the one with that index, else the first of that name. Zero is the first of all. */
+/* A tile layer: the one with that index, else the first of that name. A zeroed choice means the
+ * map's first tile layer. */
 struct layer_choice {
     struct text name;
     bool has_index;

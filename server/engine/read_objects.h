@@ -4,7 +4,7 @@
 #include "engine/engine.h"
 #include "engine/map/object_write.h"
 
-/* A text with null bytes matches anything. */
+/* A text whose `bytes` is null matches anything. */
 struct find_objects_request {
     struct text map;
     struct text layer; /* or a group */
@@ -25,5 +25,6 @@ struct find_objects_result {
 bool engine_find_objects(struct task *task, const struct find_objects_request *request,
                          struct find_objects_result *result);
 
-/* The editor's cell that holds the middle of an object's frame, or else its position. */
+/* Tiled's column and row at the middle of an object's frame (map/shape.h), or at its position if it
+ * has no frame. */
 isobake_tile object_editor_cell(const struct map_def *def, const struct grid_shape *placed);

@@ -12,7 +12,7 @@ struct render_request {
     uint32_t background; /* not premultiplied */
     bool fresh;          /* bakes every chunk anew, and leaves the cache alone */
 
-    bool only_changes; /* from the picture of stamp `since`, which the client holds */
+    bool only_changes; /* gives only what differs from the client's picture of stamp `since` */
     uint64_t since;
 
     /* Optional: lends the memory in which to paint a raw picture, or gives null. */

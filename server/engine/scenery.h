@@ -8,7 +8,7 @@
 /* Of one request. */
 enum { SCENERY_MAX_HELD = 4096, SCENERY_MAX_BLOCKS = 2048, SCENERY_MAX_TILES = 4096 };
 
-/* A chunk of which the client has every part, as it was after so many edits. */
+/* A chunk of which the client has every part. `edits` is the map's count of edits at that time. */
 struct held_chunk {
     int64_t cx, cy;
     uint64_t edits;
@@ -32,14 +32,14 @@ struct scenery_request {
     uint64_t wait_ms;
     enum stand_ins stand_ins;
     uint64_t epoch;   /* goes into the versions, since revisions repeat after a restart */
-    bool lists_baked; /* for picking */
+    bool lists_baked; /* also list the baked tiles, so that the client can pick them */
 
     /* From earlier results, or 0. `held` counts only if `version` is still the same. */
     uint64_t version, sprites_version, images_version;
     const struct held_chunk *held;
     size_t held_count;
 
-    size_t preload_bytes; /* of images, whose pixels come with their names */
+    size_t preload_bytes; /* the budget for images whose pixels are sent unasked */
     struct text_list images;
     const uint32_t *tiles;
     const isobake_tile *blocks;
@@ -55,8 +55,8 @@ struct scenery_chunk {
 
 struct scenery_result {
     const struct view *view;
-    struct draw_params shown; /* with the sorted layers too */
-    struct layer_set sorted;  /* shown or not, and even if they are baked for now */
+    struct draw_params shown; /* the view's layers, including the sorted ones */
+    struct layer_set sorted;  /* all sorted layers, even those hidden or baked for now */
     uint64_t version, edits, sprite_revision, sprites_version, images_version;
     bool sorted_baked;
     struct fault refusal; /* of the first move that was left out; its status is 0 without one */
@@ -65,8 +65,8 @@ struct scenery_result {
     struct terrain_part *blocks;
     struct tile_part *tiles;
     size_t chunk_count, block_count, tile_count;
-    struct sprite_records sprites; /* null bytes if the client has them */
-    struct image_list images;      /* null items if the client has them */
+    struct sprite_records sprites; /* its bytes are null if the client has them */
+    struct image_list images;      /* its items are null if the client has them */
     struct scenery_parts parts;
 };
 

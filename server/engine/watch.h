@@ -9,7 +9,7 @@ struct watch_request {
     struct text map;
     int64_t revision, sprite_revision; /* as the client last saw them, or WATCH_FROM_NOW */
     uint64_t wait_ms;
-    int64_t watcher; /* unless it is 0, the session's earlier watch with this number ends */
+    int64_t watcher; /* if not 0, this replaces the session's watch that has the same number */
 };
 
 struct watch_result {

@@ -1,4 +1,4 @@
-/* Counted bytes that a reply can borrow instead of copying. Frame thread only. */
+/* Reference-counted bytes that a reply can borrow instead of copying. Frame thread only. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
 struct blob_lender {
     struct blob *(*lend)(struct blob_lender *lender, size_t size); /* null if it has no room */
     size_t count;   /* of its blobs that have not been released */
-    bool is_closed; /* they must no longer be changed or kept */
+    bool is_closed; /* the owner wants it back: its blobs must not be changed or kept */
 };
 
 struct blob {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* Such a line on any stream. The label is not escaped. */
+/* Prints one escaped line on any stream. The label is not escaped. */
 void print_escaped(FILE *out, const char *label, const char *text);
 
 enum log_level { LOG_INFO, LOG_WARNING, LOG_ERROR };

@@ -1,5 +1,5 @@
-/* Immutable, counted things by a hash of their contents, so that equal ones are held once. The set
- * keeps nothing alive: an item leaves it with its last reference. Any thread. */
+/* Immutable, reference-counted objects, found by a hash of their contents, so that equal ones are
+ * held once. The set keeps nothing alive: an item leaves it with its last reference. Any thread. */
 #pragma once
 
 #include <stdatomic.h>
@@ -9,7 +9,8 @@
 
 struct shared_set;
 
-/* A member of the thing that may be shared. It starts with one reference, and is otherwise zero. */
+/* Embed this in the object that may be shared. It starts with one reference, and is otherwise
+ * zero. */
 struct shared_item {
     atomic_uint references;
     struct shared_set *set;
@@ -30,12 +31,12 @@ struct shared_item *shared_set_find(struct shared_set *set, uint64_t key);
 struct shared_item *shared_set_offer(struct shared_set *set, struct shared_item *item, uint64_t key,
                                      size_t bytes);
 
-/* Of all its items. */
+/* The bytes of all its items. */
 size_t shared_set_bytes(const struct shared_set *set);
 
 static inline void shared_item_ref(struct shared_item *item) {
     atomic_fetch_add(&item->references, 1);
 }
 
-/* True if that was the last reference, and the caller must free the thing. */
+/* True if that was the last reference, and the caller must free the object. */
 bool shared_item_unref(struct shared_item *item);

@@ -34,5 +34,6 @@ struct actor {
 void actor_init(struct actor *actor, const struct load_script *script,
                 const struct map_facts *facts, uint64_t seed);
 
-/* Begins each step at most once, so a script that takes no time still ends. */
+/* Plays the script on by `seconds`. One call begins each step at most once, so it returns even if
+ * the script takes no time. */
 void actor_advance(struct actor *actor, double seconds);

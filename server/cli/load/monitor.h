@@ -21,6 +21,6 @@ struct monitor {
 bool monitor_read_map(struct monitor *monitor, const char *map, bool for_edits,
                       struct fault *fault);
 
-/* Adds what the counters have gained since the last answer, and asks again. With `wait`, it brings
- * the results up to now. */
+/* Adds to `results` what the daemon's counters have gained since its last reply, and asks for them
+ * again. With `wait`, it waits for the new figures and adds those too. */
 void monitor_update(struct monitor *monitor, struct load_results *results, bool wait);

@@ -18,7 +18,7 @@ struct plain_network {
 /* Fails for a ws:// URL. Null on failure. */
 struct plain_network *plain_network_create(const char *url, struct fault *fault);
 
-/* After its sockets. Accepts null. */
+/* Destroy its sockets first. Accepts null. */
 void plain_network_destroy(struct plain_network *network);
 
 /* Takes in replies, and returns once some have come or at the deadline of clock_now(). */

@@ -4,7 +4,8 @@
  * the newest. The reply then counts for every frame that was waiting, with a latency from that
  * frame's own due time, so a stall counts in full.
  *
- * A player that updates waits for no reply. Its frame has come when that call returns. */
+ * A player that uses isobake_update() waits for no reply. Its frame counts as received when that
+ * call returns. */
 #pragma once
 
 #include "cli/load/actor.h"

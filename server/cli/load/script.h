@@ -17,7 +17,7 @@ enum step_kind {
     STEP_SCATTER
 };
 
-/* A value is picked from it at random each time that its step begins. */
+/* A range from which a value is picked at random each time that a step begins. */
 struct random_range {
     double low, high;
 };

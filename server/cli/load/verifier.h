@@ -39,7 +39,7 @@ struct verifier {
     struct sample served, fresh;
 };
 
-/* Takes the client, on failure too. */
+/* Takes ownership of the client, on failure too. */
 bool verifier_init(struct verifier *verifier, isobake_client *client, isobake_grid grid,
                    bool of_renders, struct fault *fault);
 void verifier_finish(struct verifier *verifier);
@@ -55,5 +55,6 @@ void verifier_take(struct verifier *verifier, const isobake_client *client,
                    const isobake_frame *frame);
 void verifier_take_failure(struct verifier *verifier);
 
-/* Ends the sample once both sides are there. */
+/* Compares the sample and counts the outcome, once both the frame and the fresh render have
+ * come. */
 void verifier_poll(struct verifier *verifier, struct load_results *results);

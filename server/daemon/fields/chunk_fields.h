@@ -15,5 +15,5 @@ bool decode_have(struct call *call, struct stamp_set *have);
 bool decode_wait(const wire_value *request, uint64_t *wait_ms, struct fault *fault);
 bool decode_stand_ins(const wire_value *request, enum stand_ins *stand_ins, struct fault *fault);
 
-/* `blocks`: those whose art can show in the view, when it shows these layers. */
+/* Writes `blocks`: the blocks whose art can show in the view, in the layers of `shown`. */
 bool encode_blocks(struct call *call, const struct view *view, const struct draw_params *shown);

@@ -22,15 +22,16 @@ bool copy_fields(struct builder *builder, const wire_value *map,
 bool add_string(struct builder *builder, const char *name, const char *value);
 bool add_number(struct builder *builder, const char *name, double value);
 
-/* The optional `properties` of `map`. With `sorted` they gain that one, as true. */
+/* Copies the optional `properties` of `map`. With `sorted`, it adds the property "sorted" as
+ * true. */
 bool copy_properties(struct builder *builder, const wire_value *map, bool sorted);
 
-/* The optional `image` of `map`, and its `transparent_color`. */
+/* Copies the optional `image` of `map`, and its `transparent_color`. */
 bool copy_image(struct builder *builder, const wire_value *map);
 
 /* Adds one member of a list to the object that is open for it. */
 typedef bool item_copier(struct builder *builder, const wire_value *item, void *context);
 
-/* The optional list `key` of `map`, whose members must be maps. */
+/* Copies the optional list `key` of `map`, whose members must be maps. */
 bool copy_list(struct builder *builder, const wire_value *map, const char *key,
                const char *tiled_name, item_copier *copy, void *context);

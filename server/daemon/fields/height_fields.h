@@ -1,4 +1,5 @@
-/* Heights as requests give them: in units, which the same request's `height_scale` makes pixels. */
+/* Heights as requests give them: in units, which become pixels when multiplied by the request's
+ * `height_scale`. */
 #pragma once
 
 #include "daemon/rpc/call.h"

@@ -1,4 +1,4 @@
-/* A map with tilesets and layers in a request. */
+/* Decodes a map that a request gives as tilesets and layers. */
 #pragma once
 
 #include "daemon/fields/object_fields.h"
@@ -14,10 +14,12 @@ struct sent_map {
     struct object_writes objects;
 };
 
-/* First, on the frame thread: takes hold of the shared tilesets that the request names. */
+/* Call it first, on the frame thread. It takes references to the shared tilesets that the request
+ * names. */
 bool decode_shared_tilesets(struct call *call, struct sent_map *fields);
 
-/* Then, on any thread: the rest. The spec borrows from `fields`. */
+/* Call it second, on any thread. It decodes the rest of the map into `spec`. The spec borrows from
+ * `fields`. */
 bool decode_map_documents(struct call *call, struct sent_map *fields, struct map_spec *spec);
 
 /* On the frame thread. */

@@ -38,7 +38,8 @@ static inline bool decode_tiled_cells(struct call *call, bool *wanted) {
 
 enum { MAX_DATA_REPLY_BYTES = BUDGET(26) };
 
-/* A short request can ask for the same long text many times. */
+/* Fails if the reply has grown too large, as when a short request asks for the same long text many
+ * times. */
 static inline bool check_reply_size(const struct wire_writer *reply, struct fault *fault) {
     return reply->size <= MAX_DATA_REPLY_BYTES ||
            FAIL(fault, ISOBAKE_TOO_LARGE, "the reply would be over %d MiB: ask for less at once",
@@ -52,7 +53,7 @@ static inline enum task_thread thread_for_data(const struct map_def *def) {
     return def->data_bytes <= 4 << 20 ? ON_WORKER : ON_BACKGROUND;
 }
 
-/* Where a step has the time to decode a list of this many items. */
+/* The thread on which to decode a list of this many items. A long list would stall frames. */
 static inline enum task_thread thread_for_list(size_t count) {
     return count <= 2048 ? ON_FRAME_THREAD : ON_BACKGROUND;
 }
@@ -63,7 +64,7 @@ task_step encode_revision;
 void encode_properties(struct wire_writer *reply, const char *key,
                        const struct properties *properties);
 
-/* As a member of the open map. */
+/* Writes one property as a member of the open map. */
 void encode_property(struct wire_writer *reply, const struct property *property);
 
 /* A counter, cut to what the wire's integers hold. */

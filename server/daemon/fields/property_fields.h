@@ -12,8 +12,8 @@ enum { MAX_PROPERTY_DEPTH = 16 };
 bool decode_plain_text(const wire_value *map, const char *key, struct text *text,
                        struct fault *fault);
 
-/* Adds the members of `properties` of `map`, which may lack it, but for those that are nil. The
- * caller finishes `out`, even on failure. */
+/* Adds the optional `properties` of `map` to `out`, except those whose value is nil. The caller
+ * finishes `out`, even on failure. */
 bool decode_properties(const wire_value *map, struct properties *out, struct fault *fault);
 
 /* Two finite numbers in a list. */

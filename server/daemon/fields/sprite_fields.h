@@ -4,8 +4,8 @@
 #include "daemon/rpc/call.h"
 #include "engine/edit_sprites.h"
 
-/* Fills in all of `updates` but `are_moves`, which it reads: at once, or for a long list in a step
- * that it adds. */
+/* Decodes `list` into `updates`, whose `are_moves` the caller has set. A short list is decoded at
+ * once, and a long one in a step that this adds to the task. */
 bool add_sprite_decoding(struct call *call, struct wire_list list, const struct map_entry *entry,
                          struct sprite_updates *updates);
 
@@ -17,7 +17,7 @@ bool decode_view_moves(struct call *call, const struct map_entry *entry,
 bool decode_sprite_id(const wire_value *value, struct sprite_id *id, struct fault *fault);
 bool decode_image_name(const wire_value *value, struct text *name, struct fault *fault);
 
-/* An image's name, and its `map` or that it is `shared`. */
+/* Reads an image's name, and either its `map` or `shared`. */
 bool decode_image_target(struct call *call, struct image_request *request);
 
 /* A step that writes `count`. Its state is the size_t. */

@@ -1,10 +1,10 @@
-/* The fields of a request that say what a client is looking at, and those of a reply that answer.
- */
+/* The fields of a request that say what a client is looking at, and the matching fields of its
+ * reply. */
 #pragma once
 
 #include "daemon/rpc/call.h"
 
-/* What a request that gives none of the fields means. */
+/* The view of a request that gives none of the fields. */
 static inline struct view_request default_view(void) {
     return (struct view_request){.zoom = 1, .w = 390, .h = 844};
 }

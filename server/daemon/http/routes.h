@@ -8,7 +8,7 @@
 struct routes {
     struct service *service;
     struct web_files files;
-    char *metrics; /* the latest */
+    char *metrics; /* the text of the latest /metrics response */
 };
 
 /* Whether a value of --allow-origin is one that a browser could send. */

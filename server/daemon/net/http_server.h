@@ -17,9 +17,9 @@ struct http_response {
     struct net_part body;
     const char *etag; /* with its quotes, or null */
 
-    /* Pages of the origins that are allowed may read it, and the connection stays open by HTTP's
-     * own default. After any other response it stays open only if the request said so, because
-     * simple clients of /healthz and /metrics read to the end of the stream. */
+    /* If true, pages from the allowed origins may read the response, and the connection stays open
+     * by HTTP's own default. After any other response it stays open only if the request said so,
+     * because simple clients of /healthz and /metrics read to the end of the stream. */
     bool is_api;
 };
 
@@ -30,7 +30,7 @@ static inline struct http_response http_plain_response(int status, const char *t
 
 void http_respond(const struct http_exchange *exchange, const struct http_response *response);
 
-/* Whether it comes from no page, or from a page that may use the daemon. */
+/* Whether the request has no Origin, or comes from a web page that may use the daemon. */
 bool http_origin_is_allowed(const struct http_exchange *exchange);
 
 /* The WebSocket transport's `greet`, and its answer to a head that is too long. */

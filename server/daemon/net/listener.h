@@ -6,7 +6,8 @@
 #include "daemon/net/net.h"
 #include "daemon/net/socket_file.h"
 
-/* A request up to this size is always taken, and its buffer is kept for the next. */
+/* A request up to this size is never refused for lack of room, and its buffer is kept for the
+ * next. */
 enum { SMALL_REQUEST_BYTES = 16 << 10 };
 
 struct net {

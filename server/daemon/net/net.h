@@ -27,8 +27,9 @@ struct net_handlers {
     void (*request)(void *client, struct net_request *request, const void *body, size_t size);
     /* Never called from inside net_reply(). */
     void (*left)(void *client);
-    /* Optional. Takes the place of `request` for one whose body was not kept, being `too_large`,
-     * `busy` or `no_memory`, and replies likewise. Without it, such a client is closed. */
+    /* Optional. It is called in place of `request` when the body was dropped, with a fault of
+     * `too_large`, `busy` or `no_memory`, and must reply too. Without this handler, such a client
+     * is closed. */
     void (*refused)(void *client, struct net_request *request, const struct fault *fault);
 };
 
@@ -40,11 +41,12 @@ struct net_options {
     size_t max_request_bytes;
     unsigned max_in_flight;   /* one client's requests whose replies have not been sent in full */
     unsigned send_timeout_ms; /* a client that reads nothing for this long is closed */
-    /* With one, every listener but ipc asks for it. Without, one beyond loopback is refused. */
+    /* With a token, every listener but ipc asks for it. Without, listening beyond loopback is
+     * refused. */
     bool has_token;
     unsigned handshake_timeout_ms;
-    /* All clients' large requests together, whole or half received. The default leaves room for
-     * three of the largest. */
+    /* The most memory for all clients' large requests together, whole or half received. The default
+     * leaves room for three of the largest. */
     size_t max_held_bytes;
     enum net_backend backend;
 };

@@ -22,7 +22,8 @@ struct transport {
     bool (*pack)(struct send_queue *unsent, struct net_part route, const struct net_part *parts,
                  size_t count, uint8_t scratch[MAX_HEADER_BYTES]);
     struct net_part opening; /* sent as soon as a connection opens */
-    /* Leads to one stream_answer_greeting(), now or later. Nothing more is read until then. */
+    /* Handles a connection's first message, and must call stream_answer_greeting() once, now or
+     * later. Nothing more is read until then. */
     void (*greet)(struct stream_request *greeting);
     void (*refuse_long_greeting)(struct stream *stream); /* optional; it is closed afterwards */
     bool has_close_frames;                               /* as a WebSocket does */
@@ -36,7 +37,7 @@ struct stream_listener {
     int socket;
     uv_poll_t poll;
     uv_timer_t retry;        /* resumes accepting */
-    bool out_of_descriptors; /* and the log has said so */
+    bool out_of_descriptors; /* accepting has failed for that reason, and it was logged */
     struct list streams;
     struct list spare_requests;
     size_t spare_count;
@@ -77,8 +78,8 @@ enum after_greeting { THEN_MESSAGES, THEN_GREETING, THEN_CLOSE };
 void stream_answer_greeting(struct stream_request *greeting, const struct net_part *parts,
                             size_t count, enum after_greeting next);
 
-/* What the `joined` handler returned for the connection, which is asked the first time. Null if it
- * refused. */
+/* The connection's client state, from the `joined` handler, which the first call runs. Null if the
+ * handler refused the connection. */
 void *stream_client(struct stream *stream);
 
 /* Sends bytes without the framing of a reply. */

@@ -1,4 +1,5 @@
-/* The operations of the protocol, each in a file of its name. docs/protocol.md says what they do.
+/* The operations of the protocol, each in the file of its name or of a close relative:
+ * `move_sprites` is in put_sprites.c. docs/protocol.md says what they do.
  *
  * An operation decodes its request into one of the engine's structs, and adds the engine's steps
  * and then a step of its own that encodes the result. */

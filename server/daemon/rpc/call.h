@@ -1,9 +1,9 @@
 /* One request, from its arrival until its reply has been sent.
  *
- * A call is a task of the engine (engine/jobs/task.h) with a message at each end. Its first steps
- * check and unpack the request, and the operation adds the rest. When the task ends, the reply that
- * the steps wrote is sent, or else the fault. Calls and their buffers are recycled, so a steady
- * stream allocates nothing. */
+ * A call is a task of the engine (engine/jobs/task.h) that starts from a request and ends with a
+ * reply. Its first steps check and unpack the request, and the operation adds the rest. When the
+ * task ends, the reply that the steps wrote is sent, or else the fault. Calls and their buffers are
+ * recycled, so a steady stream allocates nothing. */
 #pragma once
 
 #include "daemon/rpc/remote_client.h"
@@ -26,7 +26,7 @@ struct call {
     uint64_t arrived_ns;
     size_t counted_bytes; /* of `reply`, against the limit on all replies */
     struct list link;     /* while it is spare */
-    struct blob sending;  /* stands for `reply`: its release is the end of the call */
+    struct blob sending;  /* keeps `reply` alive while it is sent; releasing it recycles the call */
     struct net_part *parts;
     size_t part_count, part_capacity, spliced_until;
 };

@@ -15,7 +15,7 @@ struct remote_client {
 /* Null without memory. */
 struct remote_client *remote_client_join(struct service *service, const struct net_peer *peer);
 
-/* Gives it one of the places for clients, unless it has one. Fails with `busy`. */
+/* Counts the client against `max_clients`, unless it is counted already. Fails with `busy`. */
 bool remote_client_admit(struct remote_client *client, struct fault *fault);
 
 /* The connection has closed: cancels its calls, and drops what only it wanted. */

@@ -34,7 +34,7 @@ struct request_counters {
 
 struct service {
     struct engine engine;
-    struct service_options options; /* see the engine's for their defaults */
+    struct service_options options; /* `engine.options` has the engine's defaults filled in */
     const struct operation *operations;
     int64_t epoch;
     uint64_t started_ms;

@@ -1,7 +1,7 @@
 /* Memory that one client on this machine maps, so that pixels need not cross its socket.
  *
  * Space is leased: it stays untouched until a later request of that client leaves it out of `hold`,
- * and it goes with the connection.
+ * or the connection closes.
  *
  * The chunks that the client orders are baked here, so that they need no copy. They are the cache's
  * blobs like any other, and a lease on one holds a reference to it. The client cannot write to
@@ -13,8 +13,8 @@
 
 enum { SHM_BYTES = 256 << 20, SHM_MAX_BLOBS = 128 };
 
-/* Of all clients' regions together. A page that was once touched takes memory until its region
- * goes. */
+/* The budget in bytes for all clients' shared memory together. A page that was once written takes
+ * memory until its whole region is freed. */
 struct shm_budget {
     size_t touched;
     size_t limit, blob_limit; /* how far leases, and blobs, may make `touched` grow */
@@ -37,18 +37,20 @@ struct shm {
 /* Null if the system refuses. */
 struct shm *shm_create(int64_t id, struct shm_budget *budget);
 
-/* Ends every lease. The memory goes with its last blob. Accepts null. */
+/* Ends every lease. The memory is freed when its last blob is released. Accepts null. */
 void shm_release(struct shm *shm);
 
 /* Ends the client's leases, apart from those that start at these offsets. */
 void shm_keep_only(struct shm *shm, const size_t *offsets, size_t count);
 
-/* Leases space for `filler` to write. Null if there is none. */
+/* Leases space to write pixels in. Null if there is none. `filler` is any pointer that identifies
+ * the call which is writing the reply. */
 uint8_t *shm_lease(struct shm *shm, const void *filler, size_t size);
 
-/* Leases a blob where it lies, for `filler` to tell the client of. False if it lies elsewhere, or
- * another filler has it. */
+/* Leases a blob that already lies in this memory, so that it needs no copy. False if it lies
+ * elsewhere, or another filler has leased it. */
 bool shm_lease_blob(struct shm *shm, const void *filler, const struct blob *blob);
 
-/* Passes the filler's leases to the client, or ends them if the client was not told of them. */
+/* Call it when the filler's call ends. Its leases pass to the client if the reply named them
+ * (`was_told`), and otherwise end. */
 void shm_hand_over(struct shm *shm, const void *filler, bool was_told);

@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 
-/* Its time depends on the length of the guess alone. Nothing matches an empty token. */
+/* Compares in a time that depends only on the length of the guess, so timing reveals nothing.
+ * Nothing matches an empty token. */
 static inline bool token_matches(const char *token, struct text guess) {
     size_t size = strlen(token);
     volatile size_t difference = guess.size ^ size;

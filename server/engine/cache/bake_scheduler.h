@@ -16,12 +16,12 @@
 
 struct bake_counters {
     uint64_t bakes;      /* chunks painted, whole or in part */
-    uint64_t patches;    /* those of them that only brought an earlier picture up to date */
-    uint64_t prefetches; /* those of them that were ordered ahead of a camera */
+    uint64_t patches;    /* bakes that only brought an earlier picture up to date */
+    uint64_t prefetches; /* bakes that were ordered ahead of a camera */
     uint64_t encodes, previews;
-    uint64_t slices;          /* turns that workers have taken at all of those */
+    uint64_t slices;          /* calls of bake_work_run(), for all kinds of job */
     uint64_t hits, misses;    /* chunks that a view needed, by whether the cache had them */
-    uint64_t merged, dropped; /* jobs */
+    uint64_t merged, dropped; /* orders that joined an existing job; jobs cancelled */
     struct histogram bake_time;
 };
 
@@ -32,7 +32,7 @@ struct bake_scheduler {
     struct thread_pool *pool;
     size_t jobs; /* that wait or run */
     struct list spare_jobs;
-    struct list pending; /* of memory_pressure.h */
+    struct list pending; /* every client's struct pending_chunks (memory_pressure.h) */
     struct bake_counters counters;
 };
 
@@ -57,12 +57,12 @@ struct bake_order {
     struct stamp stamp; /* of the exact picture, even in an order for its preview */
     bool is_preview;
     enum priority priority;
-    unsigned place;             /* how many jobs the same request has ordered */
+    unsigned place;             /* how many jobs the same request ordered before this one */
     struct blob_lender *lender; /* null, or memory in which the client can read a raw chunk */
 };
 
-/* Sees to it that a held picture gets its pixels. An order that is not urgent fails with `busy`
- * rather than evict anything that is held. */
+/* Orders the pixels of a held picture, unless it has them or a job is making them. An order that is
+ * not urgent fails with `busy` rather than evict anything that is held. */
 bool bake_scheduler_order(struct bake_scheduler *bakes, struct cached_chunk *chunk,
                           const struct bake_order *order, struct fault *fault);
 

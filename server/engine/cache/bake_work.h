@@ -1,4 +1,5 @@
-/* A worker's part in making one picture. It reads and writes only this, never the cache. */
+/* A worker's part in making one picture. The worker reads and writes only this struct, never the
+ * cache. */
 #pragma once
 
 #include "engine/cache/chunk_cache.h"
@@ -22,5 +23,5 @@ struct bake_work {
     struct fault fault;
 };
 
-/* Does about two bakes' worth of the work, and says whether there is more. */
+/* Does one slice of the work, about as long as two full-size bakes. True if more remains. */
 bool bake_work_run(struct bake_work *work, struct worker *worker);

@@ -25,9 +25,9 @@ struct cached_chunk {
     struct blob *pixels;  /* null until they are ready */
     struct bake_job *job; /* the work on them, or null */
     struct list waiters;  /* for those pixels */
-    uint64_t last_frame;  /* the last frame that carried them, so that none does twice */
+    uint64_t last_frame;  /* the last reply that carried the pixels, so none carries them twice */
 
-    /* The cache's own. */
+    /* The rest is private. */
     unsigned holds[2];
     size_t bytes;
     struct list link;
@@ -55,7 +55,8 @@ struct cached_chunk *chunk_cache_hold(struct chunk_cache *cache, uint64_t stamp,
                                       struct encoding encoding, enum hold hold);
 void chunk_cache_release(struct chunk_cache *cache, struct cached_chunk *chunk, enum hold hold);
 
-/* Evicts what a hold of this kind may, until `bytes` more fit. Returns whether they do. */
+/* Evicts chunks until `bytes` more fit: idle ones, and for HOLD_REQUIRED visible ones too. Returns
+ * whether they do. */
 bool chunk_cache_make_room(struct chunk_cache *cache, size_t bytes, enum hold hold);
 
 /* A buffer for a chunk in the lender's memory, or null. It may evict an idle chunk from there. */
@@ -68,8 +69,8 @@ void chunk_cache_close_lender(struct chunk_cache *cache, struct blob_lender *len
 void chunk_cache_reserve(struct chunk_cache *cache, struct cached_chunk *chunk,
                          struct bake_job *job, size_t bytes);
 
-/* Ends that, and takes over `pixels`, which are null if none were made. The entry may be gone
- * afterwards unless it is held. */
+/* Ends the reservation, and takes over `pixels`, which are null if none were made. The entry may be
+ * gone afterwards unless it is held. */
 void chunk_cache_fill(struct chunk_cache *cache, struct cached_chunk *chunk, struct blob *pixels);
 
 /* Takes the pixels out of a picture on which the caller has a HOLD_REQUIRED, to paint over them.

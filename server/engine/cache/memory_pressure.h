@@ -1,4 +1,4 @@
-/* What gives way when frames in progress need more memory than is left. Frame thread only. */
+/* Frees memory when frames in progress need more memory than is left. Frame thread only. */
 #pragma once
 
 #include "engine/cache/bake_scheduler.h"

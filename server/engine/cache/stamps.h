@@ -12,7 +12,7 @@ enum { EDIT_HISTORY_LENGTH = 8 * CHANGE_LIST_LENGTH };
 /* Where the latest edits to a map fell. */
 struct edit_history {
     uint64_t load_id; /* differs for every map that the daemon has held */
-    uint64_t edits;   /* counts boxes, of which one request may add many */
+    uint64_t edits;   /* how many boxes were ever added; one request may add many */
     struct box changes[EDIT_HISTORY_LENGTH];
 };
 
@@ -23,8 +23,8 @@ static inline void edit_history_add(struct edit_history *history, const struct c
 
 struct stamp {
     uint64_t value; /* below 2^53; 0 for a chunk with nothing in it */
-    bool is_costly; /* to bake, so that a preview is worth while */
-    bool is_edited; /* since its stamp was first found */
+    bool is_costly; /* the chunk is slow to bake, so a preview is worth while */
+    bool is_edited; /* an edit has changed the chunk since its stamp was first found */
 };
 
 struct stamps;
@@ -37,7 +37,7 @@ struct stamp_source {
     const struct map *map;
     const struct draw_params *params;
     const struct edit_history *history;
-    uint64_t identity;
+    uint64_t identity; /* a hash of the load, layers and tints; it keys the remembered hashes */
 };
 
 struct stamp_source stamp_source_of(const struct map *map, const struct draw_params *params,
@@ -46,11 +46,11 @@ struct stamp_source stamp_source_of(const struct map *map, const struct draw_par
 struct stamp stamps_find(struct stamps *stamps, const struct stamp_source *source,
                          struct chunk_key key);
 
-/* Whether any but the first `edits` of the map's edits can have changed the chunk. */
+/* Whether the chunk can have changed since the history's count of edits was `edits`. */
 bool chunk_is_touched_since(const struct stamp_source *source, uint64_t edits,
                             struct chunk_key key);
 
-/* Names the preview of a chunk. */
+/* The stamp of a chunk's preview: a rough picture that is quick to paint. */
 uint64_t stamp_of_preview(const struct stamp_source *source, struct stamp stamp);
 
 /* An earlier picture of a chunk, from which the current one can be patched. */

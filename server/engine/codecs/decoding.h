@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct decoding {
-    const uint8_t *bytes; /* those that are left */
+    const uint8_t *bytes; /* the bytes that have not been read yet */
     size_t size, max_pixels;
     bool header_only;
     struct image *image;

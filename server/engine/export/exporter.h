@@ -9,7 +9,7 @@ struct exporter {
     const struct export_options *options;
     struct markup out; /* its `failed` and `fault` are those of the whole export */
     struct exported_files *files;
-    void *image_names; /* a search tree of those in `files` */
+    void *image_names; /* a search tree of the names of the images in `files` */
     size_t image_pixels;
 
     /* The image that was read last, if the map did not have its pixels at hand. */
@@ -22,7 +22,7 @@ enum { FILE_STEM_BYTES = 48 };
 void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]);
 
 /* Adds a PNG file, whose name starts with `owner`'s, and refers to it from the open element. In XML
- * that is a child. */
+ * the reference is a child element. */
 void write_image(struct exporter *exporter, const char *owner, const struct image *image);
 
 /* The same for a rectangle of an image that may not have been read yet. */

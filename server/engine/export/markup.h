@@ -48,7 +48,7 @@ void markup_bool(struct markup *out, const char *key, bool value);
 /* A value that JSON takes as it is written, without quotes. */
 void markup_literal(struct markup *out, const char *key, const char *literal);
 
-/* Left out if it is null or empty. */
+/* Writes a string, unless it is null or empty. */
 void markup_name(struct markup *out, const char *key, const char *name);
 
 /* A pixel that is not premultiplied. */
@@ -64,5 +64,5 @@ void markup_close_cells(struct markup *out);
 
 enum { NUMBER_BYTES = 32 };
 
-/* Short, but it reads back as the same number. Returns `text`. */
+/* Formats a number briefly, but so that it reads back exactly. Returns `text`. */
 const char *format_number(double value, char text[NUMBER_BYTES]);

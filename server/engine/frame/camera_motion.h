@@ -11,12 +11,13 @@ struct camera_motion {
     unsigned steps; /* how many moves in a row were short and soon enough to be one movement */
 };
 
-/* Ranges of chunks, each holding the screen. */
+/* The ranges of chunks that the camera will need soon, and later. Each includes those on the
+ * screen. */
 struct chunks_ahead {
     struct box soon, later;
 };
 
-/* Takes in the next view. False unless the camera is under way: at rest, or after a jump, there is
- * nothing to bake ahead for. */
+/* Records the next view and fills `ahead`. False unless the camera is moving: at rest, or after a
+ * jump, there is nothing to bake ahead for. */
 bool camera_motion_follow(struct camera_motion *motion, const struct view *view, uint64_t now_ms,
                           struct chunks_ahead *ahead);

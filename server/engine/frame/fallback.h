@@ -14,7 +14,8 @@ struct drawn_list {
     size_t count, capacity;
 };
 
-/* One client's. Zero it to start. Running out of memory here only loses a fallback. */
+/* The pictures that one client's frames drew. Zero it to start. Running out of memory here only
+ * loses a fallback. */
 struct drawn_chunks {
     struct drawn_list last, next; /* by the last frame, and by the one being made */
     uint64_t map_id;
@@ -22,7 +23,7 @@ struct drawn_chunks {
 
 void drawn_chunks_finish(struct drawn_chunks *drawn);
 
-/* Notes what the frame being made draws, and then that it is whole. */
+/* Add each picture of the frame that is being made, and then end the frame. */
 void drawn_chunks_add(struct drawn_chunks *drawn, struct drawn_chunk chunk);
 void drawn_chunks_end_frame(struct drawn_chunks *drawn, uint64_t map_id);
 

@@ -1,5 +1,5 @@
 /* Keeps the chunks on one client's screen in the cache, and orders those just ahead of its camera.
- * It is all advice, so running out of memory here costs time and nothing else. */
+ * No pixel depends on it, so running out of memory here costs time and nothing else. */
 #pragma once
 
 #include "engine/frame/camera_motion.h"

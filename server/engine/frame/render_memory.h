@@ -1,5 +1,5 @@
-/* What one client's last render leaves for its next. None of it decides a pixel. A render takes it
- * from its session while it runs, so a second one at the same time starts from nothing. */
+/* State that one client's render keeps to speed up the next. No pixel depends on it. A render takes
+ * it from its session while it runs, so a second one at the same time starts from nothing. */
 #pragma once
 
 #include "engine/raster/backing_store.h"

@@ -8,14 +8,14 @@
 
 enum { LISTER_MEMOS = 1024 };
 
-/* Set the first group of members, and zero the rest. */
+/* Set the members up to `blocking_layer`, and zero the rest. */
 struct scenery_lister {
     struct scenery_parts *parts;
     const struct map *map;
     const struct draw_params *ground; /* the layers that are baked */
     struct layer_set sorted;
     bool lists_baked;
-    size_t blocking_layer; /* which casts shadows; beyond the last for none */
+    size_t blocking_layer; /* the layer that casts shadows; past the last layer for none */
 
     struct scenery_list list;
     size_t animation_capacity, frame_capacity, item_capacity;
@@ -33,11 +33,12 @@ void scenery_lister_finish(struct scenery_lister *lister);
 /* Each adds a list and its images to the parts, and gives its stamp, which is 0 if it is empty. */
 bool list_chunk_scenery(struct scenery_lister *lister, struct chunk_key key, uint64_t *stamp);
 
-/* One item, with its anchor at the origin. It is empty if the map has no such tile. */
+/* Lists one tile's art, with its anchor at the origin. The list is empty if the map has no such
+ * tile. */
 bool list_tile_art(struct scenery_lister *lister, uint32_t cell, uint64_t *stamp);
 
 bool list_terrain_block(struct scenery_lister *lister, isobake_tile block, uint64_t *stamp);
 
-/* An estimate from above, quickly, of how many things the layers have in a box of the world. Sparse
- * layers count for a share of the cells that must be looked at. */
+/* A quick upper estimate of how many tiles and objects the layers have in a box of the world. A
+ * sparse layer counts as a share of its cells there, since listing must look at them all. */
 size_t estimate_scenery(const struct map *map, const struct layer_set *layers, struct box box);

@@ -28,7 +28,7 @@ struct listed_image {
     enum image_role role;
 };
 
-/* Zero all but the first two to start. */
+/* Zero all but `task` and `have` to start. */
 struct scenery_parts {
     struct task *task;
     const struct stamp_set *have;
@@ -50,10 +50,10 @@ uint64_t scenery_parts_add_list(struct scenery_parts *parts, struct listed_bytes
 uint64_t scenery_parts_add_image(struct scenery_parts *parts, const struct art *art,
                                  struct box part, uint32_t tint, enum image_role role);
 
-/* The stamp that it gives. */
+/* The stamp that scenery_parts_add_image() would give, without adding the image. */
 uint64_t scenery_image_stamp(const struct art *art, struct box part, uint32_t tint,
                              enum image_role role);
 
-/* The image's pixels, tinted. The caller frees `*bytes`. */
+/* Encodes the image, with its tint. The caller frees `*bytes`. */
 bool listed_image_encode(const struct listed_image *listed, enum pixel_format format,
                          uint8_t **bytes, size_t *size, struct fault *fault);

@@ -16,10 +16,10 @@ struct sprite_records {
 bool list_sprite_records(struct task *task, const struct map_entry *entry, struct box box,
                          const struct sprite_batch *moved, struct sprite_records *records);
 
-/* Changes with any image of the set, or its name. Never 0. */
+/* A hash of the set's images and their names. Never 0. */
 uint64_t images_version(const struct sprite_set *set);
 
-/* Images that outlast changes to their set. Zero is an empty list. */
+/* References to images, which stay valid when their set changes. Zero is an empty list. */
 struct image_list {
     struct sprite_image **items;
     size_t count;
@@ -32,6 +32,7 @@ bool image_list_take_named(struct image_list *list, const struct sprite_set *set
                            struct text_list names, struct task *task);
 void image_list_finish(struct image_list *list);
 
-/* Adds the pixels of those that fit the budget, taken in order. Any thread. */
+/* Adds to `parts` the pixels of the images that fit in `budget` bytes, taken in order. Any
+ * thread. */
 bool image_list_add_pixels(const struct image_list *list, size_t budget,
                            struct scenery_parts *parts);

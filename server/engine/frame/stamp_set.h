@@ -3,7 +3,7 @@
 
 #include "engine/jobs/task.h"
 
-enum { STAMP_SET_MAX = 1 << 16 }; /* that a client may say it holds */
+enum { STAMP_SET_MAX = 1 << 16 }; /* the most stamps in a request's `have` */
 
 /* Zero is an empty set with no room. */
 struct stamp_set {

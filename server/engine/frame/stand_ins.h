@@ -3,8 +3,8 @@
  * One kind is the picture that the client's last frame left pending. An edit has given the chunk a
  * new stamp since, and if edits never stop, no picture is ever both current and ready. The other is
  * a preview, in a costly view, for a chunk of which the client has nothing to show. A stand-in has
- * a stamp of its own. It is all advice, so running out of memory here costs time and nothing else.
- */
+ * a stamp of its own. Stand-ins are optional, so running out of memory here costs time and nothing
+ * else. */
 #pragma once
 
 #include "engine/frame/fallback.h"

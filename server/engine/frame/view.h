@@ -15,9 +15,9 @@ struct view_request {
     const struct layer_set *layers; /* those to draw, in place of the map's choice; or null */
     struct text_list show, hide;    /* names of layers or groups */
     bool without_sprites;           /* then sorted layers are baked like any other */
-    bool is_painted;                /* by the daemon, as for a render or a pick */
+    bool is_painted;                /* the daemon composes it, as for a render or a pick */
     struct view_effects effects;
-    struct sprite_updates actors; /* only where it is painted */
+    struct sprite_updates actors; /* only with `is_painted` */
 };
 
 /* A request applied to one version of a map. */
@@ -32,8 +32,8 @@ struct view {
     bool zoom_clamped;
     bool shows_sprites;
     bool is_painted;
-    bool has_sorted_layers;             /* and shows sprites */
-    const struct view_effects *effects; /* its request's */
+    bool has_sorted_layers;             /* the map has some, and the view shows sprites */
+    const struct view_effects *effects; /* borrowed from the request */
 };
 
 bool view_resolve(struct view *view, const struct view_request *request,

@@ -7,7 +7,7 @@
 bool view_actors_prepare(struct task *task, const struct sprite_updates *actors,
                          struct map_def *def);
 
-/* Adds those that show to the list. */
+/* Adds the actors that are in view to the list. */
 bool view_list_actors(const struct view *view, const struct map_entry *entry,
                       const struct sprite_updates *actors, struct draw_list *list,
                       struct fault *fault);

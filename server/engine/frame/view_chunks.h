@@ -26,7 +26,7 @@ struct view_chunk {
     struct view_chunks *owner;
 };
 
-/* The owner sets the first group of members and zeroes the rest. */
+/* The owner sets the members up to `lender`, and zeroes the rest. */
 struct view_chunks {
     struct task *task;
     struct bake_scheduler *bakes;
@@ -63,7 +63,8 @@ bool view_chunks_hash(struct view_chunks *chunks);
  */
 bool reserve_pixels(struct task *task, const struct bake_scheduler *bakes, size_t bytes);
 
-/* The first keeps what is cached from being evicted, so that the second can order the rest. */
+/* Call view_chunks_hold() first, so that ordering the missing chunks cannot evict the cached
+ * ones. */
 bool view_chunks_hold(struct view_chunks *chunks);
 bool view_chunks_order(struct view_chunks *chunks);
 
@@ -83,7 +84,8 @@ struct chunk_picture {
     bool is_stand_in;
 };
 
-/* After the wait. `serial` differs for every reply, and marks the pixels that this one has. */
+/* After the wait. `serial` must differ for every reply. It keeps one reply from carrying the same
+ * pixels twice. */
 struct chunk_picture view_chunk_picture(const struct view_chunks *chunks,
                                         const struct view_chunk *chunk, uint64_t serial);
 

@@ -4,8 +4,8 @@
 #include "engine/frame/view.h"
 #include "engine/raster/composition.h"
 
-/* Fills in all that follows the composition's chunks, from the task's memory. It sorts the list and
- * changes its items. `light` is updated if the view has light or fog. Any thread. */
+/* Fills in the composition's light, tinted cells and sprites, in the task's memory. It sorts the
+ * list and changes its items. `light` is updated if the view has light or fog. Any thread. */
 bool view_compose(struct task *task, const struct view *view, struct draw_list *list,
                   struct light_map *light, struct composition *composition);
 

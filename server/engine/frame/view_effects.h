@@ -17,8 +17,8 @@ struct view_effects {
     uint8_t reveal_opacity;
 };
 
-/* Checks the layers that they name, and gives `params` the tints of whole layers, for baking.
- * `sorted` is null if the view bakes every layer. */
+/* Checks the layers that the effects name, and gives `params` the tints of whole layers, for
+ * baking. `sorted` is null if the view bakes every layer. */
 bool view_effects_resolve(const struct view_effects *effects, const struct map_def *def,
                           const struct layer_set *sorted, struct draw_params *params,
                           struct fault *fault);
@@ -28,12 +28,13 @@ size_t find_blocking_layer(const struct map_def *def, struct text name);
 
 /* The rest take effects that were resolved on this map, and may run on any thread. */
 
-/* `version` changes with the map. False without memory. */
+/* Updates `light` for the view. `version` must change whenever the map does. False without
+ * memory. */
 bool view_effects_light(const struct view_effects *effects, const struct map *map, uint64_t version,
                         const struct viewport *viewport, struct light_map *light);
 
-/* Multiplies each item of a sorted list by its tints, its fade, and its light unless that is null.
- */
+/* Multiplies each item of a sorted list by its tints, its fade, and by `light` unless that is
+ * null. */
 void view_effects_apply(const struct view_effects *effects, const struct map_def *def,
                         const struct light_map *light, struct draw_list *list);
 

@@ -24,8 +24,8 @@ void draw_list_pool_finish(struct draw_list_pool *pool);
 
 struct draw_list_view view_for_list(const struct view *view, size_t limit);
 
-/* Starts an empty list with what the sorted layers show, and takes them out of the view's params.
- * Both are for the frame thread. */
+/* The first fills an empty list with what the sorted layers show, and takes those layers out of the
+ * view's `params`. The second adds the clients' sprites. Frame thread only. */
 bool view_list_sorted_layers(struct view *view, const struct map_entry *entry,
                              struct draw_list *list, struct fault *fault);
 bool view_list_sprites(const struct view *view, const struct map_entry *entry,

@@ -1,7 +1,8 @@
 /* A bounded priority queue of jobs that is fair between requests.
  *
- * A request's nth job takes the turn n after the one being served. So a thousand jobs from one
- * request do not stand in front of the next request's first: the two are served alternately. */
+ * Jobs of one priority run in order of `turn`, and a request's nth job gets the current turn plus
+ * n. So a thousand jobs from one request do not stand in front of the next request's first: the two
+ * are served alternately. */
 #pragma once
 
 #include "base/list.h"
@@ -22,11 +23,11 @@ struct job {
     void (*done)(struct job *job);                       /* afterwards, on the frame thread */
     bool has_more; /* set by a `run` that did only a slice of the work, to be run again */
 
-    /* The queue's and the pool's own. */
+    /* The rest is private to the queue and the pool. */
     enum priority priority;
     uint64_t turn, arrival;
     uint64_t series; /* the same for the jobs that one request queued in a row */
-    bool is_resumed; /* it has had a slice */
+    bool is_resumed; /* it has run at least once already */
     size_t slot;     /* its place in the heap, from 1; 0 if it is not queued */
     struct list finished;
 };
@@ -45,7 +46,7 @@ void job_queue_finish(struct job_queue *queue);
 bool job_queue_push(struct job_queue *queue, struct job *job, enum priority priority,
                     unsigned place);
 
-/* Moves a queued job forward, if this would put it further forward. */
+/* Gives a queued job this priority and `place`, if that makes it run sooner. */
 void job_queue_promote(struct job_queue *queue, struct job *job, enum priority priority,
                        unsigned place);
 

@@ -16,9 +16,9 @@
 
 enum task_thread {
     ON_FRAME_THREAD,  /* for about a millisecond at most */
-    ON_WORKER,        /* among the bakes, so for no longer than a few of those */
+    ON_WORKER,        /* shared with bakes, so for no longer than a few bakes take */
     ON_BACKGROUND,    /* for as long as it takes, when its group's turn comes */
-    ON_SEARCH_THREAD, /* likewise, for what has proved to be long. Nothing else waits for these. */
+    ON_SEARCH_THREAD, /* likewise, for long paths and reads of costs, so they delay no other work */
     ON_SAME_THREAD,   /* wherever the step before it ran */
 };
 
@@ -30,13 +30,13 @@ struct task_runner {
     struct list waiting; /* every task that waits, by `waiting_link` */
     struct list yielded; /* a wait queue, of which one task is woken in each turn of the loop */
     bool is_running;
-    uv_timer_t deadline; /* the earliest of those that wait */
+    uv_timer_t deadline; /* for the earliest deadline of the waiting tasks */
     uv_idle_t idle;
 };
 
 /* Lets one task of a group at a time use a pool. */
 struct turn {
-    struct task *holder; /* from its first step there until it ends */
+    struct task *holder; /* from its first step on that pool until it ends */
     struct list waiters;
 };
 
@@ -46,7 +46,7 @@ struct task_group {
     struct task_runner *runner;
     atomic_bool is_cancelled; /* any thread may look, to give up early */
     struct turn background_turn, search_turn;
-    size_t reserved_bytes; /* the sum of its tasks' */
+    size_t reserved_bytes; /* the sum of its tasks' `reserved_bytes` */
 };
 
 struct task;
@@ -58,7 +58,7 @@ struct task {
     struct fault fault;    /* set by the step that fails */
     bool failed;           /* for cleanups to read */
     struct worker *worker; /* scratch memory, while a step runs on another thread */
-    size_t reserved_bytes; /* of pixels in its result, which count until task_reset() */
+    size_t reserved_bytes; /* its result's pixels, counted against limits until task_reset() */
 
     /* The rest is private. */
     void (*done)(struct task *task);
@@ -86,11 +86,13 @@ void task_group_cancel(struct task_group *group);
 void task_start(struct task *task, struct task_group *group, task_step *first, void *state,
                 void (*done)(struct task *task));
 
-/* Once the owner is through with the result. Up to `keep_bytes` of memory stay for the next use. */
+/* Call it when the owner has finished with the result. Up to `keep_bytes` of memory stay for the
+ * next use. */
 void task_reset(struct task *task, size_t keep_bytes);
 void task_finish(struct task *task);
 
-/* From here on, all are for steps. Those that allocate set the task's fault when they fail. */
+/* The functions below are for steps to call. Those that allocate set the task's fault when they
+ * fail. */
 
 bool task_add(struct task *task, enum task_thread thread, task_step *run, void *state);
 
@@ -99,10 +101,11 @@ bool task_add(struct task *task, enum task_thread thread, task_step *run, void *
 void *task_new_state(struct task *task, size_t size,
                      void (*cleanup)(struct task *task, void *state));
 
-/* Uninitialised memory that lasts as long. */
+/* Uninitialised memory that lasts until task_reset(). */
 void *task_new_array(struct task *task, size_t count, size_t member_size);
 
-/* Fails once its group is cancelled. A long step asks as it goes. */
+/* False, with a fault, once the task's group is cancelled. A long step should call it now and
+ * then. */
 bool task_is_wanted(struct task *task);
 
 #define NO_DEADLINE UINT64_MAX
@@ -119,5 +122,7 @@ bool task_yield(struct task *task);
  * A task must have the turn before it takes a lock, or those who wait for the lock would wait for
  * all of that group's background work. */
 bool task_try_turn(struct task *task);
+/* What a step returns when task_try_turn() gave false. See task_wait(). */
 bool task_await_turn(struct task *task);
+/* Gives up the turn before the task ends, if it has it. */
 void task_pass_turn(struct task *task);

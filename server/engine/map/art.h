@@ -48,7 +48,7 @@ static inline struct box art_box(const struct art *art) {
     return (struct box){art->x, art->y, art->x + art->image.w, art->y + art->image.h};
 }
 
-/* These take positions from the anchor, and are exact to the pixel. */
+/* These measure positions from the anchor, and are exact to the pixel. */
 struct extent art_extent(const struct art *art, isobake_grid grid);
 bool art_has_ink_in(const struct art *art, struct box box);
 

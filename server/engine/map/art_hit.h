@@ -17,5 +17,5 @@ struct art_hit art_hit_of_decal(size_t layer, const struct decal *decal);
 struct art_hit art_hit_at(const struct map *map, const struct draw_params *params, int64_t x,
                           int64_t y);
 
-/* About how many cells and objects that may have to look at. */
+/* About how many cells and objects art_hit_at() may have to look at. */
 double art_hit_work(const struct map *map);

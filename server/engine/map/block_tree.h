@@ -18,10 +18,11 @@ enum {
     BRANCH_CHILDREN = 16,
 };
 
-/* A hash of a set of tiles or decals. Those of disjoint sets add up to that of their union. */
+/* A hash of a set of tiles or decals. The hashes of disjoint sets add up to the hash of their
+ * union. */
 struct content_hash {
     uint64_t sum;    /* of a hash of each member's art and position */
-    uint64_t clocks; /* the bits of their animations' clocks */
+    uint64_t clocks; /* the `bit` of each of their animation clocks (tile_animation.h) */
     uint64_t count;
 };
 
@@ -109,7 +110,7 @@ struct block *block_tree_write(struct block_tree *tree, int32_t bx, int32_t by);
 bool block_tree_graft(struct block_tree *tree, const struct block *block);
 
 /* Brings the summaries up to date, through `summarise` for each block that was written to, and
- * drops those that no longer say anything. */
+ * drops the nodes that have become empty. */
 void block_tree_seal(struct block_tree *tree,
                      void (*summarise)(struct block *block, const void *context),
                      const void *context);

@@ -1,5 +1,5 @@
-/* Finds the decals of a layer that can touch a box, in paint order, at a cost that follows their
- * number and not the layer's. It is immutable, so any thread may search it. */
+/* Finds the decals of a layer that can touch a box, in paint order, in a time that depends on how
+ * many it finds, and not on the size of the layer. It is immutable, so any thread may search it. */
 #pragma once
 
 #include "geometry/box.h"

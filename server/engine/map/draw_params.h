@@ -20,7 +20,7 @@ struct draw_params {
     int64_t time_ms;
     uint32_t tint_count;
     struct layer_tint tints[DRAW_MAX_TINTS]; /* on top of the layers' own */
-    bool has_overlay; /* which takes what is animated out of the chunks: see overlay.h */
+    bool has_overlay; /* animated tiles are left to the client's overlay: see overlay.h */
 };
 
 static inline bool layer_set_has(const struct layer_set *set, size_t layer) {

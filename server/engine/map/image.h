@@ -48,13 +48,14 @@ static inline uint32_t pixel_premultiply(uint32_t straight) {
     return pixel_scale(straight | 0xff000000u, straight >> 24);
 }
 
-/* A tint is premultiplied, so it carries an opacity too, and may be no more than that. */
+/* Whether a premultiplied tint changes colours, and not only the opacity. */
 static inline bool tint_has_color(uint32_t tint) {
     return tint != (tint >> 24) * 0x01010101u;
 }
 
-/* Channel by channel. Tiled colours a pixel as if it lay on white and then cuts it out again, which
- * lightens a translucent one, and maps are made to look right that way. */
+/* Multiplies a pixel by a tint, channel by channel. Tiled colours a pixel as if it lay on white and
+ * then cuts it out again, which lightens a translucent one, and maps are made to look right that
+ * way. */
 static inline uint32_t pixel_tint(uint32_t pixel, uint32_t tint) {
     uint32_t alpha = pixel >> 24, result = 0;
     if (tint_has_color(tint))

@@ -19,7 +19,7 @@ struct image_style {
     bool keeps_aspect;
 };
 
-/* An image's place around that position, before the turn. */
+/* Where an image lies relative to its box's position, before it is rotated. */
 struct image_fit {
     double x, y; /* the centre */
     double scale_x, scale_y;
@@ -27,7 +27,7 @@ struct image_fit {
     double cos, sin;
 };
 
-/* This needs only the image's size, as does the next. */
+/* This and image_fit_bounds() need only the image's size, and not its pixels. */
 struct image_fit image_fit_of(const struct image_style *style,
                               const struct object_transform *transform, const struct image *image);
 

@@ -16,9 +16,9 @@ struct map {
     void *source;                 /* private to `ops`, and shared by all versions */
     uint32_t least_cost;          /* of any walkable tile ever set in it; 0 before any */
     bool drafted;                 /* it was made by map_draft() from an earlier version */
-    bool differs;                 /* from that version, in any way */
-    struct change_list changed;   /* the world pixels that may differ from it */
-    uint32_t next_object_id;      /* above that of every object that it has had */
+    bool differs;                 /* it differs from that earlier version in some way */
+    struct change_list changed;   /* the world pixels that may differ from that version */
+    uint32_t next_object_id;      /* above the id of every object that it has had */
     struct object_list **objects; /* one for each layer, or null; see map_objects() */
     struct block_tree trees[];    /* one for each layer; only tile layers fill theirs */
 };
@@ -62,7 +62,7 @@ uint32_t map_cell(const struct map *map, size_t layer, int32_t x, int32_t y);
 int16_t map_height(const struct map *map, int32_t x, int32_t y);
 size_t map_bytes(const struct map *map);
 
-/* The part of those that is images and art, which maps may share. */
+/* The part of map_bytes() that is images and art, which maps may share. */
 size_t map_art_bytes(const struct map *map);
 
 /* Whether its cells are made on demand, which is too slow for the frame thread. */

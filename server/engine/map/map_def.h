@@ -1,5 +1,6 @@
-/* The part of a map that edits never change: its shape, its tiles and its list of layers. A loader
- * fills it in; once it belongs to a sealed map it is immutable. */
+/* The part of a map that edits never change: its shape, its tiles and its list of layers. "The
+ * editor", here and elsewhere, is Tiled. A loader fills it in; once it belongs to a sealed map it
+ * is immutable. */
 #pragma once
 
 #include "engine/map/tileset.h"
@@ -49,12 +50,13 @@ struct layer {
     struct properties properties;
     struct layer_settings own;
 
-    /* These include what its groups add. The tint is premultiplied by the opacity. */
+    /* The offset and the tint include those of its groups. The tint is premultiplied by the
+     * opacity. */
     double offset_x, offset_y;
     uint32_t tint;
 
     bool is_lowered;              /* its cells lie half a pixel lower; see tiled/cells.c */
-    bool draws_in_file_order;     /* its objects, and not from the top down */
+    bool draws_in_file_order;     /* its objects are drawn in the file's order, not top down */
     struct layer_picture picture; /* of an image layer */
     int32_t repeat_w, repeat_h;   /* the period of that picture; 0 where it has none */
 };

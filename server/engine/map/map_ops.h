@@ -21,11 +21,12 @@ struct map_ops {
     /* A cell, and the height of its top corner, where the tree has no block. Neither allocates. */
     uint32_t (*cell)(const struct map *map, int32_t x, int32_t y);
     int16_t (*height)(const struct map *map, int32_t x, int32_t y);
-    /* A new reference to all of such a block. Null if there is none, or without memory. */
+    /* A new reference to a whole block that the tree lacks. Null if there is none, or without
+     * memory. */
     struct block *(*block)(const struct map *map, int32_t bx, int32_t by);
-    /* Puts such a block, if there is one, into a draft's tree so that it can be edited. */
+    /* Puts the source's block, if there is one, into a draft's tree so that it can be edited. */
     bool (*prepare_edit)(struct map *draft, int32_t bx, int32_t by, struct fault *fault);
-    /* How low and high such blocks can reach, in pixels. False if there are none. */
+    /* How low and high the source's blocks can reach, in pixels. False if there are none. */
     bool (*height_range)(const struct map *map, int32_t *lowest, int32_t *highest);
 
     /* These implement visible_bounds() and find_blocks_in_box(). */

@@ -14,7 +14,8 @@ struct object_transform {
     double x, y, w, h, degrees;
 };
 
-/* Objects with equal transforms share art. The position is from the pixel that is its anchor. */
+/* Objects with equal transforms share art. Here the transform's position is relative to the art's
+ * anchor. */
 struct object_art {
     struct object_transform transform;
     atomic_uint references;
@@ -40,14 +41,15 @@ struct map_object {
     isobake_point position; /* on the grid, without that offset */
 };
 
-/* A visible, opaque rectangle of no size. Null without memory, as is a copy, which has no art. */
+/* A new object is a visible, opaque rectangle of no size. A copy has no art. Both give null without
+ * memory. */
 struct map_object *object_create(void);
 struct map_object *object_copy(const struct map_object *object);
 
 struct map_object *object_ref(struct map_object *object);
 void object_unref(struct map_object *object);
 
-/* Without its art. */
+/* The object's memory, without its art. */
 size_t object_bytes(const struct map_object *object);
 
 struct object_art *object_art_ref(struct object_art *art);

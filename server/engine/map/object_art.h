@@ -8,7 +8,8 @@ enum {
     MAP_MAX_FRAMES = 4096,           /* of an animation */
 };
 
-/* The art that one load or one edit has, so that equal objects share it. Zero is an empty one. */
+/* The art that is known during one load or one edit, so that equal objects share it. Zero is an
+ * empty one. */
 struct object_art_set {
     void *tree;
     size_t pixels;
@@ -20,15 +21,15 @@ void object_art_set_finish(struct object_art_set *set);
 /* Counts art that is about to be made against the limit. */
 bool object_art_set_charge(struct object_art_set *set, int64_t w, int64_t h, struct fault *fault);
 
-/* Offers art that exists already. False without memory. */
+/* Adds art that exists already, for new objects to share. False without memory. */
 bool object_art_set_add(struct object_art_set *set, struct object_art *art);
 
-/* Gives a visible tile object its position, and art that is counted but not yet painted. So many
- * objects can be refused before the work. Its tile must exist. */
+/* Gives a visible tile object its position, and art that is counted but not yet painted. That way a
+ * map with too much art is refused before any is painted. Its tile must exist. */
 bool plan_object(struct object_art_set *set, const struct map_def *def, const struct layer *layer,
                  struct map_object *object, struct fault *fault);
 
-/* Does nothing if it is painted already. */
+/* Paints the art, unless it is painted already. */
 bool object_art_paint(struct object_art *art, struct map_def *def, struct fault *fault);
 
 /* Takes the pixels of the image of an object's tile to the screen, from the object's position. */

@@ -12,6 +12,6 @@ enum { MAP_MAX_OBJECTS = BUDGET(20) }; /* that an edit may leave on a map */
 bool map_put_objects(struct map *draft, const struct object_write *writes, size_t count,
                      size_t room, struct fault *fault);
 
-/* An id that no object has is an error only if none can ever have had it, so that a request can be
+/* An unknown id is an error only if the map can never have had it, so that a request can safely be
  * sent twice. */
 bool map_drop_objects(struct map *draft, const uint32_t *ids, size_t count, struct fault *fault);

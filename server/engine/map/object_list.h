@@ -35,7 +35,7 @@ struct object_list *object_list_create(void);
 struct object_list *object_list_ref(struct object_list *list);
 void object_list_unref(struct object_list *list);
 
-/* Takes its own reference to the object. False without memory, as is sealing. */
+/* Takes its own reference to the object. Both give false without memory. */
 bool object_list_add(struct object_list *list, struct map_object *object);
 bool object_list_seal(struct object_list *list, const struct layer *layer);
 

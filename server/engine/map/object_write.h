@@ -3,7 +3,7 @@
 
 #include "engine/map/map_def.h"
 
-/* The fields whose absence no value could stand for. */
+/* Flags for the fields that have no spare value to mean "not given". */
 enum object_field {
     OBJECT_SHAPE = 1 << 0,
     OBJECT_X = 1 << 1,
@@ -16,12 +16,12 @@ enum object_field {
     OBJECT_VISIBLE = 1 << 8,
 };
 
-/* What it does not give stays as it is. A text with null bytes is not given. */
+/* A field that is not given keeps its value. A text whose `bytes` is null is not given. */
 struct object_write {
     uint32_t id;    /* 0 to take the next one that is free */
     unsigned given; /* a set of enum object_field */
     struct text layer;
-    bool has_layer_index; /* then `layer` only stands in messages */
+    bool has_layer_index; /* then `layer` is used only in error messages */
     size_t layer_index;
     struct text name, class_name, text;
 

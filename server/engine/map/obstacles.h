@@ -14,10 +14,12 @@ struct obstacle {
 struct obstacles {
     struct obstacle *items;
     size_t count, capacity;
-    struct keyed *by_square; /* each obstacle under the squares of its own size that it touches */
+    /* A spatial index: each obstacle is listed under every square that it touches, in a grid of
+     * squares about as large as itself. */
+    struct keyed *by_square;
     size_t square_count;
     uint32_t sizes;     /* a bit for each power of two that is the side of some square */
-    int64_t edges_left; /* how many more may be tested; below 0, everything blocks */
+    int64_t edges_left; /* the budget of edges left to test; below 0, everything blocks */
 };
 
 /* Each gives false without memory. Index them once all are added. */

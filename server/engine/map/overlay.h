@@ -1,5 +1,5 @@
-/* Divides the draws of one square of the world between its baked ground and an overlay, which a
- * client paints over the ground in every frame.
+/* Divides the draws (the placed tiles and objects) of one square of the world between its baked
+ * ground and an overlay, which a client paints over the ground in every frame.
  *
  * The overlay takes each animated draw, and each later draw whose ink touches that of one which it
  * has taken. So no baked draw lies over a draw of the overlay, and the picture is exact. */
@@ -21,7 +21,7 @@ struct overlay {
 
 void overlay_begin(struct overlay *overlay, int64_t left, int64_t top);
 
-/* Call it for every draw, in paint order. */
+/* Whether a draw belongs to the overlay. Call it for every draw, in paint order. */
 bool overlay_takes(struct overlay *overlay, const struct placed_art *placed);
 
 /* Whether all frames have the same outline, and are opaque within it. Such a draw hides a baked

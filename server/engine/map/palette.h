@@ -26,7 +26,7 @@ struct palette_grid {
     const int16_t *heights; /* width + 1 by height + 1 corners, or null */
 };
 
-/* A sealed map. */
+/* Makes a sealed map from a grid. */
 struct map *palette_map_create(const struct palette_grid *source, const struct palette *palette,
                                struct fault *fault);
 

@@ -7,15 +7,15 @@
 
 /* Zero is the default. Its strings and its list are borrowed. */
 struct path_rule_request {
-    struct text cost_property;       /* null bytes for "cost" */
-    struct text collision_layer;     /* a layer or a group; null bytes for none */
+    struct text cost_property;       /* if `bytes` is null, "cost" */
+    struct text collision_layer;     /* a layer or a group; if `bytes` is null, none */
     const uint32_t *collision_tiles; /* the tiles that block, or null for all of that layer's */
     size_t collision_tile_count;
     bool collision_shapes; /* tiles block where their own shapes do */
     bool collision_only;   /* all else costs 1, even an empty cell */
 };
 
-/* Whether it asks for other costs than those that the tiles were loaded with. */
+/* Whether the request takes costs from a property other than "cost", which the loader read. */
 static inline bool path_rules_name_a_cost(const struct path_rule_request *request) {
     return request->cost_property.bytes && !text_is(request->cost_property, "cost");
 }

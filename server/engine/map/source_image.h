@@ -18,7 +18,8 @@ struct shared_image *shared_image_create(struct shared_set *set, uint64_t key, s
 struct shared_image *shared_image_find(struct shared_set *set, uint64_t key);
 void shared_image_unref(struct shared_image *image);
 
-/* The start of one block of the heap, in which its maker keeps whatever `read` needs. */
+/* It is the first member of a larger allocation, which holds whatever `read` needs and is freed
+ * with it. */
 struct source_image {
     struct source_image *next; /* of its tileset, which owns it */
     int32_t w, h;

@@ -7,7 +7,7 @@
 /* The timing of an animation. Animations with the same frame durations share one clock. */
 struct animation_clock {
     struct animation_clock *next;
-    uint64_t bit; /* stands for this clock in a set of clocks; beyond 64 they share bits */
+    uint64_t bit; /* this clock's bit in a set of clocks; beyond 64 clocks, bits are shared */
     uint64_t hash;
     uint32_t frame_count;
     int64_t ends_ms[]; /* when each frame ends, from the start of the loop */

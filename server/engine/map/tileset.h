@@ -17,7 +17,8 @@ enum {
     TILESET_MAX_ART_PIXELS = BUDGET(29),   /* of the tiles and frames in use, as drawn */
 };
 
-/* What a picture counts for against the budgets. Thin art is mostly padding and masks. */
+/* The pixels that a picture counts as against the limits. Each side counts as at least 32, since
+ * thin art is mostly padding and masks. */
 static inline size_t budget_pixels(int64_t w, int64_t h) {
     const int64_t least = 32;
     return (size_t)(max64(w, least) * max64(h, least));
@@ -31,11 +32,11 @@ struct tile {
     int32_t source_x, source_y;
     struct image image;     /* only the size; tile_read_image() gives the pixels */
     int32_t draw_w, draw_h; /* the box to scale the image into; 0 for its own size */
-    int32_t offset_x,
-        offset_y; /* of the box's bottom left corner from the cell's, before scaling */
+    /* From the cell's bottom left corner to the box's, before scaling. */
+    int32_t offset_x, offset_y;
     bool keeps_aspect;
-    uint8_t load_use; /* for the loader: how far it has checked what the tile needs */
-    bool is_missing;  /* its real image is: `source` gives a marker, or fails with the reason */
+    uint8_t load_use; /* for the loader: the highest enum use that it has checked the tile for */
+    bool is_missing;  /* its image is missing: `source` gives a marker, or fails with why */
 
     const struct animation_clock *clock; /* null unless animated */
     uint32_t *frame_ids; /* on the heap: the tile to show for each of the clock's frames */

@@ -27,13 +27,13 @@ struct map_spec {
     const char *path;
     const char *root; /* the folder that files must lie in, or null for anywhere */
     bool lists_files;
-    size_t max_bytes;    /* of all maps, so that hopeless work stops early; 0 for no limit */
+    size_t max_bytes;    /* the limit for all maps, to stop a larger one early; 0 for none */
     bool allows_missing; /* draws a marker in place of missing art */
     const struct file_list *served_files; /* for a reload; see tiled.h */
     struct shared_set *shared_art;        /* where equal art is held once, or null */
 
     struct map_documents documents;
-    const struct object_write *objects; /* to put on their map */
+    const struct object_write *objects; /* to put on the map from `documents` */
     size_t object_count;
 
     struct worldgen_params worldgen;
@@ -48,7 +48,8 @@ struct built_map {
     struct sorted_layers sorted_layers;
     struct file_list files; /* those that were read or looked for, even by a load that failed */
 
-    /* Null, or the sprites of the map that it replaces, and their copy with its art. */
+    /* The sprites of the map that this one replaces, and a copy of them that uses the new map's art
+     * (sprite_handover.h). Both may be null. */
     struct sprite_set *former_sprites, *sprites;
 };
 

@@ -10,23 +10,23 @@
 /* A task holds a lock while it changes a copy on another thread, and other changes wait. */
 enum map_lock { LOCK_CELLS, LOCK_SPRITES, MAP_LOCKS };
 
-/* A pointer to one is good until the step that found it returns. */
+/* One named map. A pointer to it is good until the step that found it returns. */
 struct map_entry {
     struct list link;
     char name[MAX_NAME_BYTES + 1];
-    uint64_t id;     /* outlasts a replacement, but not a drop */
+    uint64_t id;     /* stays when the map is replaced, but not when it is dropped */
     struct map *map; /* the current version */
     int64_t revision;
     struct edit_history history;
-    struct draw_params params; /* the default ones */
+    struct draw_params params; /* how it is drawn unless a view says otherwise */
     size_t bytes, art_bytes;   /* the first includes the second, which other maps may share */
 
     struct sorted_layers sorted_layers;
     struct sprite_set *sprites; /* null until the first is put */
-    size_t sprite_bytes;        /* of those two together */
+    size_t sprite_bytes;        /* of `sorted_layers` and `sprites` together */
 
     uint64_t sprite_changes;    /* rises whenever sprites or their images may have changed */
-    struct list change_waiters; /* woken by any change of the map or its sprites, and by its end */
+    struct list change_waiters; /* woken by any change of the map or its sprites, or its drop */
 
     const struct task *lock_holders[MAP_LOCKS];
 };
@@ -35,7 +35,7 @@ struct map_registry {
     struct list maps; /* in the order in which their names were first used */
     size_t count, max_count, bytes, max_bytes;
     struct shared_set *shared_art;
-    size_t art_bytes; /* of all maps, which like `bytes` counts shared art for each that has it */
+    size_t art_bytes; /* of all maps; here and in `bytes`, shared art counts once for each map */
     size_t distinct_art_bytes; /* at least as much as that art takes */
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
     struct sprite_set *shared_images; /* has no sprites; null until the first is put */
@@ -91,7 +91,8 @@ bool map_registry_update(struct map_registry *maps, struct map_entry *entry, str
 bool map_registry_has_sprite_room(const struct map_registry *maps, const struct map_entry *entry,
                                   size_t bytes, struct fault *fault);
 
-/* Takes a reference to a set, which may be the one that the map has, and counts its memory. */
+/* Makes `set` the map's sprites, with a new reference, and counts its memory. It may be the set
+ * that the map has already. */
 void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry,
                               struct sprite_set *set);
 
@@ -99,7 +100,7 @@ void map_registry_put_sprites(struct map_registry *maps, struct map_entry *entry
 bool map_registry_share_image(struct map_registry *maps, struct text name,
                               struct sprite_image *image, struct fault *fault);
 
-/* For a change to its sprites that was made in place. */
+/* Call it after changing the map's sprites in place, to wake those who watch the map. */
 void map_entry_note_sprites(struct map_entry *entry);
 
 /* Each drops a reference or finishes a struct, on a background thread if that frees much. */

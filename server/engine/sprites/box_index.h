@@ -2,8 +2,8 @@
  * and boxes are in world pixels, within 2^43 of the origin.
  *
  * Each key lies either in a packed scan or in a tree. Keys start in the scan, and queries move
- * those that rest into the tree, a few at a time. Where a key lies changes only the time that a
- * query takes and the order of its answer. One thread at a time may use an index. */
+ * those that have stopped moving into the tree, a few at a time. Where a key lies changes only the
+ * time that a query takes and the order of its answer. One thread at a time may use an index. */
 #pragma once
 
 #include "engine/sprites/box_scan.h"

@@ -33,10 +33,10 @@ static inline bool box_scan_contains(const struct box_scan *scan, uint32_t key) 
     return key < scan->known && scan->slots[key] != SCAN_NO_SLOT;
 }
 
-/* The key has room and is not held. */
+/* The key must have been reserved, and must not be in the scan. */
 void box_scan_add(struct box_scan *scan, uint32_t key, const struct box *bounds);
 
-/* The key is held. */
+/* The key must be in the scan. */
 static inline void box_scan_move(struct box_scan *scan, uint32_t key, const struct box *bounds) {
     struct scan_block *block = &scan->blocks[scan->slots[key] / SCAN_LANES];
     size_t lane = scan->slots[key] % SCAN_LANES;
@@ -46,7 +46,7 @@ static inline void box_scan_move(struct box_scan *scan, uint32_t key, const stru
     block->y1[lane] = (float)bounds->y1;
 }
 
-/* The key is held. The last key takes its slot. */
+/* The key must be in the scan. The last key takes its slot. */
 void box_scan_remove(struct box_scan *scan, uint32_t key);
 
 /* `found` has room for one more than the keys held. Returns how many it got. */

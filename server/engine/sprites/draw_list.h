@@ -35,7 +35,7 @@ struct draw_list {
     struct draw_item *items;
     size_t count, capacity;
     bool baked;   /* the sorted layers exceeded the limit, and are baked instead */
-    bool thinned; /* the clients' sprites exceeded it, and only some are listed */
+    bool thinned; /* the clients' sprites exceeded the limit, and only some are listed */
 
     isobake_sorter *sorter;
     const uint32_t *order;
@@ -48,7 +48,7 @@ struct draw_list_view {
     const struct map *map;
     const struct draw_params *params;
     const struct viewport *viewport;
-    size_t limit;           /* on what each of the two calls below adds */
+    size_t limit;           /* on the sorted layers' items, and again on clients' sprites */
     int32_t margin;         /* what lies within this many pixels of the screen is listed too */
     const isobake_fog *fog; /* hides clients' sprites; or null */
 };

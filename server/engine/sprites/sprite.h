@@ -5,7 +5,7 @@
 #include "engine/map/map_def.h"
 #include "engine/raster/screen_sprite.h"
 
-enum { SPRITE_MAX_IMAGES = 16384 }; /* of one map, and shared by all */
+enum { SPRITE_MAX_IMAGES = 16384 }; /* of one map, and likewise of shared images */
 
 /* An immutable string that any thread may hold. */
 struct shared_string {
@@ -38,7 +38,7 @@ struct sprite_image {
     struct shared_string *name;
     struct art *art; /* of the sheet's `ink` */
     struct sprite_sheet sheet;
-    uint64_t hash;  /* of those two */
+    uint64_t hash;  /* of `art` and `sheet` */
     bool is_shared; /* by all maps */
 };
 

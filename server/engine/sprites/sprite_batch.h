@@ -32,19 +32,19 @@ enum style_field {
 struct sprite_update {
     struct sprite_id id;
     double values[SPRITE_FIELDS]; /* finite */
-    unsigned given;               /* a bit for each of the values that counts */
+    unsigned given;               /* a bit for each of `values` that is set */
     enum sprite_kind kind;        /* SPRITE_NONE keeps a known sprite's appearance */
     union {
         uint32_t color;
         uint32_t cell;
         struct text image;
     };
-    unsigned styled;           /* the members of `style` that count, as enum style_field */
+    unsigned styled;           /* the members of `style` that are set, as enum style_field */
     struct sprite_style style; /* without the animation's key */
     struct text animation;
 };
 
-/* The updates that were wrong, where the rest go ahead all the same. */
+/* Counts the bad updates that were skipped, and keeps the first one's fault. */
 struct left_out {
     size_t count;
     struct fault first;
@@ -60,7 +60,7 @@ struct sprite_updates {
 /* Notes an update's fault if the others may go ahead without it, and says whether they may. */
 bool sprite_updates_leave_out(const struct sprite_updates *updates, const struct fault *fault);
 
-/* Zero all but `sprites` to start, which has room for all of the updates. */
+/* To start, give `sprites` room for all of the updates, and zero the rest. */
 struct sprite_batch {
     struct sprite *sprites;
     size_t count;

@@ -39,7 +39,7 @@ static inline size_t sprite_set_count(const struct sprite_set *set) {
     return set ? set->count : 0;
 }
 
-/* Whether it takes that many new sprites in place. */
+/* Whether `extra` new sprites fit without a copy of the set. */
 static inline bool sprite_set_has_room(const struct sprite_set *set, size_t extra) {
     return set && extra <= set->capacity - set->used;
 }
@@ -56,9 +56,9 @@ const struct sprite_image *sprite_set_image(const struct sprite_set *set, struct
 const struct sprite *sprite_set_find_user(const struct sprite_set *set,
                                           const struct sprite_image *image);
 
-/* Replacing an image of the same name looks at every sprite. False without memory. */
+/* Adds an image. Replacing one of the same name looks at every sprite. False without memory. */
 bool sprite_set_put_image(struct sprite_set *set, struct sprite_image *image,
                           const struct map_def *def);
 
-/* No sprite may show it. */
+/* Removes an image, which no sprite may be showing. */
 void sprite_set_drop_image(struct sprite_set *set, struct text name);

@@ -1,4 +1,5 @@
-/* A document that grows, and for the two parsers a file that is read a buffer at a time. */
+/* Builds a document element by element. For the XML and JSON parsers, it also reads the file a
+ * buffer at a time. */
 #pragma once
 
 #include "engine/tiled/document.h"

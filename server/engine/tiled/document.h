@@ -40,7 +40,7 @@ struct document *document_load(const struct sources *sources, const char *path, 
                                struct fault *fault);
 void document_destroy(struct document *document);
 
-/* With its payloads. */
+/* The document's memory, with its payloads. */
 size_t document_bytes(const struct document *document);
 
 /* The first child of that name. Null if there is none, or no parent. */

@@ -21,7 +21,7 @@ struct file_list {
 bool file_list_add(struct file_list *list, const char *path);
 void file_list_finish(struct file_list *list);
 
-/* Whether any was written, replaced, made or removed since it was listed. */
+/* Whether any of the files was written, replaced, made or removed since it was listed. */
 bool file_list_is_stale(const struct file_list *list);
 
 /* Each does nothing, or gives false, for a null list or a path that it lacks. */

@@ -15,6 +15,7 @@ enum {
     TILED_MAX_TILES = BUDGET(19),        /* and frames of animations, used or not */
     TILED_MAX_NESTING = 8,               /* of maps that are used as images */
     TILED_MAX_MAP_PIXELS = BUDGET(28),   /* of all such maps */
-    TILED_MAX_SPARE_PIXELS = BUDGET(23), /* unused images are read at once if they have no more */
+    /* Unused images are read during the load if together they have no more pixels than this. */
+    TILED_MAX_SPARE_PIXELS = BUDGET(23),
     TILED_MAX_PROPERTY_BYTES = BUDGET(28),
 };

@@ -16,7 +16,7 @@ typedef bool map_image_reader(struct loader *outer, const char *path, bool only_
 /* What the loader knows about one of the definition's `editor_tilesets`. */
 struct loaded_tileset {
     const struct element *element; /* null if its file cannot be read */
-    struct problem *problem;       /* with that file, with what it says, or with its sheet */
+    struct problem *problem;       /* null, or what is wrong with its file or its image */
     int32_t longest_side;          /* of any of its tiles */
 };
 
@@ -24,14 +24,14 @@ struct loaded_tileset {
 struct image_file {
     struct source_image source;
     const char *path;
-    size_t root_length;         /* of the start of `path` that no file may lie outside */
+    size_t root_length;         /* of the prefix of `path` that files must lie under */
     uint32_t color_key;         /* the colour that stands for transparent; 0 for none */
     map_image_reader *read_map; /* if the file is a map */
 
     /* These are of use only while `loader` is not null. */
     struct loader *loader;
     struct image_file *next;
-    const struct element *reference; /* the first that names it */
+    const struct element *reference; /* the first element that names this file */
     struct problem *problem;
     char path_bytes[];
 };
@@ -43,8 +43,8 @@ struct loader {
     const char *path; /* of the map, unless it is `in_memory` */
     const struct map_documents *in_memory;
 
-    /* Where this map is the image of another. The reader is a pointer since it calls everything
-     * else here. */
+    /* For a map that another map uses as an image. `read_map_as_image` is a function pointer
+     * because it calls the whole loader, which would otherwise be a circle of calls. */
     const struct loader *parent;
     bool only_measures; /* its size is all that is wanted */
     map_image_reader *read_map_as_image;
@@ -62,7 +62,7 @@ struct loader {
     unsigned warnings_given;
     struct problem *first_problem, *last_problem;
     const struct problem *fatal_problem;
-    bool has_broken_file; /* one of the options' `served_files` */
+    bool has_broken_file; /* one of the options' `served_files` is now broken */
 
     /* How much of each limit is used. */
     struct {
@@ -70,7 +70,8 @@ struct loader {
     } used;
 };
 
-/* Counts names and properties against their limit. A template's count once for each object. */
+/* Counts names and properties against their limit. Those of a template count once for each object
+ * that uses it. */
 bool loader_charge_text(struct loader *loader, const struct element *where, size_t bytes);
 
 /* The root of the "map", "tileset" or "template" in a file. Each file is parsed once, and lasts as
@@ -86,18 +87,19 @@ void loader_finish(struct loader *loader);
 /* Keeps the text of the child `key`, unless it is absent or empty. */
 bool read_name(struct loader *loader, const struct element *owner, const char *key, char **name);
 
-/* That of an object or a tile, which Tiled has called both "type" and "class". */
+/* Reads the class of an object or a tile, which Tiled has called both "type" and "class". */
 bool read_class(struct loader *loader, const struct element *owner, char **name);
 
 /* Adds the properties of `owner`, in place of any of the same name. */
 bool read_properties(struct loader *loader, const struct element *owner, struct properties *out);
 
-/* The same for the list or the object that holds them. Either element may be null. */
+/* The same, given the element that holds the properties. `types` has their types where `list` is a
+ * JSON object of plain values. Either may be null. */
 bool read_property_list(struct loader *loader, const struct element *list,
                         const struct element *types, struct properties *out);
 
-/* Adds one. Its `type` is Tiled's, or null to go by the value. `item` is the element that holds the
- * name, the type and the value, or null if there is only the value. */
+/* Adds one property. Its `type` is Tiled's, or null to go by the value. `item` is the element that
+ * holds the name, the type and the value, or null if there is only the value. */
 bool read_property(struct loader *loader, const char *name, const char *type,
                    const struct element *item, const struct element *value, struct properties *out);
 
@@ -106,10 +108,11 @@ bool read_property(struct loader *loader, const char *name, const char *type,
 bool read_image(struct loader *loader, const struct element *owner, struct source_image **image,
                 struct problem **problem);
 
-/* Reads its pixels. `*problem` is null if it now has them. */
+/* Reads an image's pixels. `*problem` is null if that succeeded. */
 bool read_pixels(struct loader *loader, struct source_image *image, struct problem **problem);
 
-/* Reads the images that nothing uses if they are small, or checks them if this is a check. */
+/* Reads and keeps the images that nothing uses, if they are small. With the option `report_error`,
+ * it reads larger ones too, only to check them. */
 bool read_spare_images(struct loader *loader);
 
 /* The tile with that id, made if need be, whose image is missing for this reason. */
@@ -124,7 +127,8 @@ bool knows_tile(const struct loader *loader, uint32_t cell);
 /* Reads the images that a known tile shows, or puts markers in their place. */
 bool use_tile(struct loader *loader, uint32_t cell, enum use use);
 
-/* For a tile that is not known, with the loader's fault saying where: it becomes a marker. */
+/* Makes a marker for a tile that no tileset has. The loader's fault must already say where it is
+ * used. */
 bool use_unknown_tile(struct loader *loader, uint32_t cell, enum use use);
 
 /* USE_DRAWN, unless the layer or a group hides what it holds. */
@@ -146,8 +150,8 @@ bool read_cells(struct loader *loader, const struct element *element, size_t lay
 bool read_objects(struct loader *loader, const struct element *map,
                   const struct element *const *layers);
 
-/* Fills a new object from its element, over that of its template if `model` is not null. Its `cell`
- * is set already. If it shows no tile and cannot be read, that is a warning and `*usable` is false.
- */
+/* Fills a new object from its element. `model` is its template's element, which gives the defaults,
+ * or null. Its `cell` is set already. If it shows no tile and cannot be read, that is a warning and
+ * `*usable` is false. */
 bool read_object(struct loader *loader, const struct element *model, const struct element *element,
                  struct map_object *object, bool *usable);

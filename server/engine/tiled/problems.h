@@ -16,7 +16,7 @@ enum warning {
     WARNING_COST,
     WARNING_SNAPPED_OBJECTS,
     WARNING_SHAPE,
-    /* A map is told only the first of each kind above, but every one of these. */
+    /* A map keeps only the first warning of each kind above, but every one of the kinds below. */
     WARNING_LAYER_DATA,
     WARNING_IMAGE,
     WARNING_TILE,
@@ -27,14 +27,16 @@ enum warning {
 void loader_warn(struct loader *loader, enum warning kind, const struct element *where,
                  const char *format, ...) __attribute__((format(printf, 4, 5)));
 
-/* After a failure: in a check it reports the fault, and gives true if the load can go on. */
+/* Call it after a failure. With the option `report_error` it reports the fault, and gives true if
+ * the load can go on. */
 bool loader_carry_on(struct loader *loader);
 
-/* What needs a thing. */
+/* What needs a tile or an image: nothing, only hidden parts of the map, or something drawn. */
 enum use { USE_NONE, USE_HIDDEN, USE_DRAWN };
 
 struct problem {
-    /* What its tiles show. Reading it fails with the message, unless a marker may be shown. */
+    /* The image of the tiles that are affected. Reading it fails with the message, unless a marker
+     * may be shown. */
     struct source_image marker;
     struct problem *next;
     enum warning kind;
@@ -51,5 +53,6 @@ struct problem *note_problem(struct loader *loader, enum warning kind, const cha
 /* Says that something needs what is missing. False if the load must then fail. */
 bool use_problem(struct loader *loader, struct problem *problem, enum use use);
 
-/* At the end of a load: warns of each, or puts the one that ended it into the fault. */
+/* At the end of a load: warns of each problem, or puts the one that failed the load into the
+ * fault. */
 void report_problems(struct loader *loader, bool has_loaded);

@@ -16,8 +16,8 @@ struct sources {
 bool sources_init(struct sources *sources, const char *root, struct file_list *files,
                   struct fault *fault);
 
-/* The path that `name` means in the file at `referrer`, or as the map's own name if that is null.
- */
+/* The path that `name` means in the file at `referrer`, or the path of the map `name` if `referrer`
+ * is null. */
 bool source_locate(const struct sources *sources, const char *referrer, const char *name,
                    char path[PATH_MAX], struct fault *fault);
 

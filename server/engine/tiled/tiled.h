@@ -13,7 +13,7 @@ struct tiled_options {
     const char *root;
     /* Gains the path of every file that was read or looked for, even if the load fails. */
     struct file_list *files;
-    /* For a reload: the files of the map that is being served. One that was whole then and is
+    /* For a reload: the files of the map that is being served. One that was usable then and is
      * broken now is an error, needed or not, since it may be half written. */
     const struct file_list *served_files;
     /* Draws a marker in place of art that is missing or unusable. */
@@ -49,5 +49,5 @@ struct map *tiled_load_documents(const struct map_documents *documents,
 /* Bytes that the cells of such a map are sure to take, found much faster than it is loaded. */
 size_t tiled_least_bytes(const struct map_documents *documents);
 
-/* A `warn` that writes to the log. */
+/* A function for the option `warn` that writes to the log. */
 void tiled_log_warning(void *context, const char *message);

@@ -10,7 +10,7 @@ enum world_counter {
     BLOCKS_GENERATED, /* by sampling the noise */
     BLOCKS_DROPPED,
     BLOCKS_HELD,
-    BLOCKS_UNIFORM, /* filled in from a verdict */
+    BLOCKS_UNIFORM, /* proved uniform (verdict.h), and filled in without sampling */
     BLOCKS_CULLED,  /* left out of a picture on their range of heights alone */
     CHUNKS_UNIFORM,
     CHUNKS_UNIFORM_BAKED,

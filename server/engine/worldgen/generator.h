@@ -1,4 +1,4 @@
-/* The height and the tile at any place, as a pure function of the worldgen_params.
+/* The height and the tile at any place, as a pure function of the world's parameters.
  *
  * One fractal, at a warped place, says how far the land lies above the sea. A folded one carves
  * ridges into the high ground, and a third gives the moisture that forests need. A tile is whatever
@@ -46,7 +46,8 @@ extern const uint8_t generator_tiles[];
 
 /* The rest turn the fractals' values into ground. verdict.c applies them to intervals. */
 
-/* Never falls as `land` rises, and never rises as `ridges` does. */
+/* The height for these values of the fractals. It never falls as `land` rises, and never rises as
+ * `ridges` does. */
 int32_t generator_height(const struct generator *generator, int32_t land, int32_t ridges);
 
 /* Whether `ridges` affects that height. */

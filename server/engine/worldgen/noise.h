@@ -1,4 +1,4 @@
-/* Gradient noise in the plane, in integers, and the bounds that every verdict rests on.
+/* Gradient noise in the plane, in integers, and the bounds that every verdict (verdict.h) rests on.
  *
  * Each corner c of a square lattice has a gradient g, no longer than 1. At a point p = (x, y) of a
  * cell the noise is the sum over the four corners of w * g . (p - c). A corner's weight w is the

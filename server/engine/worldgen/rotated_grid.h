@@ -16,8 +16,8 @@ static inline int sample_pitch(int level) {
     return level < WORLD_OVERVIEW_LEVEL ? 1 : 1 << (level - WORLD_OVERVIEW_LEVEL);
 }
 
-/* How many steps away lies the ground that affects a tile or a sample: the tile's corners, or the
- * neighbours that shade the sample. */
+/* The distance, in steps, to the furthest ground that affects a tile or a sample: the tile's
+ * corners, or the neighbours that shade the sample. */
 static inline int sample_padding(int level) {
     return 2 * sample_pitch(level);
 }

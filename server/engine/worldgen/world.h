@@ -45,7 +45,7 @@ static inline const struct world *world_of(const struct map *map) {
 uint32_t world_cell(const struct map *map, int32_t x, int32_t y);
 int16_t world_height(const struct map *map, int32_t x, int32_t y);
 
-/* Covers a block's corners, and so its tiles. */
+/* A region that covers a block's corners, and so its tiles. */
 struct diamond block_diamond(int32_t bx, int32_t by);
 
 /* A new reference to a block as it is before any edit. Null without memory. It may generate, which
