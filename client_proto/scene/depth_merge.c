@@ -14,7 +14,7 @@ void depth_merge_finish(struct depth_merge *merge) {
 
 bool depth_merge_begin(struct depth_merge *merge, size_t most) {
     merge->sprite_count = 0;
-    merge->has_sprites = true;
+    merge->can_merge_sprites = true;
     return ARRAY_RESERVE(merge->things, merge->capacities[0], most) &&
            ARRAY_RESERVE(merge->is_shown, merge->capacities[1], most) &&
            ARRAY_RESERVE(merge->sprites, merge->capacities[2], most) &&
@@ -42,7 +42,7 @@ void depth_merge_sort_things(struct depth_merge *merge, const struct nearby *nea
                              isobake_sorter *sorter) {
     const uint32_t *order;
     struct box last = {0};
-    merge->has_things = false;
+    merge->can_merge_things = false;
     isobake_sorter_clear(sorter);
     for (size_t i = 0; i < nearby->thing_count; i++) {
         const isobake_box *box = &nearby->things[i].item->box;
@@ -59,7 +59,7 @@ void depth_merge_sort_things(struct depth_merge *merge, const struct nearby *nea
         merge->things[at] = (struct keyed){depth_of(units), order[at]};
         last = units;
     }
-    merge->has_things = true;
+    merge->can_merge_things = true;
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -82,7 +82,7 @@ static inline uint32_t *take_things(const struct depth_merge *merge, size_t *nex
 bool depth_merge_order(struct depth_merge *merge, isobake_sorter *sorter,
                        const isobake_box *(*box_of)(const void *context, uint32_t number),
                        const void *context) {
-    if (!merge->has_things || !merge->has_sprites)
+    if (!merge->can_merge_things || !merge->can_merge_sprites)
         return false;
     uint32_t *out = merge->order;
     size_t next = 0;

@@ -10,12 +10,12 @@
 
 /* Zero it to start. */
 struct depth_merge {
-    bool has_things;      /* the scenery is sorted, and allows a merge */
-    struct keyed *things; /* their depths and indices, from back to front */
-    bool *is_shown;       /* in this frame, by a thing's index */
+    bool can_merge_things; /* the scenery is sorted, and allows a merge */
+    struct keyed *things;  /* their depths and indices, from back to front */
+    bool *is_shown;        /* in this frame, by a thing's index */
     size_t thing_count;
 
-    bool has_sprites; /* so do all the sprites added in this frame */
+    bool can_merge_sprites; /* so do all the sprites added in this frame */
     struct keyed *sprites, *spare;
     size_t sprite_count;
     uint32_t *order;
@@ -36,7 +36,7 @@ void depth_merge_sort_things(struct depth_merge *merge, const struct nearby *nea
 static inline void depth_merge_add_sprite(struct depth_merge *merge, isobake_footprint under,
                                           double base, uint32_t number) {
     struct box units = footprint_in_units(under.x, under.y, under.w, under.d);
-    merge->has_sprites &= base == 0 && !is_oblong(units);
+    merge->can_merge_sprites &= base == 0 && !is_oblong(units);
     merge->sprites[merge->sprite_count++] = (struct keyed){depth_of(units), number};
 }
 

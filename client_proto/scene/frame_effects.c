@@ -196,9 +196,9 @@ static bool update_light(struct frame_effects *effects, const struct effect_sett
         sprites->view->level <= MAX_DRAPED_LEVEL ? &wants->terrain : NULL,
         {can_block_light(settings->blocked_by, map) ? wants_blocks_light : NULL, wants},
         hash_with(hash_with(map->version, map->edits), effects->retries)};
-    wants->doubts_terrain = false;
+    wants->requested_terrain = false;
     bool ok = light_map_update(&effects->light, &settings->lighting, &view);
-    effects->retries += wants->doubts_terrain;
+    effects->retries += wants->requested_terrain;
     return ok;
 }
 

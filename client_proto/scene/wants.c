@@ -29,7 +29,7 @@ static const struct terrain_block *find_block(struct wants *wants, isobake_tile 
             want(wants, place);
     }
     wants->last = recent;
-    wants->doubts_terrain |= recent->is_wanted;
+    wants->requested_terrain |= recent->is_wanted;
     wants->missed_terrain |= !recent->block;
     return recent->block;
 }

@@ -16,8 +16,8 @@ struct wants {
     uint64_t frame; /* counts the calls of wants_begin() */
     struct place places[MAX_WANTED];
     size_t count;
-    bool doubts_terrain; /* a block was missing or out of date; for the caller to clear */
-    bool missed_terrain; /* a block was not held at all; for the caller to clear */
+    bool requested_terrain; /* a block was missing or out of date; for the caller to clear */
+    bool missed_terrain;    /* a block was not held at all; for the caller to clear */
 
     isobake_terrain terrain; /* reads the blocks that are held, and is empty elsewhere */
     struct recent_block {

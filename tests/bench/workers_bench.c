@@ -22,7 +22,7 @@ static void bake_all(void *context) {
     assert_in_range(scene->chunk_count, 1, MOST_CHUNKS);
     for (size_t i = 0; i < scene->chunk_count; i++) {
         struct bake_order order = {&source, scene->chunks[i].key, .stamp.value = i + 1,
-                                   .priority = PRIORITY_NOW, .place = (unsigned)i};
+                                   .priority = PRIORITY_NOW, .sequence = (unsigned)i};
         pictures[i] =
             chunk_cache_hold(&run->bakes.cache, i + 1, (struct encoding){0}, HOLD_REQUIRED);
         assert_ok(bake_scheduler_order(&run->bakes, pictures[i], &order, &fault), fault);

@@ -93,7 +93,7 @@ static isobake_tile find_open_ocean(const struct generator *generator) {
     }
 }
 
-/* A map that is put anew has no survey left, and the flight is far longer than the cache. */
+/* A map that is put anew has no content hash left, and the flight is far longer than the cache. */
 static void forget_the_map(void *context) {
     struct traveller *traveller = context;
     peer_call(&traveller->peer,

@@ -103,7 +103,7 @@ static void a_change_that_waits_for_its_own_client_holds_up_nobody(void **state)
     twin_finish(&sprites);
 }
 
-static void a_vast_view_is_surveyed_between_other_requests(void **state) {
+static void a_vast_view_is_hashed_between_other_requests(void **state) {
     struct party *party = *state;
     struct blockade *blockade = local_hold_workers(&party->local);
     bool overtaken[2];
@@ -171,7 +171,7 @@ int main(void) {
         with_party(frames_go_on_while_heavy_work_has_every_chore_thread),
         with_party(clients_take_turns_with_their_chores),
         with_party(a_change_that_waits_for_its_own_client_holds_up_nobody),
-        with_party(a_vast_view_is_surveyed_between_other_requests),
+        with_party(a_vast_view_is_hashed_between_other_requests),
         with_party(a_tiles_art_is_first_painted_off_the_frame_thread),
         with_party(a_large_map_is_freed_off_the_frame_thread),
         with_party(a_change_is_not_made_after_its_client_has_left),

@@ -225,8 +225,8 @@ static void the_queue_of_chores(void **state) {
     still_serves_and_end(party);
 }
 
-/* Runs the loop until no view is being surveyed any more. */
-static void finish_surveys(struct local *local) {
+/* Runs the loop until no view is being hashed any more. */
+static void finish_hashing(struct local *local) {
     while (!list_is_empty(&local->service->engine.runner.yielded))
         uv_run(&local->loop, UV_RUN_NOWAIT);
 }
@@ -236,7 +236,7 @@ static void ask_for_vast_view(struct peer *peer, int place, const char *fields) 
              "{'map': 'w', 'camera': {'x': %d, 'zoom': 0.501}, 'viewport': {'w': 8192, 'h': 8192}, "
              "%s}",
              place * 2000, fields);
-    finish_surveys(peer->local);
+    finish_hashing(peer->local);
 }
 
 static void the_queue_of_bakes(void **state) {
@@ -265,7 +265,7 @@ static void one_clients_unread_replies(void **state) {
     assert_int_equal(peer_limit(&party->a, "unread_bytes"), 8192 * 8192 * 4);
     struct blockade *blockade = local_hold_workers(&party->local);
     peer_ask(&party->a, "{'op': 'render', 'map': 'm', 'viewport': {'w': 8192, 'h': 8192}}");
-    finish_surveys(&party->local);
+    finish_hashing(&party->local);
     assert_refused(peer_try(&second, SMALL_FRAME), "busy", "unread");
     peer_call(&party->b, "{'op': 'frame', 'map': 'm', 'wait_ms': 0}");
     peer_finish(&second);

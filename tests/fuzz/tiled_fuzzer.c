@@ -43,7 +43,7 @@ static void check_warning(void *context, const char *message) {
     EXPECT(names_a_line(message));
 }
 
-/* A pixel does not depend on the box that it is baked in, and the survey knows of all ink. */
+/* A pixel does not depend on the box that it is baked in, and the content hash covers all ink. */
 static void check_box(const struct map *map, const struct draw_params *params, int64_t x, int64_t y,
                       int inset) {
     struct box box = {x, y, x + SIDE, y + SIDE}, inner = {x + inset, y + inset, box.x1, box.y1};

@@ -126,10 +126,10 @@ static void a_content_hash_changes_whenever_a_pixel_does(void **state) {
         int64_t y = next->changed.bounds.y0 + random_int(&random, -50, 70);
         struct box box = {x, y, x + 48, y + 48};
         struct image before = plain_render(map, box), after = plain_render(next, box);
-        bool same_survey = content_hash_of_box(map, &params, box).sum ==
-                           content_hash_of_box(next, &params, box).sum;
+        bool same_hash = content_hash_of_box(map, &params, box).sum ==
+                         content_hash_of_box(next, &params, box).sum;
         changes += memcmp(before.pixels, after.pixels, sizeof(uint32_t[48][48])) != 0;
-        if (same_survey || !box_meets(box, next->changed.bounds))
+        if (same_hash || !box_meets(box, next->changed.bounds))
             assert_same_picture(&after, &before);
         image_finish(&before);
         image_finish(&after);

@@ -39,12 +39,12 @@ static void random_use_always_pops_the_first(void **state) {
     for (int step = 0; step < 20000; step++) {
         struct job *job = &jobs[random_int(&random, 0, JOBS - 1)];
         enum priority priority = (enum priority)random_int(&random, 0, PRIORITY_COUNT - 1);
-        unsigned place = (unsigned)random_int(&random, 0, 30);
+        unsigned sequence = (unsigned)random_int(&random, 0, 30);
         int action = random_int(&random, 0, 2);
         if (!job->slot) {
-            job_queue_push(&queue, job, priority, place);
+            job_queue_push(&queue, job, priority, sequence);
         } else if (action == 0) {
-            job_queue_promote(&queue, job, priority, place);
+            job_queue_promote(&queue, job, priority, sequence);
         } else if (action == 1) {
             job_queue_remove(&queue, job);
         } else {

@@ -12,7 +12,7 @@ struct bake_job {
     struct cached_chunk *chunk;
     struct list link;
     enum priority priority;
-    unsigned place;
+    unsigned sequence;
     bool ahead, paints, patches;
 
     /* The picture to encode or patch, held until the job goes to the workers. Otherwise null. */
@@ -117,7 +117,7 @@ static bool submit(struct bake_job *job, struct fault *fault) {
         if (!job->work.target)
             return false;
     }
-    return thread_pool_submit(bakes->pool, &job->job, job->priority, job->place) ||
+    return thread_pool_submit(bakes->pool, &job->job, job->priority, job->sequence) ||
            FAIL(fault, ISOBAKE_BUSY, "the queue of chunks to bake is full");
 }
 
@@ -149,7 +149,7 @@ static struct bake_job *new_job(struct bake_scheduler *bakes, struct cached_chun
                              .bakes = bakes,
                              .chunk = chunk,
                              .priority = order->priority,
-                             .place = order->place,
+                             .sequence = order->sequence,
                              .ahead = order->priority != PRIORITY_NOW,
                              .waiter.settled = on_input_settled};
     list_init(&job->waiter.link);
@@ -160,10 +160,10 @@ static struct bake_job *new_job(struct bake_scheduler *bakes, struct cached_chun
 static void promote(struct bake_job *job, const struct bake_order *order) {
     if (order->priority < job->priority) {
         job->priority = order->priority;
-        job->place = order->place;
+        job->sequence = order->sequence;
     }
     if (!job->input)
-        thread_pool_promote(job->bakes->pool, &job->job, order->priority, order->place);
+        thread_pool_promote(job->bakes->pool, &job->job, order->priority, order->sequence);
     else if (job->input->job)
         promote(job->input->job, order);
 }

@@ -57,7 +57,7 @@ struct bake_order {
     struct stamp stamp; /* of the exact picture, even in an order for its preview */
     bool is_preview;
     enum priority priority;
-    unsigned place;             /* how many jobs the same request ordered before this one */
+    unsigned sequence;          /* how many jobs the same request ordered before this one */
     struct blob_lender *lender; /* null, or memory in which the client can read a raw chunk */
 };
 

@@ -74,7 +74,7 @@ void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks)
     /* Not before the view's own orders, which may want to patch what the last frame waited for. */
     pending_chunks_release(&prefetch->pending, chunks->bakes);
 
-    unsigned place = 0;
+    unsigned sequence = 0;
     for (size_t i = 0; i < prefetch->wanted.count; i++) {
         const struct wanted_chunk *chunk = &prefetch->wanted.items[i];
         if (chunk->priority == PRIORITY_NOW || chunk->cached->pixels)
@@ -83,7 +83,7 @@ void prefetch_order(struct prefetch *prefetch, const struct view_chunks *chunks)
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = chunk->priority,
-                                   .place = place++,
+                                   .sequence = sequence++,
                                    .lender = chunks->lender};
         struct fault no_room;
         if (!bake_scheduler_order(chunks->bakes, chunk->cached, &order, &no_room))

@@ -26,14 +26,14 @@ static struct cached_chunk *hold(const struct view_chunks *chunks, uint64_t stam
 }
 
 static struct cached_chunk *order_preview(const struct view_chunks *chunks,
-                                          const struct view_chunk *chunk, unsigned place) {
+                                          const struct view_chunk *chunk, unsigned sequence) {
     struct cached_chunk *preview = hold(chunks, stamp_of_preview(&chunks->source, chunk->stamp));
     struct bake_order order = {.source = &chunks->source,
                                .key = chunk->key,
                                .stamp = chunk->stamp,
                                .is_preview = true,
                                .priority = PRIORITY_NOW,
-                               .place = place};
+                               .sequence = sequence};
     struct fault no_room;
     if (!preview || bake_scheduler_order(chunks->bakes, preview, &order, &no_room))
         return preview;

@@ -120,7 +120,7 @@ bool view_chunks_order(struct view_chunks *chunks) {
                                    .key = chunk->key,
                                    .stamp = chunk->stamp,
                                    .priority = PRIORITY_NOW,
-                                   .place = (unsigned)chunks->missing,
+                                   .sequence = (unsigned)chunks->missing,
                                    .lender = chunks->lender};
         if (!order_required_chunk(chunks->bakes, chunk->cached, &order, &chunks->task->fault))
             return false;

@@ -37,22 +37,23 @@ static void settle(struct job_queue *queue, struct job *job, size_t slot) {
 }
 
 bool job_queue_push(struct job_queue *queue, struct job *job, enum priority priority,
-                    unsigned place) {
+                    unsigned sequence) {
     if (queue->count >= (priority == PRIORITY_NOW ? queue->capacity : queue->capacity / 2))
         return false;
     job->priority = priority;
-    job->turn = queue->turns[priority] + place + 1;
+    job->turn = queue->turns[priority] + sequence + 1;
     job->arrival = queue->arrivals++;
-    job->series = job->arrival - place;
+    job->series = job->arrival - sequence;
     queue->count++;
     settle(queue, job, queue->count);
     return true;
 }
 
 void job_queue_promote(struct job_queue *queue, struct job *job, enum priority priority,
-                       unsigned place) {
-    struct job promoted = {
-        .priority = priority, .turn = queue->turns[priority] + place + 1, .arrival = job->arrival};
+                       unsigned sequence) {
+    struct job promoted = {.priority = priority,
+                           .turn = queue->turns[priority] + sequence + 1,
+                           .arrival = job->arrival};
     if (!precedes(&promoted, job))
         return;
     job->priority = promoted.priority;

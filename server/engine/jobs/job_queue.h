@@ -41,14 +41,14 @@ struct job_queue {
 bool job_queue_init(struct job_queue *queue, size_t capacity);
 void job_queue_finish(struct job_queue *queue);
 
-/* `place` counts the jobs that the same request queued before. False if the queue is full, which
+/* `sequence` counts the jobs that the same request queued before. False if the queue is full, which
  * for jobs that are not urgent means half full. */
 bool job_queue_push(struct job_queue *queue, struct job *job, enum priority priority,
-                    unsigned place);
+                    unsigned sequence);
 
-/* Gives a queued job this priority and `place`, if that makes it run sooner. */
+/* Gives a queued job this priority and `sequence`, if that makes it run sooner. */
 void job_queue_promote(struct job_queue *queue, struct job *job, enum priority priority,
-                       unsigned place);
+                       unsigned sequence);
 
 void job_queue_remove(struct job_queue *queue, struct job *job);
 

@@ -192,10 +192,10 @@ void thread_pool_destroy(struct thread_pool *pool) {
 }
 
 bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority priority,
-                        unsigned place) {
+                        unsigned sequence) {
     uv_mutex_lock(&pool->lock);
     job->is_resumed = false;
-    bool queued = !pool->stopping && job_queue_push(&pool->queue, job, priority, place);
+    bool queued = !pool->stopping && job_queue_push(&pool->queue, job, priority, sequence);
     uv_mutex_unlock(&pool->lock);
     if (queued)
         uv_cond_signal(&pool->work_arrived);
@@ -203,10 +203,10 @@ bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority
 }
 
 void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priority priority,
-                         unsigned place) {
+                         unsigned sequence) {
     uv_mutex_lock(&pool->lock);
     if (job->slot)
-        job_queue_promote(queue_of(pool, job), job, priority, place);
+        job_queue_promote(queue_of(pool, job), job, priority, sequence);
     else if (priority < job->priority)
         job->priority = priority; /* for its next slice */
     uv_mutex_unlock(&pool->lock);

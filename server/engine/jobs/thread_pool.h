@@ -39,9 +39,9 @@ void thread_pool_destroy(struct thread_pool *pool);
 
 /* False if the queue is full, or the pool is being destroyed. */
 bool thread_pool_submit(struct thread_pool *pool, struct job *job, enum priority priority,
-                        unsigned place);
+                        unsigned sequence);
 void thread_pool_promote(struct thread_pool *pool, struct job *job, enum priority priority,
-                         unsigned place);
+                         unsigned sequence);
 
 /* True if the job was waiting, for its first slice or a later one. Then it runs no more, and its
  * `done` is not called. */
