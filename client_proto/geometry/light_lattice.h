@@ -17,7 +17,7 @@ struct square_weights {
     uint16_t at[SQUARE_POINTS]; /* row by row */
 };
 
-/* For 0 or more. Unlike lrintf() it needs no call. */
+/* Rounds a value that is not negative. Unlike lrintf() it needs no call. */
 static inline int32_t rounded(float value) {
     return (int32_t)(value + 0.5F);
 }

@@ -50,14 +50,15 @@ static inline bool fog_hides(const isobake_fog *fog, isobake_footprint footprint
     return fog && fog_at(fog, whole_below(middle.x), whole_below(middle.y)) != ISOBAKE_IN_SIGHT;
 }
 
-/* From 0 to 1. It is a tile's own at the tile's centre, and blends smoothly between centres. */
+/* How bright the fog leaves a place, from 0 to 1. It blends smoothly between tiles' centres. */
 float fog_brightness(const isobake_fog *fog, isobake_point place);
 
-/* The greatest at a footprint's corners, the middles of its sides, and its own middle. */
+/* The greatest brightness at a footprint's corners, the middles of its sides, and its own
+ * middle. */
 float fog_brightness_around(const isobake_fog *fog, isobake_footprint footprint);
 
-/* For a thing that stands there. Nobody sees the middle of a house, so one that is larger than a
- * tile is as bright as its brightest side. */
+/* The brightness of a sprite on this footprint. Nobody sees the middle of a house, so a sprite that
+ * is larger than a tile is as bright as its brightest side. */
 static inline float fog_brightness_of(const isobake_fog *fog, isobake_footprint footprint) {
     return footprint.w <= 1 && footprint.d <= 1 ? fog_brightness(fog, footprint_middle(footprint))
                                                 : fog_brightness_around(fog, footprint);

@@ -15,7 +15,7 @@ enum {
     SHADOW_RINGS_FOR_A_TILE = 2,
     SHADOW_RINGS = SHADOW_RINGS_FOR_A_TILE * (SHADOW_REACH + 2),
     SHADOW_TAPS = 4,
-    SHADOW_UNITS = 1 << 20, /* in a tile, and in a ray */
+    SHADOW_UNITS = 1 << 20, /* the fixed-point scale of distances in tiles, and of ray numbers */
 };
 
 /* In tiles. Light enters a wall a little way, so that the wall's face is lit. */
@@ -39,7 +39,7 @@ struct wall {
 struct shadow_map {
     int rays;
     int32_t depths[SHADOW_MAX_RAYS];    /* in tiles times SHADOW_UNITS */
-    uint32_t lit_sectors[SHADOW_RINGS]; /* a bit for each in which some light gets to that ring */
+    uint32_t lit_sectors[SHADOW_RINGS]; /* by ring: a bit for each sector that is lit there */
 
     /* These stay while the light is on the same tile. */
     uint64_t walls_key;

@@ -46,7 +46,7 @@ static inline bool check_reply_size(const struct wire_writer *reply, struct faul
                 MAX_DATA_REPLY_BYTES >> 20);
 }
 
-/* Where a step has the time to encode any of a map's own, its layers' or its tiles' data once. */
+/* The thread on which to encode a map's names, properties or shapes, chosen by their size. */
 static inline enum task_thread thread_for_data(const struct map_def *def) {
     if (def->data_bytes <= 256 << 10)
         return ON_FRAME_THREAD;

@@ -27,7 +27,8 @@ void pending_chunks_release(struct pending_chunks *pending, struct bake_schedule
 /* Whether frames in progress leave room for a view that takes this many more bytes. */
 bool check_room_for_view(struct bake_scheduler *bakes, size_t bytes, struct fault *fault);
 
-/* Counts memory that is no buffer. The caller takes it off the pool's `used_bytes` again. */
+/* Counts other memory against the buffer pool's limit. The caller later subtracts it from the
+ * pool's `used_bytes`. */
 bool count_required_bytes(struct bake_scheduler *bakes, size_t bytes, struct fault *fault);
 
 struct blob *take_required_buffer(struct bake_scheduler *bakes, size_t bytes, struct fault *fault);

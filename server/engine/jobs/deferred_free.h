@@ -13,6 +13,7 @@ static inline struct thread_pool *pool_if_large(struct thread_pool *pool, size_t
 /* Calls `destroy` on one of the pool's threads, or at once if the pool is null or full. */
 void deferred_free(struct thread_pool *pool, void (*destroy)(void *object), void *object);
 
-/* The same for a struct that is a member of something else. It is moved away, and left zero. */
+/* The same for a struct that is a member of something else. Its contents are moved out, and
+ * `*value` is zeroed. */
 void deferred_finish(struct thread_pool *pool, void (*finish)(void *value), void *value,
                      size_t size);

@@ -36,7 +36,7 @@ struct map_registry {
     size_t count, max_count, bytes, max_bytes;
     struct shared_set *shared_art;
     size_t art_bytes; /* of all maps; here and in `bytes`, shared art counts once for each map */
-    size_t distinct_art_bytes; /* at least as much as that art takes */
+    size_t distinct_art_bytes; /* an upper bound on the art's memory, counting shared art once */
     int64_t last_revision; /* of any map, so that not even dropping one lets its revision fall */
     struct sprite_set *shared_images; /* has no sprites; null until the first is put */
     size_t freed_bytes;               /* by edits, since memory was last given back to the system */
