@@ -153,6 +153,7 @@ static void scale_strip(struct composer *composer, const struct source_rows *row
     int64_t left = composer->strip_starts[x / STRIP];
     int64_t right =
         left + (composer->positions[x + w - 1] >> FRACTION_BITS) + 1 + composition->smooth;
+    right = (right + VECTOR_PIXELS - 1) & -VECTOR_PIXELS; /* whole vectors are faster */
     for (size_t i = 0; i < group->count; i++)
         mix_line(composer, rows, group->positions[i], left, right, composer->lines[i]);
     kernels->resample_lines(composer->scaled[0], composer->lines[0], group->count,
@@ -175,10 +176,11 @@ static void begin_scaling(struct composer *composer, const struct composition *c
     for (int32_t x = 0; x < w; x++) {
         position = source_position(composition, &span, left + x, composition->range.x0);
         if (x % STRIP == 0)
-            composer->strip_starts[x / STRIP] = position >> FRACTION_BITS;
+            composer->strip_starts[x / STRIP] = position >> FRACTION_BITS & -VECTOR_PIXELS;
         composer->positions[x] = position - (uint32_t)composer->strip_starts[x / STRIP] * ONE;
     }
-    band_begin(&composer->band, composition, composer->strip_starts[0],
+    band_begin(&composer->band, composition,
+               composer->strip_starts[0] + composer->positions[0] / ONE,
                (position >> FRACTION_BITS) + 1 + composition->smooth, 0);
 }
 
