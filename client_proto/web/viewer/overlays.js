@@ -93,8 +93,11 @@ export class Overlays {
         this.#context.clearRect(0, 0, width + 1, height + 1);
         const view = this.#scene.shown?.view;
         if (!view?.viewport) return;
-        view.blocks = this.#switches.blocks.checked
+        const wantsBlocks = this.#switches.blocks.checked
             && view.grid.tileWidth * BLOCK_SIZE * this.#scene.camera.zoom >= MIN_BLOCK_PIXELS;
+        // The view asks for them when it next draws.
+        if (wantsBlocks !== view.blocks) this.#scene.redraw();
+        view.blocks = wantsBlocks;
         if (view.blocks) this.#drawBlocks();
         this.#drawBlocked();
         for (const object of this.#data.objects) this.#drawObject(object);

@@ -8,8 +8,6 @@ import { LayerChoices } from "./layers.js";
 
 /** @typedef {{ view: View, description: Description, layers: LayerChoices }} Shown */
 
-/** How often a still picture is checked for what other clients changed. */
-const HEARTBEAT_MS = 100;
 const FIT_MARGIN = 24;
 
 /**
@@ -22,8 +20,6 @@ export class Scene extends EventTarget {
     #client;
     #context;
     #isScheduled = false;
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    #heartbeat;
 
     /** @type {Map<string, { place?: Place, layers: LayerChoices }>} How each map was left. */
     #memories = new Map();
@@ -171,7 +167,6 @@ export class Scene extends EventTarget {
         if (place !== this.#drawnPlace) this.dispatchEvent(new Event("move"));
         this.#drawnPlace = place;
         this.dispatchEvent(new Event("draw"));
-        this.#beatLater();
     }
 
     /**
@@ -199,13 +194,5 @@ export class Scene extends EventTarget {
     #fitCamera() {
         const { width, height } = fitCanvas(this.#context);
         this.camera.resize(width, height);
-    }
-
-    #beatLater() {
-        clearTimeout(this.#heartbeat);
-        this.#heartbeat = setTimeout(() => {
-            if (!document.hidden) this.shown?.view.refresh();
-            this.#beatLater();
-        }, HEARTBEAT_MS);
     }
 }
