@@ -106,6 +106,21 @@ test("sampling takes the tile that is seen, and never the eraser", async (t) => 
     await page.getByText("The layer “pool” is hidden").waitFor();
 });
 
+test("a sampled tile's picture comes into sight, and leaves the readout uncovered", async (t) => {
+    const extra = Array.from({ length: 200 }, (_, i) => `<tile id="${3 + i}"><image source="water.png"/></tile>`);
+    const { page } = await openLevel(t, { ground: 150, extra: extra.join("") });
+    await button(page, "Sample").click();
+    await clickAt(page, 6, 6);
+    await page.getByRole("radio", { name: "Tile 150", checked: true }).evaluate((input) => {
+        const [swatch, list] = [input, input.closest("#swatches")].map((element) => element.getBoundingClientRect());
+        if (swatch.top < list.top || swatch.bottom > list.bottom + 1) throw new Error("it is out of sight");
+    });
+    await pointAt(page, 4, 4);
+    await readout(page, "class oak");
+    const [words, brushes] = await Promise.all(["#readout", "#brushes"].map((id) => page.locator(id).boundingBox()));
+    assert.ok(words.x + words.width <= brushes.x);
+});
+
 test("layers of one name and hidden groups have the right switches", async (t) => {
     const { page, client } = await openLevel(t);
     const shows = (layers) => assertViewerExact(page, client, { map: "level", visible_layers: layers });

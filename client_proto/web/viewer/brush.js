@@ -1,4 +1,4 @@
-import { layerWords } from "./cells.js";
+import { TILE_IDS, layerWords } from "./cells.js";
 import { contextOf, find, make, tracePolygon } from "./dom.js";
 
 /** @import { Client, Description } from "isobake" */
@@ -60,6 +60,8 @@ export class Brush {
     #more = make("span", { className: "swatch" });
     #sight = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && this.#fetchMore());
     #next = 0;
+    /** The id of a tile that was taken before its picture came, or 0. */
+    #sought = 0;
 
     /** @param {Client} client */
     constructor(client) {
@@ -106,14 +108,19 @@ export class Brush {
     take(tile, layer) {
         this.#number.valueAsNumber = tile;
         if (layer !== undefined) this.#layer.value = String(layer);
-        this.#markSwatch()?.scrollIntoView({ block: "nearest" });
+        this.#markSwatch();
+        this.#scrollTo(tile % TILE_IDS);
     }
 
-    /** @returns {HTMLInputElement | undefined} The one that is chosen. */
     #markSwatch() {
-        const inputs = [...this.#swatches.querySelectorAll("input")];
-        for (const input of inputs) input.checked = Number(input.value) === this.tile;
-        return inputs.find(({ checked }) => checked);
+        for (const input of this.#swatches.querySelectorAll("input")) input.checked = Number(input.value) === this.tile;
+    }
+
+    /** @param {number} id If its picture is yet to come, it scrolls to the end, which fetches more. */
+    #scrollTo(id) {
+        this.#sought = this.#next && id >= this.#next ? id : 0;
+        const target = this.#sought ? this.#more : this.#swatches.querySelector(`[value="${id}"]`);
+        target?.scrollIntoView({ block: "nearest" });
     }
 
     /** @param {number} next The first tile that has no picture yet, or 0. */
@@ -135,6 +142,7 @@ export class Brush {
             this.#swatches.append(...swatches);
             this.#markSwatch();
             this.#awaitSight(next);
+            if (this.#sought) this.#scrollTo(this.#sought);
         } catch {
             setTimeout(() => offered === this.#offered && this.#awaitSight(this.#next), RETRY_MS);
         }

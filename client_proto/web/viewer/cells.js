@@ -3,7 +3,7 @@
 /** @import { Description, Fields, Point } from "isobake" */
 
 /** Tiled keeps a tile's flips in the bits above. */
-const TILE_IDS = 2 ** 28;
+export const TILE_IDS = 2 ** 28;
 
 /** @type {[bit: number, word: string][]} */
 const FLIPS = [[2 ** 31, "horizontally"], [2 ** 30, "vertically"], [2 ** 29, "diagonally"]];
