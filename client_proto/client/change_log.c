@@ -12,7 +12,8 @@ enum {
 bool is_change(struct wire_parser *parser, isobake_bytes request) {
     struct fault fault;
     const wire_value *body = wire_parse(parser, request.data, request.size, &fault);
-    /* One that cannot be read, for lack of memory, must not be lost in silence. */
+    /* A request that cannot be parsed for lack of memory counts as a change, so that it is not
+     * silently lost. */
     return !body || is_change_operation(text_in(wire_find(body, "op"))) || wire_find(body, "moves");
 }
 

@@ -108,8 +108,8 @@ bool change_keep_items(const struct change *change, enum change_group group, con
     bool ok = true;
     for (size_t i = 0; ok && i < items.count; i++) {
         uint64_t key = key_of_item(change, shared, &items.items[i]);
-        /* A cell can be named in several ways, so the latest write must also come last. A sprite
-         * keeps its place, which decides who is on top. */
+        /* A cell can be named in several ways, so its latest write must move to the end of the log.
+         * A sprite keeps its place there, which decides who is on top. */
         if (group != CHANGES_TO_SPRITES)
             change_forget(change, key);
         pack(change_begin_item(change), &items.items[i]);

@@ -31,7 +31,8 @@ static bool may_be_in_use(const struct change_record *tileset, const struct list
     return false;
 }
 
-/* A map keeps the tilesets that it was made with, so a replaced one stays as long as such maps. */
+/* A map keeps the tilesets that it was made with, so a replaced tileset stays in the log as long as
+ * such a map does. */
 static void forget_unused_tilesets(struct change_store *store) {
     struct list *group = &store->groups[CHANGES_TO_MAPS];
     list_for_each (link, group) {
@@ -41,7 +42,7 @@ static void forget_unused_tilesets(struct change_store *store) {
     }
 }
 
-/* Putting and dropping alike take the place of what had the name. */
+/* Both `put_tileset` and `drop_tileset` replace the earlier record of that name. */
 static bool log_tileset(const struct change *change) {
     struct change_store *store = &change->log->store;
     uint64_t key = key_of(change, KEY_TILESET, wire_find(change->request, "tileset"));
@@ -61,7 +62,8 @@ static bool log_put_map(const struct change *change) {
     return change_keep_request(change, CHANGES_TO_MAPS, key_of(change, KEY_MAP, NULL));
 }
 
-/* A map that this client did not make may be one that every new daemon loads. */
+/* Dropping a map that this client did not make is logged, since a new daemon may load that map from
+ * its command line. */
 static bool log_drop_map(const struct change *change) {
     bool was_put = change_find(change, key_of(change, KEY_MAP, NULL)) != NULL;
     for (int group = 0; group < CHANGE_GROUP_COUNT; group++)
@@ -72,7 +74,8 @@ static bool log_drop_map(const struct change *change) {
 
 /* Cells */
 
-/* All of [x, y, value, layer] or of a rectangle's fields, but for the value. */
+/* Hashes which cells an edit names: all of [x, y, value, layer] or of a rectangle's fields, except
+ * the value. */
 static uint64_t cell_key(const struct change *change, uint64_t hash, const wire_value *item) {
     enum { VALUE_INDEX = 2 };
     (void)change;
@@ -97,7 +100,8 @@ static bool log_set_heights(const struct change *change) {
 
 /* Objects */
 
-/* With the names of its properties, to be removed or not, but without those of their members. */
+/* Hashes the names of the fields that a write to an object sets, and of the properties that it sets
+ * or removes. The members of a property are left out. */
 static uint64_t hash_field_names(uint64_t hash, const wire_value *object) {
     for (uint32_t i = 0; object->type == MSGPACK_OBJECT_MAP && i < object->via.map.size; i++)
         if (object->via.map.ptr[i].val.type != MSGPACK_OBJECT_NIL)
@@ -182,7 +186,8 @@ static bool move_replaces(const wire_value *move, struct text key) {
     return false;
 }
 
-/* Merges a move into the record of its sprite. One that another client put is left to that one. */
+/* Merges a move into the record of its sprite. The move of a sprite that another client put is not
+ * logged. */
 static bool log_move(const struct change *change, const wire_value *move) {
     struct change_log *log = change->log;
     uint64_t key = sprite_key(change, 0, move);

@@ -53,7 +53,8 @@ static void *keep_trying(void *context) {
     return NULL;
 }
 
-/* Left to nng, several choices would run at once, and could make several connections. */
+/* With several addresses a thread tries them in turn. nng would dial them all at once, and could
+ * make several connections. */
 int dialer_connect_in_background(struct dialer *dialer) {
     if (dialer->count == 1)
         return nng_dialer_start(dialer->choices[0], NNG_FLAG_NONBLOCK);

@@ -17,7 +17,7 @@ static bool read_frame(isobake_client *client, struct reply *reply, void *result
                        struct fault *fault) {
     uint64_t round = client->builder.cache.round;
     bool ok = frame_builder_show(&client->builder, reply, fault);
-    if (client->builder.cache.round != round) /* it is shown, though perhaps not all of it */
+    if (client->builder.cache.round != round) /* the reply was taken, at least in part */
         memcpy(client->fetched_map, client->fetching_map, sizeof client->fetched_map);
     if (!ok)
         return false;

@@ -67,7 +67,7 @@ static size_t string_size(const wire_value *value) {
     return value && value->type == MSGPACK_OBJECT_STR ? (size_t)value->via.str.size + 1 : 0;
 }
 
-/* Null unless the value is a string. There is room for it. */
+/* Copies a string into `strings`, where room was reserved. Null if the value is no string. */
 static const char *keep_string(struct placed_sprites *sprites, const wire_value *value) {
     size_t size = string_size(value);
     if (!size)

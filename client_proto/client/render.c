@@ -9,7 +9,7 @@
 static bool read_picture(const struct reply *reply, bool is_whole, isobake_picture *picture,
                          int64_t *revision, struct fault *fault) {
     const wire_value *body = reply->body;
-    isobake_picture packed = {.format = ISOBAKE_PNG}; /* which may be of any length */
+    isobake_picture packed = {.format = ISOBAKE_PNG}; /* unlike raw pixels, of any length */
     if (!reply_int32(body, "w", 0, MAX_VIEWPORT_SIDE, &picture->w, fault) ||
         !reply_int32(body, "h", 0, MAX_VIEWPORT_SIDE, &picture->h, fault) ||
         !wire_optional_int(body, "revision", 0, INT64_MAX, revision, fault) ||
@@ -24,7 +24,8 @@ static bool read_picture(const struct reply *reply, bool is_whole, isobake_pictu
            FAIL(fault, ISOBAKE_BAD_REQUEST, "pixels is missing");
 }
 
-/* Once, until a render has left none out: the same actor is likely to be wrong in every frame. */
+/* Warns only if the last render left no actor out, since the same one is likely to be wrong in
+ * every frame. */
 static void warn_of_left_out(isobake_client *client, const wire_value *left_out) {
     struct text message;
     struct fault ignored;

@@ -82,7 +82,7 @@ static bool has_ended(isobake_client *client, struct request *request) {
 /* The new daemon may have answered some requests before it had the game's maps. So all that the old
  * one did not answer are sent again, behind the changes that it accepted. */
 static void start_restore(isobake_client *client, int64_t old_daemon_seen_at) {
-    /* From the last, or each one withdrawn would set off the next. */
+    /* Backwards, since withdrawing a request sends the one that is queued behind it. */
     for (struct list *link = client->requests.previous; link != &client->requests;
          link = link->previous)
         client_socket_withdraw(client->socket, &request_of(link)->transaction);
@@ -175,7 +175,7 @@ static void log_changes(isobake_client *client) {
         if (!has_ended(client, request)) {
             is_calling |= is_call; /* no later call may be seen to end before this one */
         } else if (was_stopped(client, request)) {
-            /* The first goes in any case, since the reply that stopped it may be gone. */
+            /* The first is sent in any case, since the reply that stopped it may be gone. */
             send_over(client, request, is_resending ? client->connection : 0);
             is_resending = true;
         } else {
@@ -397,7 +397,7 @@ void request_keep_reply(struct reply *reply, nng_msg **kept) {
 }
 
 void requests_finish(isobake_client *client) {
-    /* From the last, or each one withdrawn would set off the next. */
+    /* Backwards, since withdrawing a request sends the one that is queued behind it. */
     while (!list_is_empty(&client->requests))
         recycle(client, request_of(client->requests.previous));
     list_for_each (link, &client->spare_requests) {

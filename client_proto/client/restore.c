@@ -45,7 +45,7 @@ static void dequeue(struct queued_change *change, struct client_socket *socket) 
     free(change);
 }
 
-/* From the last, or each one withdrawn would set off the next. */
+/* Backwards, since withdrawing a request sends the one that is queued behind it. */
 static void dequeue_all(struct restore *restore, struct client_socket *socket) {
     for (struct list *link = restore->queue.previous, *before; link != &restore->queue;
          link = before) {

@@ -44,7 +44,7 @@ static struct result_block *add_block(struct result *result, size_t size) {
 void *result_allocate(struct result *result, size_t count, size_t size) {
     if (result->failed || !count)
         return NULL;
-    /* A reply has fewer values and bytes than could make this overflow. */
+    /* This cannot overflow, since a reply's values and bytes are limited. */
     size_t bytes = (count * size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     struct result_block *block = result->current;
     if (!block || bytes > block->capacity - block->used)

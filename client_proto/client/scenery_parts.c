@@ -95,7 +95,8 @@ static bool add_each(struct part_reader *reader, const char *key, part_function 
     return true;
 }
 
-/* In an order in which nothing that the reply counts on is evicted for what it brings. */
+/* The held parts that the reply names are marked as used first, so that adding the new ones does
+ * not evict them. */
 bool add_scenery_parts(struct picture_cache *cache, const struct reply *reply,
                        struct fault *trouble, struct fault *fault) {
     struct part_reader reader = {cache, reply, fault};

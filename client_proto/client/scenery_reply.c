@@ -11,7 +11,7 @@ enum { MAX_TILE_SIDE = 4096, MAX_RELIEF = 1 << 17, MAX_LAYERS = 1 << 16, MAX_SHE
 
 #define MAX_PLACE (INT64_C(1) << 40)
 
-/* A reply that is being checked. The map gets nothing of it until all has been. */
+/* A reply that is being checked. The held map is not changed until all of it has passed. */
 struct scenery_draft {
     const wire_value *body;
     struct held_map map; /* its lists are filled only if the reply has them */
@@ -222,8 +222,8 @@ static bool read_places(struct scenery_draft *draft, const wire_value *map, cons
         (b) = swapped;                                                                             \
     } while (0)
 
-/* Makes the draft the map, with the map's own lists where the reply had none. What is left in the
- * draft is then out of use. */
+/* Replaces the held map with the draft, but keeps the map's own lists where the reply had none. The
+ * draft is left with what is no longer needed. */
 static void commit(struct scenery_draft *draft, struct held_map *known) {
     struct held_map *map = &draft->map;
     memcpy(map->name, known->name, sizeof map->name);

@@ -22,7 +22,7 @@ static void put_switch(struct wire_writer *out, const char *key, int32_t value, 
         wire_put_bool(out, key, (value != ISOBAKE_ZERO) != inverted);
 }
 
-/* The daemon names a value that is no facing. */
+/* An invalid facing is sent as "?", so that the daemon refuses it with its own message. */
 static void put_facing(struct wire_writer *out, const char *key, isobake_facing facing) {
     const char *name = facing_name((int)facing);
     wire_put_string(out, key, name ? name : "?");

@@ -53,7 +53,7 @@ static uint64_t hash_names(uint64_t hash, const char *const *names) {
     return hash_with(hash, 0);
 }
 
-/* Of all in the view that decides what a reply holds, apart from where it looks. */
+/* A hash of all in the view that decides what a reply holds, apart from where it looks. */
 static uint64_t hash_choices(const struct update_state *state, const isobake_view *view) {
     const struct effect_settings *effects = &state->effects;
     const struct held_map *map = &state->shown->held;
@@ -151,7 +151,7 @@ static bool copy_actors(struct update_state *state, isobake_view *view) {
     return true;
 }
 
-/* `problem` is set for the first that is malformed. */
+/* Applies the view's moves to the held sprites. `problem` is set for the first malformed one. */
 static void make_moves(struct update_state *state, const isobake_view *view,
                        struct fault *problem) {
     struct held_map *map = &state->shown->held;
@@ -300,7 +300,8 @@ isobake_status update_frame(isobake_client *client, const isobake_view *view) {
 
 isobake_status await_frame(isobake_client *client, const isobake_view *view) {
     struct update_state *state = &client->updates;
-    state->own_changes++; /* as if the map had been changed, since another may have changed it */
+    /* Forces a request, since another client may have changed the map. */
+    state->own_changes++;
     isobake_status status = run_frame(client, *view, false);
     for (int trip = 0; trip < MAX_ROUND_TRIPS && is_asking(client); trip++) {
         status = run_frame(client, *view, true);

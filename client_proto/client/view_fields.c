@@ -8,7 +8,8 @@
 enum { DEFAULT_WIDTH = 390, DEFAULT_HEIGHT = 844 };
 
 void isobake_view_follow(isobake_view *view, const isobake_camera *camera) {
-    /* A snapped centre is as far as can be from where rounding would move the picture a pixel. */
+    /* A snapped centre is half a pixel from where the daemon's rounding changes, so a small error
+     * cannot move the picture. */
     isobake_camera snapped = isobake_camera_snapped(camera);
     isobake_point position =
         isobake_world_to_grid(isobake_camera_grid(camera), isobake_camera_center(&snapped), 0);
@@ -81,7 +82,7 @@ void view_put(struct wire_writer *out, const isobake_view *view) {
 }
 
 void put_held_stamps(struct wire_writer *out, const struct picture_cache *cache) {
-    enum { MOST = 1 << 16 }; /* that a daemon takes */
+    enum { MOST = 1 << 16 }; /* the daemon's limit */
     wire_open_array(out, "have");
     for (size_t i = 0; i < cache->count && i < MOST && cache->parts[i]->stamp < OWN_STAMP; i++)
         wire_put_int(out, NULL, (int64_t)cache->parts[i]->stamp);

@@ -15,7 +15,7 @@ struct edit_kind {
     bool (*is_short)(const void *request, const struct map_def *def, int64_t most_writes);
     /* Any thread. It stops with `too_large` once the draft has taken more than `room` bytes. */
     bool (*write)(const void *request, struct map *draft, size_t room, struct fault *fault);
-    bool changes_objects; /* so the sorted ones must be indexed anew */
+    bool changes_objects; /* if so, the objects of sorted layers are indexed again */
 };
 
 struct map_edit {
@@ -41,7 +41,7 @@ static void drop_draft(struct task *task, void *state) {
     struct map_registry *maps = &engine_of(task)->maps;
     map_registry_release_sorted(maps, &edit->sorted_layers);
     shared_string_unref(edit->sorted_names);
-    /* One that was refused may be unsealed, so that its size is not known. */
+    /* A refused draft may be unsealed and so of unknown size: free it in the background. */
     deferred_free(task->failed && edit->holds_lock ? maps->runner->background : NULL, unref_map,
                   edit->draft);
     if (edit->holds_lock)
@@ -78,7 +78,7 @@ static bool commit_draft(struct task *task, void *state) {
         struct sorted_layers former = entry->sorted_layers;
         entry->sorted_layers = edit->sorted_layers;
         edit->sorted_layers = former;
-        map_registry_put_sprites(maps, entry, entry->sprites); /* counts their memory */
+        map_registry_put_sprites(maps, entry, entry->sprites); /* recounts their memory */
     }
     *edit->revision = entry->revision;
     return true;

@@ -3,7 +3,8 @@
 /* Each is about a millisecond's work. */
 enum { CHECKS_AT_ONCE = 2048, LOOSENINGS_AT_ONCE = 2048, SCANS_AT_ONCE = 1 << 17 };
 
-/* A copy costs as much as all of the set, so a batch for a smaller share of it is made in place. */
+/* Copying takes time in proportion to the whole set, so a batch that changes less than one sprite
+ * in IN_PLACE_SHARE is applied in place. */
 enum { IN_PLACE_SHARE = 8 };
 
 enum { SHRINK_FROM_CAPACITY = 4096, SHRINK_RATIO = 8 };
@@ -12,12 +13,12 @@ struct sprite_edit;
 
 /* What differs between the kinds of change. `check` and `write` may run on any thread. */
 struct sprite_edit_kind {
-    bool (*check_is_long)(const struct sprite_edit *edit); /* null if it never is */
+    bool (*check_is_long)(const struct sprite_edit *edit); /* null means never */
     /* Checks the request against `base`, and works out the edit's `cost`. */
     bool (*check)(struct task *task, struct sprite_edit *edit);
     /* False without memory, and then the set is as it was. */
     bool (*write)(const struct sprite_edit *edit, struct sprite_set *set);
-    bool allows_no_map; /* it then does nothing */
+    bool allows_no_map; /* if set, an unknown map is no error and nothing is done */
 };
 
 struct sprite_edit {
@@ -31,7 +32,7 @@ struct sprite_edit {
     struct sprite_set *copy; /* null while the change fits in place */
     bool holds_lock;
     struct sprite_batch batch;
-    size_t loosened;                   /* how many of the batch */
+    size_t loosened;                   /* how many of the batch loosen_some() has done */
     struct sprite_image *shared_image; /* a reference to the one that the request names, or null */
     struct sprite_edit_cost {
         size_t writes, added_sprites, added_bytes;
@@ -107,7 +108,7 @@ static bool write_large_copy(struct task *task, void *state) {
     if (!write_copy(task, edit))
         return false;
     box_index_build(edit->copy->index);
-    sprite_batch_clear(&edit->batch); /* which would be slow on the frame thread */
+    sprite_batch_clear(&edit->batch); /* this would be slow on the frame thread */
     return true;
 }
 
@@ -307,7 +308,7 @@ static bool write_shared_image(const struct sprite_edit *edit, struct sprite_set
     return true;
 }
 
-/* Gives a map the shared image of the request's name as it is by then, or takes it away. */
+/* Brings a map's use of the named shared image up to date: adds, replaces or removes it. */
 static const struct sprite_edit_kind follow_shared_image = {
     NULL, find_shared_image, write_shared_image, .allows_no_map = true};
 
@@ -344,7 +345,7 @@ static bool scan_is_long(const struct sprite_edit *edit) {
     return sprite_set_count(edit->base) > SCANS_AT_ONCE;
 }
 
-/* Neither a map's own image nor a shared one is dropped in the other's place. */
+/* Dropping a map's own image never drops a shared one of that name, nor the reverse. */
 static const struct sprite_image *image_to_drop(const struct sprite_set *set,
                                                 const struct image_request *request) {
     const struct sprite_image *image = sprite_set_image(set, request->name);

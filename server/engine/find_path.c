@@ -6,7 +6,8 @@
 
 #include <sched.h>
 
-/* A search that reaches more nodes starts again on a search thread, where nothing waits for it. */
+/* A search that reaches more nodes than this starts again on a search thread, so that it holds up
+ * no other background job. */
 enum { SHORT_SEARCH_NODES = 1 << 15 };
 
 struct path_query {
@@ -16,7 +17,7 @@ struct path_query {
     size_t max_nodes; /* of the next try */
 };
 
-/* A column or row beyond the grid is off the map as it is. */
+/* A cell beyond the grid is not converted, since it is off the map either way. */
 static isobake_tile tile_of(const struct path_query *query, isobake_tile given) {
     bool converts =
         query->request->in_editor_cells && box_contains(ENDLESS_BOUNDS, given.x, given.y);

@@ -99,7 +99,8 @@ static bool sprites_are_alike(const struct sprite *a, const struct sprite *b) {
            a->image == b->image && styles_are_alike(&a->style, &b->style);
 }
 
-/* Two clients that each repeat their moves when the sprites change must come to rest. */
+/* Moves that change nothing are not noted as a change. Otherwise two clients that repeat their
+ * moves after every change would wake each other for ever. */
 void frame_state_make_moves(struct frame_state *frame, struct map_entry *entry) {
     bool differs = false;
     for (size_t i = 0; i < frame->moved.count && !differs; i++) {

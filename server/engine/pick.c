@@ -19,7 +19,7 @@ struct pick_query {
     struct map *map;
     size_t object_count;
     int64_t x, y;                 /* the pixel, on the screen that `list` was made for */
-    isobake_point world;          /* the same pixel */
+    isobake_point world;          /* that pixel in the world */
     struct draw_params in_chunks; /* the layers that are not in `list` */
     struct draw_list list;
     struct draw_list

@@ -30,7 +30,8 @@ static uint64_t hash_encoding(uint64_t hash, struct encoding encoding) {
     return hash_with(hash, (uint64_t)encoding.format << 8 | (uint64_t)encoding.quality);
 }
 
-/* Names all that decides a picture. Revisions differ from map to map. */
+/* A hash of all that decides a picture. No two maps share a revision, so that stands for the map
+ * too. */
 static uint64_t key_of(const struct render_request *request, const struct view *view,
                        const struct map_entry *entry) {
     const struct viewport *viewport = &view->viewport;

@@ -22,7 +22,7 @@ isobake_tile object_editor_cell(const struct map_def *def, const struct grid_sha
     return map_def_tile_to_cell(def, tile_at(rect.x + rect.w / 2), tile_at(rect.y + rect.h / 2));
 }
 
-/* The area leaves out its far edge, and so does an object unless it has no size. */
+/* Both spans exclude their far edge, but an object of size 0 still meets the area that holds it. */
 static bool spans_meet(double start, double size, double area_start, double area_size) {
     return start < area_start + area_size && (start >= area_start || start + size > area_start);
 }

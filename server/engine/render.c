@@ -22,8 +22,8 @@ struct render_query {
     struct render_result *result;
     struct frame_state *frame;
     struct render_memory memory;
-    bool has_memory; /* of its session */
-    bool uses_store; /* of that memory */
+    bool has_memory; /* `memory` was taken from the session */
+    bool uses_store; /* paints through the backing store of `memory` */
 
     const uint32_t **chunk_pixels; /* of the range, row by row */
     uint64_t *chunk_stamps;

@@ -117,7 +117,7 @@ static bool take_sprites(struct task *task, struct scenery_query *query, struct 
            image_list_take_named(&query->named, entry->sprites, request->images, task);
 }
 
-/* Covers all but edits that decides a chunk's parts. */
+/* A hash of all that decides a chunk's parts, apart from edits. */
 static uint64_t scenery_version(const struct scenery_query *query, const struct map_entry *entry) {
     uint64_t hash = hash_with(query->request->epoch, query->frame->chunks.source.identity);
     for (size_t word = 0; word * 64 < entry->map->def->layer_count; word++)

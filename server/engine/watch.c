@@ -21,7 +21,8 @@ static bool await_change(struct task *task, void *state) {
     return true;
 }
 
-/* A client cannot withdraw a request, and may have only a few in flight. */
+/* Ends the session's earlier watch with this number. A client cannot withdraw a request, and may
+ * have only a few in flight. */
 static void end_earlier(struct engine_session *session, int64_t watcher) {
     list_for_each (link, &session->watches) {
         struct watch *earlier = container_of(link, struct watch, link);

@@ -20,7 +20,7 @@ function requireFinite(numbers) {
 }
 
 /**
- * Half of the bounds or of what is seen, whichever is smaller, stays in view.
+ * Clamps a centre so that half of the bounds or of the view, whichever is smaller, stays in view.
  * @param {number} centre
  * @param {number} seen
  * @param {number} start

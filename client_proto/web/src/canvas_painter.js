@@ -5,7 +5,7 @@ import { cssColor } from "./scene/color.js";
 
 /** @typedef {{ color: number, context: Context, frame: number }} TintedCopy */
 
-/** For so many frames a tinted copy is kept after it was last drawn. */
+/** How many frames a tinted copy is kept after it was last drawn. */
 const KEPT_FRAMES = 60;
 
 /** @type {(context: Context, image: CanvasImageSource, from: Rect, to: Rect) => void} */
@@ -29,7 +29,7 @@ function scratch(like, w, h, old) {
         old.clearRect(0, 0, w, h);
         return old;
     }
-    // The canvas packages for Node construct theirs in the same way.
+    // Node has no OffscreenCanvas, but its canvas packages have constructors of the same form.
     const Canvas = globalThis.OffscreenCanvas ?? like.canvas.constructor;
     return /** @type {Context} */ (new Canvas(w, h).getContext("2d"));
 }
@@ -68,7 +68,7 @@ export class CanvasPainter {
     }
 
     /**
-     * On layers of its own, so that what the game drew before stays as it is.
+     * Lights the ground on canvases of its own, so that what the game drew before is not darkened.
      * @param {Context} context
      * @param {ComposedFrame} frame
      */

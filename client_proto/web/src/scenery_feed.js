@@ -157,7 +157,7 @@ export class SceneryFeed {
         this.moves.refusal = refusal ?? "";
         if (!refusal) this.#session.remember({ op: "move_sprites", map: this.#name, moves });
         if (!refusal || hasSprites) return;
-        // The refused move was made here, so the sprites must come again.
+        // The refused move was applied to the held sprites, so they must be fetched again.
         this.#map.spritesVersion = 0;
         this.hasNews = true;
     }

@@ -88,8 +88,8 @@ export class Session {
     }
 
     /**
-     * It passes the queues, since it waits for long, and it is not sent again. If too many are
-     * open, it looks once after a moment instead.
+     * Sends a `watch`. It bypasses the queues, since it waits for long, and is not sent again after
+     * a reconnect. If too many are open, it polls once after a pause instead.
      * @param {Fields} request
      * @returns {Promise<Reply>}
      */
@@ -144,7 +144,7 @@ export class Session {
         this.#connection = undefined;
         this.#calls.pause();
         this.#frames.pause();
-        // At random, so that many clients do not all come back at once.
+        // The pause is random, so that many clients do not all come back at once.
         this.#retryTimer = setTimeout(() => this.#dialIfListening(), this.#retryMs * (0.5 + Math.random() / 2));
         this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
         this.#report("offline");

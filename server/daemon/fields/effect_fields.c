@@ -49,7 +49,7 @@ static bool blame_item(struct fault *fault, const char *field, size_t index) {
     return false;
 }
 
-/* Whether the member's own `tiled_cells` is set and makes a difference. */
+/* Sets `*is_staggered` if the fog or tint has `tiled_cells` and its cells need converting. */
 static bool decode_staggering(const wire_value *map, const struct map_def *def, struct box cells,
                               bool *is_staggered, struct fault *fault) {
     *is_staggered = false;

@@ -11,7 +11,7 @@ static bool decode_collision_tiles(struct call *call, struct path_rule_request *
     if (list.count > MAX_COLLISION_TILES)
         return FAIL(fault, ISOBAKE_TOO_LARGE, "collision_tiles may have %d tiles at most",
                     MAX_COLLISION_TILES);
-    /* One more, so that an empty list is not a missing one. */
+    /* One spare item keeps the pointer of an empty list from being null, which means no list. */
     uint32_t *tiles = task_new_array(&call->task, list.count + 1, sizeof *tiles);
     for (size_t i = 0; tiles && i < list.count; i++) {
         int64_t tile;

@@ -126,7 +126,7 @@ static void finish_copy(struct task *task, void *state) {
     blob_unref(((struct pixel_copy *)state)->from);
 }
 
-/* The pixels will be there by the end of the call. */
+/* A large copy is left to a worker, in a later step of the same task. */
 static void copy_pixels(struct task *task, uint8_t *to, struct blob *from) {
     struct pixel_copy *copy =
         from->size > COPY_BYTES_AT_ONCE ? task_new_state(task, sizeof *copy, finish_copy) : NULL;

@@ -9,7 +9,8 @@
 
 #define MAX_TILE_INDEX 0x1p40 /* beyond every map, at every level */
 
-/* A terminated copy in the task's memory. In a query, but not in a path, '+' is a space. */
+/* Decodes %XX into a NUL-terminated copy in the task's memory. In a query, but not in a path, '+'
+ * is a space. */
 static bool unescape(struct task *task, struct text escaped, bool in_query, struct text *plain) {
     char *bytes = task_new_array(task, escaped.size + 1, 1);
     size_t size = 0;
@@ -32,7 +33,7 @@ static bool unescape(struct task *task, struct text escaped, bool in_query, stru
     return bytes != NULL;
 }
 
-/* `text` is terminated. */
+/* `text` must be NUL-terminated. */
 static bool parse_number(struct text text, const char *name, double *number, struct fault *fault) {
     char *end;
     *number = strtod(text.bytes, &end);
@@ -70,7 +71,7 @@ static bool parse_color(struct text value, uint32_t *color, struct fault *fault)
     return true;
 }
 
-/* Commas part the names before they are unescaped, so a name may have one as %2C. */
+/* The names are split at commas before they are unescaped, so a name may hold one as %2C. */
 static bool add_layer_names(struct task *task, struct text escaped, const char *key,
                             struct text_list *names) {
     struct text *items = (struct text *)names->items;

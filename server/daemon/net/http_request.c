@@ -93,7 +93,7 @@ static const char *parse_header(struct text line, struct http_request *request) 
     for (size_t i = 0; i < COUNT_OF(singles); i++) {
         if (!spells(name, singles[i].name))
             continue;
-        if (singles[i].value->bytes) /* a proxy may have acted on the other one */
+        if (singles[i].value->bytes) /* a proxy may have read the other copy */
             return "Host, Origin, Authorization and Sec-WebSocket-Key may each come once.\n";
         *singles[i].value = value;
     }

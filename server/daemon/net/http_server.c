@@ -30,7 +30,7 @@ static const struct status {
     {503, "Service Unavailable", "Retry-After: 1\r\n"},
 };
 
-/* Every part that goes into one is bounded, so it always fits. */
+/* Every part of a head has a bounded length, so the head always fits. */
 struct response_head {
     char bytes[1024 + MAX_ORIGIN_BYTES];
     size_t size;

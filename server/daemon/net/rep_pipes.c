@@ -82,7 +82,7 @@ static void on_pipe_added(nng_pipe handle, nng_pipe_ev reason, void *argument) {
     rep_event_init(&pipe->joined, REP_EVENT_JOINED);
     rep_event_init(&pipe->left, REP_EVENT_LEFT);
     list_init(&pipe->queue);
-    /* Under the lock, so that it cannot be seen to leave before it has joined. */
+    /* The event is posted under the lock, so that the pipe's leaving cannot be posted first. */
     pthread_mutex_lock(&pipes->lock);
     list_append(bucket_of(pipes, handle), &pipe->link);
     rep_events_post(pipes->events, &pipe->joined);

@@ -25,11 +25,11 @@ struct stream {
     struct stream_listener *listener;
     void *client;
     bool loopback;
-    bool is_greeted; /* so what arrives now are requests */
+    bool is_greeted; /* the handshake is over, and requests follow */
     enum {
         OPEN,
         LEAVING,  /* drains once its outbox is empty */
-        DRAINING, /* has sent its end, and discards what arrives until the peer's */
+        DRAINING, /* has shut down writing, and discards input until the peer closes */
         BROKEN,   /* closes in the next turn */
         CLOSED
     } state;

@@ -40,7 +40,7 @@ static void encode_color(struct wire_writer *reply, const char *key, uint32_t co
         wire_put_nil(reply, key);
 }
 
-/* What the part of the reply with the properties needs, which may be long. */
+/* What encode_data() needs. Properties can be long, so that may run on another thread. */
 struct describe_op {
     struct map_def *def;
     struct layer_set visible, sorted;

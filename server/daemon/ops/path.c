@@ -36,7 +36,7 @@ static bool decode_end(const wire_value *request, const char *key, bool heights,
     return true;
 }
 
-/* Giving one of a walker's measures asks for heights. */
+/* Giving `max_step`, `max_drop` or `headroom` also turns `heights` on. */
 static bool decode_pixels(const wire_value *request, const char *key, int32_t *pixels,
                           bool *heights, struct fault *fault) {
     int64_t value = -1;

@@ -113,7 +113,7 @@ static bool decode_settings(const wire_value *fields, struct worldgen_params *wo
     return true;
 }
 
-/* What describes a map with an edge would be lost on this one, so it is refused. */
+/* A generated map has no use for the fields of a stored one, so they are refused. */
 static bool check_other_fields(const wire_value *request, struct fault *fault) {
     static const char *const names[] = {"width", "height", "tiles", "heights"};
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -112,7 +112,7 @@ static bool decode_request(struct call *call, struct scenery_op *op) {
     request->wait_ms = FRAME_WAIT_MS;
     if (!entry || !decode_wait(call->request, &request->wait_ms, fault))
         return false;
-    /* A client that will wait longer than by default means to have the exact picture. */
+    /* A client that waits longer than the default is taken to want the exact picture. */
     request->stand_ins =
         request->wait_ms <= FRAME_WAIT_MS ? STAND_INS_AT_DEADLINE : STAND_INS_NEVER;
     return decode_encoding(call->request, &request->encoding, fault) &&

@@ -20,7 +20,7 @@ static bool decode_request(struct call *call, struct watch_request *watch) {
         !wire_optional_int(request, "watcher", 0, INT64_MAX, &watch->watcher, fault))
         return false;
     if (epoch != call->service->epoch)
-        watch->revision = 0; /* which no map has */
+        watch->revision = 0; /* no map has this revision, so the watch ends at once */
     return true;
 }
 

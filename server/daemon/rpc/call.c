@@ -9,13 +9,13 @@
 #include <stdlib.h>
 
 enum {
-    LARGE_MESSAGE_BYTES = 128 << 10, /* is unpacked off the frame thread */
-    HUGE_MESSAGE_BYTES = 1 << 20,    /* is freed off it too */
+    LARGE_MESSAGE_BYTES = 128 << 10, /* a longer request is unpacked off the frame thread */
+    HUGE_MESSAGE_BYTES = 1 << 20,    /* and a longer one is freed off it too */
 
     /* A longer reply, apart from attached pixels, counts against the limits on replies. No reply
      * to a change is that long, so a change that was made is always reported. */
     LONG_REPLY_BYTES = 1 << 20,
-    HUGE_REPLY_BYTES = 16 << 20, /* is freed off the frame thread */
+    HUGE_REPLY_BYTES = 16 << 20, /* a longer reply is freed off the frame thread */
 
     /* What a spare call keeps of each of its buffers. The few in steady use keep more. */
     SPARE_BYTES = 512 << 10,
@@ -137,8 +137,8 @@ static void drop_request(struct call *call) {
     wire_parser_clear(&call->parser);
 }
 
-/* Without the memory for the list, the reply goes without it: a change that was made is reported.
- */
+/* Without memory for this list the reply is sent without it, so that a change which was made is
+ * still reported. */
 static void encode_ignored(struct call *call) {
     struct text keys[MAX_UNREAD_KEYS];
     size_t count = wire_unread_keys(call->request, keys);
@@ -219,7 +219,7 @@ static bool dispatch(struct task *task, void *state) {
     return operation->run(call);
 }
 
-/* Before unpacking, which can take 24 times the request's size. */
+/* The token is checked before unpacking, which can take 24 times the request's size. */
 static bool check_token(const struct call *call, struct fault *fault) {
     const char *token = call->service->options.token;
     const uint8_t *bytes = (const uint8_t *)call->body.bytes;
@@ -258,7 +258,8 @@ static struct call *begin(struct remote_client *client, struct net_request *orig
         call->service = service;
         begin_reply(call, true);
     }
-    /* With this much a short reply cannot fail, so a change that was made is always reported. */
+    /* With this memory reserved a short reply cannot fail, so a change that was made is always
+     * reported. */
     if (!call || call->reply.failed || !ARRAY_RESERVE(call->parts, call->part_capacity, 1)) {
         if (call)
             call_destroy(call);

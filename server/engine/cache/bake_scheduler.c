@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* The making of one picture. */
+/* The job that bakes, patches or encodes one chunk. */
 struct bake_job {
     struct job job;
     struct bake_work work;
@@ -85,7 +85,7 @@ static void finish_job(struct job *queued) {
     }
 }
 
-/* Takes what the input has to give. Without that, the whole chunk is painted. */
+/* Takes over or borrows the input's pixels. Without them, the whole chunk is painted. */
 static void use_input(struct bake_job *job) {
     struct bake_work *work = &job->work;
     struct blob *pixels = job->input ? job->input->pixels : NULL;
@@ -168,7 +168,8 @@ static void promote(struct bake_job *job, const struct bake_order *order) {
         promote(job->input->job, order);
 }
 
-/* A picture that itself waits for another will not do, or each edit would lengthen the line. */
+/* A picture whose own job waits for an input is refused, or each edit would lengthen the chain of
+ * waiting jobs. */
 static bool can_be_patched(uint64_t stamp, void *cache) {
     const struct cached_chunk *chunk = chunk_cache_find(cache, stamp, raw);
     return chunk && (chunk->pixels || (chunk->job && !chunk->job->input));
@@ -200,8 +201,8 @@ static bool hold_raw_picture(struct bake_job *job, const struct bake_order *orde
                       : fail_no_memory(fault);
 }
 
-/* A lender's chunks leave the cache with it, so only those that are quick to bake again go there.
- */
+/* A chunk that is baked into a client's shared memory leaves the cache with that client, so only
+ * chunks that are quick to bake again go there. */
 static bool submit_order(struct bake_job *job, const struct bake_order *order,
                          struct fault *fault) {
     if (order->lender && order->key.level == 0 && !job->work.target && !encodes(job))

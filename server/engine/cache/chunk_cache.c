@@ -40,7 +40,8 @@ static bool is_recalled(const struct blob *pixels) {
     return pixels && pixels->lender && pixels->lender->is_closed;
 }
 
-/* After any change to an entry: puts it last in the list that suits it, or retires it. */
+/* Call it after any change to an entry. One that no reply or job needs goes to the end of its
+ * eviction list, or is removed if it has no pixels and is on no screen. */
 static void refile(struct chunk_cache *cache, struct cached_chunk *chunk) {
     list_remove(&chunk->link);
     if (chunk->holds[HOLD_REQUIRED] || chunk->job)

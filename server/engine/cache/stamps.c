@@ -14,7 +14,7 @@ enum { SETS = 2048, WAYS = 4, STAMP_BITS = 53 };
 /* With fewer tiles than this, about 16 bakes' worth, a chunk is soon baked exactly. */
 enum { COSTLY_TILES = 4096 };
 
-/* A chunk as it was at some moment. Zero is none. */
+/* A chunk's contents at some moment. All zero means no version. */
 struct version {
     struct content_hash hash;
     uint64_t edits; /* how many of the history's edits it accounts for */

@@ -3,10 +3,10 @@
 #include <stb_image.h>
 #include <stdlib.h>
 
-/* Two fields of the header, of which stb_image tells nothing. */
+/* Offsets and values of two header fields that stb_image does not report. */
 enum { HEADER_SIZE_AT = 14, COMPRESSION_AT = 30, PLAIN_HEADER = 40, RLE8 = 1, RLE4 = 2 };
 
-/* stb_image pads a short file with zeros, so its reads are watched. */
+/* stb_image pads a short file with zeros, so our read callbacks note the truncation. */
 struct bmp_input {
     struct decoding rest;
     bool truncated;

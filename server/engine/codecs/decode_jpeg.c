@@ -69,7 +69,7 @@ static bool has_every_scan(struct jpeg_decompress_struct *codec) {
     return true;
 }
 
-/* Files store how little of each ink there is, so a colour is its ink times the black. */
+/* CMYK files store each ink inverted, so a channel is its value times that of black. */
 static void convert_cmyk(uint32_t *row, int32_t count) {
     for (int32_t x = 0; x < count; x++)
         row[x] = pixel_scale(row[x], row[x] >> 24) | 0xff000000u;

@@ -92,7 +92,7 @@ void png_band_put(struct png_band *band, int32_t x, const struct image *image) {
     }
 }
 
-/* Takes the pixel on its left from each pixel. It works from the right, so it needs no copy. */
+/* Subtracts its left neighbour from each pixel. Going from the right needs no copy. */
 static void filter_scanline(uint8_t *scanline, int32_t w) {
     uint8_t *first = scanline + 1, *end = first + (size_t)w * 4;
     for (; (size_t)(end - first) >= sizeof(four_pixels) + 4; end -= sizeof(four_pixels)) {

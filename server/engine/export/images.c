@@ -45,7 +45,7 @@ static bool remember_name(struct exporter *exporter, const char *name) {
     return false;
 }
 
-/* The map's file may take what the images leave. */
+/* Images count against the export's limit on bytes, and the map's file gets the rest. */
 static bool add_image(struct exporter *exporter, const struct image *image, const char *name) {
     struct exported_files *files = exporter->files;
     struct markup *out = &exporter->out;
@@ -107,7 +107,7 @@ static const struct image *pixels_of(struct exporter *exporter, const struct sou
         exporter->source_pixels =
             source->read(source, exporter->map->def->tileset.shared, exporter->out.fault);
         exporter->image_pixels +=
-            (size_t)source->w * (size_t)source->h / 4; /* reading is quicker */
+            (size_t)source->w * (size_t)source->h / 4; /* decoding is faster than encoding */
     }
     return exporter->source_pixels ? &exporter->source_pixels->image : NULL;
 }

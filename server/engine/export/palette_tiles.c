@@ -14,8 +14,8 @@ enum { WALL_IDS = PALETTE_MAX_TILE + 1 }; /* what the id of a tile's walls adds 
 struct palette_scan {
     const struct map *map;
     bool has_height, lacks_memory;
-    isobake_tile corner; /* one that is raised */
-    isobake_tile *pits;  /* those whose walls may show */
+    isobake_tile corner; /* with `has_height`, a corner that has one */
+    isobake_tile *pits;  /* sunken tiles whose walls may show */
     size_t pit_count, pit_capacity;
 };
 
@@ -61,7 +61,8 @@ static bool check_scan(const struct palette_scan *scan, struct fault *fault) {
     return !scan->lacks_memory || fail_no_memory(fault);
 }
 
-/* All of a tileset's images stand on one line, which lies `depth` below the cell. */
+/* Tiled aligns a tileset's images by their bottom edges, so each one reaches down to the same
+ * `depth`. */
 static struct tile *add_drawn_tile(struct map_def *def, uint32_t id, const struct art *art,
                                    int32_t depth, struct fault *fault) {
     int32_t top = (int32_t)min64(art->y, -def->grid.tile_h);

@@ -29,7 +29,7 @@ static void write_value(struct markup *out, const char *key, const struct proper
         markup_int(out, key, property->integer);
         break;
     case PROPERTY_FLOAT:
-        /* Only its point tells a bare float from an int. */
+        /* In JSON only the decimal point tells a float from an int. */
         if (!strpbrk(format_number(property->number, number), ".e") && out->json)
             memcpy(strchr(number, '\0'), ".0", sizeof ".0");
         markup_literal(out, key, number);

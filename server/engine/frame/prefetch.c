@@ -64,7 +64,7 @@ void prefetch_follow(struct prefetch *prefetch, const struct view_chunks *chunks
         want_ahead(&next, chunks, ahead.later, ahead.soon, PRIORITY_LATER, &hashes_left);
     }
 
-    /* Only now, so that a job which is wanted before and after is not dropped in between. */
+    /* The old orders are released last, so that a job which is still wanted is not dropped. */
     release_all(prefetch, chunks->bakes);
     prefetch->spare = prefetch->wanted;
     prefetch->wanted = next;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { CELLS_PER_THING = 64 }; /* looking at so many takes as long as listing one thing */
+enum { CELLS_PER_THING = 64 }; /* visiting this many cells costs as much as listing one thing */
 
 /* An animation that the list has already. */
 struct lister_memo {
@@ -159,7 +159,8 @@ static void visit_object(size_t number, void *context) {
     add_draw(lister, &placed, item);
 }
 
-/* The overlay must see the draws just as the baker does. The other sections name their objects. */
+/* The overlay walks every layer as the baker does. The other sections go through objects one by
+ * one, since their items carry the objects' ids. */
 static void add_layers(struct scenery_lister *lister, const struct layer_set *layers,
                        struct box area, layer_walk_visitor *visit) {
     const struct map_def *def = lister->map->def;

@@ -43,7 +43,7 @@ uint64_t scenery_parts_add_list(struct scenery_parts *parts, struct listed_bytes
     return list->stamp;
 }
 
-/* All of some art has the stamp that it has in a `frame`. */
+/* A whole piece of art gets the same stamp as in a reply to `frame`. */
 uint64_t scenery_image_stamp(const struct art *art, struct box part, uint32_t tint,
                              enum image_role role) {
     uint64_t hash = hash_with(art->hash, tint);

@@ -8,7 +8,8 @@ static bool is_same_place(const struct pending_chunk *old, const struct view_chu
            encoding.quality == chunks->encoding.quality;
 }
 
-/* The latest that is ready, or else the one that has waited longest. 0 for none. */
+/* The stamp of an earlier version of the chunk: the latest that is baked, or else the one that has
+ * waited longest. 0 if there is none. */
 static uint64_t find_outdated(const struct pending_chunks *pending,
                               const struct view_chunks *chunks, const struct view_chunk *chunk) {
     uint64_t stamp = 0;
@@ -41,7 +42,7 @@ static struct cached_chunk *order_preview(const struct view_chunks *chunks,
     return NULL;
 }
 
-/* Bakes take turns, so beside a costly chunk even a sparse one comes late. */
+/* Bakes take turns, so one costly chunk delays the view's cheap chunks too. */
 static bool has_costly_bakes(const struct view_chunks *chunks) {
     for (size_t i = 0; i < chunks->count; i++) {
         const struct view_chunk *chunk = &chunks->items[i];

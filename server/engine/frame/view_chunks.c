@@ -37,7 +37,7 @@ bool reserve_pixels(struct task *task, const struct bake_scheduler *bakes, size_
     return true;
 }
 
-/* Whether some chunk has a stand-in and nothing better, and none has nothing. */
+/* Whether the picture has holes, and a baked stand-in fills each of them. */
 static bool stand_ins_fill_the_holes(const struct view_chunks *chunks) {
     bool has_holes = false;
     for (size_t i = 0; i < chunks->count; i++) {

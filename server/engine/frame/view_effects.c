@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* The layers of a name, and all that they hold. */
+/* The layers and groups with this name, and all layers inside those groups. */
 static struct layer_set layers_named(const struct map_def *def, struct text name) {
     struct layer_set named = {0};
     for (size_t i = 0; i < def->layer_count; i++) {
@@ -18,7 +18,8 @@ static struct layer_set layers_named(const struct map_def *def, struct text name
     return named;
 }
 
-/* The last tile layer that is in the first set and also in the second, or else not; or null. */
+/* The last tile layer of `set` that is in `other`, or without `is_in_other` that is not. Null if
+ * there is none. */
 static const struct layer *last_tile_layer(const struct map_def *def, const struct layer_set *set,
                                            const struct layer_set *other, bool is_in_other) {
     for (size_t i = def->layer_count; i-- > 0;)

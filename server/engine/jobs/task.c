@@ -88,7 +88,8 @@ static void make_ready(struct task *task) {
 
 static void advance(struct task *task);
 
-/* A task that another wakes runs after that one has stopped, never in the middle of its step. */
+/* A task that is woken by another runs after that one has stopped, never in the middle of its
+ * step. */
 static void run_ready(struct task_runner *runner) {
     if (runner->is_running)
         return;

@@ -104,7 +104,7 @@ static void work(void *argument) {
     }
 }
 
-/* Wake-ups merge, so each takes all that has finished. */
+/* libuv merges wake-ups, so each call takes all jobs that have finished. */
 static void collect(uv_async_t *handle) {
     struct thread_pool *pool = handle->data;
     struct list batch;

@@ -98,7 +98,8 @@ struct art *art_create(const struct image *image, int32_t x, int32_t y) {
     atomic_init(&art->references, 1);
     art->x = w ? x + (int32_t)box.x0 : 0;
     art->y = w ? y + (int32_t)box.y0 : 0;
-    /* Most anchors fall on a target's vectors, so lining up with the anchor aligns the loads. */
+    /* Art is mostly drawn with its anchor on a vector boundary of the target, so the same alignment
+     * here makes the loads aligned too. */
     size_t lead = -(uintptr_t)storage % VECTOR_BYTES / sizeof(uint32_t) + ART_VECTOR +
                   (size_t)(art->x & (ART_VECTOR - 1));
     art->image = (struct image){storage + lead, w, h, stride};

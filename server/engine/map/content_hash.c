@@ -20,7 +20,8 @@ static bool add_node(const struct node *node, void *context) {
                         node->bx * BLOCK_SIZE + i % BLOCK_SIZE,
                         node->by * BLOCK_SIZE + i / BLOCK_SIZE, &placed))
             continue;
-        /* An enclosed node counts a slope that faces away and paints nothing, so this must too. */
+        /* The sum of a node that lies wholly in the box includes slopes that face away and paint
+         * nothing, so they must count here too. */
         if (placed_has_ink_in(&hasher->layout, &placed, hasher->box) ||
             (placed.sloped &&
              box_encloses(hasher->box, placed_extent(&hasher->layout, &placed).box))) {

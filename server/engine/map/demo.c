@@ -19,7 +19,7 @@ static double ease(double from, double to, double t) {
     return from + (to - from) * t * t * (3 - 2 * t);
 }
 
-/* Chance that varies smoothly over `size` tiles. */
+/* Value noise from 0 to 1, with features of about `size` tiles. */
 static double patches(int x, int y, int size, unsigned seed) {
     int i = x / size, j = y / size;
     double u = (double)(x % size) / size, v = (double)(y % size) / size;

@@ -2,7 +2,8 @@
 
 #include "engine/map/placement.h"
 
-/* Null where a stored map is empty. Also without memory, since a single cell needs none. */
+/* Null where a stored map is empty. Also null without memory for a generated block, which is no
+ * error: a single cell can be generated without one. */
 static const struct block *block_at(struct map_reader *reader, size_t layer, int32_t x, int32_t y) {
     const struct map *map = reader->map;
     int32_t bx = x >> BLOCK_SHIFT, by = y >> BLOCK_SHIFT;

@@ -129,7 +129,7 @@ static double snap(double position, double before, bool mirrored) {
     return mirrored && edge - floor(edge) == 0.5 ? position : floor(edge + 0.5) + before;
 }
 
-/* At the origin. An object without a size has its image's. */
+/* The object's transform, placed at the origin. An object without a size has its image's. */
 static struct object_transform transform_of(const struct map_object *object,
                                             const struct image *image) {
     const struct shape *shape = &object->shape;
@@ -193,7 +193,7 @@ bool plan_object(struct object_art_set *set, const struct map_def *def, const st
                            plain && transform.cell & CELL_FLIP_Y);
     }
 
-    /* Rounding what is left makes positions that differ only by a rounding error equal. */
+    /* Rounding the fraction lets positions that differ only by a rounding error share art. */
     double x = floor(transform.x), y = floor(transform.y);
     transform.x = round((transform.x - x) * 65536) / 65536;
     transform.y = round((transform.y - y) * 65536) / 65536;

@@ -42,7 +42,7 @@ bool objects_equal(const struct map_object *a, const struct map_object *b) {
            properties_equal(&a->properties, &b->properties);
 }
 
-/* A number that a designer would have typed comes back as that very number. */
+/* Rounds away the error of converting to the grid and back, so that 12.5 stays 12.5. */
 static double tidy(double pixels) {
     return round(pixels * 1e8) / 1e8 + 0.0;
 }
@@ -254,7 +254,8 @@ static bool set_tile(const struct map_def *def, struct map_object *object,
     return true;
 }
 
-/* The wire has no colours, files or objects, so a new value keeps what the editor knew it as. */
+/* A request cannot say that a value is a colour, a file or an object, so a new value keeps the
+ * Tiled type of the one that it replaces. */
 static bool keep_editor_types(struct properties *properties, const struct properties *former) {
     for (size_t i = 0; i < properties->count; i++) {
         struct property *property = &properties->items[i];

@@ -147,7 +147,7 @@ bool path_costs_init(struct path_costs *costs, const struct map *map,
     source->floors = heights && !map->def->has_palette ? read_floors : NULL;
     source->context = costs;
     source->least_cost = costs->rules.least_cost;
-    /* The trees know only the costs that the tiles were loaded with. */
+    /* The block trees sum up only the tiles' default costs, not those of another property. */
     if (!map_is_generated(map) && !path_rules_name_a_cost(request))
         costs->terrain.find_cheap_blocks = find_cheap_blocks;
     return true;

@@ -119,7 +119,8 @@ static bool read_tiles(struct path_rules *rules, const struct map_def *def,
 
 /* Layers and objects */
 
-/* A group passes it on. A list of tiles without a layer counts on every layer. */
+/* A group's layers collide if the group does. `collision_tiles` without a `collision_layer` applies
+ * to every layer. */
 static bool find_collision_layers(struct path_rules *rules, const struct map_def *def,
                                   const struct path_rule_request *request, struct fault *fault) {
     struct text name = request->collision_layer;

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* The same set holds art under even keys, so no collision can give one for the other. */
+/* Images have odd keys and art has even ones in the same set, so a hash collision cannot confuse
+ * the two. */
 static uint64_t odd(uint64_t key) {
     return key | 1;
 }

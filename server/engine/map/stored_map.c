@@ -1,4 +1,4 @@
-/* A map whose trees hold all that it has. */
+/* The map_ops of a stored map, which has all of its cells in its block trees. */
 #include "engine/map/content_hash.h"
 #include "engine/map/placement.h"
 

@@ -65,7 +65,7 @@ static struct shared_art *share_frame(struct shared_set *set, struct art **frame
     if (!own)
         return NULL;
     *own = (struct shared_art){{.references = 1}, art_ref(*frame)};
-    uint64_t key = own->art->hash & ~UINT64_C(1); /* images have the odd ones */
+    uint64_t key = own->art->hash & ~UINT64_C(1); /* images have odd keys */
     struct shared_item *item = shared_set_offer(set, &own->item, key, own->art->bytes);
     if (!item)
         return own;

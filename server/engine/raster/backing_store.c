@@ -100,7 +100,7 @@ uint32_t stored_segment_renew(struct stored_segment segment, const struct compos
     for (size_t i = 0; i < SEGMENT_SQUARES; i++)
         hashes[i] = ground;
     hash_sprites(hashes, &composition->tinted_cells, box, BAND_SHIFT);
-    /* In halves, a segment lies on two bins. */
+    /* When sprites are placed in half pixels, a segment spans two bins. */
     int halves = composition->in_halves;
     for (int64_t i = 0; i <= halves; i++) {
         int64_t x = left * (1 + halves) + i * CHUNK_SIZE;

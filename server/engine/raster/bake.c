@@ -12,10 +12,12 @@
 _Static_assert((int)CHUNK_SIZE == PAINTER_SIZE, "the painter's target is a chunk");
 
 struct baker {
-    _Alignas(CHUNK_ALIGNMENT) uint32_t fine[CHUNK_SIZE * CHUNK_SIZE]; /* on its way to a level */
+    _Alignas(CHUNK_ALIGNMENT) uint32_t fine[CHUNK_SIZE * CHUNK_SIZE]; /* not yet scaled down */
     struct painter painter;
     struct overlay overlay;
-    const uint32_t *last_chunk; /* one that comes again is scratch memory, and in the cache */
+    /* A buffer that is baked into twice in a row is scratch memory, and so is in the processor's
+     * cache. */
+    const uint32_t *last_chunk;
 };
 
 struct baker *baker_create(void) {
@@ -105,7 +107,7 @@ static void shrink(const struct kernels *kernels, struct image fine, const struc
     }
 }
 
-/* A palette map is seldom sparse, so its blocks say enough, and hashing slopes is slow. */
+/* A palette map is seldom sparse and its slopes are slow to hash, so only its blocks are tested. */
 static bool is_blank(const struct map *map, const struct draw_params *params, struct box box) {
     if (map->def->has_palette)
         return box_is_empty(layer_walk_prepare(map, 0, box).overhang);
@@ -197,7 +199,8 @@ bool bake_chunk(struct baker *baker, const struct map *map, const struct draw_pa
         return true;
     if (map->ops->paint_overview(map, params, chunk, key.level, wanted, baker->fine, pixels))
         return true;
-    /* Painting goes on to the next whole pixel of the level, or cell of the painter. */
+    /* The painted box is rounded out to whole pixels of the level and whole cells of the
+     * painter. */
     int64_t step = max64(INT64_C(1) << key.level, CELL_W);
     struct box painted = {wanted.x0 & -step, wanted.y0 & -step, (wanted.x1 + step - 1) & -step,
                           (wanted.y1 + step - 1) & -step};

@@ -7,8 +7,8 @@ _Static_assert((int)CHUNK_SIZE == TARGET_STRIDE, "kernels paint cells on segment
 
 enum { ONE = 256 };
 
-/* The first is the same for every map that covers the place, so light stays put as a camera moves.
- */
+/* Where a pixel of the level lies in the light map. It is rounded before the light map's origin is
+ * subtracted, so the light does not shift as the camera moves. */
 static uint32_t light_position(int level, int64_t place, double start, double length,
                                int32_t pixels) {
     double spacing = length / pixels;
@@ -117,7 +117,7 @@ static struct render_target open_segment(struct segment_job *job) {
                                   .is_segment = true};
 }
 
-/* Those of the segment's bin, from the first that reaches the segment. */
+/* The sprites of the segment's bin, from the first one that reaches the segment. */
 static struct sprite_span sprites_on(const struct segment_job *job,
                                      const struct sprite_bins *bins) {
     struct sprite_span near = sprite_bins_at(bins, job->part.x0, job->part.y0);
@@ -149,8 +149,8 @@ static void put_background(struct segment_job *job) {
                        (size_t)target.image.w, job->band->background);
 }
 
-/* Paints sprites on a clear layer of twice the resolution, and lays its averages on the segment.
- * `box` is in halves, and lies in one half of the segment. */
+/* Paints sprites on a clear layer of twice the resolution, and blends its averages onto the
+ * segment. `box` is in half pixels, and lies in one half of the segment. */
 static void paint_samples(struct segment_job *job, struct box box) {
     struct band *band = job->band;
     struct sprite_span near = sprite_bins_at(&band->composition->sprites, box.x0, box.y0);

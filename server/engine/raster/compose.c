@@ -97,7 +97,7 @@ int64_t compose_nearest(const struct viewport *viewport, int64_t place) {
     return source_centre(viewport, &(struct chunk_span){0}, place) >> FRACTION_BITS;
 }
 
-/* The same for the kernels: from the centre of the range's first pixel. */
+/* That position as the kernels take it: measured from the centre of the range's first pixel. */
 static uint32_t source_position(const struct composition *composition, struct chunk_span *span,
                                 int64_t place, int64_t first_chunk) {
     int64_t centre =

@@ -77,8 +77,7 @@ static struct box squares_on_screen(const struct square_grid *grid, struct box b
     return box_intersection(squares, (struct box){0, 0, grid->columns, grid->rows});
 }
 
-/* Those in which a box can show. `scale` is how many pixels of the screen one of its units takes.
- */
+/* The squares in which a box can show. `scale` is the screen pixels for one of its units. */
 static struct box squares_of(const struct square_grid *grid, struct box box, double scale) {
     const struct viewport *viewport = &grid->composition->viewport;
     box = (struct box){whole_below((double)box.x0 * scale) - grid->margin,

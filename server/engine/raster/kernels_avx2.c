@@ -163,7 +163,7 @@ AVX2 static void merge(uint32_t *square, const uint32_t *const *pieces, size_t c
 }
 
 AVX2 static void overlay(uint32_t *square, const uint32_t *piece, uint64_t hard, uint64_t blended) {
-    enum { FEW = 10 }; /* blending so many costs less than the end of another loop */
+    enum { FEW = 10 }; /* to blend this few is faster than to run another loop */
     if (__builtin_popcountll(hard) < FEW) {
         blended |= hard;
         hard = 0;
@@ -251,7 +251,7 @@ AVX2 static void mix(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32
     size_t i = 0;
     for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
         __m256i from = load(a + i), to = load(b + i);
-        /* In turn, the rows that follow these two in a chunk. */
+        /* Prefetches the chunk's next two rows, one on each pass. */
         __builtin_prefetch((i & VECTOR_PIXELS ? a : b) + i + 2 * TARGET_STRIDE, 0, 2);
         store(out + i, packed(weighed(_mm256_unpacklo_epi8(from, to), weights),
                               weighed(_mm256_unpackhi_epi8(from, to), weights)));
@@ -380,8 +380,8 @@ AVX2 static inline void copy_line(uint32_t *out, const uint32_t *source) {
     store(out + VECTOR_PIXELS, load(source + VECTOR_PIXELS));
 }
 
-/* The processor's own prefetcher loses the trail between rows. Both ends overlap the middle, so
- * that the middle fills whole cache lines. */
+/* The next row is prefetched, since the processor does not follow the jump between rows. The first
+ * and last copies overlap the loop's, so that the loop writes whole cache lines. */
 AVX2 static void copy_row(uint32_t *out, const uint32_t *source, size_t count) {
     if (count < LINE_PIXELS) {
         scalar_kernels.copy_row(out, source, count);

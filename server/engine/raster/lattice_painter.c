@@ -51,7 +51,7 @@ bool lattice_list(struct lattice_painter *painter, const struct draw *draws, siz
         if (!cut || listed > LATTICE_MAX_PIECES - LATTICE_ROWS * LATTICE_COLUMNS)
             return false;
         int64_t left = draw->x / PIECE_W + cut->column, top = draw->y / PIECE_H + cut->row;
-        /* The usual tint gets a copy of the loop to itself. */
+        /* The constant lets the compiler make a loop of its own for untinted draws. */
         listed = draw->tint == PIXEL_WHITE
                      ? list_pieces(painter, listed, cut, left, top, squares, PIXEL_WHITE)
                      : list_pieces(painter, listed, cut, left, top, squares, draw->tint);

@@ -89,7 +89,7 @@ static void paint(const struct painter *painter, const struct draw_fragment *fra
                                                                 blended);
 }
 
-/* From back to front. */
+/* Paints a band's fragments from back to front. */
 static void paint_band(struct painter *painter, int64_t row, const struct draw_fragment *end,
                        uint32_t *pixels) {
     for (const struct draw_fragment *fragment = end; fragment > painter->bands[row].fragments;) {

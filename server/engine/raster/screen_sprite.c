@@ -4,7 +4,7 @@
 
 enum {
     STRIP = 256, /* columns that are painted together */
-    ONE = 256,   /* a whole pixel, to the kernels */
+    ONE = 256,   /* one pixel, in the kernels' fixed point */
     MAX_TAPS = 4,
 };
 
@@ -141,8 +141,8 @@ static uint32_t blend_at(struct stretch stretch, int64_t place) {
     return (uint32_t)clamp64(centre - ONE / 2, 0, (stretch.source - 1) * ONE);
 }
 
-/* Art is sampled as if it were not flipped. This gives those columns for these of the screen, and
- * these for those. */
+/* Art is sampled unflipped. This maps a flipped sprite's columns on the screen to the unflipped
+ * ones, and is its own inverse. */
 static struct box unflipped(const struct screen_sprite *sprite, struct box strip) {
     return sprite->flip ? box_mirrored(strip, sprite->box.x0 + sprite->box.x1) : strip;
 }

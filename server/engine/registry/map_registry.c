@@ -18,8 +18,9 @@ void map_registry_finish(struct map_registry *maps) {
     sprite_set_unref(maps->shared_images);
 }
 
-/* Each argument is a bound on the art of all maps with what they share counted once. So is the size
- * of the shared set, which also holds the art of maps that are being built or freed. */
+/* The bytes of all maps' art, with shared art counted once, as the least of three upper bounds:
+ * `sum`, `bound` and the size of the shared set. That set also holds the art of maps that are being
+ * built or freed. */
 static size_t distinct_art(const struct map_registry *maps, size_t sum, size_t bound) {
     size_t held = maps->shared_art ? shared_set_bytes(maps->shared_art) : sum;
     size_t least = sum < bound ? sum : bound;
@@ -31,8 +32,8 @@ size_t map_registry_bytes(const struct map_registry *maps) {
            distinct_art(maps, maps->art_bytes, maps->distinct_art_bytes);
 }
 
-/* The distinct art once `map` has taken the place of the entry's. An edit keeps the art that was.
- */
+/* distinct_art() as it would be if `map` replaced the entry's. An edit keeps the art that the map
+ * had, so only its growth is added. */
 static size_t distinct_art_with(const struct map_registry *maps, const struct map_entry *entry,
                                 const struct map *map) {
     size_t former = entry ? entry->art_bytes : 0, own = map ? map_art_bytes(map) : 0;
@@ -257,7 +258,7 @@ struct map_entry *map_registry_put(struct map_registry *maps, struct text name,
     return entry;
 }
 
-/* About what each of two versions holds that the other does not. */
+/* An estimate of the bytes that an edit copied, which the two versions do not share. */
 static size_t bytes_rewritten(const struct map *former, const struct map *edited) {
     size_t bytes = 0;
     for (size_t layer = 0; layer < edited->def->layer_count; layer++) {
@@ -298,7 +299,8 @@ void map_registry_drop(struct map_registry *maps, struct map_entry *entry) {
 }
 
 bool map_registry_await_unlock(struct map_registry *maps, struct task *task) {
-    task_pass_turn(task); /* its client's other work need not wait for another client's */
+    /* The client's other requests need not wait for this lock. */
+    task_pass_turn(task);
     return task_wait(task, &maps->lock_waiters, NO_DEADLINE);
 }
 

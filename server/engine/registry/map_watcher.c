@@ -31,10 +31,10 @@ struct map_watcher {
     char name[MAX_NAME_BYTES + 1];
     uint64_t load_id; /* of the served map, for as long as it is the one from this file */
     struct map_spec spec;
-    struct arena strings;          /* those of the spec */
+    struct arena strings;          /* holds the strings of `spec` */
     struct file_list files;        /* of the latest load */
     struct file_list served_files; /* of the served map, if the latest load failed */
-    struct fault error;            /* why it did; else zero */
+    struct fault error;            /* why that load failed, or all zero */
     struct watched_folder *folders;
     uv_timer_t timer;
     unsigned quiet_ms;
@@ -252,7 +252,8 @@ static bool keep_spec(struct map_watcher *watcher, const struct map_spec *spec) 
     watcher->spec = *spec;
     watcher->spec.path = keep_text(&watcher->strings, text_of(spec->path));
     watcher->spec.sorted.items = names;
-    watcher->spec.sorted_layers_needed = false; /* a designer may rename one for a while */
+    /* A reload must not fail because a designer has renamed a sorted layer. */
+    watcher->spec.sorted_layers_needed = false;
     return ok && watcher->spec.path;
 }
 

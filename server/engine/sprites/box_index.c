@@ -1,4 +1,4 @@
-/* Time is counted in queries, because each query is what a key in the scan costs. */
+/* Time is counted in queries, because a key in the scan costs one test in each query. */
 #include "engine/sprites/box_index.h"
 
 #include "base/hash.h"
@@ -10,7 +10,7 @@ enum {
     /* A query checks one in REVIEW_SHARE scanned keys, and moves at most MAX_ADOPTIONS. */
     REVIEW_SHARE = 512,
     MAX_ADOPTIONS = 128,
-    /* The tree's table of keys is cleared so many at a time, ahead of need. */
+    /* The tree's table of keys is cleared ahead of need, this many entries at a time. */
     KEYS_PREPARED = 16384,
 };
 

@@ -1,6 +1,6 @@
 #include "engine/sprites/box_tree_node.h"
 
-/* No box lies beyond this, fat included. */
+/* No box lies beyond this, even with the tree's margin around it. */
 #define WORLD_LIMIT (INT64_C(1) << 45)
 
 struct convex_region convex_region_of(struct box box) {

@@ -28,7 +28,7 @@ static bool is_named(const struct layer *layer, const struct shared_string *name
     return false;
 }
 
-/* Old maps have no types for their properties. */
+/* Old maps' properties have no types, so the text "true" counts too. */
 static bool asks_to_be_sorted(const struct layer *layer) {
     const struct property *sorted = properties_find(&layer->properties, "sorted");
     if (sorted && sorted->type == PROPERTY_STRING)
@@ -36,7 +36,7 @@ static bool asks_to_be_sorted(const struct layer *layer) {
     return sorted && sorted->type == PROPERTY_BOOL && sorted->boolean;
 }
 
-/* Groups pass it on. Neither an image layer nor a palette's ground can stand anywhere. */
+/* A sorted group sorts the layers in it. Image layers and a palette's ground are never sorted. */
 static void settle_layers(struct sorted_layers *sorted_layers, const struct map *map) {
     const struct map_def *def = map->def;
     struct layer_set chosen = {0};

@@ -37,7 +37,8 @@ struct box canvas_of_tiled_1_8(const struct map_def *def) {
     return box_moved(canvas, -def->editor_origin, 0);
 }
 
-/* Along each axis on which it does not repeat. Even a layer without an image has a corner. */
+/* Grows the box by an image layer, along each axis on which that does not repeat. A layer without
+ * an image still adds its corner. */
 static struct box grown_by_picture(struct box box, const struct layer *layer) {
     if (!layer->repeat_w) {
         box.x0 = min64(box.x0, (int64_t)floor(layer->offset_x));
@@ -52,7 +53,7 @@ static struct box grown_by_picture(struct box box, const struct layer *layer) {
 
 struct box canvas_of_tiled_1_9(const struct map_def *def) {
     struct box bare = editor_canvas(def);
-    /* It follows a map's only row or column if that one is shifted. */
+    /* If a map's only row or column is a shifted one, the canvas shifts with it. */
     if (def->stagger == STAGGER_Y_EVEN && def->cells.y1 - def->cells.y0 == 1)
         bare = box_moved(bare, def->grid.tile_w / 2, 0);
     if (def->stagger == STAGGER_X_EVEN && def->cells.x1 - def->cells.x0 == 1)

@@ -10,11 +10,11 @@ enum { BATCH_CELLS = 4096, DETECT_ZLIB_OR_GZIP = 32 };
 /* Fills a layer, one rectangle at a time and row by row. */
 struct cell_writer {
     struct loader *loader;
-    size_t layer, earlier_bytes; /* of the layers before it */
+    size_t layer, earlier_bytes; /* `earlier_bytes` is that of the layers before it */
     enum use use;
     int64_t longest_side, offset_x, offset_y; /* the most of any tileset that it has used */
 
-    const struct element *data; /* to blame */
+    const struct element *data; /* the element that errors point to */
     struct box box;
     int64_t x, y; /* the next cell */
 };
@@ -187,7 +187,7 @@ static bool unpack(struct cell_writer *writer, const struct payload *payload,
                 "the compression '%.40s' is not zlib, gzip or zstd", compression);
 }
 
-/* Counts whole blocks, since those are what a thin patch costs. */
+/* Counts cells by whole blocks, since even a thin patch allocates those. */
 static bool charge(struct loader *loader, struct box box) {
     loader->used.cells += (size_t)(ceil_div(box.x1 - box.x0, BLOCK_SIZE) *
                                    ceil_div(box.y1 - box.y0, BLOCK_SIZE) * BLOCK_CELLS);

@@ -103,7 +103,8 @@ bool element_color(const struct element *parent, const char *name, uint32_t *val
     if (!child)
         return true;
     uint32_t argb;
-    bool takes_names = strcmp(name, "trans") != 0; /* Tiled puts a # before that one */
+    /* Tiled puts a # before the value of `trans`, so a colour's name never works there. */
+    bool takes_names = strcmp(name, "trans") != 0;
     if (!color_from_digits(child->text + (*child->text == '#'), &argb) &&
         !(takes_names && color_from_name(child->text, &argb)))
         return refuse(child, "a colour such as #rrggbb or #aarrggbb", fault);

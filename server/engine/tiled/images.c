@@ -11,7 +11,7 @@
 
 enum { HEAD_BYTES = 4096 /* enough for the size of nearly any image */ };
 
-/* The decoders blame a request, but here the bytes are the map's. */
+/* The decoders report `bad_request`, but an image of a map makes it a `bad_map`. */
 static bool blame_map(struct fault *fault) {
     if (fault->status == ISOBAKE_BAD_REQUEST)
         fault->status = ISOBAKE_BAD_MAP;
@@ -244,7 +244,8 @@ static bool is_spare(const struct image_file *file) {
     return !file->problem && !file->source.pixels;
 }
 
-/* An edit that uses one of these later then depends on no file, and waits for none. */
+/* Reads the unused images too, if they are few. An edit that uses one later then neither needs its
+ * file nor waits for it. */
 bool read_spare_images(struct loader *loader) {
     size_t total = 0;
     for (struct image_file *file = loader->first_image; file; file = file->next)

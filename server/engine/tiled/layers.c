@@ -184,7 +184,7 @@ static bool read_group(struct loader *loader, const struct element *group,
         enum layer_kind kind;
         if (!find_kind(element, &kind)) {
             if (element->kind == ELEMENT_TAG)
-                continue; /* XML's layers stand among other things */
+                continue; /* in XML, other tags lie among the layers */
             return FAIL_AT(
                 element, loader->fault, ISOBAKE_BAD_MAP, "layer '%s' has the unknown type '%.40s'",
                 element_string(element, "name", ""), element_string(element, "type", ""));

@@ -123,7 +123,7 @@ bool use_problem(struct loader *loader, struct problem *problem, enum use use) {
     return FAIL(loader->fault, problem->status, "%s", problem->message);
 }
 
-/* A long message gives way to what follows it. */
+/* Appends `ending` to the message, which is cut short if both do not fit. */
 static struct fault with_ending(const struct problem *problem, const char *ending) {
     struct fault fault;
     fault_set(&fault, problem->status, "%.*s%s", (int)(sizeof fault.message - 1 - strlen(ending)),

@@ -62,7 +62,8 @@ bool read_property(struct loader *loader, const char *name, const char *type,
     if (out->count == MAX_PROPERTIES)
         return FAIL_AT(value, loader->fault, ISOBAKE_TOO_LARGE, "there are more than %d properties",
                        MAX_PROPERTIES);
-    /* Its name is compared with each earlier one, which a template's objects would multiply. */
+    /* The cost includes comparing its name with each earlier one, since a template would repeat
+     * that work for every object. */
     size_t cost = sizeof(struct property) + strlen(name) + strlen(value->text) + out->count;
     if (!loader_charge_text(loader, value, cost))
         return false;

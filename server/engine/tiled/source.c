@@ -55,7 +55,8 @@ static void tidy_path(char *path) {
     *end = '\0';
 }
 
-/* Respells the `length` bytes at `part` as an entry of the folder before them does. */
+/* Finds the `length` bytes at `part`, ignoring case, in the folder that `path` names up to there,
+ * and overwrites them with that entry's spelling. */
 static bool match_entry(char *path, char *part, size_t length) {
     char first = *part;
     *part = '\0';

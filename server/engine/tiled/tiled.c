@@ -4,7 +4,7 @@
 #include "engine/tiled/map_picture.h"
 #include "util/log.h"
 
-/* Tiled minds the order only on orthogonal maps. */
+/* Tiled uses the render order only on orthogonal maps. */
 static bool check_render_order(const struct element *map, struct fault *fault) {
     const char *order = element_string(map, "renderorder", "");
     return !*order || !strcmp(order, "right-down") ||

@@ -145,7 +145,7 @@ static bool refuse_tile(const struct element *where, int32_t id, struct fault *f
 static bool read_animation(struct loader *loader, const struct editor_tileset *tileset,
                            const struct element *animation, struct tile *tile) {
     uint32_t ids[MAP_MAX_FRAMES], durations[MAP_MAX_FRAMES], count = 0;
-    /* In a map that is used as an image, Tiled shows each tile's own. */
+    /* Tiled does not animate the tiles of a map that is used as an image. */
     if (loader->parent || loaded_of(loader, tileset)->problem)
         return true;
     element_for_each (frame, animation, NULL, "frame") {
@@ -183,7 +183,7 @@ static bool read_animation(struct loader *loader, const struct editor_tileset *t
     return tile->clock || fail_no_memory(loader->fault);
 }
 
-/* A game may mean something else by "cost", so a value that is none does not spoil the map. */
+/* A game may mean something else by "cost", so a value that is no valid cost is only a warning. */
 static void read_cost(struct loader *loader, const struct element *element, struct tile *tile) {
     const struct property *property = properties_find(&tile->properties, "cost");
     if (!property)
@@ -282,7 +282,7 @@ static bool read_style(struct loader *loader, struct editor_tileset *tileset) {
     return true;
 }
 
-/* The grid changes no pixel, so one that makes no sense is taken for none. */
+/* A tileset's grid changes no pixel, so an invalid one is ignored. */
 static isobake_grid shape_grid_of(const struct element *element) {
     isobake_grid grid = {0};
     struct fault ignored;
@@ -339,7 +339,7 @@ static bool read_entry(struct loader *loader, const struct element *element,
            loader_follow(loader, source, "tileset", &entry->loaded.element, &entry->loaded.problem);
 }
 
-/* It ends the ids of the tileset before it. */
+/* The ids of the tileset before it end where its own begin. */
 static bool append_tileset(struct loader *loader, const struct tileset_entry *entry) {
     struct map_def *def = loader->def;
     size_t count = def->editor_tileset_count;

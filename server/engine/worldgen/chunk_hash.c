@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Each takes a fraction of a microsecond, and the frame thread pays for them. */
+/* A verdict takes a fraction of a microsecond, and these run on the frame thread. */
 enum { MAX_VERDICTS = 128 };
 
 /* In samples: the side of the squares by which the ground in front of an overview is judged. */

@@ -23,7 +23,8 @@ struct edit_search {
     void *context;
 };
 
-/* Like an enclosed node, this counts an enclosed slope that faces away and paints nothing. */
+/* A slope that lies wholly in the box counts even if it faces away and paints nothing, as it does
+ * in a node's sum. */
 static bool has_ink_in(const struct edit_search *search, const struct block *block,
                        isobake_tile tile) {
     struct placed_art placed;

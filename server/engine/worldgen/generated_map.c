@@ -1,4 +1,4 @@
-/* A world behind the interface of a map. */
+/* The map_ops of a generated world. */
 #include "engine/map/content_hash.h"
 #include "engine/worldgen/chunk_hash.h"
 #include "engine/worldgen/edits.h"

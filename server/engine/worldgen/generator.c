@@ -17,7 +17,8 @@ enum {
     VALLEY = 560 * MILLE, /* the value of `ridges` at a valley's floor */
 };
 
-/* Altitude is the share of the relief, of which each part of the land has its own. */
+/* Altitude is a share of the relief. Plains, massifs and ridges each add up to their own part of
+ * it. */
 enum { FULL = 1 << 16, PERCENT = FULL / 100 };
 enum { PLAINS_SHARE = 14 * PERCENT, MASSIF_SHARE = 36 * PERCENT, RIDGES_SHARE = 50 * PERCENT };
 enum { TREE_LINE = 16 * PERCENT, ROCK_LINE = 22 * PERCENT, CLIFF_LINE = 31 * PERCENT };

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* About the mean magnitude of an octave. Only the appearance of a coarse level depend on it. */
+/* About the mean magnitude of an octave. Only the appearance of a coarse level depends on it. */
 enum { MEAN_MAGNITUDE = NOISE_ONE / 5 };
 
 /* Turned away from the axes, along which the lattice would show. Each is a little under 1 long. */
@@ -36,7 +36,7 @@ void fractal_coarsen(struct fractal *fractal, int most_doublings) {
     }
 }
 
-/* From 15 bits of fraction to 14. */
+/* Smoothstep, from a fraction of 15 bits to one of 14. */
 static int32_t fade(int32_t t) {
     return (t * t >> 14) * (int64_t)(3 * NOISE_ONE - t) >> 16;
 }

@@ -10,7 +10,7 @@
 enum { SIZE = ISOBAKE_CHUNK_SIZE, COLUMNS = SIZE / 2 + 1 };
 _Static_assert(COLUMNS + 2 <= MAX_SAMPLES, "a row is sampled in one run");
 
-/* A tile from afar. */
+/* How a tile looks in an overview. */
 struct distant_tile {
     uint32_t color;
     int32_t elevation; /* in the terrain's units */
@@ -100,7 +100,8 @@ static bool paint_row(struct overview *restrict overview, int64_t index, const s
         int32_t y = overview->unpainted[column];
         if (top < y) {
             uint32_t color = lit_color(overview, row, front, i);
-            /* Most samples fill one or two rows: writing both ends spares a guess at which. */
+            /* Most samples fill one or two rows, so writing both ends avoids a mispredicted
+             * branch. */
             samples[(size_t)top * COLUMNS + column] = color;
             samples[(size_t)--y * COLUMNS + column] = color;
             while (--y > top)

@@ -21,7 +21,8 @@ static struct interval octave_range(const struct generator *generator, const str
     int32_t bound = generator->noise_bound;
     if (area.radius >= WIDEST_RADIUS >> octave->doublings)
         return (struct interval){-bound, bound};
-    /* The slope is that of the exact noise, from which the centre and any other place may stray. */
+    /* The slope bounds the exact noise, so rounding is allowed for twice: at the centre and at any
+     * other place. */
     uint64_t drift = (area.radius << octave->doublings) * (uint64_t)generator->noise_slope;
     int64_t reach = (int64_t)(drift >> NOISE_CELL_SHIFT) + 1 + 2 * NOISE_ROUNDING;
     int64_t centre = noise_at(octave, area.x, area.y);

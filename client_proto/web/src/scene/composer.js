@@ -39,7 +39,7 @@ export class Composer {
         this.#map = map;
     }
 
-    /** The request's field of that name. */
+    /** The `held` field of a `scenery` request. */
     get held() { return this.#last?.nearby.held ?? []; }
 
     /**
@@ -92,7 +92,7 @@ export class Composer {
     }
 
     /**
-     * Of the ground in the last frame. Undefined if that terrain is not held.
+     * The ground's elevation in the last frame, or undefined if that terrain is not held.
      * @param {Point} position
      */
     elevationAt({ x, y }) {

@@ -23,7 +23,7 @@ function itemOf({ x, y, w, d, base, height }, id, perPixel) {
 }
 
 /**
- * Those of one depth go from left to right, but by insertion within a group that shares columns.
+ * Items of equal depth go from left to right, but by insertion within a group that shares columns.
  * @type {(items: Item[]) => void}
  */
 function sortByDepth(items) {
@@ -93,7 +93,8 @@ class Schedule {
     }
 
     /**
-     * If that closes a cycle, its widest member stops waiting: it is likely one of two walls that cross.
+     * Makes `rank` wait for `blocker`. If that closes a cycle, its widest member stops waiting: it
+     * is likely one of two walls that cross.
      * @param {number} rank
      * @param {number} blocker
      */

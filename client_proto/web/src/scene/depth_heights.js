@@ -125,7 +125,7 @@ class Stacking {
     }
 
     /**
-     * The member whose wait matters least stops waiting.
+     * Breaks a cycle at the pair whose order matters least.
      * @param {number} blocker It is on the stack, and the top waits for it.
      */
     #cutCycle(blocker) {

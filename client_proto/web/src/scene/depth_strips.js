@@ -23,7 +23,10 @@ export const holdsBack = (a, b) => ((a.x1 <= b.x0 && a.x0 < b.x1) || (a.y1 <= b.
 /** @type {(value: number) => number} */
 const powerBelow = (value) => 2 ** Math.floor(Math.log2(Math.max(value, 1)));
 
-/** For each strip, the items that touch it, by rank. Each link has the least depth from there on. */
+/**
+ * For each strip, a linked list of the items that touch it, by rank. Each link holds the least
+ * depth in the rest of its list.
+ */
 export class Strips {
     #heads;
     #width;
@@ -48,7 +51,7 @@ export class Strips {
     }
 
     /**
-     * How many strips lie under an item that is wider by so many columns on each side.
+     * How many strips an item touches once it is widened by `wider` on each side.
      * @param {Item} item
      * @param {number} wider
      */
@@ -58,7 +61,7 @@ export class Strips {
     }
 
     /**
-     * What comes before the first link of one of those.
+     * The head of the list of one of those strips, counted from the left.
      * @param {Item} item
      * @param {number} wider
      * @param {number} strip

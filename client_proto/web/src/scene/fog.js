@@ -4,10 +4,10 @@ import { areaOf, boxAt, intersection, nearest } from "./box.js";
 /** @import { Box } from "./box.js" */
 /** @import { Footprint } from "./terrain.js" */
 
-/** The weight that changes nothing. */
+/** The weight of full brightness. */
 export const FULL = 256;
 const IN_SIGHT = 2;
-/** Of what is unseen, remembered and in sight. */
+/** The brightness of cells that are unseen, remembered and in sight. */
 const BRIGHTNESS = [0, 0.4, 1];
 
 /** @type {(fog: Fog, x: number, y: number) => number} */
@@ -24,7 +24,7 @@ export const fogHides = (fog, { x, y, w, d }) => cellAt(fog, Math.floor(x + w / 
 const blend = (from, to, part) => from + (to - from) * part * part * (3 - 2 * part);
 
 /**
- * A tile's own at its centre, and smooth between centres.
+ * The fog's brightness at a grid position, interpolated between the centres of cells.
  * @type {(fog: Fog, x: number, y: number) => number}
  */
 function brightnessAt(fog, x, y) {

@@ -12,14 +12,14 @@ import { NO_BOX, areaOf, encloses } from "./box.js";
 /** @typedef {{ x: number, y: number, ground: number, list: number, version: number, edits: number }} Entry */
 
 const MAX_ENTRIES = 16384;
-/** Of each kind, in one request. */
+/** The most parts of each kind that one request asks for. */
 const MAX_WANTED = 1024;
 
 /** @type {(level: number, cx: number, cy: number) => string} */
 const chunkKey = (level, cx, cy) => `${level} ${cx} ${cy}`;
 
 /**
- * The table forgets what it heard of longest ago.
+ * Sets an entry. A full table drops the entry that was set longest ago.
  * @type {<K>(table: Map<K, Entry>, key: K, entry: Entry) => void}
  */
 function put(table, key, entry) {
@@ -107,7 +107,7 @@ export class HeldMap {
     }
 
     /**
-     * One that is out of date serves until the new one comes.
+     * A block of terrain. One that is out of date is asked for again, and serves meanwhile.
      * @param {number} bx
      * @param {number} by
      */

@@ -115,7 +115,8 @@ export class LightMap {
     }
 
     /**
-     * Shadows are looked up at the footprint's nearest point, so a wall is not in its own.
+     * A sprite's light. Shadows are looked up at the footprint's nearest point to each source, so
+     * that a wall is not in its own shadow.
      * @param {Footprint} footprint
      */
     colorOf(footprint) {

@@ -61,7 +61,10 @@ export class Nearby {
         for (let cy = range.y0; cy < range.y1; cy++) {
             for (let cx = range.x0; cx < range.x1; cx++) this.#addChunk(cx, cy);
         }
-        /** Those of the sorted layers, in the daemon's order before sorting. */
+        /**
+         * The things of the sorted layers, in the order in which the daemon gives them to its
+         * sorter.
+         */
         this.things = [...this.#things.values()].sort(compareThings);
     }
 
@@ -117,7 +120,7 @@ export class Nearby {
     }
 
     /**
-     * What covers a chunk, of the one that is `up` levels coarser.
+     * The part of a chunk `up` levels coarser that covers this chunk.
      * @param {number} level
      * @param {number} cx
      * @param {number} cy

@@ -35,7 +35,7 @@ export class PartCache {
     #bytes = 0;
 
     bitmapBytes = 0;
-    /** What was used since this last rose is in view. */
+    /** Parts that were used since this number last rose count as in view. */
     round = 0;
 
     /** @param {(picture: Picture) => Bitmap | Promise<Bitmap>} makeBitmap */

@@ -14,7 +14,8 @@ import { frameAt } from "./scenery_list.js";
 function isInside(points, x, y) {
     let inside = false;
     for (let i = 0, j = points.length - 2; i < points.length; j = i, i += 2) {
-        // From an edge's upper end, so that two polygons which share it round alike.
+        // Each edge is measured from its upper end, so that two polygons which share it round
+        // alike.
         const [upper, lower] = points[j + 1] < points[i + 1] ? [j, i] : [i, j];
         const top = points[upper + 1], bottom = points[lower + 1], run = points[lower] - points[upper];
         if (top <= y && y < bottom && (x - points[upper]) * (bottom - top) < run * (y - top)) inside = !inside;

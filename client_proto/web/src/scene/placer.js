@@ -43,7 +43,7 @@ function stand({ tileWidth, tileHeight }, { x, y, w, d, z }, anchor, box, top) {
     return { world: moved(box, across, down), solid: { x, y, w, d, base: z, height } };
 }
 
-/** It serves one frame. */
+/** Places the ground and the sprites of one frame. */
 export class Placer {
     #timeMs;
     #likelyGround;

@@ -93,7 +93,8 @@ export class Shadows {
     at(dx, dy) {
         const distance = Math.sqrt(dx * dx + dy * dy), rays = this.#depths.length;
         if (distance <= this.#nearest + LIT_DEPTH) return 1;
-        // Taps across the ray soften a shadow's edge. A whole turn more keeps each of them above 0.
+        // Several samples across the ray soften a shadow's edge. A whole turn is added to keep
+        // their indices above 0.
         const quarter = rays / 4, scale = quarter / (Math.abs(dx) + Math.abs(dy));
         const middle = dy >= 0 ? 5 * quarter - dx * scale : 7 * quarter + dx * scale;
         let sum = 0;

@@ -35,7 +35,7 @@ const between = (from, to, share) => from + (to - from) * share;
 const edgeRow = (from, to, column, tileWidth) =>
     from + Math.ceil(((to - from) * (2 * column + 1) - tileWidth / 2) / tileWidth);
 
-/** It serves one frame, and the map notes each block that it lacks. */
+/** The terrain for one frame. The map notes each block that is asked for and not held. */
 export class Terrain {
     #map;
     /** @type {{ x: number, y: number, block?: Block }} */
@@ -67,7 +67,7 @@ export class Terrain {
     }
 
     /**
-     * Of a grid position, in pixels.
+     * The ground's elevation at a grid position, in pixels.
      * @param {number} x
      * @param {number} y
      */
@@ -78,7 +78,8 @@ export class Terrain {
     }
 
     /**
-     * That of its centre, or with a side above 1 the highest of that and its corners'.
+     * The elevation under a footprint's centre. With a side above 1, it is the highest of that and
+     * those under its corners.
      * @param {Footprint} footprint
      */
     elevationUnder({ x, y, w, d }) {
