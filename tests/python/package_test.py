@@ -122,6 +122,7 @@ class Data(WithDaemon):
         self.assertEqual((wall.class_name, wall.shapes[0].points[2]), ("wall", (1, 1)))
         (spawn,), (chest,) = self.vault.objects("spawn"), self.vault.objects("chest")
         self.assertEqual((spawn.x, chest.properties), (1.5, {"gold": 25}))
+        self.assertEqual((spawn.size, chest.size, chest.opacity), (None, (64, 64), 1))
         route = self.vault.path(spawn.cell, chest.cell, collision_layer="walls")
         self.assertEqual((route.nodes[0], route.nodes[-1]), ((1, 1), (5, 1)))
         self.assertIn((3, 4), route.nodes)
@@ -132,6 +133,16 @@ class Data(WithDaemon):
         cells = bytes(random.Random(1).choices(range(1, 19), k=300 * 400))
         level = self.client.put_map("large", width=300, height=400, biome=1, tiles=cells)
         self.assertEqual(bytes(tile for row in level.tiles() for tile in row), cells)
+
+    def test_a_staggered_map_is_read_in_tileds_rows(self):
+        tilesets = [{"tiles": [{"id": 0, "image": (CASES / "art/grass.png").read_bytes()}]}]
+        rows = [[1, 0, 1], [1, 1, 0], [0, 1, 1], [1, 1, 1]]
+        arguments = "rows", 3, 4, tilesets, [{"tiles": rows}]
+        level = self.client.put_layered_map(*arguments, orientation="staggered")
+        self.assertEqual(level.tiles(tiled_cells=True), rows)
+        self.assertEqual(level.costs(tiled_cells=True), rows)
+        self.client.put_layered_map(*arguments, orientation="staggered", infinite=True)
+        self.assertRaisesRegex(isobake.BadRequest, "give an area", level.tiles, tiled_cells=True)
 
     def test_picking(self):
         wall = self.client.pick(self.view, self.view.camera.to_screen((3.5, 3.5), 32))

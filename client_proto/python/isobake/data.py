@@ -33,6 +33,8 @@ class MapInfo:
     height: int
     tile_size: tuple[int, int]
     orientation: str
+    infinite: bool
+    """Edits may go beyond the size."""
     endless: bool
     bounds: Rect
     """Around the visible art, in world pixels."""
@@ -44,6 +46,8 @@ class MapInfo:
     layers: list[Layer]
     next_object_id: int
     warnings: list[str]
+    reload_error: str | None
+    """Why the latest save of its file could not be loaded."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,9 @@ class MapObject:
     points: list[Point]
     rotation: float
     tile: int
+    size: tuple[float, float] | None
+    """Of a tile object, in pixels."""
+    opacity: float
     visible: bool
     text: str
     properties: Properties
@@ -108,6 +115,7 @@ def read_map_info(reply: Reply) -> MapInfo:
         height=reply["height"],
         tile_size=(reply["tile_width"], reply["tile_height"]),
         orientation=reply["orientation"],
+        infinite=reply["infinite"],
         endless=reply["endless"],
         bounds=Rect(*(reply["bounds"][key] for key in Rect._fields)),
         tile_bounds=Area(*(reply["tile_bounds"][key] for key in Area._fields)),
@@ -117,6 +125,7 @@ def read_map_info(reply: Reply) -> MapInfo:
         layers=[read_layer(layer) for layer in reply["layers"]],
         next_object_id=reply.get("next_object_id", 1),
         warnings=[warning["message"] for warning in reply.get("warnings", [])],
+        reload_error=reply.get("reload_error"),
     )
 
 
@@ -128,6 +137,8 @@ def read_object(fields: Reply) -> MapObject:
         layer=fields.get("layer", ""),
         cell=(column, row),
         points=[(x, y) for x, y in fields["points"]],
+        size=(fields["size"][0], fields["size"][1]) if "size" in fields else None,
+        opacity=fields.get("opacity", 1),
         text=fields.get("text", ""),
         **{key: fields[key] for key in same},
     )

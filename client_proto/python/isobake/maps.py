@@ -78,9 +78,9 @@ class Map:
 
     def _all_cells(self, tiled_cells: bool) -> Area:
         info = self.describe()
-        if info.endless:
-            raise BadRequest(f"the map '{self.name}' is endless, so give an area")
         is_staggered = tiled_cells and info.orientation == "staggered"
+        if info.endless or (is_staggered and info.infinite):
+            raise BadRequest(f"the map '{self.name}' has no edge, so give an area")
         return Area(0, 0, info.width, info.height) if is_staggered else info.tile_bounds
 
     def set_tiles(self, tiles: Iterable[Sequence[int | str] | Fields], **fields: object) -> int:
@@ -141,7 +141,7 @@ class Map:
 
     def costs(self, area: Area | None = None, **fields: object) -> list[list[int]]:
         """Rows of the costs that paths use, in which 0 blocks. It takes their collision fields."""
-        x, y, w, h = area or self._all_cells(tiled_cells=False)
+        x, y, w, h = area or self._all_cells(bool(fields.get("tiled_cells")))
         packed = self.call("get_costs", x=x, y=y, w=w, h=h, **fields)["costs"]
         return [list(row) for row in struct.iter_unpack(f"<{w}H", packed)]
 
