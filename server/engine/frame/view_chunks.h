@@ -52,7 +52,7 @@ static inline size_t chunk_range_count(struct box range) {
 /* How many content hashes take a millisecond or less. A coarser chunk's border cuts more blocks. */
 static inline size_t hashes_at_once(const struct view_chunks *chunks) {
     int level = chunks->view->viewport.level;
-    return level ? (size_t)max64(32 >> level, 1) : 128;
+    return level ? (size_t)max64(24 >> level, 1) : 128;
 }
 
 /* Finds as many of the stamps as the frame thread can afford at once. True when the rest are few
