@@ -324,6 +324,37 @@ static void a_jump_back_is_complete_only_with_that_places_sprites_and_blocks(voi
     isobake_client_destroy(game);
 }
 
+static int count_shown(const isobake_frame *frame, int numbers) {
+    int count = 0;
+    for (const isobake_sprite_blit *sprite = frame->sprites; sprite; sprite = sprite->next)
+        count += sprite->id.number < numbers;
+    return count;
+}
+
+/* The zoom keeps the level, so no chunk is missing. A crowd to one side thins the whole list. */
+static void a_thinned_list_of_sprites_is_fetched_again_after_zooming_in(void **state) {
+    (void)state;
+    enum { NEAR = 100, ALL = 40000 };
+    isobake_client *game = join(false, 0);
+    isobake_world world = {sizeof world, "world", .seed = 5};
+    isobake_view view = {sizeof view, "world", .zoom = 1, .width = 3000, .height = 600};
+    isobake_sprite *sprites = test_calloc(ALL, sizeof *sprites);
+    for (int i = 0; i < ALL; i++) {
+        double aside = i < NEAR ? 0 : 20;
+        sprites[i] =
+            (isobake_sprite){sizeof *sprites, {i, NULL}, aside, -aside, .color = "#ff0000"};
+    }
+    assert_int_equal(isobake_generate_map(game, &world, NULL, NULL), ISOBAKE_OK);
+    assert_int_equal(isobake_put_sprites(game, "world", sprites, ALL, NULL), ISOBAKE_OK);
+    test_free(sprites);
+    assert_eventually(is_at_rest(game, &view));
+    assert_in_range(count_shown(update_until_complete(game, &view, 0), NEAR), 1, NEAR - 1);
+
+    view.zoom = 4;
+    assert_int_equal(count_shown(update_until_complete(game, &view, 0), NEAR), NEAR);
+    isobake_client_destroy(game);
+}
+
 static void a_bad_actor_is_left_out_and_reported(void **state) {
     (void)state;
     static const struct {
@@ -423,6 +454,7 @@ int main(void) {
         with_daemon(a_client_at_rest_sees_what_others_do),
         with_daemon(a_jump_shows_what_is_held_and_says_what_is_not),
         with_daemon(a_jump_back_is_complete_only_with_that_places_sprites_and_blocks),
+        with_daemon(a_thinned_list_of_sprites_is_fetched_again_after_zooming_in),
         with_daemon(a_bad_actor_is_left_out_and_reported),
         with_daemon(an_unknown_move_is_reported_and_freezes_nothing),
         with_daemon(a_long_walk_stays_within_the_budget),

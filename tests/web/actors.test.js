@@ -171,6 +171,22 @@ test("on a map without sprites, a jump back is complete at once and asks nothing
     assert.equal(sent.length, count);
 });
 
+// The zoom keeps the level, so no chunk is missing. A crowd to one side thins the whole list.
+test("a thinned list of sprites is fetched again after zooming in", async (t) => {
+    const { client, view } = await openGame(t), near = 100;
+    async function countNear(zoom) {
+        let frame;
+        await until("a complete frame",
+            () => (frame = view.compose({ width: 3000, height: 300 }, { ...HERE, zoom })).complete);
+        return frame.sprites.filter(({ id }) => id < near).length;
+    }
+    await client.putSprites("level",
+        Array.from({ length: 40000 }, (_, id) => (id < near ? box(id, 4, 4) : box(id, 24, -16))));
+    const thinned = await countNear(1);
+    assert.ok(thinned > 0 && thinned < near, `${thinned} of ${near}`);
+    assert.equal(await countNear(4), near);
+});
+
 test("a stand-in shows, but is not complete, and is asked for again", async (t) => {
     const { view, tamper, finish } = await openGame(t);
     tamper.withReply = ({ chunks = [] }) => chunks.forEach((chunk) => { chunk.stand_in = !chunk.pending; });
