@@ -60,16 +60,20 @@ struct library_run {
     size_t chunks, buffers;
 };
 
-/* A scene may have fewer chunks than there are buffers, so first push them all out. */
-static void evict_buffers(void *context) {
-    const struct library_run *run = context;
-    for (size_t i = 0; run->buffers > 1 && i < COLD_BUFFERS; i++)
-        memset(chunk_buffer(i), 0, CHUNK_BYTES);
-}
-
 static double measure(void *context) {
     const struct library_run *run = context;
     return run->library->draw(run->self, 0, run->chunks, run->buffers);
+}
+
+/* A warm round follows one that is not timed, or it would pay for what the contender before it left
+ * in the caches. A scene may have fewer chunks than there are cold buffers, so they are pushed out.
+ */
+static void prepare_caches(void *context) {
+    const struct library_run *run = context;
+    if (run->buffers == 1)
+        measure(context);
+    for (size_t i = 0; run->buffers > 1 && i < COLD_BUFFERS; i++)
+        memset(chunk_buffer(i), 0, CHUNK_BYTES);
 }
 
 /* A streamed chunk is in no cache, so its first reader pays for that. Here it comes at once, which
@@ -137,7 +141,7 @@ static void race(struct bench *bench, const char *scene_name, struct library_run
         /* A library that needs fetching draws in another process. */
         if (kind != COLD_THEN_READ || !runs[i].library->fetch)
             contenders[entered++] =
-                (struct contender){runs[i].library->name, &runs[i], evict_buffers,
+                (struct contender){runs[i].library->name, &runs[i], prepare_caches,
                                    .measure = kind == COLD_THEN_READ ? measure_with_read : measure};
     }
     bench_race(bench, work, contenders, entered, ROUNDS, (double)runs[OWN].chunks);
