@@ -126,11 +126,26 @@ static void a_frame_has_stand_ins_only_on_request(void **state) {
     size_t chunks = chunks_with(far_frame(&party->a, "'wait_ms': 50000"), "pixels");
     for (int round = 0; round < 2; round++) {
         scatter(&party->b, 40);
-        assert_int_equal(chunks_with(far_frame(&party->a, "'wait_ms': 0"), "pending"), chunks);
+        const wire_value *reply = far_frame(&party->a, "'wait_ms': 0");
+        assert_int_equal(chunks_with(reply, "pending") + chunks_with(reply, "pixels"), chunks);
+        assert_int_equal(chunks_with(reply, "stand_in"), 0);
         peer_call(&party->c, "{'op': 'frame', " FAR ", 'wait_ms': 50000}");
     }
     peer_ask(&party->a, "{'op': 'frame', " FAR ", 'stand_ins': 'soon'}");
     assert_refused(peer_await(&party->a), "bad_request", "not never, at_deadline or at_once");
+}
+
+/* Every frame finds new stamps. On a slow machine a patch may miss its frame, so it has many. */
+static void a_client_without_stand_ins_still_gets_every_chunk(void **state) {
+    struct party *party = *state;
+    int frames = 0;
+    do {
+        assert_true(++frames < 90);
+        local_settle(&party->local);
+        set_tile(&party->b, 150, frames, WALL);
+        set_tile(&party->b, frames, 150, WALL);
+    } while (!field_bool(far_frame(&party->a, "'wait_ms': 0"), "complete"));
+    assert_ends_exact(party);
 }
 
 static void scattered_tiles_are_patched_one_by_one(void **state) {
@@ -321,6 +336,7 @@ int main(void) {
         with_party(a_slow_bake_outlives_the_edits_that_come_meanwhile),
         with_party(every_chunk_follows_edits_that_never_stop),
         with_party(a_frame_has_stand_ins_only_on_request),
+        with_party(a_client_without_stand_ins_still_gets_every_chunk),
         with_party(scattered_tiles_are_patched_one_by_one),
         with_party(encoded_chunks_are_patched),
         with_party(overviews_of_a_generated_world_are_patched),

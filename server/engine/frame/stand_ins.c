@@ -8,18 +8,19 @@ static bool is_same_place(const struct pending_chunk *old, const struct view_chu
            encoding.quality == chunks->encoding.quality;
 }
 
-/* The stamp of an earlier version of the chunk: the latest that is baked, or else the one that has
- * waited longest. 0 if there is none. */
-static uint64_t find_outdated(const struct pending_chunks *pending,
-                              const struct view_chunks *chunks, const struct view_chunk *chunk) {
-    uint64_t stamp = 0;
+/* An earlier version of the chunk: the latest that is baked, or else the one that has waited
+ * longest. Null if there is none. */
+static const struct cached_chunk *find_outdated(const struct pending_chunks *pending,
+                                                const struct view_chunks *chunks,
+                                                const struct view_chunk *chunk) {
+    const struct cached_chunk *found = NULL;
     for (size_t i = 0; i < pending->count; i++) {
         const struct cached_chunk *old = pending->items[i].cached;
         if (is_same_place(&pending->items[i], chunks, chunk->key) && old != chunk->cached &&
-            (old->pixels || (old->job && !stamp)))
-            stamp = old->stamp;
+            (old->pixels || (old->job && !found)))
+            found = old;
     }
-    return stamp;
+    return found;
 }
 
 static struct cached_chunk *hold(const struct view_chunks *chunks, uint64_t stamp) {
@@ -54,7 +55,7 @@ static bool has_costly_bakes(const struct view_chunks *chunks) {
 
 void stand_ins_find(struct view_chunks *chunks, const struct pending_chunks *pending,
                     const struct drawn_chunks *drawn) {
-    if (chunks->stand_ins == STAND_INS_NEVER || !chunks->missing)
+    if (!chunks->missing)
         return;
     bool wants_previews = has_costly_bakes(chunks);
     unsigned previews = 0;
@@ -62,10 +63,15 @@ void stand_ins_find(struct view_chunks *chunks, const struct pending_chunks *pen
         struct view_chunk *chunk = &chunks->items[i];
         if (!chunk->cached || chunk->cached->pixels)
             continue;
+        const struct cached_chunk *outdated = find_outdated(pending, chunks, chunk);
+        if (chunks->stand_ins == STAND_INS_NEVER) {
+            chunk->is_overdue =
+                outdated && outdated->pixels && !bake_scheduler_is_slow(chunk->cached);
+            continue;
+        }
         chunk->has_fallback = find_fallback(drawn, chunks, chunk->key).stamp != 0;
-        uint64_t outdated = find_outdated(pending, chunks, chunk);
         if (outdated)
-            chunk->stand_in = hold(chunks, outdated);
+            chunk->stand_in = hold(chunks, outdated->stamp);
         else if (wants_previews && !chunk->has_fallback && bake_scheduler_is_slow(chunk->cached))
             chunk->stand_in = order_preview(chunks, chunk, previews++);
         if (chunk->stand_in && !chunk->stand_in->pixels)

@@ -1,5 +1,7 @@
 #include "engine/frame/view_chunks.h"
 
+enum { OVERDUE_WAIT_MS = 50 };
+
 static struct chunk_key key_at(const struct view_chunks *chunks, size_t index) {
     struct box range = chunks->range;
     int64_t w = range.x1 - range.x0;
@@ -64,13 +66,14 @@ static void on_stand_in_settled(struct waiter *waiter, const struct fault *fault
 }
 
 static void on_chunk_settled(struct waiter *waiter, const struct fault *fault) {
-    struct view_chunks *chunks = container_of(waiter, struct view_chunk, waiter)->owner;
+    const struct view_chunk *chunk = container_of(waiter, struct view_chunk, waiter);
+    struct view_chunks *chunks = chunk->owner;
     if (fault) {
         chunks->task->fault = *fault;
         chunks->bake_failed = true;
     }
     chunks->missing--;
-    if (wait_is_over(chunks))
+    if (wait_is_over(chunks) || chunk->is_overdue)
         task_wake_all(&chunks->wait_queue);
 }
 
@@ -138,8 +141,17 @@ static void stop_listening(struct view_chunks *chunks) {
     }
 }
 
+static bool lacks_overdue_chunk(const struct view_chunks *chunks) {
+    for (size_t i = 0; i < chunks->count; i++)
+        if (chunks->items[i].is_overdue && !chunks->items[i].cached->pixels)
+            return true;
+    return false;
+}
+
 bool view_chunks_await(struct view_chunks *chunks, uint64_t deadline_ms) {
     struct task *task = chunks->task;
+    if (lacks_overdue_chunk(chunks))
+        deadline_ms += OVERDUE_WAIT_MS;
     if (!wait_is_over(chunks) && uv_now(task->group->runner->loop) < deadline_ms)
         return task_wait(task, &chunks->wait_queue, deadline_ms);
     stop_listening(chunks);

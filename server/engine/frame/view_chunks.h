@@ -21,6 +21,7 @@ struct view_chunk {
     struct cached_chunk *cached;   /* held; null if the chunk is empty or the client has it */
     struct cached_chunk *stand_in; /* held, or null */
     bool has_fallback;
+    bool is_overdue;                        /* it is waited for a little past the deadline */
     bool was_missing, stand_in_was_missing; /* when the wait ended */
     struct waiter waiter, stand_in_waiter;
     struct view_chunks *owner;
@@ -68,7 +69,8 @@ bool reserve_pixels(struct task *task, const struct bake_scheduler *bakes, size_
 bool view_chunks_hold(struct view_chunks *chunks);
 bool view_chunks_order(struct view_chunks *chunks);
 
-/* The body of a step that waits until no chunk is missing, or the deadline. */
+/* The body of a step that waits until no chunk is missing, or the deadline, or a little
+ * longer for overdue chunks. */
 bool view_chunks_await(struct view_chunks *chunks, uint64_t deadline_ms);
 
 /* After the wait: the picture to send for a chunk that is still missing, or null. */
