@@ -3,6 +3,8 @@
  * boxes around the cheaper tiles within which walking is free. */
 #include "geometry/heuristic.h"
 
+#include "geometry/floors.h"
+
 #include <stdlib.h>
 
 enum {
@@ -20,14 +22,32 @@ void heuristic_init(struct heuristic *heuristic, const isobake_terrain *terrain,
     heuristic->area_count = 0;
 }
 
+struct area_search {
+    struct heuristic *heuristic;
+    const isobake_terrain *terrain;
+    bool has_floors;
+    int64_t reads_left, finds_left; /* of blocks; beyond either, the estimate is not worth it */
+};
+
+/* That of the tile's cheapest floor, or 0 if none is open. */
+static uint32_t cost_at(const struct area_search *search, int64_t x, int64_t y) {
+    if (!search->has_floors)
+        return terrain_ground(search->terrain, x, y).cost;
+    struct stance stances[ISOBAKE_MAX_FLOORS];
+    uint32_t least = 0;
+    for (size_t i = terrain_stances(search->terrain, &(struct walker){0}, x, y, stances); i-- > 0;)
+        least = lesser_cost(least, stances[i].cost);
+    return least;
+}
+
 /* The lower quartile of the open tiles on the straight line, or 0. */
-static int64_t usual_cost_between(const isobake_terrain *terrain, struct box from, struct box to) {
+static int64_t usual_cost_between(const struct area_search *search, struct box from,
+                                  struct box to) {
     uint32_t costs[SAMPLES] = {0};
     size_t count = 0;
     for (int64_t i = 1; i <= SAMPLES; i++) {
-        uint32_t cost = terrain_ground(terrain, from.x0 + (to.x0 - from.x0) * i / (SAMPLES + 1),
-                                       from.y0 + (to.y0 - from.y0) * i / (SAMPLES + 1))
-                            .cost;
+        uint32_t cost = cost_at(search, from.x0 + (to.x0 - from.x0) * i / (SAMPLES + 1),
+                                from.y0 + (to.y0 - from.y0) * i / (SAMPLES + 1));
         if (!cost)
             continue;
         size_t at = count++;
@@ -37,12 +57,6 @@ static int64_t usual_cost_between(const isobake_terrain *terrain, struct box fro
     }
     return costs[count / 4];
 }
-
-struct area_search {
-    struct heuristic *heuristic;
-    const isobake_terrain *terrain;
-    int64_t reads_left, finds_left; /* of blocks; beyond either, the estimate is not worth it */
-};
 
 /* Joins the area to one that it touches, or to the nearest if there is no room for more. */
 static void add_area(struct heuristic *heuristic, struct cheap_area area) {
@@ -69,7 +83,7 @@ static bool read_block(int32_t bx, int32_t by, void *context) {
     for (int i = 0; i < ISOBAKE_BLOCK_SIZE * ISOBAKE_BLOCK_SIZE; i++) {
         isobake_tile tile = {bx * ISOBAKE_BLOCK_SIZE + i % ISOBAKE_BLOCK_SIZE,
                              by * ISOBAKE_BLOCK_SIZE + i / ISOBAKE_BLOCK_SIZE};
-        uint32_t cost = terrain_ground(search->terrain, tile.x, tile.y).cost;
+        uint32_t cost = cost_at(search, tile.x, tile.y);
         if (cost && cost < search->heuristic->usual_cost) {
             area.tiles = box_union(area.tiles, box_of_tile(tile));
             area.least_cost = min64(area.least_cost, cost);
@@ -99,28 +113,39 @@ static int64_t cost_from(const struct heuristic *heuristic, struct box from) {
     return least;
 }
 
-/* Bellman and Ford's method, from the goal backwards. */
+/* Dijkstra's method, from the goal backwards. The settled areas gather at the front. */
 static void settle_areas(struct heuristic *heuristic) {
     struct cheap_area *areas = heuristic->areas;
-    for (size_t i = 0; i < heuristic->area_count; i++)
-        areas[i].onwards = INT64_MAX / 2;
-    for (size_t round = 0; round < heuristic->area_count; round++)
-        for (size_t i = 0; i < heuristic->area_count; i++)
-            areas[i].onwards = cost_from(heuristic, areas[i].tiles);
+    size_t count = heuristic->area_count;
+    for (size_t i = 0; i < count; i++)
+        areas[i].onwards =
+            heuristic_distance(heuristic, areas[i].tiles, heuristic->goal) * heuristic->usual_cost;
+    for (size_t settled = 0; settled < count; settled++) {
+        size_t best = settled;
+        for (size_t i = settled; i < count; i++)
+            best = areas[i].onwards < areas[best].onwards ? i : best;
+        struct cheap_area next = areas[best];
+        areas[best] = areas[settled];
+        areas[settled] = next;
+        for (size_t i = settled + 1; i < count; i++)
+            areas[i].onwards =
+                min64(areas[i].onwards, cost_through(heuristic, areas[i].tiles, &next));
+    }
 }
 
 void heuristic_sharpen(struct heuristic *heuristic, const isobake_terrain *terrain,
-                       isobake_tile start) {
+                       isobake_tile start, bool heights) {
     int64_t way =
         heuristic_distance(heuristic, box_of_tile(start), heuristic->goal) / STRAIGHT_COST;
     if (way < LONG_WAY || !terrain->find_cheap_blocks)
         return;
-    int64_t usual = usual_cost_between(terrain, box_of_tile(start), heuristic->goal);
+    int64_t blocks = min64(way / ISOBAKE_BLOCK_SIZE + 1, MAX_BLOCKS_READ);
+    struct area_search search = {heuristic, terrain, heights && terrain->source.floors,
+                                 min64(2 * blocks * blocks, MAX_BLOCKS_READ),
+                                 4 * blocks + MAX_CHEAP_AREAS};
+    int64_t usual = usual_cost_between(&search, box_of_tile(start), heuristic->goal);
     if (usual <= heuristic->least_cost)
         return;
-    int64_t blocks = min64(way / ISOBAKE_BLOCK_SIZE + 1, MAX_BLOCKS_READ);
-    struct area_search search = {heuristic, terrain, min64(2 * blocks * blocks, MAX_BLOCKS_READ),
-                                 4 * blocks + MAX_CHEAP_AREAS};
     heuristic->usual_cost = usual;
     bool knows_all = terrain->find_cheap_blocks(terrain, (uint32_t)usual, read_block, &search);
     settle_areas(heuristic);

@@ -5,7 +5,7 @@
 #include "geometry/steps.h"
 #include "geometry/terrain_internal.h"
 
-enum { MAX_CHEAP_AREAS = 16 };
+enum { MAX_CHEAP_AREAS = 128 };
 
 /* A box around tiles that cost less than the usual ground. */
 struct cheap_area {
@@ -28,10 +28,10 @@ void heuristic_init(struct heuristic *heuristic, const isobake_terrain *terrain,
                     bool four_directions);
 
 /* Tightens the bound where the way is long and most ground costs more than the least, by finding
- * the few areas that are cheaper. It reads the terrain's `ground`, so it is not for a search that
- * uses the terrain's `floors`. */
+ * the few areas that are cheaper. `heights` says that the search walks on the terrain's
+ * floors. */
 void heuristic_sharpen(struct heuristic *heuristic, const isobake_terrain *terrain,
-                       isobake_tile start);
+                       isobake_tile start, bool heights);
 
 /* The cost of the shortest way between two boxes of tiles, over ground of cost 1. */
 static inline int64_t heuristic_distance(const struct heuristic *heuristic, struct box a,

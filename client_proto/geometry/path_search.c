@@ -246,8 +246,7 @@ static void search_from(struct path_search *search, isobake_tile from) {
         search->least_possible = least_possible_distance(search);
     }
     heuristic_init(&search->heuristic, terrain, search->goal, options->four_directions);
-    if (!options->heights || !terrain->source.floors)
-        heuristic_sharpen(&search->heuristic, terrain, from);
+    heuristic_sharpen(&search->heuristic, terrain, from, options->heights);
     explore(search,
             (struct path_node){from, .tile_cost = stance.cost, .step = STEP_COUNT, .floor = floor});
 }

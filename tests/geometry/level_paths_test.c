@@ -249,6 +249,35 @@ static void one_far_road_tile_does_not_widen_a_search_of_a_meadow(void **state) 
     }
 }
 
+/* The roads lie off every straight way, on a deck over the grass. */
+static void nor_do_many_with_floors_or_a_cost_property(void **state) {
+    (void)state;
+    peer_call(
+        &peer,
+        "{'op':'put_map','map':'park','width':1,'height':1,'infinite':true,'tilesets':[{'tiles':["
+        "{'id':0,'image':{'$file':'%s'},'properties':{'cost':2,'move':4}},"
+        "{'id':1,'image':{'$file':'%s'},'properties':{'cost':1,'move':1}}]}],'layers':["
+        "{'name':'grass','tiles':{'$base64':'AAAAAA=='}},"
+        "{'name':'deck','offset':[0,-64],'tiles':{'$base64':'AAAAAA=='}}]}",
+        scratch_path("a.png"), scratch_path("a.png"));
+    peer_call(
+        &peer,
+        "{'op':'set_tiles','map':'park','tiles':[{'x':-300,'y':-300,'w':600,'h':600,'tile':1}]}");
+    for (int i = 0; i < 40; i++)
+        peer_call(&peer, "{'op':'set_tiles','map':'park','tiles':[[%d,%d,2,'deck']]}",
+                  i / 2 * 29 - 290, i % 2 ? 200 : -200);
+    peer_call(&peer, "{'op':'set_tiles','map':'park','tiles':[[7,1,2]]}");
+    const char *const rules[] = {"'heights':false", "'heights':true", "'cost_property':'move'",
+                                 "'cost_property':'move','heights':true"};
+    /* Only with the higher costs is the road tile beside the way worth two diagonal steps. */
+    for (int i = 0; i < 4; i++) {
+        const wire_value *reply = peer_call(
+            &peer, "{'op':'path','map':'park','from':[-290,0],'to':[290,0],%s}", rules[i]);
+        assert_int_equal(field_int(reply, "cost"), i < 2 ? 2 * 5800 : 4 * 5808 - 3 * 14);
+        assert_in_range(field_int(reply, "visited"), 1, 5000);
+    }
+}
+
 static const wire_value *trek(const char *fields) {
     return peer_call(&peer,
                      "{'op':'path','map':'world','from':[0,0],'to':[-2100,2100],"
@@ -280,6 +309,7 @@ int main(void) {
         cmocka_unit_test(the_typed_calls_take_every_option),
         cmocka_unit_test(a_game_searches_the_fetched_costs_as_the_daemon_does),
         cmocka_unit_test(one_far_road_tile_does_not_widen_a_search_of_a_meadow),
+        cmocka_unit_test(nor_do_many_with_floors_or_a_cost_property),
         cmocka_unit_test(a_far_goal_in_a_generated_world_is_reached_or_approached),
     };
     return cmocka_run_group_tests(tests, start, stop);

@@ -2,6 +2,10 @@
 
 #include "engine/map/placement.h"
 
+#include <string.h>
+
+enum { MAX_SCANNED_BYTES = 64 << 20 }; /* of blocks, in looking for cheap tiles */
+
 /* Flat ground */
 
 /* The topmost tile that has a cost decides. */
@@ -27,14 +31,37 @@ static int16_t read_height(void *context, isobake_tile corner) {
     return map_reader_height(&((struct path_costs *)context)->reader, corner.x, corner.y);
 }
 
-static bool visit_cheap_nodes(const struct node *node, uint32_t cost, block_visitor *visit,
-                              void *context) {
-    if (!node || !node->summary.least_cost || node->summary.least_cost >= cost)
+/* Cheap blocks */
+
+static bool is_cheaper(const struct path_costs *costs, uint32_t cell, uint32_t cost) {
+    uint32_t own = costs->rules.tiles[cell & CELL_ID_MASK].cost;
+    return own && own < cost;
+}
+
+/* A tree sums up only its tiles' default costs, so for another property the cells are read. */
+static bool may_be_cheaper(const struct path_costs *costs, const struct node *node, uint32_t cost) {
+    if (!costs->has_named_cost)
+        return node->summary.least_cost && node->summary.least_cost < cost;
+    if (node->level)
+        return true;
+    const uint32_t *cells = ((const struct block *)node)->cells;
+    if (!memcmp(cells, cells + 1, (BLOCK_CELLS - 1) * sizeof *cells))
+        return is_cheaper(costs, cells[0], cost);
+    for (size_t i = 0; i < BLOCK_CELLS; i++)
+        if (is_cheaper(costs, cells[i], cost))
+            return true;
+    return false;
+}
+
+static bool visit_cheap_nodes(const struct path_costs *costs, const struct node *node,
+                              uint32_t cost, block_visitor *visit, void *context) {
+    if (!node || !may_be_cheaper(costs, node, cost))
         return true;
     if (node->level == 0)
         return visit(node->bx, node->by, context);
     for (int i = 0; i < BRANCH_CHILDREN; i++)
-        if (!visit_cheap_nodes(((const struct branch *)node)->children[i], cost, visit, context))
+        if (!visit_cheap_nodes(costs, ((const struct branch *)node)->children[i], cost, visit,
+                               context))
             return false;
     return true;
 }
@@ -43,9 +70,19 @@ static bool find_cheap_blocks(const isobake_terrain *terrain, uint32_t cost, blo
                               void *context) {
     const struct path_costs *costs = terrain->source.context;
     for (size_t i = 0; i < costs->layer_count; i++)
-        if (!visit_cheap_nodes(costs->map->trees[costs->layers[i]].root, cost, visit, context))
+        if (!visit_cheap_nodes(costs, costs->map->trees[costs->layers[i]].root, cost, visit,
+                               context))
             return false;
     return true;
+}
+
+static bool can_find_cheap_blocks(const struct path_costs *costs) {
+    size_t bytes = 0;
+    for (size_t i = 0; costs->has_named_cost && i < costs->layer_count; i++) {
+        const struct node *root = costs->map->trees[costs->layers[i]].root;
+        bytes += root ? root->summary.bytes : 0;
+    }
+    return !map_is_generated(costs->map) && bytes <= MAX_SCANNED_BYTES;
 }
 
 /* Floors */
@@ -137,7 +174,8 @@ bool path_costs_init(struct path_costs *costs, const struct map *map,
     *costs = (struct path_costs){.terrain = map_terrain(map),
                                  .map = map,
                                  .reader.map = map,
-                                 .is_open_ground = request->collision_only};
+                                 .is_open_ground = request->collision_only,
+                                 .has_named_cost = path_rules_name_a_cost(request)};
     if (!path_rules_init(&costs->rules, map, request, heights, fault))
         return false;
     list_layers(costs, heights);
@@ -147,8 +185,7 @@ bool path_costs_init(struct path_costs *costs, const struct map *map,
     source->floors = heights && !map->def->has_palette ? read_floors : NULL;
     source->context = costs;
     source->least_cost = costs->rules.least_cost;
-    /* The block trees sum up only the tiles' default costs, not those of another property. */
-    if (!map_is_generated(map) && !path_rules_name_a_cost(request))
+    if (can_find_cheap_blocks(costs))
         costs->terrain.find_cheap_blocks = find_cheap_blocks;
     return true;
 }

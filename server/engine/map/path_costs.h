@@ -12,6 +12,7 @@ struct path_costs {
     struct map_reader reader;
     struct path_rules rules;
     bool is_open_ground;             /* an empty cell can be walked on */
+    bool has_named_cost;             /* costs come from a property other than "cost" */
     uint16_t layers[MAP_MAX_LAYERS]; /* the tile layers; with heights, from the lowest up */
     size_t layer_count;
 };
