@@ -23,8 +23,9 @@ static bool try_tileset(struct task *task, void *state) {
     struct builder builder = {0};
     struct map *map = NULL;
     if (build_trial_map(&builder, &task->fault))
-        map = tiled_load_documents(&(struct map_documents){builder.document, &tileset},
-                                   &(struct tiled_options){0}, &task->fault);
+        map =
+            tiled_load_documents(&(struct map_documents){builder.document, &tileset},
+                                 &(struct tiled_options){.checks_every_image = true}, &task->fault);
     bool ok = map != NULL;
     map_unref(map);
     document_destroy(builder.document);

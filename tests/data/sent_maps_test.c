@@ -4,6 +4,7 @@
 #include "engine/tiled/document.h"
 
 #include <libgen.h>
+#include <unistd.h>
 
 #define PUT_MAP "{'op':'put_map','map':'sent','width':2,'height':1,"
 #define RED_SHEET "'tile_width':64,'tile_height':32,'image':{'$file':'%s'}"
@@ -177,6 +178,33 @@ static void a_tileset_is_sent_once_for_many_maps(void **state) {
     assert_int_equal(peer_stat(&peer, "map_bytes"), 0);
 }
 
+#define PAINTS                                                                                     \
+    "'tiles':[{'id':0,'image':{'$file':'%s'}},{'id':1,'image':{'$file':'%s'}},{'id':2,'image':{'$" \
+    "file':'%s'}}]"
+
+static void a_large_collection_is_decoded_as_it_is_used(void **state) {
+    (void)state;
+    enum { SIDE = 2100, IMAGE_BYTES = SIDE * SIDE * 4 }; /* two pass the limit on spare images */
+    static const char put[] = PUT_MAP "'tilesets':[{" PAINTS "}],'layers':[{" CELLS_1_1 "}]}";
+    const char *red = scratch_path("red.png"), *large = scratch_path("large.png"),
+               *cut = scratch_path("cut.png");
+    write_plain_png(large, SIDE, SIDE, BLUE);
+    write_plain_png(cut, SIDE, SIDE, GREEN);
+    assert_int_equal(truncate(cut, 200), 0);
+    peer_call(&peer, put, red, large, cut);
+    assert_in_range(peer_stat(&peer, "map_bytes"), 1, IMAGE_BYTES / 8);
+
+    assert_refused(peer_try(&peer, "{'op':'set_tiles','map':'sent','tiles':[[0,0,3]]}"), "bad_map",
+                   "truncated");
+    peer_call(&peer, "{'op':'set_tiles','map':'sent','tiles':[[0,0,2]]}");
+    assert_true(peer_stat(&peer, "map_bytes") > IMAGE_BYTES);
+    assert_refused(
+        peer_try(&peer, "{'op':'put_tileset','tileset':'t'," PAINTS "}", red, cut, large),
+        "bad_request", "truncated");
+    peer_call(&peer, "{'op':'drop_map','map':'sent'}");
+    assert_int_equal(peer_stat(&peer, "map_bytes"), 0);
+}
+
 static void a_bad_map_is_refused_by_name(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -262,6 +290,7 @@ int main(void) {
         TEST(a_sent_map_equals_its_file),
         cmocka_unit_test(a_real_level_from_memory_is_the_same_to_the_byte),
         TEST(a_tileset_is_sent_once_for_many_maps),
+        TEST(a_large_collection_is_decoded_as_it_is_used),
         TEST(a_bad_map_is_refused_by_name),
         TEST(replies_name_the_keys_that_they_ignored),
         TEST(a_valid_key_is_not_named_where_it_has_no_effect),

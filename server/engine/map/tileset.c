@@ -28,6 +28,7 @@ void tileset_finish(struct tileset *set) {
         struct source_image *source = set->images;
         set->images = source->next;
         shared_image_unref(source->pixels);
+        encoded_image_unref(source->encoded);
         free(source);
     }
     while (set->clocks) {

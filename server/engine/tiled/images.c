@@ -140,6 +140,12 @@ static int compare_files(const void *left, const void *right) {
     return strcmp(a->path, b->path);
 }
 
+static void add_file(struct loader *loader, struct image_file *file) {
+    tileset_add_image(&loader->def->tileset, &file->source);
+    *(loader->last_image ? &loader->last_image->next : &loader->first_image) = file;
+    loader->last_image = file;
+}
+
 /* Many tiles of a collection may be cut from one file. */
 static struct image_file *find_file(struct loader *loader, const struct element *reference,
                                     const char *path, uint32_t color_key) {
@@ -159,9 +165,7 @@ static struct image_file *find_file(struct loader *loader, const struct element 
                                 .loader = loader,
                                 .reference = reference};
     memcpy(file->path_bytes, path, strlen(path) + 1);
-    tileset_add_image(&loader->def->tileset, &file->source);
-    *(loader->last_image ? &loader->last_image->next : &loader->first_image) = file;
-    loader->last_image = file;
+    add_file(loader, file);
     if (!tsearch(file, &loader->images, compare_files)) {
         fail_no_memory(loader->fault);
         return NULL;
@@ -174,11 +178,35 @@ static struct image_file *find_file(struct loader *loader, const struct element 
     return file;
 }
 
-static struct source_image *add_embedded(struct loader *loader, const struct payload *payload,
-                                         uint32_t color_key) {
+static struct shared_image *read_embedded(const struct source_image *source, struct shared_set *set,
+                                          struct fault *fault) {
+    struct text bytes = {source->encoded->bytes, source->encoded->size};
+    return decode(set, bytes, container_of(source, struct image_file, source)->color_key, fault);
+}
+
+static struct source_image *add_embedded(struct loader *loader, const struct element *reference,
+                                         const struct payload *payload, uint32_t color_key) {
     struct text bytes = {(const char *)payload->bytes, payload->size};
-    struct shared_image *pixels = decode(loader->options->shared, bytes, color_key, loader->fault);
-    return pixels ? tileset_add_pixels(&loader->def->tileset, pixels, loader->fault) : NULL;
+    struct image size;
+    if (!decode_image_size(bytes.bytes, bytes.size, &size, loader->fault)) {
+        blame_map(loader->fault);
+        return NULL;
+    }
+    struct image_file *file = malloc(sizeof *file);
+    struct encoded_image *encoded =
+        file ? encoded_image_create(loader->options->shared, bytes) : NULL;
+    if (!encoded) {
+        free(file);
+        fail_no_memory(loader->fault);
+        return NULL;
+    }
+    *file = (struct image_file){
+        .source = {.w = size.w, .h = size.h, .read = read_embedded, .encoded = encoded},
+        .color_key = color_key,
+        .loader = loader,
+        .reference = reference};
+    add_file(loader, file);
+    return &file->source;
 }
 
 static bool follow(struct loader *loader, const struct element *reference, uint32_t color_key,
@@ -187,11 +215,11 @@ static bool follow(struct loader *loader, const struct element *reference, uint3
     const char *base64 = strncmp(name, "data:", 5) ? NULL : strstr(name, "base64,");
     char path[PATH_MAX];
     if (reference->payload) {
-        *image = add_embedded(loader, reference->payload, color_key);
+        *image = add_embedded(loader, reference, reference->payload, color_key);
     } else if (base64) {
         struct payload payload = {0};
         if (payload_add_base64(&payload, text_of(strchr(base64, ',') + 1), loader->fault))
-            *image = add_embedded(loader, &payload, color_key);
+            *image = add_embedded(loader, reference, &payload, color_key);
         payload_finish(&payload);
     } else if (source_locate(&loader->sources, reference->document->path, name, path,
                              loader->fault)) {
@@ -253,12 +281,13 @@ bool read_spare_images(struct loader *loader) {
     struct tileset *set = &loader->def->tileset;
     bool keeps =
         total <= TILED_MAX_SPARE_PIXELS && set->image_pixels + total <= TILESET_MAX_IMAGE_PIXELS;
+    bool checks = loader->options->checks_every_image || loader->options->report_error;
     for (struct image_file *file = loader->first_image; file; file = file->next) {
-        if (!is_spare(file) || !(keeps || loader->options->report_error))
+        if (!is_spare(file) || !(keeps || checks))
             continue;
         struct image kept;
         struct shared_image *dropped =
-            keeps ? NULL : read_image_file(&file->source, NULL, loader->fault);
+            keeps ? NULL : file->source.read(&file->source, NULL, loader->fault);
         shared_image_unref(dropped);
         bool ok = keeps ? tileset_read_image(set, &file->source, &kept, loader->fault) : !!dropped;
         if (!ok && !note_unusable(loader, file))

@@ -112,12 +112,24 @@ static void destroy_document(void *document) {
     document_destroy(document);
 }
 
+/* The map keeps an image's encoded bytes only if it has yet to decode them. */
+static void hand_over_image(struct loader *loader, struct image_file *file) {
+    struct source_image *source = &file->source;
+    file->loader = NULL;
+    if (source->pixels) {
+        encoded_image_unref(source->encoded);
+        source->encoded = NULL;
+    } else if (source->encoded) {
+        tileset_count_art(&loader->def->tileset, source->encoded->size);
+    }
+}
+
 void loader_finish(struct loader *loader) {
     tdestroy(loader->documents, destroy_document);
     tdestroy(loader->images, keep);
     tdestroy(loader->unreadable, free);
     for (struct image_file *file = loader->first_image; file; file = file->next)
-        file->loader = NULL;
+        hand_over_image(loader, file);
     object_art_set_finish(&loader->art);
     free(loader->tilesets);
     map_unref(loader->map);

@@ -20,10 +20,11 @@ struct loaded_tileset {
     int32_t longest_side;          /* of any of its tiles */
 };
 
-/* An image in a file, which is read when a tile first needs it: during the load, or long after. */
+/* An image in a file or inside the map, which is read when a tile first needs it: during the load,
+ * or long after. */
 struct image_file {
     struct source_image source;
-    const char *path;
+    const char *path;           /* null if it is inside the map */
     size_t root_length;         /* of the prefix of `path` that files must lie under */
     uint32_t color_key;         /* the colour that stands for transparent; 0 for none */
     map_image_reader *read_map; /* if the file is a map */

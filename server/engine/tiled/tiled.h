@@ -22,6 +22,7 @@ struct tiled_options {
     struct shared_set *shared;
     /* The load stops with `too_large` once the cells alone, or tile objects' art, take more. */
     size_t max_bytes;
+    bool checks_every_image; /* decodes even the unused images that it does not keep */
     /* Called for each warning that the map keeps. */
     void (*warn)(void *context, const char *message);
     /* Turns the load into a check: it reads every image, gives `warn` every warning, and carries on

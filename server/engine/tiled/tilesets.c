@@ -301,6 +301,10 @@ static bool read_contents(struct loader *loader, struct editor_tileset *tileset)
         !read_image(loader, own, &tileset->sheet, &loaded_of(loader, tileset)->problem) ||
         (tileset->sheet && !cut_sheet(loader, tileset)))
         return false;
+    /* A game hears at once of a broken sheet, whether or not its map uses that yet. */
+    if (loader->in_memory && tileset->sheet &&
+        !read_pixels(loader, tileset->sheet, &loaded_of(loader, tileset)->problem))
+        return false;
     element_for_each (element, element_of(loader, tileset), "tiles", "tile") {
         int32_t id = 0;
         if (!read_tile_id(element, &id, loader->fault) ||
