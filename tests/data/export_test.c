@@ -1,6 +1,7 @@
 /* A map that is edited, exported and loaded again is the same map. */
 #include "data/fixture.h"
 
+#include "base/array.h"
 #include "support/daemon.h"
 
 #include <limits.h>
@@ -363,8 +364,23 @@ static void what_a_file_cannot_hold_is_refused_by_name(void **state) {
     assert_same_reply("m", "again", "'op':'describe'", "class");
 
     peer_call(&peer, "{'op':'put_map','map':'../-a b.c','width':1,'height':1,'layers':[]}");
-    assert_json(peer_call(&peer, "{'op':'export_map','map':'../-a b.c'}"),
-                "'name':'___-a_b_c.tmx'");
+    assert_json(peer_call(&peer, "{'op':'export_map','map':'../-a b.c'}"), "'name':'___-a_b_c-");
+}
+
+static void maps_of_different_names_never_share_a_file(void **state) {
+    (void)state;
+    static const char *const maps[] = {"日本", "中国", "______", "a b", "a.b", "a_b"};
+    char *names[COUNT_OF(maps)];
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        peer_call(&peer, "{'op':'put_map','map':'%s','width':1,'height':1,'layers':[]}", maps[i]);
+        const wire_value *reply = peer_call(&peer, "{'op':'export_map','map':'%s'}", maps[i]);
+        names[i] = json_of(wire_find(field_list(reply, "files").items, "name"));
+        for (size_t j = 0; j < i; j++)
+            assert_string_not_equal(names[i], names[j]);
+    }
+    assert_string_equal(names[COUNT_OF(maps) - 1], "'a_b.tmx'");
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        free(names[i]);
 }
 
 /* Copies one of the map's tiles to its corner, and moves and changes an object. */
@@ -438,6 +454,7 @@ int main(void) {
         TEST(palette_maps_get_a_drawn_tileset),
         TEST(what_only_the_editor_uses_is_kept),
         TEST(what_a_file_cannot_hold_is_refused_by_name),
+        TEST(maps_of_different_names_never_share_a_file),
         cmocka_unit_test(public_maps_come_back_the_same),
         TEST(the_command_saves_a_served_map),
     };

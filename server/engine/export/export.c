@@ -137,10 +137,8 @@ static bool write_files(const struct map *map, const struct export_options *opti
         write_map(&exporter);
     ok = ok && !exporter.out.failed;
 
-    char stem[FILE_STEM_BYTES];
     struct exported_file *file = files->items;
-    make_file_stem(options->name, stem);
-    snprintf(file->name, sizeof file->name, "%s.%s", stem, options->is_json ? "tmj" : "tmx");
+    name_map_file(options->name, options->is_json ? "tmj" : "tmx", file->name);
     file->bytes = (uint8_t *)exporter.out.bytes;
     file->size = exporter.out.size;
     exporter.out.bytes = NULL;

@@ -17,9 +17,8 @@ struct exporter {
     struct shared_image *source_pixels;
 };
 
-/* Turns any text into the start of a safe file name, of at most FILE_STEM_BYTES with its NUL. */
-enum { FILE_STEM_BYTES = 48 };
-void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]);
+/* A safe name for a map's file. Different maps get different names. */
+void name_map_file(struct text map, const char *extension, char name[EXPORT_NAME_BYTES]);
 
 /* Adds a PNG file, whose name starts with `owner`'s, and refers to it from the open element. In XML
  * the reference is a child element. */

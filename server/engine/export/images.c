@@ -13,7 +13,10 @@
 
 enum { MAX_IMAGE_PIXELS = BUDGET(30) /* of all images, since each takes time to compress */ };
 
-void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]) {
+enum { FILE_STEM_BYTES = 48 };
+
+/* Turns any text into the start of a safe file name. */
+static void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]) {
     size_t size = 0;
     for (; size < name.size && size < FILE_STEM_BYTES - 1; size++) {
         char c = name.bytes[size];
@@ -22,6 +25,16 @@ void make_file_stem(struct text name, char stem[FILE_STEM_BYTES]) {
     if (!size)
         stem[size++] = '_';
     stem[size] = '\0';
+}
+
+void name_map_file(struct text map, const char *extension, char name[EXPORT_NAME_BYTES]) {
+    char stem[FILE_STEM_BYTES];
+    make_file_stem(map, stem);
+    if (text_is(map, stem))
+        snprintf(name, EXPORT_NAME_BYTES, "%s.%s", stem, extension);
+    else
+        snprintf(name, EXPORT_NAME_BYTES, "%s-%08" PRIx32 ".%s", stem,
+                 (uint32_t)XXH3_64bits(map.bytes, map.size), extension);
 }
 
 static int compare_names(const void *a, const void *b) {
