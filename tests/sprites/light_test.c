@@ -219,6 +219,7 @@ static void bad_effects_name_their_cause(void **state) {
         {"'light': {'blocked_by': 'roof'}", "no tile layer 'roof'"},
         {"'fog': {'w': 1, 'h': 1}", "fog: cells"},
         {"'tints': [{'color': '#ff0000'}]", "tints[0]: it needs a layer"},
+        {"'tints': [{'layer': 'floor', 'x': 1, 'y': 1, 'w': 0, 'h': 0}]", "tints[0]: w must be"},
         {"'tints': [{'layer': 'roof'}]", "no layer 'roof'"},
         {"'tints': [{'layer': 'floor', 'x': 1, 'y': 1, 'opacity': 0.5}]", "'floor' is baked"},
         {"'reveal': {'ids': [1], 'opacity': 3}", "reveal: opacity is 3"}};

@@ -26,14 +26,14 @@ static bool optional_list(const wire_value *map, const char *key, struct wire_li
     return !value || wire_as_list(value, key, out, fault);
 }
 
-/* `x`, `y`, `w` and `h`. The last two default to `side`. */
+/* `x`, `y`, `w` and `h`. The last two are at least `side`, which is their default. */
 static bool decode_cells(const wire_value *map, int64_t side, struct box *cells,
                          struct fault *fault) {
     int64_t x = 0, y = 0, w = side, h = side;
     bool ok = wire_optional_int(map, "x", INT32_MIN, INT32_MAX, &x, fault) &&
               wire_optional_int(map, "y", INT32_MIN, INT32_MAX, &y, fault) &&
-              wire_optional_int(map, "w", 0, INT32_MAX, &w, fault) &&
-              wire_optional_int(map, "h", 0, INT32_MAX, &h, fault);
+              wire_optional_int(map, "w", side, INT32_MAX, &w, fault) &&
+              wire_optional_int(map, "h", side, INT32_MAX, &h, fault);
     *cells = (struct box){x, y, x + w, y + h};
     return ok;
 }
