@@ -36,7 +36,8 @@ struct sprite_edit {
     struct sprite_image *shared_image; /* a reference to the one that the request names, or null */
     struct sprite_edit_cost {
         size_t writes, added_sprites, added_bytes;
-        bool clears; /* it starts from a set without sprites */
+        bool clears;          /* it starts from a set without sprites */
+        bool changes_nothing; /* so it is not made, and wakes no watcher */
     } cost;
 };
 
@@ -75,6 +76,13 @@ static bool is_current(const struct sprite_edit *edit, const struct map_entry *e
     return entry->sprites == edit->base && entry->map->def == edit->def;
 }
 
+static bool succeed(struct task *task, struct sprite_edit *edit, const struct sprite_set *set) {
+    if (edit->count)
+        *edit->count = sprite_set_count(set);
+    release_base(task, edit); /* the task may go on to other maps */
+    return true;
+}
+
 static bool commit(struct task *task, void *state) {
     struct sprite_edit *edit = state;
     struct map_registry *maps = &engine_of(task)->maps;
@@ -90,10 +98,7 @@ static bool commit(struct task *task, void *state) {
     if (!edit->copy && !edit->kind->write(edit, set))
         return fail_no_memory(&task->fault);
     map_registry_put_sprites(maps, entry, set);
-    if (edit->count)
-        *edit->count = set->count;
-    release_base(task, edit); /* the task may go on to other maps */
-    return true;
+    return succeed(task, edit, set);
 }
 
 static bool write_copy(struct task *task, void *state) {
@@ -155,6 +160,8 @@ static bool write_change(struct task *task, void *state) {
     struct map_entry *entry = require_map(task, edit->target->name);
     if (!entry || !is_current(edit, entry))
         return entry ? start_over(task, edit) : end_without_map(task, edit);
+    if (edit->cost.changes_nothing)
+        return succeed(task, edit, edit->base);
     if (!needs_copy(edit) && edit->batch.count > SPRITE_WRITES_AT_ONCE &&
         edit->loosened < edit->batch.count) {
         loosen_some(edit);
@@ -224,6 +231,7 @@ static bool check_updates(struct task *task, struct sprite_edit *edit) {
     edit->cost.writes = batch->count;
     edit->cost.added_sprites = batch->added;
     edit->cost.added_bytes = batch->added_bytes;
+    edit->cost.changes_nothing = !sprite_batch_changes(batch, edit->base);
     return true;
 }
 
@@ -244,6 +252,12 @@ static bool check_drops(struct task *task, struct sprite_edit *edit) {
     (void)task;
     edit->cost.writes = request->count;
     edit->cost.clears = request->all;
+    size_t unknown = 0;
+    while (unknown < request->count && unknown < CHECKS_AT_ONCE &&
+           !sprite_set_find(edit->base, request->ids[unknown]))
+        unknown++;
+    edit->cost.changes_nothing =
+        request->all ? !sprite_set_count(edit->base) : unknown == request->count;
     return true;
 }
 
@@ -275,13 +289,14 @@ static bool check_new_image(struct task *task, struct sprite_edit *edit) {
         return FAIL(&task->fault, ISOBAKE_TOO_LARGE, "the map holds its limit of %d images",
                     SPRITE_MAX_IMAGES);
     edit->cost.added_bytes = bytes > freed ? bytes - freed : 0;
-    edit->cost.writes = former && !has_same_image(set, request) ? sprite_set_count(set) : 0;
+    edit->cost.writes = former ? sprite_set_count(set) : 0;
+    edit->cost.changes_nothing = has_same_image(set, request);
     return true;
 }
 
 static bool write_new_image(const struct sprite_edit *edit, struct sprite_set *set) {
     const struct image_request *request = edit->request;
-    return has_same_image(set, request) || sprite_set_put_image(set, request->image, edit->def);
+    return sprite_set_put_image(set, request->image, edit->def);
 }
 
 static bool find_shared_image(struct task *task, struct sprite_edit *edit) {
@@ -290,8 +305,8 @@ static bool find_shared_image(struct task *task, struct sprite_edit *edit) {
     const struct sprite_image *shared =
         sprite_set_image(engine_of(task)->maps.shared_images, request->name);
     edit->shared_image = shared ? sprite_image_ref((struct sprite_image *)shared) : NULL;
-    edit->cost.writes =
-        held && held->is_shared && held != shared ? sprite_set_count(edit->base) : 0;
+    edit->cost.writes = held ? sprite_set_count(edit->base) : 0;
+    edit->cost.changes_nothing = held == shared || (held && !held->is_shared);
     return true;
 }
 
@@ -299,8 +314,6 @@ static bool find_shared_image(struct task *task, struct sprite_edit *edit) {
 static bool write_shared_image(const struct sprite_edit *edit, struct sprite_set *set) {
     const struct image_request *request = edit->request;
     const struct sprite_image *held = sprite_set_image(set, request->name);
-    if (held == edit->shared_image || (held && !held->is_shared))
-        return true;
     if (edit->shared_image)
         return sprite_set_put_image(set, edit->shared_image, edit->def);
     if (!sprite_set_find_user(set, held))
@@ -356,6 +369,8 @@ static bool check_image_unused(struct task *task, struct sprite_edit *edit) {
     const struct image_request *request = edit->request;
     const struct sprite_image *image = image_to_drop(edit->base, request);
     const struct sprite *user = image ? sprite_set_find_user(edit->base, image) : NULL;
+    /* A shared image goes only once every map has passed the check. */
+    edit->cost.changes_nothing = !image || request->is_shared;
     if (!user)
         return true;
     fault_set(&task->fault, ISOBAKE_BAD_REQUEST, "it still shows image '%.*s'",
@@ -366,11 +381,9 @@ static bool check_image_unused(struct task *task, struct sprite_edit *edit) {
     return false;
 }
 
-/* A shared image goes only once every map has passed the check. */
 static bool write_image_drop(const struct sprite_edit *edit, struct sprite_set *set) {
     const struct image_request *request = edit->request;
-    if (!request->is_shared && image_to_drop(set, request))
-        sprite_set_drop_image(set, request->name);
+    sprite_set_drop_image(set, request->name);
     return true;
 }
 

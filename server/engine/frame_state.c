@@ -86,28 +86,10 @@ bool frame_state_order_chunks(struct frame_state *frame) {
     return true;
 }
 
-static bool styles_are_alike(const struct sprite_style *a, const struct sprite_style *b) {
-    return a->start_ms == b->start_ms && !memcmp(&a->source, &b->source, sizeof a->source) &&
-           a->animation == b->animation && a->tint == b->tint && a->opacity == b->opacity &&
-           a->facing == b->facing && a->flip == b->flip && a->hidden == b->hidden &&
-           a->is_scenery == b->is_scenery;
-}
-
-static bool sprites_are_alike(const struct sprite *a, const struct sprite *b) {
-    return a->x == b->x && a->y == b->y && a->w == b->w && a->d == b->d && a->z == b->z &&
-           a->height == b->height && a->kind == b->kind && a->color == b->color &&
-           a->image == b->image && styles_are_alike(&a->style, &b->style);
-}
-
 /* Moves that change nothing are not noted as a change. Otherwise two clients that repeat their
  * moves after every change would wake each other for ever. */
 void frame_state_make_moves(struct frame_state *frame, struct map_entry *entry) {
-    bool differs = false;
-    for (size_t i = 0; i < frame->moved.count && !differs; i++) {
-        const struct sprite *moved = &frame->moved.sprites[i];
-        differs = !sprites_are_alike(moved, sprite_set_find(entry->sprites, sprite_id(moved)));
-    }
-    if (!differs)
+    if (!sprite_batch_changes(&frame->moved, entry->sprites))
         return;
     sprite_batch_apply(&frame->moved, entry->sprites, entry->map->def);
     map_entry_note_sprites(entry);

@@ -224,6 +224,32 @@ static void fog_and_tints_can_be_in_tileds_cells(void **state) {
     }
 }
 
+static void a_watch_hears_only_of_real_changes_to_sprites(void **state) {
+    (void)state;
+    static const struct {
+        const char *request;
+        bool changes;
+    } steps[] = {
+        {"'op':'put_sprites','sprites':[]", false},
+        {"'op':'drop_sprites','all':true", false},
+        {"'op':'put_sprites','sprites':[{'id':1,'x':1,'y':1,'tile':1}]", true},
+        {"'op':'put_sprites','sprites':[{'id':1,'x':1,'y':1,'tile':2}]", true},
+        {"'op':'move_sprites','moves':[[1,2,2]]", true},
+        {"'op':'move_sprites','moves':[{'id':1,'opacity':0.5}]", true},
+        {"'op':'put_image','image':'dot','w':1,'h':1,'pixels':{'$base64':'AAAA/w=='}", true},
+        {"'op':'drop_image','image':'dot'", true},
+        {"'op':'drop_sprites','ids':[7,1]", true}};
+    load(MAP BOXES(">") "</map>");
+    for (size_t i = 0; i < 2 * sizeof steps / sizeof *steps; i++) {
+        static const char watch[] = "{'op':'watch','map':'m','wait_ms':0}";
+        int64_t before = field_int(peer_call(&peer, watch), "sprite_revision");
+        peer_call(&peer, "{'map':'m',%s}", steps[i / 2].request);
+        int64_t after = field_int(peer_call(&peer, watch), "sprite_revision");
+        /* Each request is sent twice, and the second time it changes nothing. */
+        assert_int_equal(after > before, i % 2 == 0 && steps[i / 2].changes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(baked_objects_follow_edits),
@@ -235,6 +261,7 @@ int main(void) {
         TEST(one_edit_fills_several_layers_or_none),
         TEST(cells_can_be_tileds_own),
         TEST(fog_and_tints_can_be_in_tileds_cells),
+        TEST(a_watch_hears_only_of_real_changes_to_sprites),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

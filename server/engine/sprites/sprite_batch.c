@@ -150,6 +150,28 @@ bool sprite_batch_fill(struct sprite_batch *batch, const struct sprite_updates *
     return true;
 }
 
+static bool styles_are_alike(const struct sprite_style *a, const struct sprite_style *b) {
+    return a->start_ms == b->start_ms && !memcmp(&a->source, &b->source, sizeof a->source) &&
+           a->animation == b->animation && a->tint == b->tint && a->opacity == b->opacity &&
+           a->facing == b->facing && a->flip == b->flip && a->hidden == b->hidden &&
+           a->is_scenery == b->is_scenery;
+}
+
+static bool sprites_are_alike(const struct sprite *a, const struct sprite *b) {
+    return a->x == b->x && a->y == b->y && a->w == b->w && a->d == b->d && a->z == b->z &&
+           a->height == b->height && a->kind == b->kind && a->color == b->color &&
+           a->image == b->image && styles_are_alike(&a->style, &b->style);
+}
+
+bool sprite_batch_changes(const struct sprite_batch *batch, const struct sprite_set *set) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct sprite *held = sprite_set_find(set, sprite_id(&batch->sprites[i]));
+        if (!held || !sprites_are_alike(&batch->sprites[i], held))
+            return true;
+    }
+    return false;
+}
+
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
                         const struct map_def *def) {
     for (size_t i = 0; i < batch->count; i++)

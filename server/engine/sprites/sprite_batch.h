@@ -74,6 +74,9 @@ bool sprite_batch_fill(struct sprite_batch *batch, const struct sprite_updates *
                        const struct sprite_set *set, struct map_def *def, size_t limit,
                        struct fault *fault);
 
+/* False if the set has each of the batch's sprites just as it is. */
+bool sprite_batch_changes(const struct sprite_batch *batch, const struct sprite_set *set);
+
 /* The set must have room for those that are added. */
 void sprite_batch_apply(const struct sprite_batch *batch, struct sprite_set *set,
                         const struct map_def *def);
