@@ -98,10 +98,19 @@ CALL(mix, out + t->stride, in, in + 301, t->weight, t->count)
 CALL(resample, out + t->stride, t->source, t->positions, t->count)
 CALL(resample_lines, out + t->stride, in, 1 + t->skew % 2, t->rising_positions, t->count)
 CALL(multiply, out + t->stride, in, t->color, t->count)
-CALL(shade, out + t->stride, in, in + 301, in + 602, t->weight, t->count)
+CALL(copy_multiplied, out, in, t->places, t->mask, t->color)
 CALL(blend_multiplied, out, in, t->places, t->mask, t->color)
 CALL(copy_row, out + t->stride, in, t->count)
 CALL(stream, out + t->stride, in, t->count)
+
+/* The old pixels go to the rows below the two that are shaded. */
+static void call_shade(const struct kernels *kernels, uint32_t *out, const struct trial *t) {
+    const uint8_t weights[] = {(uint8_t)t->weight, (uint8_t)t->color};
+    size_t first = t->skew % VECTOR_PIXELS, w = (first + t->count + VECTOR_PIXELS) & -VECTOR_PIXELS;
+    struct shaded_rows rows = {t->source, t->source + 301, t->source + 602, weights, w, 2};
+    struct old_pixels old = {out + (size_t)2 * TARGET_STRIDE + t->stride, 203, first, t->count};
+    kernels->shade(out, &rows, &old);
+}
 
 #define CHECK(name)                                                                                \
     { #name, call_##name }
@@ -122,6 +131,7 @@ static const struct check {
               CHECK(resample_lines),
               CHECK(multiply),
               CHECK(shade),
+              CHECK(copy_multiplied),
               CHECK(blend_multiplied),
               CHECK(copy_row),
               CHECK(stream),

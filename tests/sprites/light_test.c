@@ -91,6 +91,24 @@ static void light_is_the_ambient_plus_each_source(void **state) {
     image_finish(&picture);
 }
 
+/* A large picture reaches memory by another route. This one starts and ends within bands. */
+static void a_large_picture_is_lit_like_a_smaller_one(void **state) {
+    enum { WIDE = 1302, TALL = 906, CUT = 53 };
+    static const char light[] =
+        ", 'light': {'ambient': '#102030', 'blocked_by': 'wall', 'sources': [{'x': 5.3, 'y': 19.6, "
+        "'radius': 14, 'color': '#c08000'}, {'x': 20, 'y': 5, 'radius': 12, 'color': '#4080ff'}]}";
+    struct sprite_scene *scene = *state;
+    sprite_scene_look(scene, 12, 12, 1, WIDE, TALL);
+    struct image large = sprite_scene_render(scene, light);
+    sprite_scene_look(scene, 12, 12, 1, WIDE, TALL - 2 * CUT);
+    struct image small = sprite_scene_render(scene, light);
+    for (int y = 0; y < small.h; y++)
+        assert_memory_equal(image_row(&large, y + CUT), image_row(&small, y),
+                            WIDE * sizeof(uint32_t));
+    image_finish(&large);
+    image_finish(&small);
+}
+
 static void walls_cast_shadows_and_take_the_light_of_their_place(void **state) {
     static const char torch[] =
         ", 'light': {'blocked_by': 'wall', 'sources': [{'x': %f, 'y': 12.5, 'radius': 1000}]}";
@@ -250,6 +268,7 @@ static void bad_effects_name_their_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ROOM_TEST(light_is_the_ambient_plus_each_source),
+        ROOM_TEST(a_large_picture_is_lit_like_a_smaller_one),
         ROOM_TEST(walls_cast_shadows_and_take_the_light_of_their_place),
         ROOM_TEST(light_lies_on_raised_ground),
         ROOM_TEST(fog_dims_the_map_and_hides_actors),

@@ -45,21 +45,21 @@ void band_begin(struct band *band, const struct composition *composition, int64_
     band->background = background;
     band->left = left;
     band->right = right;
-    band->light_row_numbers[0] = band->light_row_numbers[1] = -1;
+    memset(band->light_row_numbers, -1, sizeof band->light_row_numbers);
     for (int64_t x = left; composition->light && x < right; x++)
         band->light_positions[x] =
             light_column_of(composition, composition->range.x0 * CHUNK_SIZE + x);
 }
 
-/* A row of the light map, stretched across the band. Neighbouring rows are both kept. */
-static const uint32_t *light_row(struct band *band, int64_t number) {
+/* A row of the light map, stretched across a part of the band. Neighbouring rows are both kept. */
+static const uint32_t *light_row(struct band *band, struct box part, int64_t number) {
     const struct light_map *light = band->composition->light;
     uint32_t *row = band->light_rows[number % 2];
-    if (band->light_row_numbers[number % 2] != number)
-        band->kernels->resample(row + band->left, light->pixels + number * light->w,
-                                band->light_positions + band->left,
-                                (size_t)(band->right - band->left));
-    band->light_row_numbers[number % 2] = number;
+    int64_t *kept = &band->light_row_numbers[part.x0 / CHUNK_SIZE][number % 2];
+    if (*kept != number)
+        band->kernels->resample(row + part.x0, light->pixels + number * light->w,
+                                band->light_positions + part.x0, (size_t)(part.x1 - part.x0));
+    *kept = number;
     return row;
 }
 
@@ -75,19 +75,34 @@ static uint32_t *segment_pixel(struct band *band, int64_t x, int64_t y) {
            (size_t)x % CHUNK_SIZE;
 }
 
-static void light_the_ground(struct band *band, int64_t top, int64_t bottom) {
-    const struct composition *composition = band->composition;
-    for (int64_t y = top; y < bottom; y++) {
-        uint32_t at = light_row_of(composition, composition->range.y0 * CHUNK_SIZE + y);
-        const uint32_t *upper = light_row(band, at / ONE), *lower = light_row(band, at / ONE + 1);
-        for (int64_t x = band->left, end; x < band->right; x = end) {
-            end = part_in_column(band, x / CHUNK_SIZE, top, bottom).x1;
-            band->kernels->shade(segment_pixel(band, x, y), band_pixel(band, x, y), upper + x,
-                                 lower + x, at % ONE, (size_t)(end - x));
-        }
+/* What `unwritten` lacks of a part of the band, from row `y` on. It counts from column `left`. */
+static struct old_pixels unwritten_pixels(const struct band *band, struct box part, int64_t left,
+                                          int64_t y) {
+    const struct image *rows = &band->unwritten;
+    if (!rows->h)
+        return (struct old_pixels){0};
+    return (struct old_pixels){image_row(rows, y - part.y0) + (part.x0 - band->left), rows->stride,
+                               (size_t)(part.x0 - left), (size_t)(part.x1 - part.x0)};
+}
+
+/* Rows that lie between the same two rows of the light map are shaded together. */
+static void light_the_ground(struct band *band, struct box part) {
+    int64_t left = part.x0 & -VECTOR_PIXELS, right = (part.x1 + VECTOR_PIXELS - 1) & -VECTOR_PIXELS;
+    for (int64_t top = part.y0, y = top; top < part.y1; top = y) {
+        uint32_t number = band->light_heights[top % BAND_ROWS] / ONE;
+        uint8_t weights[BAND_ROWS];
+        for (; y < part.y1 && band->light_heights[y % BAND_ROWS] / ONE == number; y++)
+            weights[y - top] = band->light_heights[y % BAND_ROWS] % ONE;
+        struct shaded_rows rows = {band_pixel(band, left, top),
+                                   light_row(band, part, number) + left,
+                                   light_row(band, part, number + 1) + left,
+                                   weights,
+                                   (size_t)(right - left),
+                                   (size_t)(y - top)};
+        struct old_pixels old = unwritten_pixels(band, part, left, top);
+        band->kernels->shade(segment_pixel(band, left, top), &rows, &old);
     }
-    for (int64_t column = band->left / CHUNK_SIZE; column * CHUNK_SIZE < band->right; column++)
-        band->columns[column] = band->segments[column];
+    band->columns[left / CHUNK_SIZE] = band->segments[left / CHUNK_SIZE];
 }
 
 /* Some of one column of a band, as it is being painted. Both pointers are to a whole segment. */
@@ -238,10 +253,12 @@ void band_paint(struct band *band, int64_t top, int64_t bottom) {
         band->columns[column] = chunks[column]
                                     ? chunks[column] + (top % CHUNK_SIZE & -BAND_ROWS) * CHUNK_SIZE
                                     : band->blank;
-    if (composition->light)
-        light_the_ground(band, top, bottom);
+    for (int64_t y = top; composition->light && y < bottom; y++)
+        band->light_heights[y % BAND_ROWS] = light_row_of(composition, range.y0 * CHUNK_SIZE + y);
     for (int64_t column = first; column < end && !composition_is_cancelled(composition); column++) {
         struct box part = part_in_column(band, column, top, bottom);
+        if (composition->light)
+            light_the_ground(band, part);
         struct read_ahead ahead = rows_below(composition, part);
         struct segment_job job = {band, &ahead,
                                   box_moved(part, range.x0 * CHUNK_SIZE, range.y0 * CHUNK_SIZE),
@@ -249,4 +266,5 @@ void band_paint(struct band *band, int64_t top, int64_t bottom) {
         (composition->store ? paint_stored_segment : paint_segment)(&job);
         band->columns[column] = job.shown;
     }
+    band->unwritten = (struct image){0};
 }

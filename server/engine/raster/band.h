@@ -19,12 +19,16 @@ struct band {
     uint32_t samples[2 * BAND_ROWS * CHUNK_SIZE];
     uint32_t blank[BAND_ROWS * CHUNK_SIZE];
     uint32_t light_rows[2][BAND_WIDTH], light_positions[BAND_WIDTH];
+    uint32_t light_heights[BAND_ROWS]; /* from light_row_of() */
 
     const struct kernels *kernels;
     const struct composition *composition;
     uint32_t background;
     int64_t left, right;
-    int64_t light_row_numbers[2];
+    /* Optional, with light: where the last band belongs. The next band_paint() streams it there as
+     * it overwrites it, which is faster than a copy beforehand. Both must have BAND_ROWS rows. */
+    struct image unwritten;
+    int64_t light_row_numbers[BAND_COLUMNS][2]; /* which are in each column of `light_rows` */
     /* In `segments`, in the backing store, or in a chunk that nothing is painted on. */
     const uint32_t *columns[BAND_COLUMNS];
 };

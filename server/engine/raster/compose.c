@@ -58,20 +58,34 @@ static int64_t band_end(int64_t row, int64_t last) {
     return min64(row | (BAND_ROWS - 1), last) + 1;
 }
 
+/* `top` is the band's first row. */
+static void write_band(const struct band *band, int64_t top, const struct image *rows,
+                       bool streamed) {
+    for (int32_t y = 0; y < rows->h; y++) {
+        for (int64_t x = band->left, end; x < band->right; x = end) {
+            end = min64((x | (CHUNK_SIZE - 1)) + 1, band->right);
+            (streamed ? band->kernels->stream
+                      : band->kernels->copy_row)(image_row(rows, y) + (x - band->left),
+                                                 band_pixel(band, x, top + y), (size_t)(end - x));
+        }
+    }
+}
+
 /* `left` and `top` count from the corner of the range. */
 static void compose_unscaled(struct band *band, const struct composition *composition,
                              const struct image *image, int64_t left, int64_t top) {
-    int64_t right = left + image->w, bottom = top + image->h;
-    band_begin(band, composition, left, right, composition->background);
-    void (*copy)(uint32_t *, const uint32_t *, size_t) =
-        streams(composition, image) ? band->kernels->stream : band->kernels->copy_row;
-    for (int64_t y = top; y < bottom; y++) {
-        if (y == top || y % BAND_ROWS == 0)
-            band_paint(band, y, band_end(y, bottom - 1));
-        for (int64_t x = left, end; x < right; x = end) {
-            end = min64((x | (CHUNK_SIZE - 1)) + 1, right);
-            copy(image_row(image, y - top) + (x - left), band_pixel(band, x, y), (size_t)(end - x));
-        }
+    int64_t bottom = top + image->h;
+    bool streamed = streams(composition, image);
+    band_begin(band, composition, left, left + image->w, composition->background);
+    for (int64_t y = top, end; y < bottom; y = end) {
+        end = band_end(y, bottom - 1);
+        struct image rows = {image_row(image, y - top), image->w, (int32_t)(end - y),
+                             image->stride};
+        band_paint(band, y, end);
+        if (composition->light && streamed && rows.h == BAND_ROWS && end + BAND_ROWS <= bottom)
+            band->unwritten = rows;
+        else
+            write_band(band, y, &rows, streamed);
     }
 }
 

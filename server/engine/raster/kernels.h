@@ -31,6 +31,19 @@ struct piece_pair {
  * two cache lines, and writes that short reach memory much more slowly. */
 typedef void pair_kernel(uint32_t *target, const struct piece_pair pairs[2]);
 
+/* Rows of `source`, laid out as a target's, times colours between those of `upper` and `lower`. */
+struct shaded_rows {
+    const uint32_t *source, *upper, *lower;
+    const uint8_t *weights; /* of `lower` in each row, in 256ths */
+    size_t w, h;            /* `w` is in pixels, and a multiple of a vector */
+};
+
+/* The columns [first, first + count) of a target's rows, and where they go. Zero is none. */
+struct old_pixels {
+    uint32_t *out;
+    size_t stride, first, count;
+};
+
 /* A `target` is aligned to a vector and has rows of TARGET_STRIDE. Pieces and squares are
  * PIECE_PIXELS, and aligned too. Nothing else need be. */
 struct kernels {
@@ -71,13 +84,16 @@ struct kernels {
     void (*resample_lines)(uint32_t *out, const uint32_t *lines, size_t line_count,
                            const uint32_t *positions, size_t count);
 
-    /* Each multiplies channel by channel: by a colour, or by the `mix` of two rows of colours.
-     * `out` may be `source`. */
+    /* Multiplies channel by channel. `out` may be `source`. */
     void (*multiply)(uint32_t *out, const uint32_t *source, uint32_t color, size_t count);
-    void (*shade)(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
-                  uint32_t weight, size_t count);
 
-    /* `blend`, of a source that is multiplied first. */
+    /* Streams out what `old` names, and then fills the target as `rows` says. Done in one loop, the
+     * arithmetic hides the wait for memory. */
+    void (*shade)(uint32_t *target, const struct shaded_rows *rows, const struct old_pixels *old);
+
+    /* `copy` and `blend`, of a source that is multiplied first. */
+    void (*copy_multiplied)(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                            uint64_t mask, uint32_t color);
     void (*blend_multiplied)(uint32_t *target, const uint32_t *source, const uint32_t *places,
                              uint64_t mask, uint32_t color);
 

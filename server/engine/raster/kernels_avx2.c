@@ -7,6 +7,8 @@
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
 
+enum { LINE_PIXELS = 2 * VECTOR_PIXELS }; /* of a cache line */
+
 AVX2 static inline __m256i load(const void *from) {
     return _mm256_loadu_si256((const __m256i *)from);
 }
@@ -349,17 +351,75 @@ AVX2 static void multiply(uint32_t *out, const uint32_t *source, uint32_t color,
     scalar_kernels.multiply(out + i, source + i, color, count - i);
 }
 
-AVX2 static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
-                       uint32_t weight, size_t count) {
-    __m256i weights = _mm256_set1_epi16((short)weight);
-    size_t i = 0;
-    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
-        __m256i from = load(a + i), to = load(b + i);
-        __builtin_prefetch(source + i + TARGET_STRIDE);
-        store(out + i, multiplied(load(source + i), mix_channels(even(from), even(to), weights),
-                                  mix_channels(odd(from), odd(to), weights)));
+/* Channels from 0 to 255 as factors from 0 to 1, with 15 bits of fraction. */
+AVX2 static inline __m256i factors_of(__m256i channels) {
+    return _mm256_srli_epi16(join(channels, channels), 1);
+}
+
+struct ramp {
+    __m256i from, rise;
+};
+
+AVX2 static inline struct ramp ramp_between(__m256i a, __m256i b) {
+    return (struct ramp){factors_of(a), _mm256_sub_epi16(factors_of(b), factors_of(a))};
+}
+
+AVX2 static inline __m256i shaded(__m256i channels, struct ramp ramp, __m256i weight) {
+    __m256i factors = _mm256_add_epi16(ramp.from, _mm256_mulhrs_epi16(ramp.rise, weight));
+    return _mm256_mulhrs_epi16(channels, factors);
+}
+
+/* The whole cache lines of a row that is to be copied. */
+struct lines {
+    uint32_t *out;
+    const uint32_t *source;
+    size_t count; /* in pixels */
+};
+
+/* Copies the pixels before and after those, since part of a line is slow to stream. */
+static inline struct lines copy_ends(uint32_t *out, const uint32_t *source, size_t count) {
+    size_t first = -(uintptr_t)out / sizeof *out % LINE_PIXELS;
+    first = first < count ? first : count;
+    size_t end = count - (count - first) % LINE_PIXELS;
+    memcpy(out, source, first * sizeof *out);
+    memcpy(out + end, source + end, (count - end) * sizeof *out);
+    return (struct lines){out + first, source + first, end - first};
+}
+
+/* The colours are unpacked once for all the rows. */
+AVX2 static void shade(uint32_t *target, const struct shaded_rows *rows,
+                       const struct old_pixels *old) {
+    struct ramp ramps[TARGET_STRIDE / VECTOR_PIXELS][2];
+    size_t w = rows->w;
+    for (size_t i = 0; i < w; i += VECTOR_PIXELS) {
+        __m256i upper = load(rows->upper + i), lower = load(rows->lower + i);
+        ramps[i / VECTOR_PIXELS][0] = ramp_between(even(upper), even(lower));
+        ramps[i / VECTOR_PIXELS][1] = ramp_between(odd(upper), odd(lower));
     }
-    scalar_kernels.shade(out + i, source + i, a + i, b + i, weight, count - i);
+    for (size_t y = 0; y < rows->h; y++, target += TARGET_STRIDE) {
+        const uint32_t *source = rows->source + y * TARGET_STRIDE;
+        struct lines lines = {0};
+        if (old->count)
+            lines = copy_ends(old->out + y * old->stride, target + old->first, old->count);
+        __m256i weight = _mm256_set1_epi16((short)(rows->weights[y] << 7));
+        struct ramp(*ramp)[2] = ramps;
+        for (size_t i = 0; i < w; i += VECTOR_PIXELS, ramp++) {
+            __m256i pixels = load(source + i);
+            __builtin_prefetch(source + i + TARGET_STRIDE);
+            if (i < lines.count)
+                put(lines.out + i, load(lines.source + i), true);
+            store(target + i, join(shaded(even(pixels), (*ramp)[0], weight),
+                                   shaded(odd(pixels), (*ramp)[1], weight)));
+        }
+    }
+}
+
+AVX2 static void copy_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                                 uint64_t mask, uint32_t color) {
+    __m256i colors = _mm256_set1_epi32((int)color);
+    for (; mask; mask &= mask - 1)
+        store(target + vector_place(target_places, mask),
+              multiplied(load(source + vector_place(places, mask)), even(colors), odd(colors)));
 }
 
 AVX2 static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
@@ -372,8 +432,6 @@ AVX2 static void blend_multiplied(uint32_t *target, const uint32_t *source, cons
                                load(out)));
     }
 }
-
-enum { LINE_PIXELS = 2 * VECTOR_PIXELS };
 
 AVX2 static inline void copy_line(uint32_t *out, const uint32_t *source) {
     store(out, load(source));
@@ -431,6 +489,7 @@ const struct kernels *simd_kernels(void) {
         .resample_lines = resample_lines,
         .multiply = multiply,
         .shade = shade,
+        .copy_multiplied = copy_multiplied,
         .blend_multiplied = blend_multiplied,
         .copy_row = copy_row,
         .stream = stream,

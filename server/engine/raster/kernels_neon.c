@@ -233,18 +233,41 @@ static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size
     scalar_kernels.multiply(out + i, source + i, color, count - i);
 }
 
-static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
-                  uint32_t weight, size_t count) {
-    uint16x8_t weights = vdupq_n_u16((uint16_t)weight);
-    size_t i = 0;
-    for (; i + VECTOR_PIXELS <= count; i += VECTOR_PIXELS) {
-        planes pixels = load(source + i), from = load(a + i), to = load(b + i);
-        for (int channel = 0; channel < CHANNELS; channel++)
-            pixels.val[channel] =
-                scale(pixels.val[channel], mix_bytes(from.val[channel], to.val[channel], weights));
-        store(out + i, pixels);
+/* A channel from 0 to 255 as a factor from 0 to 1, with 15 bits of fraction. */
+static inline int16x8_t factors_of(uint8x8_t channel) {
+    return vreinterpretq_s16_u16(vhaddq_u16(vshll_n_u8(channel, 8), vmovl_u8(channel)));
+}
+
+static inline uint8x8_t shaded(uint8x8_t channel, uint8x8_t upper, uint8x8_t lower,
+                               int16_t weight) {
+    int16x8_t from = factors_of(upper), rise = vsubq_s16(factors_of(lower), from);
+    int16x8_t factors = vaddq_s16(from, vqrdmulhq_n_s16(rise, weight));
+    return vqmovun_s16(vqrdmulhq_s16(vreinterpretq_s16_u16(vmovl_u8(channel)), factors));
+}
+
+/* It goes down each column of vectors, so the colours are unpacked once for all the rows. */
+static void shade(uint32_t *target, const struct shaded_rows *rows, const struct old_pixels *old) {
+    for (size_t y = 0; old->count && y < rows->h; y++)
+        memcpy(old->out + y * old->stride, target + y * TARGET_STRIDE + old->first,
+               old->count * sizeof *target);
+    for (size_t i = 0; i < rows->w; i += VECTOR_PIXELS) {
+        planes upper = load(rows->upper + i), lower = load(rows->lower + i);
+        for (size_t y = 0; y < rows->h; y++) {
+            planes pixels = load(rows->source + y * TARGET_STRIDE + i);
+            UNROLLED
+            for (int channel = 0; channel < CHANNELS; channel++)
+                pixels.val[channel] = shaded(pixels.val[channel], upper.val[channel],
+                                             lower.val[channel], (int16_t)(rows->weights[y] << 7));
+            store(target + y * TARGET_STRIDE + i, pixels);
+        }
     }
-    scalar_kernels.shade(out + i, source + i, a + i, b + i, weight, count - i);
+}
+
+static void copy_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                            uint64_t mask, uint32_t color) {
+    for (; mask; mask &= mask - 1)
+        store(target + vector_place(target_places, mask),
+              multiplied(load(source + vector_place(places, mask)), color));
 }
 
 static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
@@ -285,6 +308,7 @@ const struct kernels *simd_kernels(void) {
         .resample_lines = resample_lines,
         .multiply = multiply,
         .shade = shade,
+        .copy_multiplied = copy_multiplied,
         .blend_multiplied = blend_multiplied,
         .copy_row = copy_row,
         .stream = copy_row,

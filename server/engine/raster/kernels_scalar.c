@@ -130,10 +130,40 @@ static void multiply(uint32_t *out, const uint32_t *source, uint32_t color, size
         out[i] = color_multiply(source[i], color);
 }
 
-static void shade(uint32_t *out, const uint32_t *source, const uint32_t *a, const uint32_t *b,
-                  uint32_t weight, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = color_multiply(source[i], mix_pixels(a[i], b[i], weight));
+/* A channel from 0 to 255 as a factor from 0 to 1, with 15 bits of fraction. */
+static int32_t factor_of(uint32_t color, int shift) {
+    return (int32_t)(color >> shift & 0xff) * 257 / 2;
+}
+
+static int32_t times_factor(int32_t value, int32_t factor) {
+    return (value * factor + (1 << 14)) >> 15;
+}
+
+static uint32_t shade_pixel(uint32_t pixel, uint32_t a, uint32_t b, uint8_t weight) {
+    uint32_t result = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        int32_t from = factor_of(a, shift), rise = factor_of(b, shift) - from;
+        int32_t factor = from + times_factor(rise, weight << 7);
+        result |= (uint32_t)times_factor((int32_t)(pixel >> shift & 0xff), factor) << shift;
+    }
+    return result;
+}
+
+static void shade(uint32_t *target, const struct shaded_rows *rows, const struct old_pixels *old) {
+    for (size_t y = 0; y < rows->h; y++, target += TARGET_STRIDE) {
+        const uint32_t *source = rows->source + y * TARGET_STRIDE;
+        if (old->count)
+            memcpy(old->out + y * old->stride, target + old->first, old->count * sizeof *target);
+        for (size_t i = 0; i < rows->w; i++)
+            target[i] = shade_pixel(source[i], rows->upper[i], rows->lower[i], rows->weights[y]);
+    }
+}
+
+static void copy_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
+                            uint64_t mask, uint32_t color) {
+    for (; mask; mask &= mask - 1)
+        multiply(target + vector_place(target_places, mask), source + vector_place(places, mask),
+                 color, VECTOR_PIXELS);
 }
 
 static void blend_multiplied(uint32_t *target, const uint32_t *source, const uint32_t *places,
@@ -172,6 +202,7 @@ const struct kernels scalar_kernels = {
     .resample_lines = resample_lines,
     .multiply = multiply,
     .shade = shade,
+    .copy_multiplied = copy_multiplied,
     .blend_multiplied = blend_multiplied,
     .copy_row = copy_row,
     .stream = copy_row,

@@ -99,8 +99,10 @@ static void paint_fragment(const struct fragment *fragment, const struct render_
         kernels->blend_tinted(fragment->out, fragment->source, sprite->art->places, fragment->ink,
                               sprite->color);
     } else if (sprite->dimming) {
+        kernels->copy_multiplied(fragment->out, fragment->source, sprite->art->places,
+                                 fragment->opaque, ~sprite->dimming);
         kernels->blend_multiplied(fragment->out, fragment->source, sprite->art->places,
-                                  fragment->ink, ~sprite->dimming);
+                                  fragment->ink & ~fragment->opaque, ~sprite->dimming);
     } else {
         kernels->copy(fragment->out, fragment->source, sprite->art->places, fragment->opaque);
         kernels->blend(fragment->out, fragment->source, sprite->art->places,
