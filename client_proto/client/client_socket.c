@@ -46,7 +46,7 @@ static struct req_socket *socket_of(const struct client_socket *base) {
     return container_of(base, struct req_socket, base);
 }
 
-static void send_request(struct channel *channel, struct transaction *transaction) {
+static void send_transaction(struct channel *channel, struct transaction *transaction) {
     nng_msg *message;
     int error = nng_msg_alloc(&message, transaction->size);
     if (error) {
@@ -68,7 +68,7 @@ static void advance(struct channel *channel) {
         list_remove(&next->in_channel);
         sends &= !next->connection || next->connection == channel->connection;
         if (sends)
-            send_request(channel, next);
+            send_transaction(channel, next);
         else
             transaction_end(next, NNG_EAGAIN, NULL);
     }
@@ -86,7 +86,7 @@ static void end_active(struct channel *channel, int error) {
     if (!transaction)
         nng_msg_free(reply);
     else if (error == NNG_ECONNRESET) /* an older nng sends again by itself */
-        send_request(channel, transaction);
+        send_transaction(channel, transaction);
     else
         transaction_end(transaction, error, reply);
     advance(channel);

@@ -124,6 +124,6 @@ void program_run(struct outcome *outcome, const char *const *words) {
  * daemon, and 1.11 does not. Tests with a mock daemon still check libisobake's own part. */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
-    return "leak:send_exchange\n";
+    return "leak:send_transaction\n";
 }
 #endif
