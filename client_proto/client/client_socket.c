@@ -204,6 +204,7 @@ static void drain(struct client_socket *base) {
 
 static void *close_and_free(void *context) {
     struct req_socket *sock = context;
+    dialer_stop(&sock->dialer);
     for (int i = 0; i < CHANNEL_COUNT && sock->channels[i].aio; i++) {
         nng_aio_stop(sock->channels[i].aio);
         nng_aio_free(sock->channels[i].aio);

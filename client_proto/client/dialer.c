@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { STOP_WAIT_MS = 100 };
+
 static bool names_its_host(const char *url) {
     if (strncmp(url, "tcp://", strlen("tcp://")) != 0 &&
         strncmp(url, "ws://", strlen("ws://")) != 0)
@@ -42,10 +44,17 @@ int dialer_connect(struct dialer *dialer) {
     return error;
 }
 
+static bool attempt_fails(struct dialer *dialer) {
+    dialer->is_dialing = true;
+    bool has_failed = !dialer->stopping && dialer_connect(dialer) != 0;
+    dialer->is_dialing = false;
+    return has_failed;
+}
+
 /* It sleeps in short steps, so that dialer_finish() need not wait long. */
 static void *keep_trying(void *context) {
     struct dialer *dialer = context;
-    for (int pause = REDIAL_MIN_MS; !dialer->stopping && dialer_connect(dialer) != 0;) {
+    for (int pause = REDIAL_MIN_MS; attempt_fails(dialer);) {
         for (int slept = 0; slept < pause && !dialer->stopping; slept += REDIAL_MIN_MS)
             nng_msleep(REDIAL_MIN_MS);
         pause = 2 * pause < REDIAL_MAX_MS ? 2 * pause : REDIAL_MAX_MS;
@@ -53,17 +62,20 @@ static void *keep_trying(void *context) {
     return NULL;
 }
 
-/* With several addresses a thread tries them in turn. nng would dial them all at once, and could
- * make several connections. */
+/* A thread of our own dials. nng would try all the addresses at once, could make several
+ * connections, and would not say when an attempt has ended. */
 int dialer_connect_in_background(struct dialer *dialer) {
-    if (dialer->count == 1)
-        return nng_dialer_start(dialer->choices[0], NNG_FLAG_NONBLOCK);
     dialer->has_thread = pthread_create(&dialer->thread, NULL, keep_trying, dialer) == 0;
     return dialer->has_thread ? 0 : NNG_ENOMEM;
 }
 
-void dialer_finish(struct dialer *dialer) {
+void dialer_stop(struct dialer *dialer) {
     dialer->stopping = true;
+    for (int ms = 0; dialer->is_dialing && ms < STOP_WAIT_MS; ms++)
+        nng_msleep(1);
+}
+
+void dialer_finish(struct dialer *dialer) {
     if (dialer->has_thread)
         pthread_join(dialer->thread, NULL);
 }

@@ -16,7 +16,7 @@ struct dialer {
     size_t count;
     pthread_t thread;
     bool has_thread;
-    atomic_bool stopping;
+    atomic_bool stopping, is_dialing;
 };
 
 int dialer_init(struct dialer *dialer, nng_socket socket, const char *url);
@@ -26,6 +26,10 @@ int dialer_connect(struct dialer *dialer);
 
 /* Returns at once, and keeps trying until it connects. */
 int dialer_connect_in_background(struct dialer *dialer);
+
+/* Call it before closing the socket. It waits briefly for an attempt that is under way, since
+ * nng 1.5 leaks a connection that is closed while it is being made. */
+void dialer_stop(struct dialer *dialer);
 
 /* Close the socket first. */
 void dialer_finish(struct dialer *dialer);

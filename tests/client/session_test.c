@@ -292,6 +292,13 @@ static int open_descriptors(void) {
     return count;
 }
 
+/* nng closes them on a thread of its own. */
+static void assert_descriptors_return_to(int count) {
+    for (int tick = 0; tick < PATIENCE && open_descriptors() > count; tick++)
+        usleep(1000);
+    assert_true(open_descriptors() <= count);
+}
+
 static void a_client_can_be_destroyed_while_a_reply_arrives(void **state) {
     (void)state;
     struct random random = {50};
@@ -306,9 +313,23 @@ static void a_client_can_be_destroyed_while_a_reply_arrives(void **state) {
         usleep((useconds_t)random_int(&random, 0, 3000));
         isobake_client_destroy(client);
     }
-    for (int tick = 0; tick < PATIENCE && open_descriptors() > before; tick++)
-        usleep(1000);
-    assert_true(open_descriptors() <= before);
+    assert_descriptors_return_to(before);
+    isobake_client_destroy(anchor);
+}
+
+static void a_client_can_be_destroyed_while_it_connects(void **state) {
+    (void)state;
+    struct random random = {51};
+    isobake_client *anchor = connect_client(false);
+    assert_done(anchor, isobake_get_stats(anchor, NULL, NULL));
+    isobake_options options = {sizeof options, .url = anchor->url};
+    int before = open_descriptors();
+    for (int i = 0; i < 150; i++) {
+        isobake_client *client = isobake_client_create(&options, NULL);
+        usleep((useconds_t)random_int(&random, 0, 200));
+        isobake_client_destroy(client);
+    }
+    assert_descriptors_return_to(before);
     isobake_client_destroy(anchor);
 }
 
@@ -324,6 +345,7 @@ int main(void) {
         with_daemon(a_request_cut_off_by_a_crash_reaches_the_next_daemon),
         with_daemon(a_late_reply_is_not_taken_for_the_next),
         with_daemon(a_client_can_be_destroyed_while_a_reply_arrives),
+        with_daemon(a_client_can_be_destroyed_while_it_connects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
