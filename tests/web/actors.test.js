@@ -176,12 +176,12 @@ test("a thinned list of sprites is fetched again after zooming in", async (t) =>
     const { client, view } = await openGame(t), near = 100;
     async function countNear(zoom) {
         let frame;
-        await until("a complete frame",
-            () => (frame = view.compose({ width: 3000, height: 300 }, { ...HERE, zoom })).complete);
+        const compose = () => view.compose({ width: 3000, height: 300 }, { ...HERE, zoom });
+        await until("a complete frame", () => (frame = compose()).complete);
         return frame.sprites.filter(({ id }) => id < near).length;
     }
-    await client.putSprites("level",
-        Array.from({ length: 40000 }, (_, id) => (id < near ? box(id, 4, 4) : box(id, 24, -16))));
+    const place = (_, id) => (id < near ? box(id, 4, 4) : box(id, 24, -16));
+    await client.putSprites("level", Array.from({ length: 40000 }, place));
     const thinned = await countNear(1);
     assert.ok(thinned > 0 && thinned < near, `${thinned} of ${near}`);
     assert.equal(await countNear(4), near);
