@@ -156,7 +156,7 @@ typedef struct isobake_object {
     const isobake_point *points;       /* Its points, or its corners if slanted; or null. */
     size_t point_count;                /* The length of that array. */
     double rotation;                   /* Degrees clockwise, applied to the above already. */
-    isobake_tile cell;                 /* The cell that holds (x, y), as `tiled_cells` asks. */
+    isobake_tile cell;                 /* Where it is or stands, as `tiled_cells` asks. */
     uint32_t tile;                     /* The tile that it shows, with flip bits, or 0. */
     bool visible;                      /* Its own flag, whatever its layer's says. */
     double image_w, image_h;           /* A tile object's size in pixels. */

@@ -56,7 +56,8 @@ static struct art_hit find_art(const struct pick_query *query) {
         size_t layer = (size_t)item->layer;
         return map->def->layers[layer].kind == LAYER_TILES
                    ? (struct art_hit){item->cell, layer, item->tile, NULL}
-                   : art_hit_of_decal(layer, &map_objects(map, layer)->decals[item->decal]);
+                   : art_hit_of_decal(map->def, layer,
+                                      &map_objects(map, layer)->decals[item->decal]);
     }
     isobake_point world = query->world;
     if (!result->view.viewport.w || !(fmax(fabs(world.x), fabs(world.y)) < WORLD_REACH))

@@ -17,9 +17,14 @@ static int32_t tile_at(double position) {
     return (int32_t)fmax(-GRID_LIMIT, fmin(floor(position), GRID_LIMIT));
 }
 
-isobake_tile object_editor_cell(const struct map_def *def, const struct grid_shape *placed) {
+isobake_tile object_cell(const struct map_def *def, const struct map_object *object,
+                         const struct grid_shape *placed, bool in_editor_cells) {
     isobake_rect rect = grid_shape_rect(placed);
-    return map_def_tile_to_cell(def, tile_at(rect.x + rect.w / 2), tile_at(rect.y + rect.h / 2));
+    isobake_tile tile =
+        object->shape.kind == SHAPE_TILE
+            ? tile_object_cell(def, object, (isobake_point){rect.x, rect.y})
+            : (isobake_tile){tile_at(rect.x + rect.w / 2), tile_at(rect.y + rect.h / 2)};
+    return in_editor_cells ? map_def_tile_to_cell(def, tile.x, tile.y) : tile;
 }
 
 /* Both spans exclude their far edge, but an object of size 0 still meets the area that holds it. */
@@ -32,7 +37,7 @@ static bool is_in_area(const struct find_objects_request *request, const struct 
     struct grid_shape placed = shape_on_layer(def, layer, &object->shape);
     isobake_rect bounds = grid_shape_bounds(&placed), area = request->area;
     if (request->area_in_editor_cells && def->stagger != STAGGER_NONE) {
-        isobake_tile cell = object_editor_cell(def, &placed);
+        isobake_tile cell = object_cell(def, object, &placed, true);
         bounds = (isobake_rect){cell.x, cell.y, 1, 1};
     }
     return spans_meet(bounds.x, bounds.w, area.x, area.w) &&

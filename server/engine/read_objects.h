@@ -25,6 +25,7 @@ struct find_objects_result {
 bool engine_find_objects(struct task *task, const struct find_objects_request *request,
                          struct find_objects_result *result);
 
-/* Tiled's column and row at the middle of an object's frame (map/shape.h), or at its position if it
- * has no frame. */
-isobake_tile object_editor_cell(const struct map_def *def, const struct grid_shape *placed);
+/* The cell that a tile object stands on. For another, the one at the middle of its frame
+ * (map/shape.h), or at its position if it has no frame. */
+isobake_tile object_cell(const struct map_def *def, const struct map_object *object,
+                         const struct grid_shape *placed, bool in_editor_cells);

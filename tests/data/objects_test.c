@@ -170,6 +170,42 @@ static void pick_names_the_shapes_under_a_point(void **state) {
     assert_json(pick(6.5, 6.5), "'objects':[5]");
 }
 
+/* Each of these draws the tall box just as cell (3, 4) would. */
+static void a_tile_object_stands_on_the_cell_where_it_shows(void **state) {
+    (void)state;
+    static const char isometric[] = "'isometric'",
+                      staggered[] = "'staggered' staggeraxis='y' staggerindex='odd'";
+    static const struct {
+        const char *orientation, *alignment;
+        int x, y;
+    } cases[] = {{isometric, "unspecified", 128, 160},
+                 {isometric, "center", 96, 128},
+                 {staggered, "unspecified", 192, 96},
+                 {staggered, "topright", 256, 32}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_text(scratch_path("m.tmx"),
+                   "<map orientation=%s width='8' height='8' tilewidth='64' tileheight='32'>"
+                   "<tileset firstgid='1' objectalignment='%s'><tile id='0'><image "
+                   "source='green.png'/></tile></tileset>"
+                   "<layer width='8' height='8'/><objectgroup name='o'><object id='1' gid='1' "
+                   "x='%d' y='%d'/></objectgroup></map>",
+                   cases[i].orientation, cases[i].alignment, cases[i].x, cases[i].y);
+        peer_call(&peer, "{'op':'load_map','map':'m','file':'m.tmx'}");
+        assert_json(find_objects(",'tiled_cells':true"), "'cell':[3,4]");
+        assert_json(peer_call(&peer,
+                              "{'op':'path','map':'m','from':[0,0],'to':[3,4],'tiled_cells':true,"
+                              "'collision_layer':'o','collision_only':true}"),
+                    "goal_blocked");
+
+        const wire_value *cell = field_list(find_objects("")->via.array.ptr, "cell").items;
+        assert_json(peer_call(&peer,
+                              "{'op':'pick','map':'m','camera':{'x':%g,'y':%g},"
+                              "'viewport':{'w':1,'h':1},'x':0,'y':0,'tiled_cells':true}",
+                              (double)cell[0].via.i64 + 0.5, (double)cell[1].via.i64 + 0.5),
+                    "'layer':'o','cell':[3,4]");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_small_cases_give_their_results),
@@ -179,6 +215,7 @@ int main(void) {
         TEST(a_request_narrows_the_list),
         TEST(collision_shapes_lie_on_their_cell),
         TEST(pick_names_the_shapes_under_a_point),
+        TEST(a_tile_object_stands_on_the_cell_where_it_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,7 +64,7 @@ class MapObject:
     w: float
     d: float
     cell: Cell
-    """The one that holds (x, y)."""
+    """The one that holds (x, y), or that a tile object stands on."""
     points: list[Point]
     rotation: float
     tile: int

@@ -41,8 +41,9 @@ static bool encode_objects(struct task *task, void *state) {
         wire_open_map(reply, NULL);
         encode_object(reply, def, found.object, &placed);
         wire_put_string(reply, "layer", found.layer->name);
-        if (op->request.area_in_editor_cells) {
-            isobake_tile cell = object_editor_cell(def, &placed);
+        bool tiled_cells = op->request.area_in_editor_cells;
+        if (tiled_cells || found.object->shape.kind == SHAPE_TILE) {
+            isobake_tile cell = object_cell(def, found.object, &placed, tiled_cells);
             wire_put_pair(reply, "cell", cell.x, cell.y);
         }
         wire_close(reply);

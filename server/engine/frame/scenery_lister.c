@@ -150,7 +150,8 @@ static void visit_object(size_t number, void *context) {
     bool is_sorted = lister->section == SECTION_SORTED;
     if (!reaches(&placed, is_sorted ? lister->chunk : square_in_world(lister)))
         return;
-    struct scenery_item item = {.cell = art_hit_of_decal(lister->layer, decal).tile,
+    struct scenery_item item = {.cell =
+                                    art_hit_of_decal(lister->map->def, lister->layer, decal).tile,
                                 .object = (uint32_t)number,
                                 .object_id = decal->object->id,
                                 .is_object = true};

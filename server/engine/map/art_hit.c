@@ -1,7 +1,7 @@
 #include "engine/map/art_hit.h"
 
 #include "engine/map/layer_walk.h"
-#include "geometry/grid.h"
+#include "engine/map/object_shape.h"
 
 struct art_search {
     int64_t x, y, time_ms;
@@ -25,23 +25,20 @@ static void try_cell(const struct placed_art *placed, void *context) {
         search->hit = (struct art_hit){placed->cell, search->layer, placed->tile, NULL};
 }
 
-/* An object's position is the front corner of what it stands on. */
-static int32_t tile_behind(double position) {
-    return (int32_t)fmin(fmax(ceil(position) - 1, -GRID_LIMIT), GRID_LIMIT);
-}
-
-struct art_hit art_hit_of_decal(size_t layer, const struct decal *decal) {
-    isobake_tile tile = {tile_behind(decal->position.x), tile_behind(decal->position.y)};
+struct art_hit art_hit_of_decal(const struct map_def *def, size_t layer,
+                                const struct decal *decal) {
+    isobake_tile tile = tile_object_cell(def, decal->object, decal->position);
     return (struct art_hit){decal->cell, layer, tile, decal->object};
 }
 
-static void try_objects(struct art_search *search, const struct object_list *list) {
+static void try_objects(struct art_search *search, const struct map_def *def,
+                        const struct object_list *list) {
     for (size_t i = list->decal_count; i-- > 0 && !search->hit.cell;) {
         const struct decal *decal = &list->decals[i];
         struct placed_art placed = {
             .animation = decal->animation, .x = decal->x, .y = decal->y, .opacity = decal->opacity};
         if (has_ink(search, &placed))
-            search->hit = art_hit_of_decal(search->layer, decal);
+            search->hit = art_hit_of_decal(def, search->layer, decal);
     }
 }
 
@@ -58,7 +55,7 @@ struct art_hit art_hit_at(const struct map *map, const struct draw_params *param
                 layer_walk_prepare(map, search.layer, (struct box){x, y, x + 1, y + 1});
             layer_walk_forward(&walk, try_cell, &search);
         } else if (layer->kind == LAYER_OBJECTS) {
-            try_objects(&search, map_objects(map, search.layer));
+            try_objects(&search, map->def, map_objects(map, search.layer));
         }
     }
     return search.hit;

@@ -10,7 +10,7 @@ struct art_hit {
     const struct map_object *object; /* null for a cell of a tile layer */
 };
 
-struct art_hit art_hit_of_decal(size_t layer, const struct decal *decal);
+struct art_hit art_hit_of_decal(const struct map_def *def, size_t layer, const struct decal *decal);
 
 /* The topmost tile or tile object with ink on the pixel, in the layers that `params` bakes. Image
  * layers are looked through. Not for palette maps, whose slopes have no art. */

@@ -139,6 +139,17 @@ static struct object_transform transform_of(const struct map_object *object,
                                      .degrees = fmod(shape->degrees, 360)};
 }
 
+isobake_point object_foot_on_screen(const struct map_def *def, const struct map_object *object) {
+    const struct tile *tile = tileset_find(&def->tileset, object->cell);
+    if (!tile)
+        return (isobake_point){0, 0};
+    const struct editor_tileset *tileset = map_def_tileset_of(def, object->cell);
+    struct object_transform box = transform_of(object, &tile->image);
+    struct affine turn = affine_rotation(box.degrees);
+    return affine_direction(
+        &turn, (isobake_point){box.w * (0.5 - tileset->align_x), box.h * (1 - tileset->align_y)});
+}
+
 struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object) {
     const struct image *image = &tileset_find(&def->tileset, object->cell)->image;
     struct object_transform transform = transform_of(object, image);

@@ -32,6 +32,9 @@ bool plan_object(struct object_art_set *set, const struct map_def *def, const st
 /* Paints the art, unless it is painted already. */
 bool object_art_paint(struct object_art *art, struct map_def *def, struct fault *fault);
 
+/* From a tile object's position to the bottom centre of its box, in pixels. */
+isobake_point object_foot_on_screen(const struct map_def *def, const struct map_object *object);
+
 /* Takes the pixels of the image of an object's tile to the screen, from the object's position. */
 struct affine object_image_to_screen(const struct map_def *def, const struct map_object *object);
 

@@ -1,6 +1,9 @@
 #include "engine/map/object_shape.h"
 
 #include "engine/map/object_art.h"
+#include "geometry/grid.h"
+
+#include <math.h>
 
 static struct affine screen_to_grid(isobake_grid grid) {
     return (struct affine){.x_axis = isobake_world_to_grid(grid, (isobake_point){1, 0}, 0),
@@ -86,6 +89,18 @@ struct grid_shape shape_of_tile_object(const struct map_def *def, const struct l
                                        const struct map_object *object, size_t index) {
     return collision_shape(def, object->cell, index, object_image_to_screen(def, object),
                            shape_on_layer(def, layer, &object->shape).to_grid.origin);
+}
+
+/* The cell at the centre of a square with this front corner. A centre on an edge stays in the cell
+ * that begins there, whatever the rounding. */
+static int32_t cell_behind(double front) {
+    return (int32_t)fmin(fmax(floor(front - 0.5 + 1e-6), -GRID_LIMIT), GRID_LIMIT);
+}
+
+isobake_tile tile_object_cell(const struct map_def *def, const struct map_object *object,
+                              isobake_point position) {
+    isobake_point foot = isobake_world_to_grid(def->grid, object_foot_on_screen(def, object), 0);
+    return (isobake_tile){cell_behind(position.x + foot.x), cell_behind(position.y + foot.y)};
 }
 
 const char *object_class(const struct map_def *def, const struct map_object *object) {

@@ -25,5 +25,10 @@ struct grid_shape shape_of_tile(const struct map_def *def, uint32_t cell, size_t
 struct grid_shape shape_of_tile_object(const struct map_def *def, const struct layer *layer,
                                        const struct map_object *object, size_t index);
 
+/* The cell that a tile object stands on: the one behind the bottom centre of its box, however its
+ * tileset aligns it. `position` is the object's, on the grid. */
+isobake_tile tile_object_cell(const struct map_def *def, const struct map_object *object,
+                              isobake_point position);
+
 /* An object's class, or else its tile's. Never null. */
 const char *object_class(const struct map_def *def, const struct map_object *object);

@@ -30,9 +30,8 @@ bool obstacles_add_shape(struct obstacles *obstacles, struct grid_shape shape, i
     return box_is_empty(tiles) || add(obstacles, (struct obstacle){shape, tiles, elevation});
 }
 
-bool obstacles_add_tile(struct obstacles *obstacles, isobake_point within, int32_t elevation) {
-    struct box tile =
-        box_moved((struct box){0, 0, 1, 1}, on_grid(floor(within.x)), on_grid(floor(within.y)));
+bool obstacles_add_tile(struct obstacles *obstacles, isobake_tile at, int32_t elevation) {
+    struct box tile = box_moved((struct box){0, 0, 1, 1}, at.x, at.y);
     return add(obstacles, (struct obstacle){.tiles = tile, .elevation = elevation});
 }
 

@@ -24,7 +24,7 @@ struct obstacles {
 
 /* Each gives false without memory. Index them once all are added. */
 bool obstacles_add_shape(struct obstacles *obstacles, struct grid_shape shape, int32_t elevation);
-bool obstacles_add_tile(struct obstacles *obstacles, isobake_point within, int32_t elevation);
+bool obstacles_add_tile(struct obstacles *obstacles, isobake_tile at, int32_t elevation);
 bool obstacles_index(struct obstacles *obstacles);
 
 /* Whether one with an elevation from `low` to `high` covers the tile's centre. */

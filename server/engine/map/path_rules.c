@@ -151,8 +151,8 @@ static bool add_object(struct path_rules *rules, const struct map_def *def,
                                    elevation);
     collides &= rules->tiles[object->cell & CELL_ID_MASK].is_chosen;
     if (collides && !tile->shape_count) {
-        isobake_point front = shape_on_layer(def, layer, &object->shape).to_grid.origin;
-        return obstacles_add_tile(&rules->obstacles, (isobake_point){front.x - 0.5, front.y - 0.5},
+        isobake_point position = shape_on_layer(def, layer, &object->shape).to_grid.origin;
+        return obstacles_add_tile(&rules->obstacles, tile_object_cell(def, object, position),
                                   elevation);
     }
     for (size_t i = 0; (collides || by_shapes) && i < tile->shape_count; i++)
