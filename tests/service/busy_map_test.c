@@ -243,6 +243,8 @@ static void a_preview_comes_first_and_resembles_the_picture(void **state) {
     struct pause pause = {.job = {.run = wait_for_the_test, .done = end_pause}, .turns_left = 8};
     struct blockade *blockade = local_hold_workers(&party->local);
     peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': 'at_once'}");
+    while (!peer_stat(&party->b, "queued")) /* finding the stamps takes a few turns of the loop */
+        continue;
     assert_int_equal(uv_sem_init(&pause.over, 0), 0);
     assert_true(thread_pool_submit(party->local.service->engine.bakes.pool, &pause.job,
                                    PRIORITY_NOW, MAX_CHUNKS));
