@@ -244,7 +244,7 @@ static void a_preview_comes_first_and_resembles_the_picture(void **state) {
     struct blockade *blockade = local_hold_workers(&party->local);
     peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': 'at_once'}");
     while (!peer_stat(&party->b, "queued")) /* finding the stamps takes a few turns of the loop */
-        continue;
+        uv_run(&party->local.loop, UV_RUN_NOWAIT);
     assert_int_equal(uv_sem_init(&pause.over, 0), 0);
     assert_true(thread_pool_submit(party->local.service->engine.bakes.pool, &pause.job,
                                    PRIORITY_NOW, MAX_CHUNKS));
