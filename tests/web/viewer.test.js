@@ -110,7 +110,7 @@ test("a sampled tile's picture comes into sight, and leaves the readout uncovere
     const extra = Array.from({ length: 200 }, (_, i) => `<tile id="${3 + i}"><image source="water.png"/></tile>`);
     const { page } = await openLevel(t, { ground: 150, extra: extra.join("") });
     await button(page, "Sample").click();
-    await clickAt(page, 6, 6);
+    await clickAt(page, 6, 1); // further down, the growing list of pictures may take the click
     await page.getByRole("radio", { name: "Tile 150", checked: true }).evaluate((input) => {
         const [swatch, list] = [input, input.closest("#swatches")].map((element) => element.getBoundingClientRect());
         if (swatch.top < list.top || swatch.bottom > list.bottom + 1) throw new Error("it is out of sight");
