@@ -1,6 +1,7 @@
 /* Fails each allocation of a --watch reload in turn. */
 #include "faults/requests.h"
 
+#include "engine/registry/map_watcher.h"
 #include "support/counted_allocations.h"
 #include "support/map_files.h"
 #include "support/waiting.h"
@@ -25,6 +26,11 @@ static void save(int width) {
 static int64_t served_width(struct party *party) {
     uv_run(&party->local.loop, UV_RUN_NOWAIT);
     return map_registry_find(&party->local.service->engine.maps, text_of("m"))->map->def->cells.x1;
+}
+
+static bool has_failed_to_reload(struct party *party) {
+    struct engine *engine = &party->local.service->engine;
+    return map_watcher_error(&engine->watchers, map_registry_find(&engine->maps, text_of("m")));
 }
 
 /* Lets the reload go on to what follows it, which is to watch the folders afresh. */
@@ -52,11 +58,11 @@ static void a_reload_without_memory_loses_neither_the_map_nor_the_watch(void **s
         allocations = 0;
         doomed = nth;
         assert_int_equal(rename(draft_path, map_path), 0);
-        assert_eventually(served_width(party) == 2 || allocations >= nth);
+        assert_eventually(served_width(party) == 2 || has_failed_to_reload(party));
+        kept += has_failed_to_reload(party); /* now, since a second event may load it after all */
         run_a_little(party);
         bool was_reached = allocations >= nth;
         doomed = 0;
-        kept += served_width(party) == 1;
 
         const wire_value *reply = peer_call(&party->a, "{'op': 'describe', 'map': 'm'}");
         assert_int_equal(field_int(reply, "sprite_count"), 1);
