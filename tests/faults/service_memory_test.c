@@ -6,6 +6,7 @@
 #include "cli/supervisor.h"
 #include "daemon/http/picture_url.h"
 #include "daemon/ops/operations.h"
+#include "engine/codecs/decode.h"
 #include "support/counted_allocations.h"
 #include "support/daemon.h"
 #include "support/map_files.h"
@@ -225,7 +226,7 @@ static struct party *prepare(enum ground ground) {
     struct party *party = party_start((struct service_options){
         .engine = {.maps_folder = scratch_folder(), .block_bytes = 1 << 20}});
     struct peer *peer = &party->a;
-    party->local.service->epoch = 1; /* so that equal replies are equal bytes */
+    party->local.service->epoch = 1; /* so that replies can be compared */
     if (ground == MEADOW || ground == PEOPLED)
         put_meadow(peer, "m", 18);
     if (ground == WORLD)
@@ -244,8 +245,47 @@ static struct party *prepare(enum ground ground) {
     return party;
 }
 
-static uint64_t hash_reply(const struct peer *peer) {
-    return XXH3_64bits(peer->exchange.bytes, peer->exchange.size);
+/* A PNG counts by its pixels, since equal pictures need not compress to equal bytes. */
+static uint64_t hash_content(const char *bytes, size_t size, uint64_t hash) {
+    if (size < 4 || memcmp(bytes, "\x89PNG", 4))
+        return XXH3_64bits_withSeed(bytes, size, hash);
+    struct image image;
+    struct fault fault;
+    assert_ok(decode_image(bytes, size, 1 << 20, &image, &fault), fault);
+    for (int32_t y = 0; y < image.h; y++)
+        hash = XXH3_64bits_withSeed(image_row(&image, y), (size_t)image.w * sizeof(uint32_t), hash);
+    image_finish(&image);
+    return hash;
+}
+
+static uint64_t hash_value(const wire_value *value, uint64_t hash) {
+    hash = XXH3_64bits_withSeed(&value->type, sizeof value->type, hash);
+    switch (value->type) {
+    case MSGPACK_OBJECT_NIL:
+        return hash;
+    case MSGPACK_OBJECT_BOOLEAN:
+        return hash + value->via.boolean;
+    case MSGPACK_OBJECT_STR:
+        return hash_content(value->via.str.ptr, value->via.str.size, hash);
+    case MSGPACK_OBJECT_BIN:
+        return hash_content(value->via.bin.ptr, value->via.bin.size, hash);
+    case MSGPACK_OBJECT_ARRAY:
+        for (uint32_t i = 0; i < value->via.array.size; i++)
+            hash = hash_value(&value->via.array.ptr[i], hash);
+        return hash + value->via.array.size;
+    case MSGPACK_OBJECT_MAP:
+        for (uint32_t i = 0; i < value->via.map.size; i++) {
+            const msgpack_object_kv *member = &value->via.map.ptr[i];
+            hash = hash_value(&member->val, hash_value(&member->key, hash));
+        }
+        return hash + value->via.map.size;
+    default: /* any kind of number fills these 64 bits */
+        return XXH3_64bits_withSeed(&value->via.u64, sizeof value->via.u64, hash);
+    }
+}
+
+static uint64_t hash_reply(struct peer *peer) {
+    return hash_value(peer_await(peer), 0);
 }
 
 /* Whether the map exists, its revision, and its pixels with its sprites. */

@@ -12,7 +12,8 @@ struct workspace {
 };
 
 size_t deflate_segment(const uint8_t *bytes, uint32_t size, uint8_t *out) {
-    /* ISA-L reads some of it before writing, so equal input would not give equal output. */
+    /* Zeroed, since ISA-L reads some of it before writing. Its address, too, can change which
+     * matches are found, so equal input does not always give equal output. */
     struct workspace *workspace = calloc(1, sizeof *workspace);
     if (!workspace)
         return 0;
