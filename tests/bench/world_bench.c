@@ -31,7 +31,7 @@ static void traveller_stop(struct traveller *traveller) {
 }
 
 /* Returns how many chunks the view has. */
-static size_t animation(struct traveller *traveller, double x, double y, double zoom) {
+static size_t ask_for_frame(struct traveller *traveller, double x, double y, double zoom) {
     struct wire_writer *request = peer_begin(
         &traveller->peer,
         "{'op': 'frame', 'map': 'world', 'camera': {'x': %.17g, 'y': %.17g, 'zoom': %.17g},"
@@ -58,7 +58,7 @@ static void travel(struct bench *bench) {
     double early = 0;
     traveller_start(&traveller, NULL);
     for (int x = 0; x <= length; x += 20) {
-        animation(&traveller, x, 0, 1);
+        ask_for_frame(&traveller, x, 0, 1);
         if (x == length / 3)
             early = process_mib(traveller.daemon.pid, "VmHWM");
     }
@@ -105,8 +105,8 @@ static double cross_ocean(void *context) {
     struct traveller *traveller = context;
     double before = process_cpu_seconds(traveller->daemon.pid);
     for (int frame = 0; frame < FLIGHT_FRAMES; frame++)
-        animation(traveller, traveller->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES,
-                  traveller->start.y, 1);
+        ask_for_frame(traveller, traveller->start.x + (double)frame * FLIGHT_TILES / FLIGHT_FRAMES,
+                      traveller->start.y, 1);
     return process_cpu_seconds(traveller->daemon.pid) - before;
 }
 
@@ -141,7 +141,7 @@ struct far_view {
 static double view_from_afar(void *context) {
     struct far_view *far = context;
     double before = process_cpu_seconds(far->traveller.daemon.pid);
-    far->chunks = animation(&far->traveller, 4096.0 * far->views++, 0, MIN_ZOOM);
+    far->chunks = ask_for_frame(&far->traveller, 4096.0 * far->views++, 0, MIN_ZOOM);
     return process_cpu_seconds(far->traveller.daemon.pid) - before;
 }
 

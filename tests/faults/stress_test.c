@@ -50,7 +50,7 @@ static int roll(int low, int high) {
 }
 
 /* The witness asks in the same turn of the loop, so both see the same map and sprites. */
-static void animation(struct actor *actor) {
+static void ask_for_frame(struct actor *actor) {
     static const double zooms[] = {1, 1, 1, 1, 0.5};
     char view[256];
     snprintf(
@@ -123,7 +123,7 @@ static void begin_act(struct actor *actor) {
     actor->busy = true;
     actor->has_left = !roll(0, 11);
     if (actor->act <= GLANCE) {
-        animation(actor);
+        ask_for_frame(actor);
     } else {
         begin_change(&actor->peer, actor->act);
         peer_post(&actor->peer);
