@@ -170,8 +170,16 @@ static int64_t watched_width(struct local *local) {
     return map_registry_find(&local->service->engine.maps, text_of("watched"))->map->def->cells.x1;
 }
 
+/* Timing decides which acts come up, so a round goes on until all of this has happened. */
+static bool has_covered_everything(struct local *local, int32_t width) {
+    for (int act = 0; act < ACTS; act++)
+        if (!successes[act])
+            return false;
+    return local->service->engine.bakes.cache.evictions > 0 && watched_width(local) == width;
+}
+
 static void play(struct local *local, struct actor *actors, int32_t width) {
-    for (int acts = 0; acts < acts_in_a_round || watched_width(local) != width;) {
+    for (int acts = 0; acts < acts_in_a_round || !has_covered_everything(local, width);) {
         struct actor *actor = &actors[roll(0, ACTORS - 1)];
         if (actor->busy && !roll(0, 7))
             local_await(local, &actor->peer.exchange);
@@ -233,11 +241,8 @@ static void everything_at_once(void **state) {
         }
         write_watched(24 + round);
         play(&local, actors, 24 + round);
-        assert_true(local.service->engine.bakes.cache.evictions > 0);
         shut_down(&local, actors);
     }
-    for (int act = 0; act < ACTS; act++)
-        assert_true(successes[act] > 0);
 }
 
 int main(int argc, char **argv) {
