@@ -108,12 +108,12 @@ static bool fill_result(struct task *task, void *state) {
     const struct view_chunks *chunks = &frame->chunks;
     struct engine_session *session = session_of(task);
 
-    *result =
-        (struct frame_result){.view = &frame->view,
-                              .shown = {frame->shown, frame->view.params.time_ms},
-                              .complete = !chunks->missing,
-                              .chunks = task_new_array(task, chunks->count, sizeof *result->chunks),
-                              .sprites = &frame->sprites};
+    *result = (struct frame_result){
+        .view = &frame->view,
+        .shown = {.layers = frame->shown, .time_ms = frame->view.params.time_ms},
+        .complete = !chunks->missing,
+        .chunks = task_new_array(task, chunks->count, sizeof *result->chunks),
+        .sprites = &frame->sprites};
     if (!result->chunks || !list_images(task, query->request, result))
         return false;
 
