@@ -52,8 +52,7 @@ static bool search(struct task *task, const struct path_query *query, isobake_pa
     if (status == ISOBAKE_NO_MEMORY)
         return fail_no_memory(&task->fault);
     return status == ISOBAKE_OK ||
-           FAIL(&task->fault, status,
-                status == ISOBAKE_FAILED ? "the client has gone" : "an option is out of range");
+           (task_is_wanted(task) && FAIL(&task->fault, status, "an option is out of range"));
 }
 
 /* A thread that has been woken would otherwise wait for this core until the kernel's next tick. */
