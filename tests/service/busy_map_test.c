@@ -148,6 +148,29 @@ static void a_client_without_stand_ins_still_gets_every_chunk(void **state) {
     assert_ends_exact(party);
 }
 
+/* Only a frame's wait for an overdue chunk has an end. */
+static void a_render_waits_for_an_overdue_chunk(void **state) {
+    struct party *party = *state;
+    far_frame(&party->a, "'wait_ms': 50000");
+    local_settle(&party->local);
+    struct blockade *blockade = local_hold_workers(&party->local);
+    set_tile(&party->b, 100, 90, WALL);
+    assert_false(field_bool(far_frame(&party->a, "'wait_ms': 0"), "complete"));
+    local_free_workers(&party->local, blockade);
+    local_settle(&party->local);
+
+    blockade = local_hold_workers(&party->local);
+    set_tile(&party->b, 100, 91, WALL);
+    peer_ask(&party->a, "{'op': 'render', " FAR "}");
+    while (!peer_stat(&party->b, "queued"))
+        uv_run(&party->local.loop, UV_RUN_NOWAIT);
+    local_free_workers(&party->local, blockade);
+    struct text shown = field_text(assert_succeeded(peer_await(&party->a)), "pixels");
+    struct image fresh = peer_render(&party->b, "{" FAR ", 'fresh': true}");
+    assert_memory_equal(shown.bytes, fresh.pixels, shown.size);
+    image_finish(&fresh);
+}
+
 static void scattered_tiles_are_patched_one_by_one(void **state) {
     struct party *party = *state;
     size_t chunks = chunks_with(far_frame(&party->a, "'wait_ms': 50000"), "pixels");
@@ -339,6 +362,7 @@ int main(void) {
         with_party(every_chunk_follows_edits_that_never_stop),
         with_party(a_frame_has_stand_ins_only_on_request),
         with_party(a_client_without_stand_ins_still_gets_every_chunk),
+        with_party(a_render_waits_for_an_overdue_chunk),
         with_party(scattered_tiles_are_patched_one_by_one),
         with_party(encoded_chunks_are_patched),
         with_party(overviews_of_a_generated_world_are_patched),

@@ -150,7 +150,7 @@ static bool lacks_overdue_chunk(const struct view_chunks *chunks) {
 
 bool view_chunks_await(struct view_chunks *chunks, uint64_t deadline_ms) {
     struct task *task = chunks->task;
-    if (lacks_overdue_chunk(chunks))
+    if (deadline_ms != NO_DEADLINE && lacks_overdue_chunk(chunks))
         deadline_ms += OVERDUE_WAIT_MS;
     if (!wait_is_over(chunks) && uv_now(task->group->runner->loop) < deadline_ms)
         return task_wait(task, &chunks->wait_queue, deadline_ms);
