@@ -1,7 +1,6 @@
 #include "engine/read_objects.h"
 
 #include "engine/map/object_shape.h"
-#include "geometry/grid.h"
 
 enum { OBJECT_BYTES_AT_ONCE = 128 << 10 };
 
@@ -13,17 +12,13 @@ struct object_search {
     size_t object_count; /* on those layers */
 };
 
-static int32_t tile_at(double position) {
-    return (int32_t)fmax(-GRID_LIMIT, fmin(floor(position), GRID_LIMIT));
-}
-
 isobake_tile object_cell(const struct map_def *def, const struct map_object *object,
                          const struct grid_shape *placed, bool in_editor_cells) {
     isobake_rect rect = grid_shape_rect(placed);
     isobake_tile tile =
         object->shape.kind == SHAPE_TILE
             ? tile_object_cell(def, object, (isobake_point){rect.x, rect.y})
-            : (isobake_tile){tile_at(rect.x + rect.w / 2), tile_at(rect.y + rect.h / 2)};
+            : tile_holding((isobake_point){rect.x + rect.w / 2, rect.y + rect.h / 2});
     return in_editor_cells ? map_def_tile_to_cell(def, tile.x, tile.y) : tile;
 }
 

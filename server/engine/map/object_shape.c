@@ -91,16 +91,22 @@ struct grid_shape shape_of_tile_object(const struct map_def *def, const struct l
                            shape_on_layer(def, layer, &object->shape).to_grid.origin);
 }
 
-/* The cell at the centre of a square with this front corner. A centre on an edge stays in the cell
- * that begins there, whatever the rounding. */
-static int32_t cell_behind(double front) {
-    return (int32_t)fmin(fmax(floor(front - 0.5 + 1e-6), -GRID_LIMIT), GRID_LIMIT);
+isobake_tile tile_holding(isobake_point point) {
+    return (isobake_tile){(int32_t)fmin(fmax(floor(point.x), -GRID_LIMIT), GRID_LIMIT),
+                          (int32_t)fmin(fmax(floor(point.y), -GRID_LIMIT), GRID_LIMIT)};
+}
+
+/* The centre of a square with this front corner. One on an edge stays in the cell that begins
+ * there, whatever the rounding. */
+static double centre_behind(double front) {
+    return front - 0.5 + 1e-6;
 }
 
 isobake_tile tile_object_cell(const struct map_def *def, const struct map_object *object,
                               isobake_point position) {
     isobake_point foot = isobake_world_to_grid(def->grid, object_foot_on_screen(def, object), 0);
-    return (isobake_tile){cell_behind(position.x + foot.x), cell_behind(position.y + foot.y)};
+    return tile_holding(
+        (isobake_point){centre_behind(position.x + foot.x), centre_behind(position.y + foot.y)});
 }
 
 const char *object_class(const struct map_def *def, const struct map_object *object) {

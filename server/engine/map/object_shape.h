@@ -25,6 +25,9 @@ struct grid_shape shape_of_tile(const struct map_def *def, uint32_t cell, size_t
 struct grid_shape shape_of_tile_object(const struct map_def *def, const struct layer *layer,
                                        const struct map_object *object, size_t index);
 
+/* For a point beyond the grid's limit, the tile at that limit. */
+isobake_tile tile_holding(isobake_point point);
+
 /* The cell that a tile object stands on: the one behind the bottom centre of its box, however its
  * tileset aligns it. `position` is the object's, on the grid. */
 isobake_tile tile_object_cell(const struct map_def *def, const struct map_object *object,
