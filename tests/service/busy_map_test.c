@@ -3,6 +3,7 @@
 
 #include "engine/map/decal_index.h"
 #include "support/stitch.h"
+#include "support/waiting.h"
 
 enum { SIDE = 200, WALL = 14, W = 700, H = 380, MAX_CHUNKS = 4 };
 
@@ -68,6 +69,12 @@ static int64_t stamp_at(const wire_value *reply, size_t index) {
 
 static int64_t whole_bakes(struct peer *peer) {
     return peer_stat(peer, "bakes") - peer_stat(peer, "patches");
+}
+
+/* It turns the loop, since a request takes a few turns to find its stamps. */
+static bool has_queued_jobs(struct party *party) {
+    uv_run(&party->local.loop, UV_RUN_NOWAIT);
+    return peer_stat(&party->b, "queued") > 0;
 }
 
 static void assert_ends_exact(struct party *party) {
@@ -162,8 +169,7 @@ static void a_render_waits_for_an_overdue_chunk(void **state) {
     blockade = local_hold_workers(&party->local);
     set_tile(&party->b, 100, 91, WALL);
     peer_ask(&party->a, "{'op': 'render', " FAR "}");
-    while (!peer_stat(&party->b, "queued"))
-        uv_run(&party->local.loop, UV_RUN_NOWAIT);
+    assert_eventually(has_queued_jobs(party));
     local_free_workers(&party->local, blockade);
     struct text shown = field_text(assert_succeeded(peer_await(&party->a)), "pixels");
     struct image fresh = peer_render(&party->b, "{" FAR ", 'fresh': true}");
@@ -266,8 +272,7 @@ static void a_preview_comes_first_and_resembles_the_picture(void **state) {
     struct pause pause = {.job = {.run = wait_for_the_test, .done = end_pause}, .turns_left = 8};
     struct blockade *blockade = local_hold_workers(&party->local);
     peer_ask(&party->a, "{'op': 'frame', " FAR ", 'wait_ms': 50000, 'stand_ins': 'at_once'}");
-    while (!peer_stat(&party->b, "queued")) /* finding the stamps takes a few turns of the loop */
-        uv_run(&party->local.loop, UV_RUN_NOWAIT);
+    assert_eventually(has_queued_jobs(party));
     assert_int_equal(uv_sem_init(&pause.over, 0), 0);
     assert_true(thread_pool_submit(party->local.service->engine.bakes.pool, &pause.job,
                                    PRIORITY_NOW, MAX_CHUNKS));
