@@ -85,13 +85,23 @@ static void kill_child(pid_t child) {
     assert_int_equal(waitpid(child, NULL, 0), child);
 }
 
+/* A socket's file appears a moment before it takes connections. */
+static bool is_listening(const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool connected = connect(probe, (struct sockaddr *)&address, sizeof address) == 0;
+    close(probe);
+    return connected;
+}
+
 static void it_ends_with_the_game_and_not_with_the_thread(void **state) {
     (void)state;
     const char *path = scratch_path("sidecar");
     snprintf(url, sizeof url, "ipc://%s", path);
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
     pid_t game = start_child("/proc/self/exe", url);
-    assert_eventually(access(path, F_OK) == 0);
+    assert_eventually(is_listening(path));
     assert_answers(url);
     kill_child(game);
     int status = -1;
